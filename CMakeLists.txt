@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.25)
+project(mondex VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "The Mondex electronic purse: proved, explored, fuzzed and run")
+
+option(MONDEX_TOOLS "Build the mondex command, not only the purse"
+  ${PROJECT_IS_TOP_LEVEL})
+option(MONDEX_TESTS "Build the tests" ${MONDEX_TOOLS})
+option(MONDEX_WERROR "Treat warnings as errors" OFF)
+option(MONDEX_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  # Designated initialisers leave out blank fields on purpose.
+  add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow
+    -Wno-missing-field-initializers $<$<BOOL:${MONDEX_WERROR}>:-Werror>)
+  if(MONDEX_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
+  endif()
+endif()
+
+add_subdirectory(purse)
+
+if(MONDEX_TOOLS)
+  find_package(Boost 1.74 REQUIRED)
+  find_package(CLI11 CONFIG REQUIRED)
+  find_package(fmt CONFIG REQUIRED)
+  find_package(nlohmann_json CONFIG REQUIRED)
+  find_package(PkgConfig REQUIRED)
+  find_package(rapidcheck CONFIG REQUIRED)
+  find_package(Threads REQUIRED)
+  pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
+
+  add_subdirectory(spec)
+  add_subdirectory(world)
+  add_subdirectory(proofs)
+  add_subdirectory(tools)
+endif()
+
+if(MONDEX_TOOLS AND MONDEX_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

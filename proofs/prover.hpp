@@ -1,0 +1,60 @@
+// Proves the purse, for any number of purses and any limits.
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "world/verdict.hpp"
+
+namespace mondex {
+template <class D>
+class Rules;
+}
+
+namespace mondex::proofs {
+
+struct Symbolic;
+
+struct Options {
+  /// Keeps the obligations whose names contain this; * and ? are wildcards.
+  std::string only;
+  /// Invariants that are neither assumed nor proved.
+  std::set<std::string> without;
+  /// If not empty, receives one SMT-LIB file for each obligation.
+  std::filesystem::path smt2;
+  double timeout_seconds = 60;  ///< for each query
+  unsigned threads = 1;
+};
+
+struct Obligation {
+  std::string name;  ///< level/operation/conjunct
+  world::Verdict verdict = world::Verdict::inconclusive;
+  /// A counterexample or a reason. Of the failures that share their
+  /// hypotheses, only the first has a counterexample.
+  std::vector<std::string> story;
+
+  [[nodiscard]] std::string level() const;
+  [[nodiscard]] std::string operation() const;
+  [[nodiscard]] std::string conjunct() const;
+};
+
+struct Report {
+  std::vector<Obligation> obligations;
+  double seconds = 0;
+
+  [[nodiscard]] world::Verdict verdict() const;
+};
+
+/// The names that `Options::without` takes.
+std::set<std::string> invariant_names();
+
+/// Throws BadInput for an unknown invariant, a pattern that matches nothing or
+/// a directory that cannot be written.
+Report prove(const Rules<Symbolic>& rules, const Options& options);
+
+/// The purse that ships, on symbols.
+const Rules<Symbolic>& real_rules();
+
+}  // namespace mondex::proofs

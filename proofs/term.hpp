@@ -1,0 +1,64 @@
+// Z3 terms as small values. With solver.cpp, term.cpp is all that includes Z3.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+struct _Z3_ast;      // NOLINT(bugprone-reserved-identifier): Z3's own name
+struct _Z3_context;  // NOLINT(bugprone-reserved-identifier)
+
+namespace mondex::proofs {
+
+/// Equal terms are the same pointer, and live as long as their Context.
+using Term = _Z3_ast*;
+
+/// Owns the terms that this thread makes while it exists.
+class Context {
+ public:
+  Context();
+  ~Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  static Context& current();
+  [[nodiscard]] _Z3_context* z3() const { return z3_; }
+
+  /// That each symbol made so far is within its machine type.
+  std::vector<Term> typing;
+  /// What would make a counterexample easier to read.
+  std::vector<Term> wishes;
+  bool nonlinear = false;
+
+ private:
+  _Z3_context* z3_;
+};
+
+namespace term {
+
+enum class Sort : std::uint8_t { truth, integer };
+
+/// An uninterpreted function of integers; with no arguments, a constant.
+Term symbol(const std::string& name, Sort sort,
+            std::span<const Term> arguments = {});
+Term truth(bool value);
+Term number(std::uint64_t value);
+
+// These fold constants, which keeps untaken branches out of the queries.
+Term negation(Term a);
+Term conjunction(std::span<const Term> terms);
+Term disjunction(std::span<const Term> terms);
+Term if_then_else(Term test, Term then, Term otherwise);
+Term equal(Term a, Term b);
+
+Term less(Term a, Term b);
+Term at_most(Term a, Term b);
+Term sum(Term a, Term b);
+Term difference(Term a, Term b);
+Term product(Term a, Term b);
+Term quotient(Term a, Term b);
+Term remainder(Term a, Term b);
+
+}  // namespace term
+}  // namespace mondex::proofs

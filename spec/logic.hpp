@@ -1,0 +1,43 @@
+// The connectives of the specification, on native values. The prover overloads
+// them for its terms. A specification never branches on a value, so it uses
+// these, `all` and `any` in place of `if`, && and ||.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "purse/purse.hpp"
+
+namespace mondex::spec {
+
+constexpr bool implies(bool premise, bool conclusion) {
+  return !premise || conclusion;
+}
+
+constexpr bool iff(bool a, bool b) { return a == b; }
+
+template <class T>
+constexpr const T& choose(bool test, const T& then, const T& otherwise) {
+  return test ? then : otherwise;  // NOLINT(*-return-const-ref-from-parameter)
+}
+
+/// Holds any sum or difference of a few machine words exactly. Sums over a
+/// whole world are unbounded: see totals.hpp.
+__extension__ using Wide = __int128;
+
+constexpr Wide wide(std::uint64_t word) { return word; }
+
+template <class D>
+using Bool = typename D::Bool;
+template <class D>
+using Name = typename D::Name;
+template <class D>
+using Int = decltype(wide(std::declval<typename D::Value>()));
+
+/// The word as a number if the test holds, otherwise 0.
+template <class D>
+Int<D> amount_if(const Bool<D>& test, const auto& word) {
+  return choose(test, wide(word), Int<D>{0});
+}
+
+}  // namespace mondex::spec

@@ -1,0 +1,148 @@
+// A step of the concrete world, and the world after it.
+//
+// The specification reads a concrete world through a view:
+//
+//   Domain            Native, or the prover's symbols
+//   authentic(n)      is n the name of an authentic purse?
+//   purse(n)          that purse; meaningless for a stranger
+//   sent(m)           is the Message or Clear m in the ether?
+//   visible(m)        can it still be delivered?
+//   archived(n, p)    is p in the issuer's archive for n?
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "spec/values.hpp"
+
+namespace mondex::spec {
+
+template <class View>
+using DomainOf = typename View::Domain;
+
+enum class Op : std::uint8_t {
+  // The purse's.
+  start_from,
+  start_to,
+  req,
+  val,
+  ack,
+  abort,
+  increase,
+  read,
+  clear,
+  resend,
+  // The issuer's.
+  archive,
+  authorise,
+  // The terminal's. "Any step may hide messages" is that step, then these.
+  lose,
+};
+
+inline constexpr std::array kOps = {
+    Op::start_from, Op::start_to, Op::req,  Op::val,   Op::ack,
+    Op::abort,      Op::increase, Op::read, Op::clear, Op::resend,
+    Op::archive,    Op::authorise, Op::lose};
+
+constexpr bool is_purse_op(Op op) { return op <= Op::resend; }
+
+constexpr bool is_start(Op op) {
+  return op == Op::start_from || op == Op::start_to;
+}
+
+/// Does the table's effect begin with "abort"?
+constexpr bool aborts(Op op) {
+  return is_start(op) || op == Op::abort || op == Op::read || op == Op::clear;
+}
+
+/// An operation with its arguments. Those that it does not take stay blank.
+template <class D = Native>
+struct Step {
+  Op op = Op::abort;
+  Name<D> actor{};           ///< who gets it, or whose records the issuer takes
+  Start<D> start{};          ///< startFrom, startTo
+  Payment<D> payment{};      ///< req, val, ack, archive
+  typename D::Seq number{};  ///< increase's amount, read's index
+  Clear<D> clear{};          ///< clear, lose; authorise takes its code
+  Message<D> lost{};         ///< lose
+};
+
+/// Why the world, and not a purse, refused a step.
+enum class Barrier : std::uint8_t {
+  none,
+  stranger,      ///< the name is that of no authentic purse
+  forged,        ///< nobody sent this protected message
+  lost,          ///< it was sent, but is no longer visible
+  record_count,  ///< a clear needs 1 to log_capacity records
+  not_archived,  ///< a record to clear is not in the archive
+};
+
+/// All that a step changes. A blank message changes nothing.
+template <class D = Native>
+struct Effect {
+  typename D::template Enum<Barrier> barrier{};
+  typename D::template Enum<Refusal> refusal{};
+  Purse<D> purse{};       ///< the actor afterwards
+  Message<D> sent{};      ///< by the actor
+  Clear<D> authorised{};  ///< by the issuer
+  Message<D> archived{};  ///< the result whose record joins the archive
+  Message<D> hidden{};
+  Clear<D> hidden_clear{};
+
+  [[nodiscard]] Bool<D> accepted() const {
+    return all(barrier == Barrier::none, refusal == Refusal::none);
+  }
+};
+
+/// The view of a world after an effect. It copies nothing, so its arguments
+/// must outlive it.
+template <class View>
+class After {
+ public:
+  using Domain = DomainOf<View>;
+  using D = Domain;
+
+  After(const View& before, const Name<D>& actor, const Effect<D>& effect)
+      : before_(before), actor_(actor), effect_(effect) {}
+
+  [[nodiscard]] Bool<D> authentic(const Name<D>& n) const {
+    return before_.authentic(n);
+  }
+
+  [[nodiscard]] decltype(auto) purse(const Name<D>& n) const {
+    return choose(n == actor_, effect_.purse, before_.purse(n));
+  }
+
+  [[nodiscard]] Bool<D> sent(const Message<D>& m) const {
+    return any(before_.sent(m), is(m, effect_.sent));
+  }
+
+  [[nodiscard]] Bool<D> sent(const Clear<D>& c) const {
+    return any(before_.sent(c), is(c, effect_.authorised));
+  }
+
+  [[nodiscard]] Bool<D> visible(const Message<D>& m) const {
+    return all(any(before_.visible(m), is(m, effect_.sent)),
+               !is(m, effect_.hidden));
+  }
+
+  [[nodiscard]] Bool<D> visible(const Clear<D>& c) const {
+    return all(any(before_.visible(c), is(c, effect_.authorised)),
+               !is(c, effect_.hidden_clear));
+  }
+
+  [[nodiscard]] Bool<D> archived(const Name<D>& n, const Payment<D>& p) const {
+    return any(before_.archived(n, p), is(result(n, p), effect_.archived));
+  }
+
+ private:
+  static Bool<D> is(const auto& message, const auto& changed) {
+    return all(!is_blank(changed), same(message, changed));
+  }
+
+  const View& before_;
+  Name<D> actor_;
+  const Effect<D>& effect_;
+};
+
+}  // namespace mondex::spec

@@ -1,0 +1,137 @@
+#include "tools/cli/prove.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+namespace mondex::cli {
+namespace {
+
+using proofs::Obligation;
+using proofs::Report;
+using world::Verdict;
+
+constexpr std::array kLevels = {"purse",  "concrete",     "refinement",
+                                "atomic", "intermediate", "abstract",
+                                "lemma"};
+
+std::size_t count(const Report& report, Verdict verdict) {
+  return static_cast<std::size_t>(
+      std::ranges::count(report.obligations, verdict, &Obligation::verdict));
+}
+
+/// How many obligations hold; if not all do, out of how many.
+std::string cell(const Report& report, const std::string& prefix) {
+  std::size_t total = 0;
+  std::size_t proved = 0;
+  for (const Obligation& each : report.obligations) {
+    if (!each.name.starts_with(prefix)) continue;
+    ++total;
+    if (each.verdict == Verdict::holds) ++proved;
+  }
+  if (total == 0) return ".";
+  if (proved == total) return std::to_string(total);
+  return fmt::format("{}/{}!", proved, total);
+}
+
+void print_table(const Report& report) {
+  std::vector<std::string> operations;
+  for (const Obligation& each : report.obligations) {
+    if (std::ranges::count(operations, each.operation()) == 0) {
+      operations.push_back(each.operation());
+    }
+  }
+  fmt::print("{:13}   {}\n", "proved", fmt::join(kLevels, "   "));
+  for (const std::string& operation : operations) {
+    fmt::print("{:13}", operation);
+    for (const std::string_view level : kLevels) {
+      fmt::print("{:>{}}", cell(report, fmt::format("{}/{}/", level, operation)),
+                 level.size() + 3);
+    }
+    fmt::print("\n");
+  }
+}
+
+void print_failures(const Report& report, Verdict verdict, const char* label) {
+  constexpr std::size_t kStories = 3;
+  std::size_t told = 0;
+  std::vector<std::string> others;
+  for (const Obligation& each : report.obligations) {
+    if (each.verdict != verdict) continue;
+    if (each.story.empty() || told == kStories) {
+      others.push_back(each.name);
+      continue;
+    }
+    ++told;
+    fmt::print("\n{} {}\n  {}\n", label, each.name,
+               fmt::join(each.story, "\n  "));
+  }
+  if (!others.empty()) fmt::print("\n");
+  for (const std::string& name : others) fmt::print("{} {}\n", label, name);
+}
+
+std::string scope(const proofs::Options& options) {
+  std::string text = "for any number of purses and any limits";
+  if (!options.only.empty()) {
+    text += fmt::format(
+        "; only those matching '{}', which rest on the others", options.only);
+  }
+  if (!options.without.empty()) {
+    text += fmt::format("; without {}", fmt::join(options.without, ", "));
+  }
+  return text;
+}
+
+std::string summary(const Report& report, const proofs::Options& options) {
+  const std::string total = counted(report.obligations.size(), "obligation");
+  const std::size_t open = count(report, Verdict::inconclusive);
+  switch (report.verdict()) {
+    case Verdict::holds:
+      return fmt::format("{} proved, {}", total, scope(options));
+    case Verdict::inconclusive:
+      return fmt::format("{} of {} undecided; try a longer --timeout", open,
+                         total);
+    case Verdict::violated: break;
+  }
+  return fmt::format("{} of {} refuted{}", count(report, Verdict::violated),
+                     total, open == 0 ? "" : fmt::format(", {} undecided", open));
+}
+
+Json to_json(const Report& report, const proofs::Options& options) {
+  Json obligations = Json::array();
+  for (const Obligation& each : report.obligations) {
+    Json entry{{"name", each.name}, {"verdict", word(each.verdict)}};
+    if (!each.story.empty()) entry["explanation"] = each.story;
+    obligations.push_back(entry);
+  }
+  return {{"verdict", word(report.verdict())},
+          {"scope", scope(options)},
+          {"seconds", report.seconds},
+          {"obligations", obligations}};
+}
+
+}  // namespace
+
+Exit ProveCommand::run() const {
+  const Report report = proofs::prove(proofs::real_rules(), options);
+  if (json) {
+    print_json(to_json(report, options));
+    return exit_status(report.verdict());
+  }
+  print_table(report);
+  print_failures(report, Verdict::violated, "REFUTED");
+  print_failures(report, Verdict::inconclusive, "UNDECIDED");
+  if (report.verdict() == Verdict::violated) {
+    fmt::print(
+        "\nA state shown here satisfies the invariants that the proof assumes "
+        "of it,\nbut need not be reachable. --only NAME shows any one "
+        "failure.\n");
+  }
+  fmt::print("\n{}: {} ({:.1f} s)\n", word(report.verdict()),
+             summary(report, options), report.seconds);
+  return exit_status(report.verdict());
+}
+
+}  // namespace mondex::cli
