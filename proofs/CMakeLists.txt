@@ -5,6 +5,7 @@ add_library(mondex_proofs STATIC
   intermediate.cpp
   paths.cpp
   prover.cpp
+  rules.cpp
   solver.cpp
   story.cpp
   symbols.cpp

@@ -96,8 +96,10 @@ void finite_sum(Theory& theory) {
   };
   theory.assume(all(k >= 0, n >= 0, at("f", n) >= 0, at("g", n) >= 0));
   theory.assume(any(n == k, at("f", n) == at("g", n)));
-  theory.assume(all(at("F", 0) == 0, at("F", n + 1) == at("F", n) + at("f", n)));
-  theory.assume(all(at("G", 0) == 0, at("G", n + 1) == at("G", n) + at("g", n)));
+  theory.assume(
+      all(at("F", 0) == 0, at("F", n + 1) == at("F", n) + at("f", n)));
+  theory.assume(
+      all(at("G", 0) == 0, at("G", n + 1) == at("G", n) + at("g", n)));
 
   theory.prove("lemma", "base", claim(0));
   theory.prove("lemma", "step", implies(claim(n), claim(n + 1)));

@@ -72,10 +72,9 @@ void whole_payment(Theory& theory, const Rules<Symbolic>& rules) {
 
   const Bool started = all(from.accepted(), to.accepted());
   const auto check = theory.proving("purse", started);
-  check("completes",
-        all(to.sent.kind == Kind::req, req.accepted(),
-            req.sent.kind == Kind::val, val.accepted(),
-            val.sent.kind == Kind::ack, ack.accepted()));
+  check("completes", all(to.sent.kind == Kind::req, req.accepted(),
+                         req.sent.kind == Kind::val, val.accepted(),
+                         val.sent.kind == Kind::ack, ack.accepted()));
   check("moves-the-value",
         all(wide(ack.purse.balance) == wide(payer.balance) - wide(value),
             wide(val.purse.balance) == wide(payee.balance) + wide(value)));

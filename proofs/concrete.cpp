@@ -103,8 +103,9 @@ void initial_state(Theory& theory) {
   theory.prove("purse", "issued-as-asked",
                all(purse.name == at.n, purse.balance == balance,
                    purse.next_seq == 0, spec::same(purse.limits, limits)));
-  theory.prove("refinement", "intermediate-initial",
-               all(purse.status == Status::ea_from, !in.from_logs, !in.to_logs));
+  theory.prove(
+      "refinement", "intermediate-initial",
+      all(purse.status == Status::ea_from, !in.from_logs, !in.to_logs));
   theory.prove("atomic", "nothing-chosen", all(!in.in_transit(), !in.lost()));
   theory.tell = [=](const Model& model) {
     Story story(model);
@@ -154,13 +155,15 @@ void concrete_step(Theory& theory, const Rules<Symbolic>& rules, Op op) {
   spec::payment_invariants(before, AnyWorld::purse(at.n).payment,
                            theory.assuming());
   assume_for_step(theory, step, effect);
+  wish(at.n == step.actor);
 
   every_invariant(after, at, theory.proving("concrete"));
   theory.prove("concrete", "no-wrap", paths.no_wrap);
   theory.prove("concrete", "index-in-range", paths.in_bounds);
   theory.prove("concrete", "paths-cover", paths.covered);
-  theory.prove("concrete", "refusal-changes-nothing",
-               spec::refusal_changes_nothing(AnyWorld::purse(step.actor), effect));
+  theory.prove(
+      "concrete", "refusal-changes-nothing",
+      spec::refusal_changes_nothing(AnyWorld::purse(step.actor), effect));
   theory.prove("concrete", "other-purses-untouched",
                any(at.n == step.actor,
                    spec::same(after.purse(at.n), AnyWorld::purse(at.n))));

@@ -107,7 +107,8 @@ void zip(auto&& visit, auto& first, auto&... more) {
 
 template <class T>
 T choose(Bool test, const T& then, T otherwise) {
-  zip([&](auto& to, const auto& from) {
+  zip(
+      [&](auto& to, const auto& from) {
         to.term = term::if_then_else(test.term, from.term, to.term);
       },
       otherwise, then);
@@ -116,7 +117,8 @@ T choose(Bool test, const T& then, T otherwise) {
 
 std::vector<Term> terms_of(const auto&... records) {
   std::vector<Term> terms;
-  (zip([&](const auto& scalar) { terms.push_back(scalar.term); }, records), ...);
+  (zip([&](const auto& scalar) { terms.push_back(scalar.term); }, records),
+   ...);
   return terms;
 }
 

@@ -77,7 +77,8 @@ Obligation judge(const Goal& goal, Answer answer) {
   return {goal.name, Verdict::violated, {"No state allows this."}};
 }
 
-std::vector<Obligation> discharge(const Theory& theory, const Options& options) {
+std::vector<Obligation> discharge(const Theory& theory,
+                                  const Options& options) {
   const std::vector<Goal> goals = selected(theory, options.only);
   if (goals.empty()) return {};
   const std::vector<Term> hypotheses = theory.hypotheses();
@@ -85,9 +86,7 @@ std::vector<Obligation> discharge(const Theory& theory, const Options& options) 
   std::vector<Obligation> obligations;
   bool told = !theory.tell;
   for (const Goal& goal : goals) {
-    const auto t0 = std::chrono::steady_clock::now();
     const Answer answer = solver.check(goal.query());
-    if (getenv("T")) fmt::print("T {:.3f} {}\n", std::chrono::duration<double>(std::chrono::steady_clock::now()-t0).count(), goal.name);
     obligations.push_back(judge(goal, answer));
     if (!options.smt2.empty()) {
       export_query(options.smt2, goal, hypotheses, answer);
@@ -192,11 +191,6 @@ Report prove(const Rules<Symbolic>& rules, const Options& options) {
       std::chrono::steady_clock::now() - start;
   report.seconds = elapsed.count();
   return report;
-}
-
-const Rules<Symbolic>& real_rules() {
-  static const RealRules<Symbolic> rules;
-  return rules;
 }
 
 }  // namespace mondex::proofs

@@ -26,10 +26,7 @@ void Story::meet(const Payment<>& p) {
 }
 
 void Story::meet(const Log<>& log) {
-  for (std::uint32_t i = 0; i < std::min(log.size, kLogSlots); ++i) {
-    meet(log.records.get(i).payer);
-    meet(log.records.get(i).payee);
-  }
+  for (const Payment<>& p : records(log)) meet(p);
 }
 
 std::string Story::text(const Name& n) {
@@ -73,7 +70,8 @@ void Story::facts(const std::string& heading, const AnyPayment& p,
                   const spec::Standing<Symbolic>& in) {
   std::string list;
   const auto note = [&](Bool fact, const char* words) {
-    if (model_.holds(fact)) list += (list.empty() ? "" : ", ") + std::string(words);
+    if (model_.holds(fact))
+      list += (list.empty() ? "" : ", ") + std::string(words);
   };
   note(sent.req, "req sent");
   note(sent.val, "val sent");
@@ -140,7 +138,8 @@ std::vector<std::string> tell_step(const Model& model,
   }
   story.state("before", before, names, payments);
   story.step(step, effect);
-  story.state("after", spec::After(before, step.actor, effect), names, payments);
+  story.state("after", spec::After(before, step.actor, effect), names,
+              payments);
   return story.lines();
 }
 

@@ -57,7 +57,9 @@ struct Ordered {
   friend Bool operator!=(T a, T b) { return !(a == b); }
   friend Bool operator<(T a, T b) { return Bool(term::less(a.term, b.term)); }
   friend Bool operator>(T a, T b) { return b < a; }
-  friend Bool operator<=(T a, T b) { return Bool(term::at_most(a.term, b.term)); }
+  friend Bool operator<=(T a, T b) {
+    return Bool(term::at_most(a.term, b.term));
+  }
   friend Bool operator>=(T a, T b) { return b <= a; }
 };
 

@@ -3,8 +3,6 @@
 namespace mondex::proofs {
 namespace {
 
-void wish(Bool wanted) { Context::current().wishes.push_back(wanted.term); }
-
 void wish_short(const Log<Symbolic>& log) {
   wish(log.size <= 0);
   wish(log.size <= 1);
@@ -18,6 +16,8 @@ AnyClear any_clear() {
 }
 
 }  // namespace
+
+void wish(Bool wanted) { Context::current().wishes.push_back(wanted.term); }
 
 void bound(Term symbol, std::uint64_t max) {
   const Int value(symbol);
@@ -51,7 +51,9 @@ Bool AnyWorld::visible(const AnyClear& c) {
 }
 
 Bool AnyWorld::archived(const Name& n, const AnyPayment& p) {
-  return arbitrary<Bool>("archived", n, p);
+  const auto archived = arbitrary<Bool>("archived", n, p);
+  wish(!archived);
+  return archived;
 }
 
 Bool AnyIntermediateWorld::authentic(const Name& n) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "purse/domain.hpp"
 
@@ -45,6 +46,11 @@ struct Log {
     size += 1;
   }
 };
+
+constexpr std::span<const Payment<>> records(const Log<>& log) {
+  return {log.records.items.data(),
+          log.size < kLogSlots ? log.size : kLogSlots};
+}
 
 template <class D = Native>
 struct Limits {

@@ -61,8 +61,7 @@ Totals<N> after(const Totals<N>& t, const Step<N>& step) {
   switch (step.op) {
     case Op::transfer_left:
       return {t.in_purses - v, t.in_transit + v - gone, t.lost + gone};
-    case Op::transfer_right:
-      return {t.in_purses + v, t.in_transit - v, t.lost};
+    case Op::transfer_right: return {t.in_purses + v, t.in_transit - v, t.lost};
     case Op::abort: return {t.in_purses, t.in_transit - v, t.lost + v};
     case Op::no_op: break;
   }

@@ -80,7 +80,8 @@ Message<D> message_asked(const Purse<D>& before, const Step<D>& step,
     case Op::start_to: return req(payment_asked(before, step));
     case Op::req: return val(step.payment);
     case Op::val: return ack(step.payment);
-    case Op::read: return result(before.name, after.log.records.get(step.number));
+    case Op::read:
+      return result(before.name, after.log.records.get(step.number));
     case Op::resend:
       return choose(before.status == Status::epv, req(before.payment),
                     val(before.payment));

@@ -57,9 +57,8 @@ void security(const View& world, const Transfer<D>& t, const Name<D>& n,
   const auto only_parties = any(n == t.payer, n == t.payee, unchanged);
 
   check("no-value-created", all(only_parties, then.balance <= both.balance));
-  check("all-value-accounted",
-        all(only_parties,
-            then.balance + then.lost == both.balance + both.lost));
+  check("all-value-accounted", all(only_parties, then.balance + then.lost ==
+                                                     both.balance + both.lost));
   check("authentic-purses", any(world.authentic(n), unchanged));
   check("sufficient-funds", implies(world.account(n).balance >= 0,
                                     after(world, t, n).balance >= 0));

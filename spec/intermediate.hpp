@@ -36,16 +36,16 @@ Bool<D> enabled(const View& world, const Step<D>& step) {
   const BarePurse<D> purse = world.purse(step.actor);
   const auto authentic = world.authentic(step.actor);
   const auto can_start = [&] {
-    return all(authentic, purse.status == Status::ea_from,
-               !world.sent(val(p)), !world.sent(ack(p)));
+    return all(authentic, purse.status == Status::ea_from, !world.sent(val(p)),
+               !world.sent(ack(p)));
   };
   const auto receives = [&](Status status, const Message<D>& m) {
     return all(authentic, waits_on(purse, status, p), world.sent(m));
   };
   switch (step.op) {
     case Op::start_from:
-      return all(can_start(), p.payer == step.actor, wide(p.value) <= purse.balance,
-                 !world.from_logs(p));
+      return all(can_start(), p.payer == step.actor,
+                 wide(p.value) <= purse.balance, !world.from_logs(p));
     case Op::start_to:
       return all(can_start(), p.payee == step.actor, !world.sent(req(p)));
     case Op::req: return receives(Status::epr, req(p));

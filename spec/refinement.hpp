@@ -37,9 +37,9 @@ class IntermediateRun {
         first_{aborts(step.op) ? intermediate::Op::abort
                                : intermediate::Op::nothing,
                step.actor},
-        second_{intermediate_op(step.op), step.actor,
-                is_start(step.op) ? after.purse(step.actor).payment
-                                  : step.payment},
+        second_{
+            intermediate_op(step.op), step.actor,
+            is_start(step.op) ? after.purse(step.actor).payment : step.payment},
         between_(before_, first_),
         expected_(between_, second_) {}
 

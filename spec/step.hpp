@@ -40,8 +40,8 @@ enum class Op : std::uint8_t {
 };
 
 inline constexpr std::array kOps = {
-    Op::start_from, Op::start_to, Op::req,  Op::val,   Op::ack,
-    Op::abort,      Op::increase, Op::read, Op::clear, Op::resend,
+    Op::start_from, Op::start_to,  Op::req,  Op::val,   Op::ack,
+    Op::abort,      Op::increase,  Op::read, Op::clear, Op::resend,
     Op::archive,    Op::authorise, Op::lose};
 
 constexpr bool is_purse_op(Op op) { return op <= Op::resend; }

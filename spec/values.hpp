@@ -92,9 +92,8 @@ Bool<D> same(const Limits<D>& a, const Limits<D>& b) {
 
 template <class D>
 Bool<D> same(const Purse<D>& a, const Purse<D>& b) {
-  return all(a.name == b.name, a.balance == b.balance,
-             a.next_seq == b.next_seq, a.status == b.status,
-             a.payment == b.payment, same(a.log, b.log),
+  return all(a.name == b.name, a.balance == b.balance, a.next_seq == b.next_seq,
+             a.status == b.status, a.payment == b.payment, same(a.log, b.log),
              same(a.limits, b.limits));
 }
 

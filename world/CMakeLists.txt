@@ -1,3 +1,5 @@
 add_library(mondex_world STATIC
-  words.cpp)
+  lockstep.cpp
+  words.cpp
+  world.cpp)
 target_link_libraries(mondex_world PUBLIC mondex_spec PRIVATE fmt::fmt)

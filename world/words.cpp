@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -141,8 +140,8 @@ std::string Cast::text(const Payment<>& p) const {
 
 std::string Cast::text(const Log<>& log) const {
   std::string list;
-  for (std::uint32_t i = 0; i < std::min(log.size, kLogSlots); ++i) {
-    list += (i == 0 ? "" : " ") + text(log.records.get(i));
+  for (const Payment<>& p : records(log)) {
+    list += (list.empty() ? "" : " ") + text(p);
   }
   return list;
 }
