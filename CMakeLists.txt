@@ -33,7 +33,6 @@ if(MONDEX_TOOLS)
   find_package(fmt CONFIG REQUIRED)
   find_package(nlohmann_json CONFIG REQUIRED)
   find_package(PkgConfig REQUIRED)
-  find_package(rapidcheck CONFIG REQUIRED)
   find_package(Threads REQUIRED)
   pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
 

@@ -1,1 +1,35 @@
+find_package(Catch2 2 CONFIG REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(rapidcheck CONFIG REQUIRED)
+include(Catch)
 
+add_compile_options(-O0)
+
+add_executable(mondex_tests
+  proofs/agreement_test.cpp
+  proofs/prover_test.cpp
+  purse/rules_test.cpp
+  spec/invariants_test.cpp
+  spec/machines_test.cpp
+  world/lockstep_test.cpp)
+target_link_libraries(mondex_tests PRIVATE
+  mondex_proofs Catch2::Catch2WithMain rapidcheck)
+catch_discover_tests(mondex_tests PROPERTIES ENVIRONMENT RC_PARAMS=seed=126)
+
+# A Python unittest file that drives the command as a user would.
+function(script_test file)
+  add_test(NAME ${file}
+    COMMAND Python3::Interpreter -B -m unittest ${file}.py
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${file} PROPERTIES
+    ENVIRONMENT MONDEX=$<TARGET_FILE:mondex> ${ARGN})
+endfunction()
+
+script_test(tools/prove_test)
+
+# These run no code of ours that the others miss, so sanitizers add nothing.
+if(NOT MONDEX_SANITIZE)
+  script_test(layers_test)
+  script_test(proofs/cvc5_test PROCESSORS 2)
+  include(proofs/edits.cmake)
+endif()

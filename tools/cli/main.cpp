@@ -2,12 +2,25 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <thread>
 
 #include "tools/cli/prove.hpp"
 
 namespace mondex::cli {
 namespace {
+
+/// CLI::Range lets "nan" through.
+CLI::Validator real_in(double min, double max) {
+  const auto check = [=](const std::string& text) {
+    double value = 0;
+    const char* end = text.data() + text.size();
+    const bool whole = std::from_chars(text.data(), end, value).ptr == end;
+    if (whole && value >= min && value <= max) return std::string();
+    return fmt::format("'{}' is not a number from {} to {}", text, min, max);
+  };
+  return {check, ""};
+}
 
 /// Declares a subcommand whose flags fill `command`, which then runs.
 CLI::App& add(CLI::App& parent, Exit& status, auto& command, const char* name,
@@ -31,7 +44,7 @@ void declare(CLI::App& app, ProveCommand& command) {
       ->type_name("DIR");
   app.add_option("--timeout", options.timeout_seconds, "Seconds for each query")
       ->type_name("S")
-      ->check(CLI::Range(0.001, 1e6))
+      ->check(real_in(0.001, 1e6))
       ->capture_default_str();
 }
 

@@ -13,7 +13,8 @@ Exit exit_status(world::Verdict verdict) {
 }
 
 void print_json(const Json& object) {
-  fmt::print("{}\n", object.dump(2, ' ', false, Json::error_handler_t::replace));
+  fmt::print("{}\n",
+             object.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
 std::string grouped(std::uint64_t number) {

@@ -47,7 +47,8 @@ void print_table(const Report& report) {
   for (const std::string& operation : operations) {
     fmt::print("{:13}", operation);
     for (const std::string_view level : kLevels) {
-      fmt::print("{:>{}}", cell(report, fmt::format("{}/{}/", level, operation)),
+      fmt::print("{:>{}}",
+                 cell(report, fmt::format("{}/{}/", level, operation)),
                  level.size() + 3);
     }
     fmt::print("\n");
@@ -75,8 +76,8 @@ void print_failures(const Report& report, Verdict verdict, const char* label) {
 std::string scope(const proofs::Options& options) {
   std::string text = "for any number of purses and any limits";
   if (!options.only.empty()) {
-    text += fmt::format(
-        "; only those matching '{}', which rest on the others", options.only);
+    text += fmt::format("; only those matching '{}', which rest on the others",
+                        options.only);
   }
   if (!options.without.empty()) {
     text += fmt::format("; without {}", fmt::join(options.without, ", "));
@@ -96,7 +97,8 @@ std::string summary(const Report& report, const proofs::Options& options) {
     case Verdict::violated: break;
   }
   return fmt::format("{} of {} refuted{}", count(report, Verdict::violated),
-                     total, open == 0 ? "" : fmt::format(", {} undecided", open));
+                     total,
+                     open == 0 ? "" : fmt::format(", {} undecided", open));
 }
 
 Json to_json(const Report& report, const proofs::Options& options) {

@@ -1,0 +1,13 @@
+// Built against an edited copy of purse/: see edits.cmake. Succeeds if the
+// prover refutes the obligation that its argument names.
+#include "proofs/fields.hpp"
+#include "proofs/prover.hpp"
+#include "purse/rules.hpp"
+
+int main(int argc, char** argv) {
+  using namespace mondex;
+  if (argc != 2) return 2;
+  const RealRules<proofs::Symbolic> edited;
+  const proofs::Report report = proofs::prove(edited, {.only = argv[1]});
+  return report.verdict() == world::Verdict::violated ? 0 : 1;
+}

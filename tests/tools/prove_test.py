@@ -1,0 +1,44 @@
+from support.cli import CommandTest
+
+
+class Prove(CommandTest):
+    def test_everything_is_proved(self):
+        report = self.json("prove")
+        self.assertEqual(report["verdict"], "holds")
+        self.assertIn("any number of purses", report["scope"])
+        names = [each["name"] for each in report["obligations"]]
+        self.assertEqual(len(names), len(set(names)))
+        self.assertIn("concrete/val/val-backed", names)
+        self.assertEqual(
+            {name.split("/")[0] for name in names},
+            {"purse", "concrete", "refinement", "atomic", "intermediate",
+             "abstract", "lemma"})
+
+    def test_a_dropped_invariant_shows_what_needs_it(self):
+        text = self.mondex("prove", "--without", "epv-payee",
+                           "--only", "concrete/abort", status=1)
+        for words in ("REFUTED concrete/abort/log-own", "before", "epv",
+                      "alice abort: accepted", "after",
+                      "need not be reachable"):
+            self.assertIn(words, text)
+
+    def test_a_partial_proof_says_so(self):
+        self.assertIn("only those matching 'lemma/*/base'",
+                      self.mondex("prove", "--only", "lemma/*/base"))
+
+    def test_a_time_out_is_inconclusive(self):
+        report = self.json("prove", "--only", "atomic/start",
+                           "--timeout", "0.001", status=3)
+        self.assertEqual(report["verdict"], "inconclusive")
+
+    def test_bad_usage_names_its_cause(self):
+        (self.tmp / "file").touch()
+        for flags, cause in [
+                (["--without", "nonsense"], "no invariant is called"),
+                (["--only", "nonsense"], "no obligation matches"),
+                (["--smt2", "file/below"], "cannot make the directory"),
+                (["--timeout", "0"], "--timeout"),
+                (["--timeout", "nan"], "--timeout"),
+                (["--nonsense"], "--nonsense")]:
+            with self.subTest(flags):
+                self.assertIn(cause, self.mondex("prove", *flags, status=2))
