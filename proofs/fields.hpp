@@ -115,6 +115,16 @@ T choose(Bool test, const T& then, T otherwise) {
   return otherwise;
 }
 
+template <class Test>
+Bool any_record(const Log<Symbolic>& log, Test test) {
+  std::array<Term, kLogSlots> cases{};
+  for (std::uint32_t i = 0; i < kLogSlots; ++i) {
+    const Symbolic::Count index = i;
+    cases[i] = all(index < log.size, test(index, log.records.items[i])).term;
+  }
+  return Bool(term::disjunction(cases));
+}
+
 std::vector<Term> terms_of(const auto&... records) {
   std::vector<Term> terms;
   (zip([&](const auto& scalar) { terms.push_back(scalar.term); }, records),

@@ -40,12 +40,17 @@ std::vector<Term> distinct(std::span<const Term> terms) {
   return kept;
 }
 
-void drop_core(Z3_solver solver, std::vector<Term>& wishes) {
+/// Gives up one of the wishes that conflict: the latest, since the earliest
+/// are about the actor.
+void drop_wish(Z3_solver solver, std::vector<Term>& wishes) {
   Z3_ast_vector core = Z3_solver_get_unsat_core(z3(), solver);
   Z3_ast_vector_inc_ref(z3(), core);
+  auto latest = wishes.begin();
   for (unsigned i = 0; i < Z3_ast_vector_size(z3(), core); ++i) {
-    std::erase(wishes, Z3_ast_vector_get(z3(), core, i));
+    const Term wish = Z3_ast_vector_get(z3(), core, i);
+    latest = std::max(latest, std::ranges::find(wishes, wish));
   }
+  if (latest != wishes.end()) wishes.erase(latest);
   Z3_ast_vector_dec_ref(z3(), core);
 }
 
@@ -95,9 +100,15 @@ Answer Solver::check(Bool formula) {
 }
 
 std::optional<Model> Solver::small_model(Bool formula) {
-  constexpr int kAttempts = 24;
+  constexpr int kAttempts = 64;
   Z3_solver_assert(z3(), solver_, formula.term);
-  std::vector<Term> wishes = distinct(Context::current().wishes);
+  // Cores name only what is assumed as a plain symbol.
+  std::vector<Term> wishes;
+  for (const Term wish : distinct(Context::current().wishes)) {
+    wishes.push_back(term::symbol("wish" + std::to_string(wishes.size()),
+                                  term::Sort::truth));
+    Z3_solver_assert(z3(), solver_, Z3_mk_implies(z3(), wishes.back(), wish));
+  }
   for (int attempt = 1; attempt <= kAttempts; ++attempt) {
     if (attempt == kAttempts) wishes.clear();
     const Z3_lbool answer = Z3_solver_check_assumptions(
@@ -106,7 +117,7 @@ std::optional<Model> Solver::small_model(Bool formula) {
       return std::make_optional<Model>(Z3_solver_get_model(z3(), solver_));
     }
     if (answer == Z3_L_UNDEF) break;
-    drop_core(solver_, wishes);
+    drop_wish(solver_, wishes);
   }
   return std::nullopt;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "spec/refinement.hpp"
+
 namespace mondex::proofs {
 
 void Story::say(const std::string& heading, const std::string& line) {
@@ -138,8 +140,14 @@ std::vector<std::string> tell_step(const Model& model,
   }
   story.state("before", before, names, payments);
   story.step(step, effect);
-  story.state("after", spec::After(before, step.actor, effect), names,
-              payments);
+  const spec::After after(before, step.actor, effect);
+  story.state("after", after, names, payments);
+  const spec::IntermediateRun run(before, after, step);
+  const Bool agrees = all(run.agrees_on(step.actor), run.agrees_on(p));
+  if (model.holds(all(effect.accepted(), !agrees))) {
+    story.say("but", "the intermediate machine gives");
+    story.bare_state("but", run.expected(), {step.actor}, payments);
+  }
   return story.lines();
 }
 

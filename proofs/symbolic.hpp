@@ -142,7 +142,8 @@ template <class E>
 struct Choice {
   Term term;
 
-  Choice(E value = {}) : term(term::number(static_cast<std::uint8_t>(value))) {}
+  Choice(E value = {})
+      : term(term::number(static_cast<std::uint64_t>(value))) {}
   explicit Choice(Term made) : term(made) {}
 
   friend Bool operator==(Choice a, Choice b) {
@@ -171,15 +172,6 @@ struct SymbolicSlots {
     for (std::uint32_t i = 0; i < kLogSlots; ++i) {
       items[i] = choose(index == i, item, items[i]);
     }
-  }
-
-  template <class Test>
-  [[nodiscard]] Bool any_of(Count count, Test test) const {
-    std::array<Term, kLogSlots> cases{};
-    for (std::uint32_t i = 0; i < kLogSlots; ++i) {
-      cases[i] = all(i < count, test(Count(i), items[i])).term;
-    }
-    return Bool(term::disjunction(cases));
   }
 };
 

@@ -23,11 +23,11 @@ template <class T>
 void bound(const Word<T>& word) {
   bound(word.term, Word<T>::kMax);
 }
-inline void bound(const Choice<Status>& status) {
-  bound(status.term, static_cast<std::uint8_t>(Status::epa));
-}
-inline void bound(const Choice<Kind>& kind) {
-  bound(kind.term, static_cast<std::uint8_t>(Kind::result));
+/// An enumeration can hold any value of its underlying type. That a status is
+/// one of the five is an invariant, and is proved.
+template <class E>
+void bound(const Choice<E>& choice) {
+  bound(choice.term, std::numeric_limits<std::underlying_type_t<E>>::max());
 }
 inline void bound(const Int& /*unbounded*/) {}
 

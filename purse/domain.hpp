@@ -28,21 +28,12 @@ struct Native {
   struct Slots {
     std::array<T, kLogSlots> items{};
 
-    [[nodiscard]] constexpr const T& get(Count index) const {
+    [[nodiscard]] constexpr T get(Count index) const {
       return items[index < kLogSlots ? index : kLogSlots - 1];
     }
 
     constexpr void set(Count index, const T& item) {
       if (index < kLogSlots) items[index] = item;
-    }
-
-    /// Does `test(index, item)` hold for one of the first `count` items?
-    template <class Test>
-    [[nodiscard]] constexpr bool any_of(Count count, Test test) const {
-      for (Count index = 0; index < count && index < kLogSlots; ++index) {
-        if (test(index, items[index])) return true;
-      }
-      return false;
     }
   };
 };

@@ -56,7 +56,10 @@ class Rules {
     return send(Kind::req, purse.payment);
   }
 
-  virtual Reply<D> req(Purse<D>& purse, const Payment<D>& payment) const {
+  // These three take a copy: a caller may pass the purse's own payment, and the
+  // proof does not model one changing with the other.
+
+  virtual Reply<D> req(Purse<D>& purse, Payment<D> payment) const {
     if (purse.status != Status::epr) return {Refusal::unexpected};
     if (!req_matches(purse, payment)) return {Refusal::wrong_payment};
 
@@ -65,17 +68,16 @@ class Rules {
     return send(Kind::val, payment);
   }
 
-  virtual Reply<D> val(Purse<D>& purse, const Payment<D>& payment) const {
+  virtual Reply<D> val(Purse<D>& purse, Payment<D> payment) const {
     if (purse.status != Status::epv) return {Refusal::unexpected};
     if (!val_matches(purse, payment)) return {Refusal::wrong_payment};
 
-    const Reply<D> reply = send(Kind::ack, payment);
     purse.balance += payment.value;
     go_idle(purse, Status::ea_to);
-    return reply;
+    return send(Kind::ack, payment);
   }
 
-  virtual Reply<D> ack(Purse<D>& purse, const Payment<D>& payment) const {
+  virtual Reply<D> ack(Purse<D>& purse, Payment<D> payment) const {
     if (purse.status != Status::epa) return {Refusal::unexpected};
     if (!ack_matches(purse, payment)) return {Refusal::wrong_payment};
 

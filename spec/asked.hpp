@@ -101,21 +101,21 @@ Bool<D> exception_logging(const Purse<D>& before, Op op, const Log<D>& log) {
                      log.records.get(before.log.size) == before.payment));
 }
 
-/// A start may skip numbers: only their freshness matters.
+/// The protocol needs only that numbers are fresh, so a start may skip one. It
+/// may not skip more: a purse that used them all up at once would be dead.
 template <class D>
 Bool<D> counts_as_asked(const Purse<D>& before, const Step<D>& step,
                         const Purse<D>& after) {
-  if (is_start(step.op)) return after.next_seq > before.next_seq;
-  return wide(after.next_seq) ==
-         wide(before.next_seq) +
-             amount_if<D>(step.op == Op::increase, step.number);
+  const Int<D> used = wide(after.next_seq) - wide(before.next_seq);
+  if (is_start(step.op)) return any(used == 1, used == 2);
+  return used == amount_if<D>(step.op == Op::increase, step.number);
 }
 
 template <class D>
 Bool<D> refusal_changes_nothing(const Purse<D>& before,
                                 const Effect<D>& effect) {
   return any(effect.accepted(),
-             all(same(before, effect.purse), is_blank(effect.sent),
+             all(same(before, effect.purse), same(effect.sent, Message<D>{}),
                  is_blank(effect.authorised), is_blank(effect.archived),
                  is_blank(effect.hidden), is_blank(effect.hidden_clear)));
 }

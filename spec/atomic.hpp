@@ -56,7 +56,7 @@ void security(const View& world, const Transfer<D>& t, const Name<D>& n,
   // With no third account changing, the sums move as the two parties do.
   const auto only_parties = any(n == t.payer, n == t.payee, unchanged);
 
-  check("no-value-created", all(only_parties, then.balance <= both.balance));
+  check("no-value-creation", all(only_parties, then.balance <= both.balance));
   check("all-value-accounted", all(only_parties, then.balance + then.lost ==
                                                      both.balance + both.lost));
   check("authentic-purses", any(world.authentic(n), unchanged));

@@ -16,6 +16,7 @@ Bool<D> in_range(const Purse<D>& purse) {
              purse.next_seq <= limits.max_seq,
              purse.log.size <= limits.log_capacity, limits.log_capacity >= 1,
              limits.log_capacity <= kLogSlots,
+             any(idle(purse), waiting(purse), purse.status == Status::epr),
              implies(idle(purse), purse.payment == Payment<D>{}),
              implies(!idle(purse), purse.payment.payer != purse.payment.payee));
 }

@@ -21,6 +21,16 @@ constexpr const T& choose(bool test, const T& then, const T& otherwise) {
   return test ? then : otherwise;  // NOLINT(*-return-const-ref-from-parameter)
 }
 
+/// Does `test(index, record)` hold of some record?
+template <class Test>
+constexpr bool any_record(const Log<>& log, Test test) {
+  Native::Count index = 0;
+  for (const Payment<>& record : records(log)) {
+    if (test(index++, record)) return true;
+  }
+  return false;
+}
+
 /// Holds any sum or difference of a few machine words exactly. Sums over a
 /// whole world are unbounded: see totals.hpp.
 __extension__ using Wide = __int128;

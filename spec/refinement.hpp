@@ -30,6 +30,7 @@ template <class Before, class Then>
 class IntermediateRun {
  public:
   using D = DomainOf<Before>;
+  using Between = intermediate::After<AsIntermediate<Before>>;
 
   IntermediateRun(const Before& before, const Then& after, const Step<D>& step)
       : before_(before),
@@ -52,6 +53,10 @@ class IntermediateRun {
                intermediate::enabled(between_, second_));
   }
 
+  [[nodiscard]] const intermediate::After<Between>& expected() const {
+    return expected_;
+  }
+
   [[nodiscard]] Bool<D> agrees_on(const Name<D>& n) const {
     return same(expected_.purse(n), actual_.purse(n));
   }
@@ -66,8 +71,6 @@ class IntermediateRun {
   }
 
  private:
-  using Between = intermediate::After<AsIntermediate<Before>>;
-
   AsIntermediate<Before> before_;
   AsIntermediate<Then> actual_;
   intermediate::Step<D> first_;

@@ -46,8 +46,8 @@ Bool<D> is_blank(const Clear<D>& c) {
 
 template <class D, class Test>
 Bool<D> every_record(const Log<D>& log, Test test) {
-  return !log.records.any_of(
-      log.size, [&](const auto&, const Payment<D>& p) { return !test(p); });
+  return !any_record(
+      log, [&](const auto&, const Payment<D>& p) { return !test(p); });
 }
 
 template <class D>
@@ -64,7 +64,7 @@ Bool<D> same_set(const Log<D>& a, const Log<D>& b) {
 /// Does `log` hold the records of `prefix` in the same places?
 template <class D>
 Bool<D> begins_with(const Log<D>& log, const Log<D>& prefix) {
-  return !prefix.records.any_of(prefix.size, [&](const auto& i, const auto& p) {
+  return !any_record(prefix, [&](const auto& i, const auto& p) {
     return log.records.get(i) != p;
   });
 }

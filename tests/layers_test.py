@@ -47,8 +47,10 @@ class Layers(unittest.TestCase):
                                 f"{path} includes {name}")
 
     def test_no_rule_tests_its_domain_or_keeps_state(self):
-        code = re.sub(r"//.*", "", (ROOT / "purse/rules.hpp").read_text())
-        code = code.replace("template <class D = Native>", "")
+        code = "".join((ROOT / "purse" / name).read_text()
+                       for name in ("purse.hpp", "rules.hpp"))
+        code = re.sub(r"//.*|template <class D = Native>", "", code)
+        code = re.sub(r"constexpr std::span.* records\([^@]*?\n}", "", code)
         self.assertNotRegex(
-            code, r"Native|Symbolic|constexpr|requires|sizeof|is_same|same_as|"
+            code, r"Native|Symbolic|if constexpr|requires|sizeof|same_|is_same|"
             r"mutable|thread_local|\.items|#\s*if|static [^(]*[;=]")

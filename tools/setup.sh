@@ -44,7 +44,9 @@ configure() {
   local directory=$1 generator=(-G Ninja)
   shift
   [[ ! -f $directory/CMakeCache.txt ]] || generator=()
-  cmake -S "$root" -B "$directory" "${generator[@]}" --log-level=WARNING "$@" >&2
+  mkdir -p "$directory"
+  flock "$directory" cmake -S "$root" -B "$directory" "${generator[@]}" \
+    --log-level=WARNING "$@" >&2
 }
 
 # build DIRECTORY TARGET. The lock lets two scripts start at once.

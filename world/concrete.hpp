@@ -58,6 +58,21 @@ Message<D> message_needed(const Step<D>& step) {
   }
 }
 
+/// The step that hands a message on: a result to the issuer, and anything else
+/// to the purse `to`.
+inline Step<> delivery(const Message<>& m, Native::Name to) {
+  switch (m.kind) {
+    case Kind::req: return {.op = Op::req, .actor = to, .payment = m.payment};
+    case Kind::val: return {.op = Op::val, .actor = to, .payment = m.payment};
+    case Kind::ack: return {.op = Op::ack, .actor = to, .payment = m.payment};
+    default: return {.op = Op::archive, .actor = m.name, .payment = m.payment};
+  }
+}
+
+inline Step<> delivery(const Clear<>& c, Native::Name to) {
+  return {.op = Op::clear, .actor = to, .clear = c};
+}
+
 /// A terminal can do anything with a protected message except make one.
 Barrier check_delivery(const auto& world, const auto& message) {
   if (world.visible(message)) return Barrier::none;

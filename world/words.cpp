@@ -76,7 +76,14 @@ std::string_view pick(E value, Words... words) {
 }  // namespace
 
 std::string_view word(Status status) {
-  return pick(status, "eaFrom", "eaTo", "epr", "epv", "epa");
+  switch (status) {
+    case Status::ea_from: return "eaFrom";
+    case Status::ea_to: return "eaTo";
+    case Status::epr: return "epr";
+    case Status::epv: return "epv";
+    case Status::epa: return "epa";
+  }
+  return "invalid";
 }
 
 std::string_view word(Kind kind) {

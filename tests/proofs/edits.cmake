@@ -18,6 +18,9 @@ function(edit_test name file from to obligation)
 endfunction()
 set(lint_this_one ON)
 
+edit_test(blind_equality purse.hpp
+  "a.value == b.value," ""
+  lemma/equality)
 edit_test(no_log_write rules.hpp
   "if (must_log(purse)) purse.log.append(purse.payment);" ""
   concrete/abort/req-tracked)

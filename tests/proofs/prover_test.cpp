@@ -34,7 +34,7 @@ TEST_CASE("a purse that pays the wrong party is refuted") {
 
 TEST_CASE("a purse that refuses every ack is refuted") {
   struct Wrong final : Real {
-    Answered ack(AnyPurse&, const AnyPayment&) const override {
+    Answered ack(AnyPurse&, AnyPayment) const override {
       return {Refusal::unexpected};
     }
   } const rules;
@@ -83,7 +83,7 @@ TEST_CASE("a read of the wrong record is refuted") {
 
 TEST_CASE("a refusal that aborts is refuted") {
   struct Wrong final : Real {
-    Answered req(AnyPurse& purse, const AnyPayment& p) const override {
+    Answered req(AnyPurse& purse, AnyPayment p) const override {
       const Answered reply = Real::req(purse, p);
       if (reply.refusal != Refusal::none) abandon(purse);
       return reply;
@@ -102,9 +102,39 @@ TEST_CASE("a purse that raises its own limit is refuted") {
   CHECK(refuted(rules, "purse/abort/keeps-name-and-limits"));
 }
 
+TEST_CASE("a purse cannot hide in a status that the protocol lacks") {
+  struct Wrong final : Real {
+    Answered abort(AnyPurse& purse) const override {
+      abandon(purse);
+      purse.status = static_cast<Status>(200);
+      return {};
+    }
+  } const rules;
+  CHECK(refuted(rules, "concrete/abort/in-range"));
+}
+
+TEST_CASE("a purse that uses up its numbers in one start is refuted") {
+  struct Wrong final : Real {
+    void advance_seq(AnyPurse& purse) const override {
+      purse.next_seq = purse.limits.max_seq;
+    }
+  } const rules;
+  CHECK(refuted(rules, "purse/startTo/counts-as-asked"));
+}
+
+TEST_CASE("a refusal that carries data is refuted") {
+  struct Wrong final : Real {
+    Answered resend(AnyPurse& purse) const override {
+      if (is_waiting(purse)) return Real::resend(purse);
+      return {Refusal::not_waiting, {.name = purse.balance}};
+    }
+  } const rules;
+  CHECK(refuted(rules, "purse/resend/refusal-changes-nothing"));
+}
+
 TEST_CASE("a purse that keeps a fee refines no level") {
   struct Wrong final : Real {
-    Answered val(AnyPurse& purse, const AnyPayment& p) const override {
+    Answered val(AnyPurse& purse, AnyPayment p) const override {
       const Answered reply = Real::val(purse, p);
       if (reply.refusal == Refusal::none && p.value > 0) purse.balance -= 1;
       return reply;

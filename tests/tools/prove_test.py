@@ -37,6 +37,7 @@ class Prove(CommandTest):
                 (["--without", "nonsense"], "no invariant is called"),
                 (["--only", "nonsense"], "no obligation matches"),
                 (["--smt2", "file/below"], "cannot make the directory"),
+                (["--smt2", ""], "--smt2"),
                 (["--timeout", "0"], "--timeout"),
                 (["--timeout", "nan"], "--timeout"),
                 (["--nonsense"], "--nonsense")]:

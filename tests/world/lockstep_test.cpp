@@ -56,7 +56,7 @@ TEST_CASE("only a visible message reaches a purse") {
 
 TEST_CASE("every level notices a purse that credits twice the value") {
   struct Doubles final : Rules<> {
-    Reply<> val(Purse<>& purse, const Payment<>& p) const override {
+    Reply<> val(Purse<>& purse, Payment<> p) const override {
       purse.balance += p.value;
       return Rules::val(purse, p);
     }

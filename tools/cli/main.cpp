@@ -22,6 +22,12 @@ CLI::Validator real_in(double min, double max) {
   return {check, ""};
 }
 
+CLI::Validator not_empty() {
+  return {
+      [](const std::string& text) { return text.empty() ? "is empty" : ""; },
+      ""};
+}
+
 /// Declares a subcommand whose flags fill `command`, which then runs.
 CLI::App& add(CLI::App& parent, Exit& status, auto& command, const char* name,
               const char* description) {
@@ -41,7 +47,8 @@ void declare(CLI::App& app, ProveCommand& command) {
                  "Drop an invariant, to see what needs it")
       ->type_name("INVARIANT");
   app.add_option("--smt2", options.smt2, "Write each query as an SMT-LIB file")
-      ->type_name("DIR");
+      ->type_name("DIR")
+      ->check(not_empty());
   app.add_option("--timeout", options.timeout_seconds, "Seconds for each query")
       ->type_name("S")
       ->check(real_in(0.001, 1e6))
@@ -51,7 +58,7 @@ void declare(CLI::App& app, ProveCommand& command) {
 int run(int argc, char** argv) {
   CLI::App app("The Mondex electronic purse.", "mondex");
   app.set_version_flag("--version", "mondex " MONDEX_VERSION);
-  app.require_subcommand(1);
+  app.require_subcommand(0, 1);
   app.footer(
       "Exit status: 0 holds or done, 1 violated or refused, 2 bad usage or "
       "input,\n3 inconclusive.");
@@ -62,6 +69,7 @@ int run(int argc, char** argv) {
           prove);
   try {
     app.parse(argc, argv);
+    if (app.get_subcommands().empty()) throw CLI::CallForHelp();
   } catch (const CLI::ParseError& error) {
     if (app.exit(error) != 0) status = Exit::bad_input;
   }

@@ -33,7 +33,7 @@ std::string cell(const Report& report, const std::string& prefix) {
   }
   if (total == 0) return ".";
   if (proved == total) return std::to_string(total);
-  return fmt::format("{}/{}!", proved, total);
+  return fmt::format("{} of {}", proved, total);
 }
 
 void print_table(const Report& report) {
@@ -43,9 +43,10 @@ void print_table(const Report& report) {
       operations.push_back(each.operation());
     }
   }
-  fmt::print("{:13}   {}\n", "proved", fmt::join(kLevels, "   "));
+  fmt::print("Obligations proved, by operation and level:\n{:13}    {}\n", "",
+             fmt::join(kLevels, "   "));
   for (const std::string& operation : operations) {
-    fmt::print("{:13}", operation);
+    fmt::print("{:14}", operation);
     for (const std::string_view level : kLevels) {
       fmt::print("{:>{}}",
                  cell(report, fmt::format("{}/{}/", level, operation)),
@@ -57,20 +58,25 @@ void print_table(const Report& report) {
 
 void print_failures(const Report& report, Verdict verdict, const char* label) {
   constexpr std::size_t kStories = 3;
-  std::size_t told = 0;
-  std::vector<std::string> others;
+  std::vector<const Obligation*> told;
   for (const Obligation& each : report.obligations) {
-    if (each.verdict != verdict) continue;
-    if (each.story.empty() || told == kStories) {
-      others.push_back(each.name);
-      continue;
-    }
-    ++told;
-    fmt::print("\n{} {}\n  {}\n", label, each.name,
-               fmt::join(each.story, "\n  "));
+    if (each.verdict == verdict && !each.story.empty()) told.push_back(&each);
   }
-  if (!others.empty()) fmt::print("\n");
-  for (const std::string& name : others) fmt::print("{} {}\n", label, name);
+  // Starts abort too, so they fail whenever abort does. It tells it better.
+  std::ranges::stable_partition(told, [](const Obligation* each) {
+    return each->operation() == "abort";
+  });
+  told.resize(std::min(told.size(), kStories));
+  for (const Obligation* each : told) {
+    fmt::print("\n{} {}\n  {}\n", label, each->name,
+               fmt::join(each->story, "\n  "));
+  }
+  if (count(report, verdict) > told.size()) fmt::print("\n");
+  for (const Obligation& each : report.obligations) {
+    if (each.verdict != verdict || std::ranges::count(told, &each) != 0)
+      continue;
+    fmt::print("{} {}\n", label, each.name);
+  }
 }
 
 std::string scope(const proofs::Options& options) {
