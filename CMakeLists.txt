@@ -34,11 +34,13 @@ if(MONDEX_TOOLS)
   find_package(nlohmann_json CONFIG REQUIRED)
   find_package(PkgConfig REQUIRED)
   find_package(Threads REQUIRED)
+  pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
   pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
 
   add_subdirectory(spec)
   add_subdirectory(world)
   add_subdirectory(proofs)
+  add_subdirectory(props)
   add_subdirectory(tools)
 endif()
 

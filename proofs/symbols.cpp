@@ -4,8 +4,8 @@ namespace mondex::proofs {
 namespace {
 
 void wish_short(const Log<Symbolic>& log) {
-  wish(log.size <= 0);
   wish(log.size <= 1);
+  wish(log.size <= 0);
 }
 
 AnyClear any_clear() {

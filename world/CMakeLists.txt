@@ -1,5 +1,9 @@
 add_library(mondex_world STATIC
+  bounds.cpp
   lockstep.cpp
+  replay.cpp
+  scenario.cpp
+  tokens.cpp
   words.cpp
   world.cpp)
 target_link_libraries(mondex_world PUBLIC mondex_spec PRIVATE fmt::fmt)

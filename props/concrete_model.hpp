@@ -1,0 +1,40 @@
+// The concrete world of a bounded scenario, as a model to search.
+#pragma once
+
+#include <optional>
+
+#include "props/moves.hpp"
+#include "props/symmetry.hpp"
+
+namespace mondex::props {
+
+class ConcreteModel final : public Model {
+ public:
+  ConcreteModel(const Rules<>& rules, const world::Bounds& bounds,
+                world::Checks checks, bool symmetry);
+
+  State initial() override;
+  Marks expand(State state, std::vector<State>& next, Tally& fired) override;
+
+  /// The steps along a path of the search. If `last` is not 0, they end with
+  /// one more step, which has that mark.
+  std::vector<spec::Step<>> steps_along(std::span<const State> path,
+                                        Marks last);
+
+ private:
+  using Digests = std::array<const Digest*, world::kMaxBoundedPurses>;
+
+  Digests digests(State state);
+  Marks account(const Digests& of) const;
+  void for_each_step(State state, const Digests& of, auto&& visit);
+  State with_stray(State state, const Item& stray);
+  State representative(State state);
+
+  world::Bounds bounds_;
+  world::Checks checks_;
+  Locals locals_;
+  Moves moves_;
+  std::optional<Symmetry> symmetry_;
+};
+
+}  // namespace mondex::props

@@ -1,0 +1,112 @@
+#include "props/explore.hpp"
+
+#include "props/concrete_model.hpp"
+#include "props/upper_models.hpp"
+#include "world/words.hpp"
+
+namespace mondex::props {
+namespace {
+
+using world::Verdict;
+
+constexpr Marks kStepMarks = kBadStep | kFills | kEmpties;
+
+/// A shortest run to a state with this mark, or through a step with it.
+auto run_to(auto& model, const Search& search, Marks mark) {
+  const std::vector<State> path = search.path_to(mark);
+  std::optional<decltype(model.steps_along(path, 0))> steps;
+  if (!path.empty()) steps = model.steps_along(path, mark & kStepMarks);
+  return steps;
+}
+
+auto run_to_violation(auto& model, const Search& search) {
+  auto steps = run_to(model, search, kBadState);
+  return steps ? steps : run_to(model, search, kBadStep);
+}
+
+std::vector<std::string> in_words(std::vector<std::string> steps) {
+  return steps;
+}
+
+std::vector<std::string> in_words(const std::vector<spec::Step<>>& steps) {
+  const auto cast = world::Cast::stock(world::kMaxBoundedPurses);
+  std::vector<std::string> lines(steps.size());
+  std::ranges::transform(steps, lines.begin(),
+                         [&](const auto& step) { return cast.text(step); });
+  return lines;
+}
+
+/// Fills in the result, and returns the run to a violation.
+auto search(auto&& model, const auto& ops, const ExploreOptions& options,
+            Exploration& result) {
+  const Search search(model, options.budget);
+  result.statistics = search.statistics();
+  for (const auto op : ops) {
+    result.fired.emplace_back(
+        world::word(op),
+        result.statistics.fired.at(static_cast<std::size_t>(op)));
+  }
+  const auto violation = run_to_violation(model, search);
+  if (violation) {
+    result.verdict = Verdict::violated;
+    result.violation = in_words(*violation);
+  } else if (!result.statistics.cut_off.empty()) {
+    result.verdict = Verdict::inconclusive;
+  }
+  const auto witness = [&](const char* name, Marks mark) {
+    result.witnesses.push_back({name});
+    if (const auto steps = run_to(model, search, mark)) {
+      result.witnesses.back().steps = in_words(*steps);
+    }
+  };
+  if (result.verdict != Verdict::holds) return violation;
+  if (options.level != Level::abstract) {
+    witness("an empty purse becomes non-empty", kFills);
+    witness("a purse becomes empty", kEmpties);
+  }
+  witness("value is lost", kLoses);
+  return violation;
+}
+
+world::Scenario scenario_of(const world::Bounds& bounds,
+                            const std::vector<spec::Step<>>& steps) {
+  world::Scenario scenario{bounds.limits(), world::Cast::stock(bounds.purses)};
+  for (Name n = 1; n <= bounds.purses; ++n)
+    scenario.balances[n] = bounds.balance;
+  for (const spec::Step<>& step : steps) scenario.lines.push_back({step});
+  return scenario;
+}
+
+}  // namespace
+
+Exploration explore(const Rules<>& rules, const world::Bounds& bounds,
+                    const ExploreOptions& options) {
+  bounds.validate();
+  Exploration result{bounds};
+  if (options.level == Level::abstract) {
+    search(*abstract_model(bounds), spec::abstract::kOps, options, result);
+  } else if (options.level == Level::intermediate) {
+    // Doing nothing, the last operation, leads nowhere.
+    search(*intermediate_model(bounds, options.checks, options.symmetry),
+           std::span(spec::intermediate::kOps).first<6>(), options, result);
+  } else {
+    // Nor does losing a message: see LocalsView.
+    ConcreteModel model(rules, bounds, options.checks, options.symmetry);
+    const auto ops = std::span(spec::kOps).first<12>();
+    if (const auto steps = search(model, ops, options, result)) {
+      result.trace = scenario_of(bounds, *steps);
+    }
+  }
+  return result;
+}
+
+std::vector<world::Bounds> default_bounds(Level level) {
+  // With no counters to use up, the intermediate machine has far more states.
+  if (level == Level::intermediate) {
+    return {{.purses = 2, .max_seq = 1, .max_value = 2},
+            {.purses = 3, .max_seq = 1, .max_value = 1}};
+  }
+  return {world::kDefaultBounds.begin(), world::kDefaultBounds.end()};
+}
+
+}  // namespace mondex::props
