@@ -8,12 +8,14 @@ add_compile_options(-O0)
 add_executable(mondex_tests
   proofs/agreement_test.cpp
   proofs/prover_test.cpp
+  props/explore_test.cpp
+  props/search_test.cpp
   purse/rules_test.cpp
   spec/invariants_test.cpp
   spec/machines_test.cpp
   world/lockstep_test.cpp)
 target_link_libraries(mondex_tests PRIVATE
-  mondex_proofs Catch2::Catch2WithMain rapidcheck)
+  mondex_proofs mondex_props Catch2::Catch2WithMain rapidcheck)
 catch_discover_tests(mondex_tests PROPERTIES ENVIRONMENT RC_PARAMS=seed=126)
 
 # A Python unittest file that drives the command as a user would.
@@ -25,11 +27,14 @@ function(script_test file)
     ENVIRONMENT MONDEX=$<TARGET_FILE:mondex> ${ARGN})
 endfunction()
 
+script_test(tools/explore_test)
 script_test(tools/prove_test)
+script_test(tools/replay_test)
 
 # These run no code of ours that the others miss, so sanitizers add nothing.
 if(NOT MONDEX_SANITIZE)
   script_test(layers_test)
+  script_test(props/table_test PROCESSORS 2)
   script_test(proofs/cvc5_test PROCESSORS 2)
   include(proofs/edits.cmake)
 endif()

@@ -10,6 +10,8 @@ MAY_USE = {
     "spec": {"purse", "spec", "boost"},
     "world": {"purse", "spec", "world", "fmt"},
     "proofs": {"purse", "spec", "world", "proofs", "fmt", "z3.h", "fnmatch.h"},
+    "props": {"purse", "spec", "world", "props", "fmt", "rapidcheck",
+              "rapidcheck.h", "sys", "unistd.h"},
 }
 FREESTANDING = {"array", "concepts", "cstddef", "cstdint", "span"}
 

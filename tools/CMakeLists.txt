@@ -1,9 +1,19 @@
 add_executable(mondex
+  cli/explore.cpp
   cli/main.cpp
   cli/output.cpp
-  cli/prove.cpp)
+  cli/prove.cpp
+  cli/replay.cpp
+  cli/watch.cpp)
 target_compile_definitions(mondex PRIVATE MONDEX_VERSION="${PROJECT_VERSION}")
-target_link_libraries(mondex PRIVATE
-  mondex_proofs CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
-# Parsing flags and printing are never the slow part, but compiling them is.
-target_compile_options(mondex PRIVATE -O0)
+target_link_libraries(mondex PRIVATE mondex_tools mondex_proofs CLI11::CLI11)
+# Parsing flags is never the slow part, but compiling it is.
+set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_library(mondex_tools STATIC
+  formats/replay_json.cpp
+  formats/replay_text.cpp
+  io/text_file.cpp)
+target_link_libraries(mondex_tools
+  PUBLIC mondex_props fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE PkgConfig::utf8proc)

@@ -1,61 +1,98 @@
-// The command line of `mondex`. Only this file includes CLI11.
-#include <fmt/core.h>
-
-#include <CLI/CLI.hpp>
-#include <charconv>
+// The command line of `mondex`.
 #include <thread>
 
+#include "tools/cli/explore.hpp"
+#include "tools/cli/flags.hpp"
 #include "tools/cli/prove.hpp"
+#include "tools/cli/replay.hpp"
 
 namespace mondex::cli {
 namespace {
 
-/// CLI::Range lets "nan" through.
-CLI::Validator real_in(double min, double max) {
-  const auto check = [=](const std::string& text) {
-    double value = 0;
-    const char* end = text.data() + text.size();
-    const bool whole = std::from_chars(text.data(), end, value).ptr == end;
-    if (whole && value >= min && value <= max) return std::string();
-    return fmt::format("'{}' is not a number from {} to {}", text, min, max);
-  };
-  return {check, ""};
-}
-
-CLI::Validator not_empty() {
-  return {
-      [](const std::string& text) { return text.empty() ? "is empty" : ""; },
-      ""};
-}
-
-/// Declares a subcommand whose flags fill `command`, which then runs.
-CLI::App& add(CLI::App& parent, Exit& status, auto& command, const char* name,
-              const char* description) {
-  CLI::App& app = *parent.add_subcommand(name, description);
-  app.add_flag("--json", command.json, "Print one JSON object");
-  app.callback([&] { status = command.run(); });
-  return app;
-}
+unsigned cores() { return std::max(std::thread::hardware_concurrency(), 1U); }
 
 void declare(CLI::App& app, ProveCommand& command) {
   proofs::Options& options = command.options;
-  options.threads = std::thread::hardware_concurrency();
+  options.threads = cores();
   app.add_option("--only", options.only,
                  "Only obligations whose names contain this; * is a wildcard")
       ->type_name("PATTERN");
   app.add_option("--without", options.without,
                  "Drop an invariant, to see what needs it")
       ->type_name("INVARIANT");
-  app.add_option("--smt2", options.smt2, "Write each query as an SMT-LIB file")
-      ->type_name("DIR")
-      ->check(not_empty());
-  app.add_option("--timeout", options.timeout_seconds, "Seconds for each query")
-      ->type_name("S")
-      ->check(real_in(0.001, 1e6))
-      ->capture_default_str();
+  path(app, "--smt2", options.smt2, "Write each query as an SMT-LIB file")
+      ->type_name("DIR");
+  number(app, "--timeout", options.timeout_seconds, "Seconds for each query",
+         0.001, 1e6)
+      ->type_name("S");
 }
 
-int run(int argc, char** argv) {
+void declare(CLI::App& app, world::Bounds& bounds, bool& given) {
+  const auto each = {
+      number(app, "--purses", bounds.purses, "How many purses"),
+      number(app, "--max-seq", bounds.max_seq,
+             "Sequence numbers of each purse"),
+      number(app, "--max-value", bounds.max_value, "Largest payment"),
+      number(app, "--balance", bounds.balance, "What each purse starts with"),
+      number(app, "--log-capacity", bounds.log_capacity, "Records in each log"),
+      app.add_option("--max-balance", bounds.max_balance,
+                     "Default: purses x balance")
+          ->type_name("N")
+          ->transform(between<std::uint64_t>(0, UINT64_MAX)),
+      app.add_flag_callback(
+          "--no-issuer", [&] { bounds.issuer = false; },
+          "No read, archive or authorise")};
+  for (CLI::Option* option : each) {
+    option->group("Scenario (with none of these, the two defaults)")
+        ->each([&](const std::string&) { given = true; });
+  }
+}
+
+void declare(CLI::App& app, props::Budget& budget) {
+  budget.threads = cores();
+  number(app, "--threads", budget.threads, "How many threads", 1, 256);
+  app.add_option(
+         "--memory", budget.memory_bytes,
+         "Stop at this size, like 500M or 2G; default: most of what is free")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(between<std::uint64_t>(1, UINT64_MAX))
+      ->type_name("SIZE");
+}
+
+void declare(CLI::App& app, ExploreCommand& command) {
+  using props::Level;
+  props::ExploreOptions& options = command.options;
+  choice(app, "--level", options.level, "The machine to search",
+         {{"concrete", Level::concrete},
+          {"intermediate", Level::intermediate},
+          {"abstract", Level::abstract}});
+  choice(app, "--only", options.checks, "Check nothing else",
+         {{"accounting", world::Checks::accounting}});
+  app.add_flag("--symmetry", options.symmetry,
+               "Merge states that differ only in purse names");
+  declare(app, options.budget);
+  path(app, "--trace", command.trace, "Save a violation as a scenario");
+  declare(app, command.bounds, command.has_bounds);
+}
+
+void declare(CLI::App& app, ReplayCommand& command) {
+  path(app, "scenario", command.file, "The scenario file")->required();
+  app.add_option("--format", command.format, "How to write the run")
+      ->transform(CLI::IsMember({"text", "itf", "mermaid"}, CLI::ignore_case))
+      ->excludes("--json");
+}
+
+/// Declares a subcommand. Its flags fill a Command, which then runs.
+template <class Command>
+void add(CLI::App& parent, Exit& status, const char* name, const char* help) {
+  const auto command = std::make_shared<Command>();
+  CLI::App& app = *parent.add_subcommand(name, help);
+  app.add_flag("--json", command->json, "Print one JSON object");
+  app.callback([command, &status] { status = command->run(); });
+  declare(app, *command);
+}
+
+Exit run(int argc, char** argv) {
   CLI::App app("The Mondex electronic purse.", "mondex");
   app.set_version_flag("--version", "mondex " MONDEX_VERSION);
   app.require_subcommand(0, 1);
@@ -63,17 +100,25 @@ int run(int argc, char** argv) {
       "Exit status: 0 holds or done, 1 violated or refused, 2 bad usage or "
       "input,\n3 inconclusive.");
   Exit status = Exit::done;
-  ProveCommand prove;
-  declare(add(app, status, prove, "prove",
-              "Prove the purse for any number of purses"),
-          prove);
+  add<ProveCommand>(app, status, "prove",
+                    "Prove the purse for any number of purses");
+  add<ExploreCommand>(app, status, "explore",
+                      "Visit every state of a small world");
+  add<ReplayCommand>(app, status, "replay",
+                     "Run a scenario file, checking each step");
   try {
     app.parse(argc, argv);
-    if (app.get_subcommands().empty()) throw CLI::CallForHelp();
   } catch (const CLI::ParseError& error) {
-    if (app.exit(error) != 0) status = Exit::bad_input;
+    return app.exit(error) == 0 ? Exit::done : Exit::bad_input;
   }
-  return static_cast<int>(status);
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return Exit::bad_input;
+  }
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw world::BadInput("cannot write the output");
+  }
+  return status;
 }
 
 }  // namespace
@@ -82,7 +127,7 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using mondex::cli::Exit;
   try {
-    return mondex::cli::run(argc, argv);
+    return static_cast<int>(mondex::cli::run(argc, argv));
   } catch (const mondex::world::BadInput& error) {
     std::cerr << "mondex: " << error.what() << '\n';
     return static_cast<int>(Exit::bad_input);

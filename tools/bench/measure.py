@@ -1,0 +1,142 @@
+"""Measures the figures of docs/performance.md. Run it through tools/benchmark.
+
+Exits with 1 if a target is missed or a state count differs.
+"""
+
+import argparse
+import json
+import os
+import pathlib
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+
+from peer_model import Scenario, machine_of, murphi, promela
+
+LARGE = Scenario(purses=2, max_seq=4, max_value=1, balance=1, log_capacity=4)
+SMALL = Scenario(purses=2, max_seq=3, max_value=1, balance=1, log_capacity=2)
+
+
+@dataclass
+class Run:
+    output: str
+    seconds: float
+    peak_bytes: int
+    states: int = 0
+
+
+def timed(*command: str) -> Run:
+    """The whole process, from start to exit."""
+    start = time.perf_counter()
+    with open("output", "wb") as output:
+        child = subprocess.Popen(command, stdout=output)
+        _, status, usage = os.wait4(child.pid, 0)
+    seconds = time.perf_counter() - start
+    child.returncode = os.waitstatus_to_exitcode(status)
+    text = pathlib.Path("output").read_text()
+    if child.returncode != 0:
+        sys.exit(f"{' '.join(command)} failed:\n{text[-2000:]}")
+    return Run(text, seconds, usage.ru_maxrss * 1024)
+
+
+def verify(run: Run, success: str, count: str) -> Run:
+    found = re.search(count, run.output)
+    if success not in run.output or not found:
+        sys.exit(f"a peer did not finish cleanly:\n{run.output[-2000:]}")
+    run.states = int(found.group(1))
+    return run
+
+
+def spin(scenario: Scenario) -> Run:
+    pathlib.Path("model.pml").write_text(promela(machine_of(scenario)))
+    timed("spin", "-a", "model.pml")
+    timed("cc", "-O2", "-march=native", "-w", "-DSAFETY", "-DNOREDUCE",
+          "-DNOCLAIM", "-DNOFAIR", "-DNOBOUNDCHECK", "-DMEMLIM=16000",
+          "pan.c", "-o", "pan")
+    return verify(timed("./pan", "-n", "-w25"), "errors: 0",
+                  r"(\d+) states, stored")
+
+
+def rumur(scenario: Scenario) -> Run:
+    pathlib.Path("model.m").write_text(murphi(machine_of(scenario)))
+    timed("rumur", "--quiet", "--deadlock-detection=off",
+          "--counterexample-trace=off", "--output=checker.c", "model.m")
+    timed("cc", "-O3", "-march=native", "-mcx16", "-w", "checker.c",
+          "-o", "checker", "-pthread")
+    return verify(timed("./checker"), "No error found",
+                  r"(\d+) states, \d+ rules fired")
+
+
+def explore(mondex: str, scenario: Scenario, *flags: str) -> Run:
+    run = timed(mondex, "explore", *scenario.flags(), *flags, "--json")
+    run.states = json.loads(run.output)["states"]
+    return run
+
+
+def target(name: str, value: float, met: bool) -> bool:
+    print(f"{name}: {value:.1f} ({'met' if met else 'MISSED'})")
+    return met
+
+
+def compare(mondex: str, scenario: Scenario) -> bool:
+    runs = {
+        "SPIN": spin(scenario),
+        "Rumur": rumur(scenario),
+        "accounting": explore(mondex, scenario, "--only", "accounting"),
+        "accounting, 1 thread": explore(mondex, scenario, "--only",
+                                        "accounting", "--threads", "1"),
+        "every check": explore(mondex, scenario)}
+    print(" ".join(scenario.flags()))
+    for name, run in runs.items():
+        print(f"{name:22}{run.states:12,} states{run.seconds:7.2f} s"
+              f"{run.peak_bytes / run.states:8.1f} bytes a state")
+    agree = len({run.states for run in runs.values()}) == 1
+    print("the counts", "agree" if agree else "DIFFER")
+    if scenario != LARGE:
+        return agree
+    peer = min(runs["SPIN"].seconds, runs["Rumur"].seconds)
+    ours, full = runs["accounting"], runs["every check"]
+    size = ours.peak_bytes / ours.states
+    return all([
+        agree,
+        target("times the faster peer, accounting (10 or more)",
+               peer / ours.seconds, peer >= 10 * ours.seconds),
+        target("times the faster peer, every check (1 or more)",
+               peer / full.seconds, peer >= full.seconds),
+        target("bytes a state (32 or fewer)", size, size <= 32)])
+
+
+def replay_seconds(mondex: str, steps: int) -> float:
+    """Whole payments, so that the ether keeps growing."""
+    lines = ["purse alice 1000000", "purse bob 0"]
+    for seq in range(steps // 5):
+        lines += [f"alice startFrom bob 1 {seq}", f"bob startTo alice 1 {seq}",
+                  "alice req", "bob val", "alice ack"]
+    pathlib.Path("long.scenario").write_text("\n".join(lines))
+    seconds = min(timed(mondex, "replay", "long.scenario").seconds
+                  for _ in range(3))
+    print(f"replay of {steps:,} steps: {seconds:.3f} s")
+    return seconds
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("mondex", type=os.path.abspath)
+    parser.add_argument("--quick", action="store_true",
+                        help="only compare state counts, on a small scenario")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as directory:
+        os.chdir(directory)
+        if args.quick:
+            return compare(args.mondex, SMALL)
+        compared = compare(args.mondex, LARGE)
+        short = replay_seconds(args.mondex, 10_000)
+        ratio = replay_seconds(args.mondex, 100_000) / short
+        return target("ratio (10 is linear)", ratio, ratio < 15) and compared
+
+
+if __name__ == "__main__":
+    sys.exit(0 if main() else 1)

@@ -1,0 +1,157 @@
+#include "tools/cli/explore.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "tools/cli/watch.hpp"
+#include "tools/formats/replay_formats.hpp"
+#include "tools/io/text_file.hpp"
+
+namespace mondex::cli {
+namespace {
+
+using props::Exploration;
+using props::ExploreOptions;
+using world::Verdict;
+
+double per_state(const props::Statistics& s, double amount) {
+  return amount / static_cast<double>(std::max<std::uint64_t>(s.states, 1));
+}
+
+double bytes_per_state(const props::Statistics& s) {
+  return per_state(s, static_cast<double>(s.peak_bytes));
+}
+
+std::uint64_t states_per_second(const props::Statistics& s) {
+  return static_cast<std::uint64_t>(static_cast<double>(s.states) / s.seconds);
+}
+
+void print_fired(const Exploration& result) {
+  std::string line = "  fired    ";
+  for (const auto& [op, count] : result.fired) {
+    const std::string entry = fmt::format("  {} {}", op, grouped(count));
+    if (line.size() + entry.size() > 80) {
+      fmt::print("{}\n", line);
+      line = std::string(11, ' ');
+    }
+    line += entry;
+  }
+  fmt::print("{}\n", line);
+}
+
+void print(const Exploration& result) {
+  const props::Statistics& s = result.statistics;
+  fmt::print("{}\n  searched   {}, {}, depth {}\n", result.bounds.flags(),
+             counted(s.states, "state"), counted(s.steps(), "step"), s.depth);
+  fmt::print(
+      "  took       {:.2f} s, {} states a second, {:.1f} bytes a state\n",
+      s.seconds, grouped(states_per_second(s)), bytes_per_state(s));
+  print_fired(result);
+  for (const auto& [name, steps] : result.witnesses) {
+    fmt::print("  witness    {}: {}\n", name,
+               steps ? "in " + counted(steps->size(), "step")
+                     : "not within these bounds");
+  }
+  fmt::print("\n");
+  std::fflush(stdout);
+}
+
+Json to_json(const Exploration& result) {
+  const props::Statistics& s = result.statistics;
+  Json fired = Json::object();
+  for (const auto& [op, count] : result.fired) fired[op] = count;
+  Json witnesses = Json::array();
+  for (const auto& [name, steps] : result.witnesses) {
+    witnesses.push_back(
+        {{"name", name}, {"steps", steps ? Json(*steps) : Json()}});
+  }
+  return {{"flags", result.bounds.flags()},
+          {"verdict", word(result.verdict)},
+          {"states", s.states},
+          {"steps", s.steps()},
+          {"depth", s.depth},
+          {"seconds", s.seconds},
+          {"states_per_second", states_per_second(s)},
+          {"bytes_per_state", bytes_per_state(s)},
+          {"fired", fired},
+          {"witnesses", witnesses}};
+}
+
+std::uint64_t states_in(const std::vector<Exploration>& results) {
+  std::uint64_t sum = 0;
+  for (const Exploration& each : results) sum += each.statistics.states;
+  return sum;
+}
+
+std::string summary(const std::vector<Exploration>& results,
+                    const ExploreOptions& options) {
+  constexpr std::array kLevels = {"concrete", "intermediate", "abstract"};
+  const Exploration& last = results.back();
+  if (last.verdict == Verdict::violated) {
+    return fmt::format("after {}, with {}",
+                       counted(last.violation.size(), "step"),
+                       last.bounds.flags());
+  }
+  if (last.verdict == Verdict::inconclusive) {
+    return fmt::format(
+        "{} at {} and depth {}; no violation so far", last.statistics.cut_off,
+        counted(last.statistics.states, "state"), last.statistics.depth);
+  }
+  return fmt::format("{}, in all {} {} states within these bounds{}",
+                     options.checks == world::Checks::all
+                         ? "every invariant and refinement"
+                         : "accounting only",
+                     grouped(states_in(results)),
+                     kLevels.at(static_cast<std::size_t>(options.level)),
+                     options.symmetry ? ", up to purse names" : "");
+}
+
+Json to_json(const std::vector<Exploration>& results,
+             const ExploreOptions& options) {
+  const Exploration& last = results.back();
+  Json report{{"verdict", word(last.verdict)},
+              {"summary", summary(results, options)},
+              {"states", states_in(results)},
+              {"scenarios", Json::array()}};
+  for (const auto& each : results) report["scenarios"].push_back(to_json(each));
+  if (last.verdict == Verdict::violated)
+    report["steps_to_violation"] = last.violation;
+  return report;
+}
+
+}  // namespace
+
+Exit ExploreCommand::run() const {
+  const RealRules<> rules;
+  if (!trace.empty()) io::check_writable(trace);
+  std::vector<Exploration> results;
+  for (const world::Bounds& each :
+       has_bounds ? std::vector{bounds} : default_bounds(options.level)) {
+    ExploreOptions watched = options;
+    {
+      const Watch watch(watched.budget);
+      results.push_back(props::explore(rules, each, watched));
+    }
+    if (!json) print(results.back());
+    if (results.back().verdict != Verdict::holds) break;
+  }
+  const Exploration& last = results.back();
+  if (last.trace && !trace.empty()) {
+    io::write_text(trace, write_scenario(*last.trace));
+  }
+  if (json) {
+    print_json(to_json(results, options));
+    return exit_status(last.verdict);
+  }
+  if (last.trace) {
+    formats::write_text(std::cout, world::replay(rules, *last.trace));
+  } else {
+    for (const std::string& step : last.violation) fmt::print("  {}\n", step);
+  }
+  fmt::print("{}: {}\n", word(last.verdict), summary(results, options));
+  return exit_status(last.verdict);
+}
+
+}  // namespace mondex::cli

@@ -1,0 +1,44 @@
+#include "tools/cli/replay.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "tools/formats/replay_formats.hpp"
+#include "tools/io/text_file.hpp"
+
+namespace mondex::cli {
+namespace {
+
+std::string summary(const world::Replay& replay) {
+  const std::vector<std::string> faults = replay.faults();
+  if (faults.empty()) {
+    return fmt::format(
+        "every invariant, refinement and expectation, in this run of {}",
+        counted(replay.scenes.size(), "step"));
+  }
+  if (faults.size() == 1) return faults[0];
+  return fmt::format("{}, and {} more", faults[0], faults.size() - 1);
+}
+
+}  // namespace
+
+Exit ReplayCommand::run() const {
+  const world::Replay replay = world::replay(
+      RealRules<>{}, world::parse_scenario(
+                         io::read_text(file, world::kMaxScenarioBytes), file));
+  if (json) {
+    print_json(formats::to_json(replay));
+  } else if (format == "itf") {
+    formats::write_itf(std::cout, replay);
+  } else if (format == "mermaid") {
+    formats::write_mermaid(std::cout, replay);
+  } else {
+    formats::write_text(std::cout, replay);
+    fmt::print("\n{}: {}\n", word(replay.verdict()), summary(replay));
+  }
+  return exit_status(replay.verdict());
+}
+
+}  // namespace mondex::cli

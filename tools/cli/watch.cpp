@@ -1,0 +1,38 @@
+#include "tools/cli/watch.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "tools/cli/output.hpp"
+
+namespace mondex::cli {
+namespace {
+
+constexpr const char* kClearLine = "\r\033[K";
+
+std::atomic<bool> interrupted = false;
+
+void on_interrupt(int /*signal*/) { interrupted = true; }
+
+void show(const props::Progress& progress) {
+  fmt::print(stderr, "{}{} states, depth {}, {:.0f} s, {} MiB", kClearLine,
+             grouped(progress.states), progress.depth, progress.seconds,
+             grouped(progress.peak_bytes >> 20U));
+}
+
+}  // namespace
+
+Watch::Watch(props::Budget& budget) {
+  budget.interrupted = &interrupted;
+  if (isatty(STDERR_FILENO) != 0) budget.on_progress = show;
+  std::signal(SIGINT, on_interrupt);
+}
+
+Watch::~Watch() {
+  std::signal(SIGINT, SIG_DFL);
+  if (isatty(STDERR_FILENO) != 0) std::fputs(kClearLine, stderr);
+}
+
+}  // namespace mondex::cli

@@ -1,0 +1,18 @@
+// Lets a user follow a long search and stop it.
+#pragma once
+
+#include "props/search.hpp"
+
+namespace mondex::cli {
+
+/// While it exists, a search on this budget shows its progress on a terminal,
+/// and Ctrl-C stops it cleanly.
+class Watch {
+ public:
+  explicit Watch(props::Budget& budget);
+  ~Watch();
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+};
+
+}  // namespace mondex::cli
