@@ -54,7 +54,7 @@ std::set<std::string> invariant_names();
 /// a directory that cannot be written.
 Report prove(const Rules<Symbolic>& rules, const Options& options);
 
-/// The purse that ships, on symbols.
-const Rules<Symbolic>& real_rules();
+/// A variant on symbols; with no name, the purse that ships. Throws BadInput.
+const Rules<Symbolic>& symbolic_rules(std::string_view variant = {});
 
 }  // namespace mondex::proofs

@@ -1,14 +1,18 @@
-// The one place where the purse's rules are compiled for symbols.
-#include "purse/rules.hpp"
-
+// The one place where the purse and its variants are compiled for symbols.
 #include "proofs/fields.hpp"
 #include "proofs/prover.hpp"
+#include "world/catalogue.hpp"
+#include "world/variants.hpp"
 
 namespace mondex::proofs {
 
-const Rules<Symbolic>& real_rules() {
-  static const RealRules<Symbolic> rules;
-  return rules;
+const Rules<Symbolic>& symbolic_rules(std::string_view variant) {
+  static const world::Catalogue<Symbolic> kAll = [] {
+    world::Catalogue<Symbolic> list;
+    world::variants::for_each<Symbolic>(list);
+    return list;
+  }();
+  return kAll.rules(variant);
 }
 
 }  // namespace mondex::proofs

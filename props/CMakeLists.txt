@@ -2,13 +2,17 @@ add_library(mondex_props STATIC
   concrete_checks.cpp
   concrete_model.cpp
   explore.cpp
+  fuzz.cpp
+  hostile.cpp
+  hunt.cpp
   intermediate_model.cpp
   locals.cpp
   moves.cpp
   pages.cpp
   search.cpp
+  shrink.cpp
   symmetry.cpp
   upper_models.cpp)
 target_link_libraries(mondex_props
   PUBLIC mondex_world
-  PRIVATE fmt::fmt Threads::Threads)
+  PRIVATE fmt::fmt rapidcheck Threads::Threads)

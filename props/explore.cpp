@@ -36,8 +36,22 @@ std::vector<std::string> in_words(const std::vector<spec::Step<>>& steps) {
   return lines;
 }
 
-/// Fills in the result, and returns the run to a violation.
-auto search(auto&& model, const auto& ops, const ExploreOptions& options,
+std::optional<world::Scenario> scenario_of(
+    const world::Bounds& /*bounds*/,
+    const std::vector<std::string>& /*steps*/) {
+  return std::nullopt;
+}
+
+std::optional<world::Scenario> scenario_of(
+    const world::Bounds& bounds, const std::vector<spec::Step<>>& steps) {
+  world::Scenario scenario{bounds.limits(), world::Cast::stock(bounds.purses)};
+  for (Name n = 1; n <= bounds.purses; ++n)
+    scenario.balances[n] = bounds.balance;
+  for (const spec::Step<>& step : steps) scenario.lines.push_back({step});
+  return scenario;
+}
+
+void search(auto&& model, const auto& ops, const ExploreOptions& options,
             Exploration& result) {
   const Search search(model, options.budget);
   result.statistics = search.statistics();
@@ -50,6 +64,7 @@ auto search(auto&& model, const auto& ops, const ExploreOptions& options,
   if (violation) {
     result.verdict = Verdict::violated;
     result.violation = in_words(*violation);
+    result.trace = scenario_of(result.bounds, *violation);
   } else if (!result.statistics.cut_off.empty()) {
     result.verdict = Verdict::inconclusive;
   }
@@ -57,24 +72,15 @@ auto search(auto&& model, const auto& ops, const ExploreOptions& options,
     result.witnesses.push_back({name});
     if (const auto steps = run_to(model, search, mark)) {
       result.witnesses.back().steps = in_words(*steps);
+      result.witnesses.back().trace = scenario_of(result.bounds, *steps);
     }
   };
-  if (result.verdict != Verdict::holds) return violation;
+  if (result.verdict != Verdict::holds) return;
   if (options.level != Level::abstract) {
     witness("an empty purse becomes non-empty", kFills);
     witness("a purse becomes empty", kEmpties);
   }
   witness("value is lost", kLoses);
-  return violation;
-}
-
-world::Scenario scenario_of(const world::Bounds& bounds,
-                            const std::vector<spec::Step<>>& steps) {
-  world::Scenario scenario{bounds.limits(), world::Cast::stock(bounds.purses)};
-  for (Name n = 1; n <= bounds.purses; ++n)
-    scenario.balances[n] = bounds.balance;
-  for (const spec::Step<>& step : steps) scenario.lines.push_back({step});
-  return scenario;
 }
 
 }  // namespace
@@ -92,10 +98,7 @@ Exploration explore(const Rules<>& rules, const world::Bounds& bounds,
   } else {
     // Nor does losing a message: see LocalsView.
     ConcreteModel model(rules, bounds, options.checks, options.symmetry);
-    const auto ops = std::span(spec::kOps).first<12>();
-    if (const auto steps = search(model, ops, options, result)) {
-      result.trace = scenario_of(bounds, *steps);
-    }
+    search(model, std::span(spec::kOps).first<12>(), options, result);
   }
   return result;
 }

@@ -26,6 +26,7 @@ struct Witness {
   std::string name;
   /// A shortest run that shows it, if the search met one.
   std::optional<std::vector<std::string>> steps;
+  std::optional<world::Scenario> trace;  ///< at the concrete level
 };
 
 struct Exploration {

@@ -1,5 +1,6 @@
 add_library(mondex_world STATIC
   bounds.cpp
+  catalogue.cpp
   lockstep.cpp
   replay.cpp
   scenario.cpp

@@ -43,7 +43,8 @@ Purse<> Bounds::initial_purse(Native::Name n) const {
 }
 
 std::vector<Step<>> Bounds::unprotected_steps(Native::Name n) const {
-  std::vector<Step<>> steps;
+  // First, so that a trace has a plain abort wherever one will do.
+  std::vector<Step<>> steps{{Op::abort, n}};
   for (const Op op : {Op::start_from, Op::start_to}) {
     for (Native::Name other = 1; other <= purses; ++other) {
       for (Native::Value value = 1; value <= max_value; ++value) {
@@ -53,7 +54,6 @@ std::vector<Step<>> Bounds::unprotected_steps(Native::Name n) const {
       }
     }
   }
-  steps.push_back({Op::abort, n});
   steps.push_back({Op::resend, n});
   steps.push_back({.op = Op::increase, .actor = n, .number = 1});
   for (Native::Count i = 0; issuer && i < log_capacity; ++i) {

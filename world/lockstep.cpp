@@ -19,14 +19,16 @@ Part share_of(const auto& world, const Payment<>& p) {
   return spec::share(p, spec::standing(spec::AsIntermediate(world), p));
 }
 
-void check_payment(const World& world, const Payment<>& p, auto&& check) {
-  spec::payment_invariants(world, p, check);
-  spec::intermediate::payment_invariants(spec::AsIntermediate(world), p, check);
+void check_payment(const World& world, const Payment<>& p, auto& report) {
+  spec::payment_invariants(world, p, at_level("concrete", report));
+  spec::intermediate::payment_invariants(spec::AsIntermediate(world), p,
+                                         at_level("intermediate", report));
 }
 
-void check_purse(const World& world, Native::Name n, auto&& check) {
-  spec::purse_invariants(world, n, check);
-  spec::intermediate::purse_invariants(spec::AsIntermediate(world), n, check);
+void check_purse(const World& world, Native::Name n, auto& report) {
+  spec::purse_invariants(world, n, at_level("concrete", report));
+  spec::intermediate::purse_invariants(spec::AsIntermediate(world), n,
+                                       at_level("intermediate", report));
 }
 
 void check_message(const World& world, const Message<>& m, auto&& check) {
@@ -36,14 +38,15 @@ void check_message(const World& world, const Message<>& m, auto&& check) {
   }
 }
 
-void check_everywhere(const World& world, auto&& check) {
+void check_everywhere(const World& world, auto&& report) {
+  const auto check = at_level("concrete", report);
   for (const auto& [name, purse] : world.purses()) {
-    check_purse(world, name, check);
+    check_purse(world, name, report);
     for (const Payment<>& p : records(purse.log)) {
       spec::record_invariants(world, name, p, check);
     }
   }
-  for (const Payment<>& p : world.payments()) check_payment(world, p, check);
+  for (const Payment<>& p : world.payments()) check_payment(world, p, report);
   for (const auto& entry : world.messages()) {
     check_message(world, entry.first, check);
   }
@@ -72,7 +75,7 @@ bool rewinds(const Purse<>& before, const Purse<>& after) {
 
 std::vector<std::string> broken_invariants(const World& world) {
   std::set<std::string> broken;
-  check_everywhere(world, [&](const char* name, bool truth) {
+  check_everywhere(world, [&](const char*, const char* name, bool truth) {
     if (!truth) broken.insert(name);
   });
   return {broken.begin(), broken.end()};
@@ -179,17 +182,17 @@ void Lockstep::check_state(Native::Name actor, const Outcome& outcome,
   const auto check = at_level("concrete", report);
   const Effect<>& effect = outcome.effect;
   if (sound_so_far_ && rewinds(outcome.before, effect.purse)) {
-    check_everywhere(world_, check);
+    check_everywhere(world_, report);
     return;
   }
-  check_purse(world_, actor, check);
+  check_purse(world_, actor, report);
   for (const Payment<>& p : touched_) {
-    check_payment(world_, p, check);
+    check_payment(world_, p, report);
     spec::record_invariants(world_, actor, p, check);
     // A purse's invariants speak of the messages about its payment.
     for (const Native::Name n : {p.payer, p.payee}) {
       if (n != actor && world_.purse(n).payment == p) {
-        check_purse(world_, n, check);
+        check_purse(world_, n, report);
       }
     }
   }

@@ -1,0 +1,39 @@
+// Tests the purse on random hostile runs, with every level in lockstep.
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "world/lockstep.hpp"
+#include "world/scenario.hpp"
+#include "world/verdict.hpp"
+
+namespace mondex::props {
+
+inline constexpr std::size_t kMaxFuzzSteps = 10'000;
+
+struct FuzzOptions {
+  std::uint64_t seed = 1;
+  std::uint64_t runs = 2000;
+  std::uint32_t purses = 0;  ///< 0 for any number from 2 to 16
+  std::size_t steps = 200;   ///< in each run
+  world::Checks checks = world::Checks::all;
+  const std::atomic<bool>* interrupted = nullptr;
+};
+
+struct Fuzzing {
+  world::Verdict verdict = world::Verdict::holds;
+  std::uint64_t runs = 0;
+  std::uint64_t steps = 0;
+  double seconds = 0;  ///< without shrinking
+  /// How many runs reached each deep state and met each refusal.
+  std::vector<std::pair<std::string, std::uint64_t>> coverage;
+  std::optional<world::Scenario> trace;  ///< a failing run, shrunk
+};
+
+/// The same options give the same result.
+Fuzzing fuzz(const Rules<>& rules, const FuzzOptions& options);
+
+}  // namespace mondex::props

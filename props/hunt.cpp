@@ -1,0 +1,26 @@
+#include "props/hunt.hpp"
+
+#include "props/explore.hpp"
+#include "props/fuzz.hpp"
+
+namespace mondex::props {
+
+std::optional<world::Scenario> find_loss_or_gain(const Rules<>& rules,
+                                                 const Budget& budget) {
+  // Some faults cost nothing until a second record, or until a balance wraps.
+  constexpr std::array<world::Bounds, 3> kWorlds{
+      {{2, 2, 2, 1, 2, true},
+       {3, 2, 1, 1, 2, false},
+       {2, 2, 1, UINT64_MAX, 1, false, UINT64_MAX}}};
+  ExploreOptions options{.checks = world::Checks::accounting, .budget = budget};
+  options.budget.max_states = 2'000'000;
+  for (const world::Bounds& bounds : kWorlds) {
+    Exploration found = explore(rules, bounds, options);
+    if (found.trace) return std::move(found.trace);
+  }
+  return fuzz(rules, {.checks = world::Checks::accounting,
+                      .interrupted = budget.interrupted})
+      .trace;
+}
+
+}  // namespace mondex::props
