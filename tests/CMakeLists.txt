@@ -1,6 +1,5 @@
 find_package(Catch2 2 CONFIG REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_package(rapidcheck CONFIG REQUIRED)
 include(Catch)
 
 add_compile_options(-O0)
@@ -9,6 +8,7 @@ add_executable(mondex_tests
   proofs/agreement_test.cpp
   proofs/prover_test.cpp
   props/explore_test.cpp
+  props/fuzz_test.cpp
   props/search_test.cpp
   purse/rules_test.cpp
   spec/invariants_test.cpp
@@ -27,13 +27,17 @@ function(script_test file)
     ENVIRONMENT MONDEX=$<TARGET_FILE:mondex> ${ARGN})
 endfunction()
 
+script_test(tools/check_test)
 script_test(tools/explore_test)
+script_test(tools/fuzz_test)
 script_test(tools/prove_test)
 script_test(tools/replay_test)
 
 # These run no code of ours that the others miss, so sanitizers add nothing.
 if(NOT MONDEX_SANITIZE)
   script_test(layers_test)
+  script_test(tools/page_test)
+  script_test(world/variants_test PROCESSORS 2)
   script_test(props/table_test PROCESSORS 2)
   script_test(proofs/cvc5_test PROCESSORS 2)
   include(proofs/edits.cmake)

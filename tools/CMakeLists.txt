@@ -1,9 +1,12 @@
 add_executable(mondex
+  cli/check.cpp
   cli/explore.cpp
+  cli/fuzz.cpp
   cli/main.cpp
   cli/output.cpp
   cli/prove.cpp
   cli/replay.cpp
+  cli/trace.cpp
   cli/watch.cpp)
 target_compile_definitions(mondex PRIVATE MONDEX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mondex PRIVATE mondex_tools mondex_proofs CLI11::CLI11)
@@ -13,7 +16,15 @@ set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 add_library(mondex_tools STATIC
   formats/replay_json.cpp
   formats/replay_text.cpp
-  io/text_file.cpp)
+  io/text_file.cpp
+  report/page.cpp)
 target_link_libraries(mondex_tools
   PUBLIC mondex_props fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::utf8proc)
+
+file(READ report/page.css page_css)
+file(READ report/page.js page_js)
+set_property(DIRECTORY APPEND PROPERTY
+  CMAKE_CONFIGURE_DEPENDS report/page.css report/page.js)
+configure_file(report/page_template.hpp.in page_template.hpp @ONLY)
+target_include_directories(mondex_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

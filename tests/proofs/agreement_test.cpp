@@ -85,7 +85,7 @@ class SymbolicOp {
         purse_(proofs::AnyWorld::purse(step_.actor)),
         paths_(proofs::follow_paths(
             [&] {
-              return world::effect_of(proofs::real_rules(), purse_, step_);
+              return world::effect_of(proofs::symbolic_rules(), purse_, step_);
             },
             {})) {}
 

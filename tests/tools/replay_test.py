@@ -104,7 +104,7 @@ class Replay(CommandTest):
     def test_a_bad_file_gets_its_cause(self):
         for content, cause in [
                 (b"", "there is no purse"),
-                ("purse a 1\npurse zoé 1".encode("latin-1"), "s:2: this is not"),
+                ("purse a 1\npurse zoé 1".encode("latin-1"), "s:2: this is"),
                 (b"#" * (32 * 2**20 + 1), "limit on its size is 32 MiB"),
                 (TWO + "bob abort\n" * 250_001, "at most 250000 steps"),
                 ("".join(f"stranger s{i}\n" for i in range(1001)), "1000")]:

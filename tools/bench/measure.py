@@ -124,10 +124,11 @@ def replay_seconds(mondex: str, steps: int) -> float:
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("mondex", type=os.path.abspath)
+    parser.add_argument("mondex")
     parser.add_argument("--quick", action="store_true",
                         help="only compare state counts, on a small scenario")
     args = parser.parse_args()
+    args.mondex = os.path.abspath(args.mondex)
     with tempfile.TemporaryDirectory() as directory:
         os.chdir(directory)
         if args.quick:

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "tools/cli/trace.hpp"
 #include "tools/cli/watch.hpp"
-#include "tools/formats/replay_formats.hpp"
 #include "tools/io/text_file.hpp"
+#include "world/catalogue.hpp"
 
 namespace mondex::cli {
 namespace {
@@ -49,7 +49,7 @@ void print(const Exploration& result) {
       "  took       {:.2f} s, {} states a second, {:.1f} bytes a state\n",
       s.seconds, grouped(states_per_second(s)), bytes_per_state(s));
   print_fired(result);
-  for (const auto& [name, steps] : result.witnesses) {
+  for (const auto& [name, steps, trace] : result.witnesses) {
     fmt::print("  witness    {}: {}\n", name,
                steps ? "in " + counted(steps->size(), "step")
                      : "not within these bounds");
@@ -63,7 +63,7 @@ Json to_json(const Exploration& result) {
   Json fired = Json::object();
   for (const auto& [op, count] : result.fired) fired[op] = count;
   Json witnesses = Json::array();
-  for (const auto& [name, steps] : result.witnesses) {
+  for (const auto& [name, steps, trace] : result.witnesses) {
     witnesses.push_back(
         {{"name", name}, {"steps", steps ? Json(*steps) : Json()}});
   }
@@ -108,6 +108,8 @@ std::string summary(const std::vector<Exploration>& results,
                      options.symmetry ? ", up to purse names" : "");
 }
 
+}  // namespace
+
 Json to_json(const std::vector<Exploration>& results,
              const ExploreOptions& options) {
   const Exploration& last = results.back();
@@ -121,32 +123,44 @@ Json to_json(const std::vector<Exploration>& results,
   return report;
 }
 
-}  // namespace
-
-Exit ExploreCommand::run() const {
-  const RealRules<> rules;
-  if (!trace.empty()) io::check_writable(trace);
+std::vector<Exploration> explore_each(const Rules<>& rules,
+                                      const std::vector<world::Bounds>& worlds,
+                                      const ExploreOptions& options,
+                                      bool print_each) {
   std::vector<Exploration> results;
-  for (const world::Bounds& each :
-       has_bounds ? std::vector{bounds} : default_bounds(options.level)) {
-    ExploreOptions watched = options;
+  for (const world::Bounds& bounds : worlds) {
     {
+      ExploreOptions watched = options;
       const Watch watch(watched.budget);
-      results.push_back(props::explore(rules, each, watched));
+      results.push_back(props::explore(rules, bounds, watched));
     }
-    if (!json) print(results.back());
+    if (print_each) print(results.back());
     if (results.back().verdict != Verdict::holds) break;
   }
-  const Exploration& last = results.back();
-  if (last.trace && !trace.empty()) {
-    io::write_text(trace, write_scenario(*last.trace));
+  return results;
+}
+
+Exit ExploreCommand::run() const {
+  if (!variant.empty() && options.level != props::Level::concrete) {
+    throw world::BadInput(
+        "only --level concrete has a purse for --variant to change");
   }
+  if (!trace.empty()) io::check_writable(trace);
+  const std::vector<Exploration> results = explore_each(
+      world::catalogue().rules(variant),
+      has_bounds ? std::vector{bounds} : default_bounds(options.level), options,
+      !json);
+  const Exploration& last = results.back();
+  std::optional<Trace> saved;
+  if (last.trace) saved = Trace::save(*last.trace, variant, trace);
   if (json) {
-    print_json(to_json(results, options));
+    Json report = to_json(results, options);
+    if (saved) saved->add_to(report);
+    print_json(report);
     return exit_status(last.verdict);
   }
-  if (last.trace) {
-    formats::write_text(std::cout, world::replay(rules, *last.trace));
+  if (saved) {
+    saved->print();
   } else {
     for (const std::string& step : last.violation) fmt::print("  {}\n", step);
   }

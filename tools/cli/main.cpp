@@ -1,8 +1,11 @@
 // The command line of `mondex`.
+#include <random>
 #include <thread>
 
+#include "tools/cli/check.hpp"
 #include "tools/cli/explore.hpp"
 #include "tools/cli/flags.hpp"
+#include "tools/cli/fuzz.hpp"
 #include "tools/cli/prove.hpp"
 #include "tools/cli/replay.hpp"
 
@@ -71,16 +74,39 @@ void declare(CLI::App& app, ExploreCommand& command) {
   app.add_flag("--symmetry", options.symmetry,
                "Merge states that differ only in purse names");
   declare(app, options.budget);
-  path(app, "--trace", command.trace, "Save a violation as a scenario");
+  path(app, "--trace", command.trace, "Where to save a failing run");
   declare(app, command.bounds, command.has_bounds);
 }
 
 void declare(CLI::App& app, ReplayCommand& command) {
   path(app, "scenario", command.file, "The scenario file")->required();
   app.add_option("--format", command.format, "How to write the run")
-      ->transform(CLI::IsMember({"text", "itf", "mermaid"}, CLI::ignore_case))
+      ->transform(
+          CLI::IsMember({"text", "itf", "mermaid", "html"}, CLI::ignore_case))
       ->excludes("--json");
 }
+
+void declare(CLI::App& app, FuzzCommand& command) {
+  props::FuzzOptions& options = command.options;
+  options.seed = std::random_device{}();
+  number(app, "--seed", options.seed, "The same seed gives the same runs")
+      ->default_str("random");
+  number(app, "--runs", options.runs, "How many runs", 1, 1'000'000'000);
+  number(app, "--purses", options.purses, "Purses in each run", 2, 16)
+      ->default_str("2..16");
+  number(app, "--steps", options.steps, "Steps in each run", 1,
+         props::kMaxFuzzSteps);
+  path(app, "--trace", command.trace, "Where to save a failing run");
+}
+
+void declare(CLI::App& app, CheckCommand& command) {
+  command.threads = cores();
+  path(app, "--report", command.report, "Write an HTML report");
+  path(app, "--trace", command.trace, "Where to save a failing run");
+  number(app, "--seed", command.seed, "The fuzzer's seed");
+}
+
+void declare(CLI::App& /*app*/, VariantsCommand& /*command*/) {}
 
 /// Declares a subcommand. Its flags fill a Command, which then runs.
 template <class Command>
@@ -88,6 +114,10 @@ void add(CLI::App& parent, Exit& status, const char* name, const char* help) {
   const auto command = std::make_shared<Command>();
   CLI::App& app = *parent.add_subcommand(name, help);
   app.add_flag("--json", command->json, "Print one JSON object");
+  if constexpr (requires { command->variant; }) {
+    path(app, "--variant", command->variant, "Change a rule: see `variants`")
+        ->type_name("NAME");
+  }
   app.callback([command, &status] { status = command->run(); });
   declare(app, *command);
 }
@@ -100,12 +130,16 @@ Exit run(int argc, char** argv) {
       "Exit status: 0 holds or done, 1 violated or refused, 2 bad usage or "
       "input,\n3 inconclusive.");
   Exit status = Exit::done;
+  add<CheckCommand>(app, status, "check", "Prove, explore and fuzz");
   add<ProveCommand>(app, status, "prove",
                     "Prove the purse for any number of purses");
   add<ExploreCommand>(app, status, "explore",
                       "Visit every state of a small world");
+  add<FuzzCommand>(app, status, "fuzz", "Test on long random hostile runs");
   add<ReplayCommand>(app, status, "replay",
                      "Run a scenario file, checking each step");
+  add<VariantsCommand>(app, status, "variants",
+                       "List the purses with a rule changed");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -28,4 +28,7 @@ std::string grouped(std::uint64_t number);
 /// "1 step", "1,200 steps".
 std::string counted(std::uint64_t number, std::string_view noun);
 
+/// The text as one word for a shell.
+std::string shell_word(std::string_view text);
+
 }  // namespace mondex::cli

@@ -56,7 +56,7 @@ void print_table(const Report& report) {
   }
 }
 
-void print_failures(const Report& report, Verdict verdict, const char* label) {
+void print_those(const Report& report, Verdict verdict, const char* label) {
   constexpr std::size_t kStories = 3;
   std::vector<const Obligation*> told;
   for (const Obligation& each : report.obligations) {
@@ -107,6 +107,8 @@ std::string summary(const Report& report, const proofs::Options& options) {
                      open == 0 ? "" : fmt::format(", {} undecided", open));
 }
 
+}  // namespace
+
 Json to_json(const Report& report, const proofs::Options& options) {
   Json obligations = Json::array();
   for (const Obligation& each : report.obligations) {
@@ -115,28 +117,30 @@ Json to_json(const Report& report, const proofs::Options& options) {
     obligations.push_back(entry);
   }
   return {{"verdict", word(report.verdict())},
+          {"summary", summary(report, options)},
           {"scope", scope(options)},
           {"seconds", report.seconds},
           {"obligations", obligations}};
 }
 
-}  // namespace
+void print_failures(const Report& report) {
+  print_those(report, Verdict::violated, "REFUTED");
+  print_those(report, Verdict::inconclusive, "UNDECIDED");
+  if (report.verdict() != Verdict::violated) return;
+  fmt::print(
+      "\nA state shown here satisfies the invariants that the proof assumes of "
+      "it,\nbut need not be reachable. `prove --only NAME` shows any one "
+      "failure.\n");
+}
 
 Exit ProveCommand::run() const {
-  const Report report = proofs::prove(proofs::real_rules(), options);
+  const Report report = proofs::prove(proofs::symbolic_rules(variant), options);
   if (json) {
     print_json(to_json(report, options));
     return exit_status(report.verdict());
   }
   print_table(report);
-  print_failures(report, Verdict::violated, "REFUTED");
-  print_failures(report, Verdict::inconclusive, "UNDECIDED");
-  if (report.verdict() == Verdict::violated) {
-    fmt::print(
-        "\nA state shown here satisfies the invariants that the proof assumes "
-        "of it,\nbut need not be reachable. --only NAME shows any one "
-        "failure.\n");
-  }
+  print_failures(report);
   fmt::print("\n{}: {} ({:.1f} s)\n", word(report.verdict()),
              summary(report, options), report.seconds);
   return exit_status(report.verdict());

@@ -8,9 +8,13 @@ namespace mondex::cli {
 
 struct ProveCommand {
   proofs::Options options;
+  std::string variant;
   bool json = false;
 
   [[nodiscard]] Exit run() const;
 };
+
+Json to_json(const proofs::Report& report, const proofs::Options& options);
+void print_failures(const proofs::Report& report);
 
 }  // namespace mondex::cli

@@ -7,6 +7,8 @@
 
 #include "tools/formats/replay_formats.hpp"
 #include "tools/io/text_file.hpp"
+#include "tools/report/page.hpp"
+#include "world/catalogue.hpp"
 
 namespace mondex::cli {
 namespace {
@@ -25,13 +27,21 @@ std::string summary(const world::Replay& replay) {
 }  // namespace
 
 Exit ReplayCommand::run() const {
-  const world::Replay replay = world::replay(
-      RealRules<>{}, world::parse_scenario(
-                         io::read_text(file, world::kMaxScenarioBytes), file));
+  const world::Replay replay =
+      world::replay(world::catalogue().rules(variant),
+                    world::parse_scenario(
+                        io::read_text(file, world::kMaxScenarioBytes), file));
   if (json) {
     print_json(formats::to_json(replay));
   } else if (format == "itf") {
     formats::write_itf(std::cout, replay);
+  } else if (format == "html") {
+    std::cout << report::page(
+        "Mondex replay",
+        {{"verdict", word(replay.verdict())},
+         {"summary", summary(replay)},
+         {"variant", variant}},
+        {{std::filesystem::path(file).filename(), replay}});
   } else if (format == "mermaid") {
     formats::write_mermaid(std::cout, replay);
   } else {

@@ -10,6 +10,7 @@ namespace mondex::cli {
 struct ReplayCommand {
   std::string file;
   std::string format = "text";
+  std::string variant;
   bool json = false;
 
   [[nodiscard]] Exit run() const;

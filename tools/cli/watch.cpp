@@ -12,9 +12,9 @@ namespace {
 
 constexpr const char* kClearLine = "\r\033[K";
 
-std::atomic<bool> interrupted = false;
+std::atomic<bool> ctrl_c = false;
 
-void on_interrupt(int /*signal*/) { interrupted = true; }
+void on_interrupt(int /*signal*/) { ctrl_c = true; }
 
 void show(const props::Progress& progress) {
   fmt::print(stderr, "{}{} states, depth {}, {:.0f} s, {} MiB", kClearLine,
@@ -24,11 +24,14 @@ void show(const props::Progress& progress) {
 
 }  // namespace
 
-Watch::Watch(props::Budget& budget) {
-  budget.interrupted = &interrupted;
+Watch::Watch() { std::signal(SIGINT, on_interrupt); }
+
+Watch::Watch(props::Budget& budget) : Watch() {
+  budget.interrupted = interrupted();
   if (isatty(STDERR_FILENO) != 0) budget.on_progress = show;
-  std::signal(SIGINT, on_interrupt);
 }
+
+const std::atomic<bool>* Watch::interrupted() { return &ctrl_c; }
 
 Watch::~Watch() {
   std::signal(SIGINT, SIG_DFL);

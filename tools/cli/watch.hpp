@@ -9,10 +9,14 @@ namespace mondex::cli {
 /// and Ctrl-C stops it cleanly.
 class Watch {
  public:
+  Watch();
   explicit Watch(props::Budget& budget);
   ~Watch();
   Watch(const Watch&) = delete;
   Watch& operator=(const Watch&) = delete;
+
+  /// Set by Ctrl-C.
+  static const std::atomic<bool>* interrupted();
 };
 
 }  // namespace mondex::cli

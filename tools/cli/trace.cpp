@@ -1,0 +1,54 @@
+#include "tools/cli/trace.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "tools/formats/replay_formats.hpp"
+#include "tools/io/text_file.hpp"
+#include "world/catalogue.hpp"
+
+namespace mondex::cli {
+namespace {
+
+std::string new_temporary_file() {
+  constexpr std::string_view kSuffix = ".scenario";
+  std::string name = std::filesystem::temp_directory_path() / "mondex-XXXXXX";
+  name += kSuffix;
+  const int file = mkstemps(name.data(), kSuffix.size());
+  if (file < 0)
+    throw world::BadInput("cannot write " + name + "; give --trace");
+  close(file);
+  return name;
+}
+
+}  // namespace
+
+Trace Trace::save(const world::Scenario& run, const std::string& variant,
+                  std::string file) {
+  if (file.empty()) file = new_temporary_file();
+  const std::string flag = variant.empty() ? "" : " --variant " + variant;
+  io::write_text(
+      file,
+      fmt::format("# This run breaks a property under: mondex replay{}\n{}",
+                  flag, write_scenario(run)));
+  return {world::replay(world::catalogue().rules(variant), run), file,
+          fmt::format("{} replay {}{}", shell_word(program_invocation_name),
+                      shell_word(file), flag)};
+}
+
+void Trace::print() const {
+  formats::write_text(std::cout, replay);
+  fmt::print("\nTo see it again: {}\n\n", command);
+}
+
+void Trace::add_to(Json& report) const {
+  report["trace"] = formats::to_json(replay);
+  report["trace"]["file"] = file;
+  report["trace"]["command"] = command;
+}
+
+}  // namespace mondex::cli
