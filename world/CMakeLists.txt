@@ -1,4 +1,5 @@
 add_library(mondex_world STATIC
+  apdus.cpp
   bounds.cpp
   catalogue.cpp
   lockstep.cpp

@@ -24,4 +24,11 @@ class BadInput : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The input is sound, but what it asks cannot be done now. Nothing has
+/// changed.
+class Refused : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace mondex::world

@@ -1,0 +1,55 @@
+"""A scheme with two cards, and ways to serve them."""
+
+import json
+import struct
+import subprocess
+
+from support.cli import MONDEX, CommandTest
+
+ENQUIRE = "8010000000"
+
+
+def apdu(ins, data=""):
+    length = f"{len(data) // 2:02X}" if data else ""
+    return f"80{ins:02X}0000{length}{data}00"
+
+
+def start(ins, other, value, seq):
+    return apdu(ins, struct.pack(">QQI", other, value, seq).hex())
+
+
+class CardTest(CommandTest):
+    """Has the cards `alice`, named 1 with 10, and `bob`, named 2 with 0."""
+
+    def setUp(self):
+        super().setUp()
+        self.mondex("issuer", "init", "db")
+        self.mondex("issuer", "issue", "db", "alice", "--balance", 10)
+        self.mondex("issuer", "issue", "db", "bob", "--balance", 0)
+
+    def show(self, card):
+        return self.json("card", "show", card)
+
+    def send(self, card, command):
+        return self.json("card", "apdu", card, command)["responses"][0]["data"]
+
+    def pay_by_hand(self, send, alice, bob):
+        send(alice, start(0x20, 2, 3, 0))
+        req = send(bob, start(0x22, 1, 3, 0))
+        val = send(alice, apdu(0x24, req))
+        ack = send(bob, apdu(0x26, val))
+        send(alice, apdu(0x28, ack))
+
+    def serve(self, card, *flags):
+        """Returns the server's process and its address."""
+        server = subprocess.Popen(
+            [MONDEX, "card", "serve", card, "--json", *map(str, flags)],
+            cwd=self.tmp, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.addCleanup(self.stop, server)
+        with server.stdout:
+            return server, json.loads(server.stdout.readline())["address"]
+
+    @staticmethod
+    def stop(process):
+        process.kill()
+        process.wait()

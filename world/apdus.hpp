@@ -1,0 +1,29 @@
+// Between the model's steps and a card's APDUs.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "purse/commands.hpp"
+#include "spec/step.hpp"
+
+namespace mondex::world {
+
+/// The command for one of the purse's operations, from someone who has the key.
+/// `to` is the purse as it stands: a permit to increase names its number.
+Apdu command_for(const spec::Step<>& step, const Purse<>& to, const Mac& mac);
+
+/// What a card answers when its purse gives this effect.
+Apdu response_for(const spec::Effect<>& effect, const Mac& mac);
+
+/// What a card with this purse answers to `enquire_command()`.
+Apdu enquiry_for(std::uint64_t scheme, const Purse<>& purse);
+
+std::optional<Refusal> refusal_in(Sw status);
+
+/// "6985 (unexpected): the purse does not expect this message".
+std::string describe(Sw status);
+
+std::string hex(Bytes bytes);
+
+}  // namespace mondex::world
