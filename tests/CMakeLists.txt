@@ -10,12 +10,16 @@ add_executable(mondex_tests
   props/explore_test.cpp
   props/fuzz_test.cpp
   props/search_test.cpp
+  purse/card_test.cpp
+  purse/power_test.cpp
   purse/rules_test.cpp
   spec/invariants_test.cpp
   spec/machines_test.cpp
   world/lockstep_test.cpp)
 target_link_libraries(mondex_tests PRIVATE
-  mondex_proofs mondex_props Catch2::Catch2WithMain rapidcheck)
+  mondex_proofs mondex_tools Catch2::Catch2WithMain rapidcheck)
+set_source_files_properties(purse/power_test.cpp PROPERTIES
+  COMPILE_OPTIONS -O2)
 catch_discover_tests(mondex_tests PROPERTIES ENVIRONMENT RC_PARAMS=seed=126)
 
 # A Python unittest file that drives the command as a user would.
@@ -27,15 +31,21 @@ function(script_test file)
     ENVIRONMENT MONDEX=$<TARGET_FILE:mondex> ${ARGN})
 endfunction()
 
+script_test(tools/card_test)
 script_test(tools/check_test)
 script_test(tools/explore_test)
 script_test(tools/fuzz_test)
 script_test(tools/prove_test)
 script_test(tools/replay_test)
 
-# These run no code of ours that the others miss, so sanitizers add nothing.
+# These are slow, or build their own programs, so sanitizers add little.
 if(NOT MONDEX_SANITIZE)
+  script_test(fuzz/parsers_test)
   script_test(layers_test)
+  script_test(packaging_test)
+  script_test(purse/cortex_m0_test)
+  script_test(purse/format_test)
+  script_test(tools/pcsc_test)
   script_test(tools/page_test)
   script_test(world/variants_test PROCESSORS 2)
   script_test(props/table_test PROCESSORS 2)

@@ -6,14 +6,14 @@ import unittest
 from support.cli import ROOT
 
 MAY_USE = {
-    "purse": {"purse"},
+    "purse": {"purse", "stddef.h", "stdint.h"},
     "spec": {"purse", "spec", "boost"},
     "world": {"purse", "spec", "world", "fmt"},
     "proofs": {"purse", "spec", "world", "proofs", "fmt", "z3.h", "fnmatch.h"},
     "props": {"purse", "spec", "world", "props", "fmt", "rapidcheck",
               "rapidcheck.h", "sys", "unistd.h"},
 }
-FREESTANDING = {"array", "concepts", "cstddef", "cstdint", "span"}
+FREESTANDING = {"array", "concepts", "cstddef", "cstdint", "new", "span"}
 
 
 def sources(folder):

@@ -1,7 +1,9 @@
 add_executable(mondex
+  cli/card.cpp
   cli/check.cpp
   cli/explore.cpp
   cli/fuzz.cpp
+  cli/issuer.cpp
   cli/main.cpp
   cli/output.cpp
   cli/prove.cpp
@@ -10,17 +12,29 @@ add_executable(mondex
   cli/watch.cpp)
 target_compile_definitions(mondex PRIVATE MONDEX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mondex PRIVATE mondex_tools mondex_proofs CLI11::CLI11)
+install(TARGETS mondex)
+# So that building the command is enough for `cmake --install`.
+add_dependencies(mondex mondex_purse_shared)
 # Parsing flags is never the slow part, but compiling it is.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(mondex_tools STATIC
+  card/card_file.cpp
+  card/database.cpp
+  card/issuer.cpp
+  card/key.cpp
+  card/link.cpp
+  card/pcsc.cpp
+  card/server.cpp
+  card/socket.cpp
   formats/replay_json.cpp
   formats/replay_text.cpp
+  io/file.cpp
   io/text_file.cpp
   report/page.cpp)
 target_link_libraries(mondex_tools
   PUBLIC mondex_props fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE PkgConfig::utf8proc)
+  PRIVATE PkgConfig::libraries Threads::Threads)
 
 file(READ report/page.css page_css)
 file(READ report/page.js page_js)

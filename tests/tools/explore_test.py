@@ -53,11 +53,11 @@ class Explore(CommandTest):
 
     def test_bad_flags_are_refused_with_their_cause(self):
         for flags, cause in [
-                ("--purses 1", "--purses must be from 2 to 8"),
+                ("--purses 1", "from 2 to 8"),
                 ("--purses -2", "not a whole number"),
                 ("--max-seq 0", "--max-seq must be"),
                 ("--max-seq 99 --max-value 99", "must be from 1 to 4096"),
-                ("--log-capacity 9", "--log-capacity must be from 1 to 8"),
+                ("--log-capacity 9", "from 1 to 8"),
                 ("--balance 18446744073709551615", "give --max-balance"),
                 ("--balance 18446744073709551616", "not a whole number"),
                 ("--balance 5 --max-balance 4", "above --max-balance"),

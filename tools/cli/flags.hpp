@@ -8,6 +8,7 @@
 #include <charconv>
 #include <limits>
 #include <map>
+#include <optional>
 
 #include "tools/cli/output.hpp"
 
@@ -40,6 +41,14 @@ CLI::Option* number(
       ->type_name("N")
       ->transform(between(min, max))
       ->capture_default_str();
+}
+
+template <class T>
+CLI::Option* optional_number(CLI::App& app, const char* name,
+                             std::optional<T>& value, const char* help) {
+  return app.add_option(name, value, help)
+      ->type_name("N")
+      ->transform(between<T>(0, std::numeric_limits<T>::max()));
 }
 
 CLI::Option* path(CLI::App& app, const char* name, auto& value,

@@ -2,6 +2,7 @@
 #include <random>
 #include <thread>
 
+#include "tools/cli/card_flags.hpp"
 #include "tools/cli/check.hpp"
 #include "tools/cli/explore.hpp"
 #include "tools/cli/flags.hpp"
@@ -32,16 +33,16 @@ void declare(CLI::App& app, ProveCommand& command) {
 
 void declare(CLI::App& app, world::Bounds& bounds, bool& given) {
   const auto each = {
-      number(app, "--purses", bounds.purses, "How many purses"),
+      number(app, "--purses", bounds.purses, "How many purses", 2,
+             world::kMaxBoundedPurses),
       number(app, "--max-seq", bounds.max_seq,
              "Sequence numbers of each purse"),
       number(app, "--max-value", bounds.max_value, "Largest payment"),
       number(app, "--balance", bounds.balance, "What each purse starts with"),
-      number(app, "--log-capacity", bounds.log_capacity, "Records in each log"),
-      app.add_option("--max-balance", bounds.max_balance,
-                     "Default: purses x balance")
-          ->type_name("N")
-          ->transform(between<std::uint64_t>(0, UINT64_MAX)),
+      number(app, "--log-capacity", bounds.log_capacity, "Records in each log",
+             1, kLogSlots),
+      optional_number(app, "--max-balance", bounds.max_balance,
+                      "Default: purses x balance"),
       app.add_flag_callback(
           "--no-issuer", [&] { bounds.issuer = false; },
           "No read, archive or authorise")};
@@ -54,9 +55,9 @@ void declare(CLI::App& app, world::Bounds& bounds, bool& given) {
 void declare(CLI::App& app, props::Budget& budget) {
   budget.threads = cores();
   number(app, "--threads", budget.threads, "How many threads", 1, 256);
-  app.add_option(
-         "--memory", budget.memory_bytes,
-         "Stop at this size, like 500M or 2G; default: most of what is free")
+  app.add_option("--memory", budget.memory_bytes,
+                 "Stop at this size, a whole number like 1500M; default: most "
+                 "of what is free")
       ->transform(CLI::AsSizeValue(false).description(""))
       ->check(between<std::uint64_t>(1, UINT64_MAX))
       ->type_name("SIZE");
@@ -122,6 +123,28 @@ void add(CLI::App& parent, Exit& status, const char* name, const char* help) {
   declare(app, *command);
 }
 
+CLI::App& group(CLI::App& parent, const char* name, const char* help) {
+  return *parent.add_subcommand(name, help)->require_subcommand(0, 1);
+}
+
+void add_card_commands(CLI::App& app, Exit& status) {
+  CLI::App& issuer = group(app, "issuer", "Run a scheme");
+  add<IssuerInitCommand>(issuer, status, "init", "Make a scheme and its key");
+  add<IssuerIssueCommand>(issuer, status, "issue", "Make a card file");
+  CLI::App& card = group(app, "card", "Simulate a card");
+  add<CardShowCommand>(card, status, "show", "Print a card file's purse");
+  add<CardApduCommand>(card, status, "apdu", "Send commands to a card");
+  add<CardServeCommand>(card, status, "serve",
+                        "Serve a card file on loopback or to PC/SC");
+}
+
+/// Has the user named a group of commands, or nothing, rather than a command?
+bool is_incomplete(const CLI::App& app) {
+  const auto chosen = app.get_subcommands();
+  if (!chosen.empty()) return is_incomplete(*chosen.front());
+  return !app.get_subcommands(nullptr).empty();
+}
+
 Exit run(int argc, char** argv) {
   CLI::App app("The Mondex electronic purse.", "mondex");
   app.set_version_flag("--version", "mondex " MONDEX_VERSION);
@@ -140,12 +163,13 @@ Exit run(int argc, char** argv) {
                      "Run a scenario file, checking each step");
   add<VariantsCommand>(app, status, "variants",
                        "List the purses with a rule changed");
+  add_card_commands(app, status);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? Exit::done : Exit::bad_input;
   }
-  if (app.get_subcommands().empty()) {
+  if (is_incomplete(app)) {
     std::cerr << app.help();
     return Exit::bad_input;
   }
@@ -165,6 +189,9 @@ int main(int argc, char** argv) {
   } catch (const mondex::world::BadInput& error) {
     std::cerr << "mondex: " << error.what() << '\n';
     return static_cast<int>(Exit::bad_input);
+  } catch (const mondex::world::Refused& error) {
+    std::cerr << "mondex: refused: " << error.what() << '\n';
+    return static_cast<int>(Exit::refused);
   } catch (const std::exception& error) {
     std::cerr << "mondex: could not finish: " << error.what() << '\n';
     return static_cast<int>(Exit::inconclusive);

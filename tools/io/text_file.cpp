@@ -10,18 +10,13 @@
 #include <fstream>
 #include <memory>
 
+#include "tools/io/file.hpp"
 #include "world/verdict.hpp"
 
 namespace mondex::io {
 namespace {
 
 using world::BadInput;
-using Path = std::filesystem::path;
-
-[[noreturn]] void fail(const char* verb, const Path& path, int error) {
-  throw BadInput(fmt::format("cannot {} {}: {}", verb, path.string(),
-                             std::strerror(error)));
-}
 
 std::string read_bytes(const Path& path, std::size_t max_bytes) {
   std::ifstream file(path, std::ios::binary);

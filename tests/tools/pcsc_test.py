@@ -1,0 +1,104 @@
+"""Served cards behind a real pcscd.
+
+vpcd listens on every interface, so these tests start again inside a private
+namespace that has only loopback.
+"""
+
+import ctypes
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+import unittest
+
+from support.cards import ENQUIRE, CardTest
+
+INSIDE = "MONDEX_IN_NAMESPACE" in os.environ
+READER = """FRIENDLYNAME "Virtual PCD"
+DEVICENAME /dev/null:0x8C7B
+LIBPATH /usr/lib/pcsc/drivers/serial/libifdvpcd.so
+"""
+
+
+def load_tests(loader, tests, pattern):
+    return loader.loadTestsFromTestCase(Reader if INSIDE else Namespace)
+
+
+class Namespace(unittest.TestCase):
+    def test_inside(self):
+        user = ["--user", "--map-root-user"] * (os.geteuid() != 0)
+        subprocess.run(
+            ["unshare", *user, "--net", "--mount", "sh", "-ec",
+             'mount -n -t tmpfs tmpfs /run; ip link set lo up; exec "$@"', "sh",
+             sys.executable, "-B", "-m", "unittest", __name__],
+            check=True, timeout=300, env=os.environ | {
+                "MONDEX_IN_NAMESPACE": "1",
+                "PATH": os.environ["PATH"] + ":/usr/sbin"})
+
+
+@unittest.skipUnless(INSIDE, "only in a private namespace")
+class Reader(CardTest):
+    def setUp(self):
+        super().setUp()
+        (self.tmp / "readers").mkdir()
+        (self.tmp / "readers/vpcd").write_text(READER)
+        pcscd = subprocess.Popen(
+            ["pcscd", "--foreground", "--config", self.tmp / "readers"],
+            stdout=subprocess.DEVNULL)
+        self.addCleanup(self.unplug, pcscd)
+        self.wait_for("Virtual PCD", 2)
+        self.servers = [self.serve("alice", "--vpcd")[0],
+                        self.serve("bob", "--vpcd", "--port", 35964)[0]]
+        self.wait_for("Yes", 2)
+
+    def unplug(self, pcscd):
+        self.stop(pcscd)
+        for name in ("pcscd.comm", "pcscd.pid"):
+            os.unlink(f"/run/pcscd/{name}")
+
+    def opensc(self, *flags):
+        return subprocess.run(["opensc-tool", *flags], capture_output=True,
+                              text=True).stdout
+
+    def wait_for(self, text, count):
+        for _ in range(200):
+            if self.opensc("--list-readers").count(text) == count:
+                return
+            time.sleep(0.1)
+        self.fail(f"the readers never showed {text}")
+
+    def through_opensc(self, reader, command):
+        output = self.opensc("-r", reader, "-c", "default", "-s", command)
+        self.assertIn("SW1=0x90, SW2=0x00", output)
+        rows = output.split("Received")[1].splitlines()[1:]
+        return "".join(re.findall(r"[0-9A-F]{2}(?= )",
+                                  " ".join(row[:48] for row in rows)))
+
+    def test_a_payment_driven_by_opensc(self):
+        self.opensc("-r", "0", "--name")  # probes for dozens of other cards
+        self.pay_by_hand(self.through_opensc, "0", "1")
+        self.assertEqual(int(self.send("pcsc:0", ENQUIRE)[34:50], 16), 7)
+        self.assertEqual(int(self.send("pcsc:00 01", ENQUIRE)[34:50], 16), 3)
+        self.assertIn("does not pick one reader", self.mondex(
+            "card", "apdu", "pcsc:Virtual", ENQUIRE, status=2))
+        print(f"an enquiry takes {self.median_milliseconds():.3f} ms")
+
+    def median_milliseconds(self):
+        """A figure for the docs, which no test depends on."""
+        pcsc = ctypes.CDLL("libpcsclite.so.1")
+        word, ref = ctypes.c_ulong, ctypes.byref
+        context, card, protocol = word(), word(), word()
+        pcsc.SCardEstablishContext(word(2), None, None, ref(context))
+        pcsc.SCardConnect(context, b"Virtual PCD 00 00", word(2), word(2),
+                          ref(card), ref(protocol))
+        reply, times = ctypes.create_string_buffer(258), []
+        for _ in range(1000):
+            before = time.perf_counter()
+            self.assertEqual(0, pcsc.SCardTransmit(
+                card, pcsc.g_rgSCardT1Pci, bytes.fromhex(ENQUIRE), word(5),
+                None, reply, ref(word(258))))
+            times.append(time.perf_counter() - before)
+        pcsc.SCardReleaseContext(context)
+        return 1000 * statistics.median(times)

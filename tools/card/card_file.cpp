@@ -1,0 +1,145 @@
+#include "tools/card/card_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <thread>
+
+#include "world/apdus.hpp"
+#include "world/verdict.hpp"
+
+namespace mondex::card {
+namespace {
+
+using world::BadInput;
+
+// Each half has a header and a slot, and a disk block to itself, so that a torn
+// block takes only one of each.
+constexpr off_t kHalfSize = 4096;
+constexpr std::array<std::uint8_t, 7> kMagic{'M', 'O', 'N', 'D', 'E', 'X', 0};
+constexpr std::uint8_t kFileVersion = 1;
+constexpr std::size_t kHeaderSize =
+    kMagic.size() + 1 + sizeof(Key::Secret) + sizeof(Tag);
+
+using Half = Buffer<kHeaderSize + kSlotSize>;
+
+Half header(const Key& key, std::uint8_t version = kFileVersion) {
+  Half half;
+  half.put(kMagic);
+  half.put(version);
+  half.put(key.secret());
+  end_sealed(half, key);
+  return half;
+}
+
+}  // namespace
+
+CardFile::CardFile(io::Path path, const Rules<>& rules, const Key& key)
+    : path_(std::move(path)),
+      file_(open(path_.c_str(), O_RDWR | O_CLOEXEC | O_NONBLOCK)),
+      key_(key),
+      card_(rules, *this, key_) {
+  if (file_.get() < 0) io::fail("open", path_, errno);
+}
+
+CardFile::CardFile(io::Path path, const Rules<>& rules, Duration patience,
+                   Tear tear)
+    : CardFile(std::move(path), rules, Key()) {
+  tear_ = tear;
+  lock(patience);
+  read_key();
+  const Sw status = card_.power_up();
+  if (status == Sw::ok || torn()) return;
+  throw BadInput(fmt::format("{}: {}{}", path_.string(),
+                             world::describe(status), fault()));
+}
+
+void CardFile::create(const io::Path& empty, const io::Path& name,
+                      const Key& key, const Terms& terms) {
+  const RealRules<> rules;
+  CardFile file(empty, rules, key);
+  // Taking the blocks now means that a full disk cannot stop a payment later.
+  const int error = posix_fallocate(file.file_.get(), 0, 2 * kHalfSize);
+  if (error != 0) io::fail("create", name, error);
+  const Sw status =
+      file.card_.issue(terms.scheme, terms.name, terms.balance, terms.limits);
+  if (status == Sw::ok) return;
+  throw BadInput(fmt::format("cannot create {}: {}{}", name.string(),
+                             world::describe(status), file.fault()));
+}
+
+void CardFile::lock(Duration patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (flock(file_.get(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) io::fail("lock", path_, errno);
+    if (std::chrono::steady_clock::now() >= deadline) {
+      throw world::Refused(path_.string() + " is in use by another process");
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+}
+
+void CardFile::read_key() {
+  bool has_magic = false;
+  for (const off_t offset : {off_t{0}, kHalfSize}) {
+    std::array<std::uint8_t, kHeaderSize> bytes{};
+    if (pread(file_.get(), bytes.data(), bytes.size(), offset) < 0)
+      io::fail("read", path_, errno);
+    Reader in(bytes);
+    has_magic |= same_bytes(in.take(kMagic.size()), kMagic);
+    const std::uint8_t version = in.u8();
+    Key::Secret secret{};
+    std::ranges::copy(in.take(secret.size()), secret.begin());
+    key_ = Key(secret);
+    if (!same_bytes(bytes, header(key_, version).bytes())) continue;
+    if (version == kFileVersion) return;
+    throw BadInput(fmt::format(
+        "{} is a card file of version {}; this mondex reads version {}",
+        path_.string(), version, kFileVersion));
+  }
+  throw BadInput(path_.string() +
+                 (has_magic ? " is damaged in both copies of its header"
+                            : " is not a card file"));
+}
+
+std::optional<Apdu> CardFile::transmit(Bytes command) {
+  error_ = 0;
+  const Apdu response = card_.transmit(command);
+  if (torn()) return std::nullopt;
+  return response;
+}
+
+std::string CardFile::fault() const {
+  return error_ == 0 ? "" : fmt::format(" ({})", std::strerror(error_));
+}
+
+// What a short file lacks reads as zeros, and so as damage.
+bool CardFile::read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) {
+  std::ranges::fill(bytes, 0);
+  const off_t offset = slot * kHalfSize + off_t{kHeaderSize};
+  if (pread(file_.get(), bytes.data(), bytes.size(), offset) >= 0) return true;
+  error_ = errno;
+  return false;
+}
+
+bool CardFile::write(unsigned slot,
+                     std::span<const std::uint8_t, kSlotSize> bytes) {
+  if (torn()) return false;
+  ++writes_;
+  Half half = header(key_);
+  half.put(Bytes(bytes).first(torn() ? tear_.bytes : kSlotSize));
+  errno = ENOSPC;  // a short write sets none
+  if (pwrite(file_.get(), half.data.data(), half.size, slot * kHalfSize) ==
+          half.size &&
+      fdatasync(file_.get()) == 0) {
+    return !torn();
+  }
+  error_ = errno;
+  return false;
+}
+
+}  // namespace mondex::card

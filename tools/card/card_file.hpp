@@ -1,0 +1,68 @@
+// A simulated card that lives in a file. docs/card-format.md has the layout.
+#pragma once
+
+#include <optional>
+
+#include "purse/card.hpp"
+#include "tools/card/key.hpp"
+#include "tools/card/socket.hpp"
+#include "tools/io/file.hpp"
+
+namespace mondex::card {
+
+struct Terms {
+  std::uint64_t scheme = 0;
+  Native::Name name = 0;
+  Native::Value balance = 0;
+  Limits<> limits{UINT64_MAX, UINT32_MAX, kLogSlots};
+};
+
+/// Cuts the power in the middle of a write.
+struct Tear {
+  std::uint64_t write = 0;            ///< which one, from 1; 0 for none
+  std::size_t bytes = kSlotSize / 2;  ///< how much of the slot is written
+};
+
+class CardFile final : Storage {
+ public:
+  /// Locks the file and powers the card up. Throws BadInput if it is no sound
+  /// card, and Refused if another process still has it after `patience`.
+  CardFile(io::Path path, const Rules<>& rules, Duration patience = {},
+           Tear tear = {});
+  CardFile(const CardFile&) = delete;
+  CardFile& operator=(const CardFile&) = delete;
+
+  /// Writes a new card into an empty file, which is to be called `name`.
+  static void create(const io::Path& empty, const io::Path& name,
+                     const Key& key, const Terms& terms);
+
+  /// Nothing, if the card has been torn.
+  std::optional<Apdu> transmit(Bytes command);
+  void reset() { (void)card_.power_up(); }
+
+  [[nodiscard]] const CardState& state() const { return card_.state(); }
+  [[nodiscard]] bool torn() const {
+    return tear_.write != 0 && writes_ >= tear_.write;
+  }
+  /// The system's reason for the last failure to read or write.
+  [[nodiscard]] std::string fault() const;
+
+ private:
+  CardFile(io::Path path, const Rules<>& rules, const Key& key);
+
+  void lock(Duration patience);
+  void read_key();
+  bool read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) override;
+  bool write(unsigned slot,
+             std::span<const std::uint8_t, kSlotSize> bytes) override;
+
+  io::Path path_;
+  io::Descriptor file_;
+  Key key_;
+  Card card_;
+  Tear tear_;
+  std::uint64_t writes_ = 0;
+  int error_ = 0;
+};
+
+}  // namespace mondex::card

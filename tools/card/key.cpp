@@ -1,0 +1,42 @@
+#include "tools/card/key.hpp"
+
+#include <sodium.h>
+
+#include <algorithm>
+
+#include "world/tokens.hpp"
+#include "world/verdict.hpp"
+
+namespace mondex::card {
+
+Key Key::random() {
+  if (sodium_init() < 0)
+    throw std::runtime_error("libsodium has no randomness");
+  Secret secret{};
+  crypto_auth_hmacsha256_keygen(secret.data());
+  return Key(secret);
+}
+
+Tag Key::tag(Bytes message) const {
+  std::array<std::uint8_t, crypto_auth_hmacsha256_BYTES> whole{};
+  crypto_auth_hmacsha256(whole.data(), message.data(), message.size(),
+                         secret_.data());
+  Tag cut{};
+  std::copy_n(whole.begin(), cut.size(), cut.begin());
+  return cut;
+}
+
+std::vector<std::uint8_t> from_hex(std::string_view text) {
+  std::vector<std::uint8_t> bytes(text.size() / 2 + 1);
+  std::size_t size = 0;
+  if (sodium_hex2bin(bytes.data(), bytes.size(), text.data(), text.size(),
+                     " :\t\r\n", &size, nullptr) != 0 ||
+      size == 0) {
+    throw world::BadInput(world::quoted(text) +
+                          " is not whole bytes in hexadecimal");
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+}  // namespace mondex::card

@@ -1,0 +1,28 @@
+// A scheme's key, as the simulator's MAC: HMAC-SHA-256, cut to 16 bytes.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "purse/wire.hpp"
+
+namespace mondex::card {
+
+class Key final : public Mac {
+ public:
+  using Secret = std::array<std::uint8_t, 32>;
+
+  explicit Key(const Secret& secret = {}) : secret_(secret) {}
+  static Key random();
+
+  [[nodiscard]] Tag tag(Bytes message) const override;
+  [[nodiscard]] const Secret& secret() const { return secret_; }
+
+ private:
+  Secret secret_;
+};
+
+/// Allows spaces and colons between bytes. Throws BadInput.
+std::vector<std::uint8_t> from_hex(std::string_view text);
+
+}  // namespace mondex::card

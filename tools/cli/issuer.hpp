@@ -1,0 +1,28 @@
+// `mondex issuer`.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "tools/cli/card.hpp"
+
+namespace mondex::cli {
+
+struct IssuerInitCommand {
+  std::string database;
+  bool json = false;
+
+  [[nodiscard]] Exit run() const;
+};
+
+struct IssuerIssueCommand {
+  std::string database;
+  std::string card;
+  std::optional<Native::Name> name;
+  card::Terms terms;
+  bool json = false;
+
+  [[nodiscard]] Exit run() const;
+};
+
+}  // namespace mondex::cli

@@ -1,0 +1,46 @@
+// Files that must not be lost, seen by others or overwritten.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace mondex::io {
+
+using Path = std::filesystem::path;
+
+/// Throws BadInput: "cannot <verb> <path>: <the system's reason>".
+[[noreturn]] void fail(std::string_view verb, const Path& path, int error);
+
+class Descriptor {
+ public:
+  explicit Descriptor(int fd = -1) : fd_(fd) {}
+  ~Descriptor();
+  Descriptor(Descriptor&& other) noexcept;
+  Descriptor& operator=(Descriptor&& other) noexcept;
+
+  [[nodiscard]] int get() const { return fd_; }
+
+ private:
+  int fd_;
+};
+
+/// A file that only its owner can read. It is built under another name, and
+/// appears whole or not at all.
+class NewFile {
+ public:
+  /// Throws BadInput if the name is taken.
+  explicit NewFile(Path name);
+  ~NewFile();
+  NewFile(const NewFile&) = delete;
+  NewFile& operator=(const NewFile&) = delete;
+
+  [[nodiscard]] const Path& draft() const { return draft_; }
+  /// Throws BadInput if the name has been taken meanwhile.
+  void publish();
+
+ private:
+  Path name_;
+  Path draft_;
+};
+
+}  // namespace mondex::io
