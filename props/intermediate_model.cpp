@@ -19,6 +19,11 @@ namespace machine = spec::intermediate;
 /// A state has a byte for each payment, and each step visits them all.
 constexpr std::size_t kMaxPayments = 4096;
 
+/// A state has steps for each payment, and symmetry renames every payment of
+/// each successor in every way. A search cannot stop within one state, so this
+/// bounds renamings x payments x payments.
+constexpr std::size_t kMaxRenamingWork = 1U << 20U;
+
 /// All payments of a scenario, between two different purses.
 class Payments {
  public:
@@ -117,6 +122,13 @@ class IntermediateModel final : public UpperModel {
                     bool symmetry)
       : bounds_(bounds), checks_(checks), payments_(bounds) {
     if (symmetry) renamings_ = renamings(bounds.purses);
+    const std::size_t payments = payments_.all.size();
+    if (renamings_.size() * payments * payments > kMaxRenamingWork) {
+      throw world::BadInput(
+          fmt::format("--symmetry is too slow for {} purses and {} payments at "
+                      "--level intermediate; drop it or give smaller bounds",
+                      bounds.purses, payments));
+    }
   }
 
   State initial() override {

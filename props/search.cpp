@@ -136,7 +136,9 @@ class Search::Engine {
         if (block >= layer.size()) return;
         worker.todo = layer[block];
       }
-      while (!worker.todo.empty() && worker.batch.size() < kBatchStates) {
+      // A slow model may take long to fill a batch, so Ctrl-C cuts it short.
+      while (!worker.todo.empty() && worker.batch.size() < kBatchStates &&
+             !interrupted()) {
         const State state = worker.todo.front();
         worker.todo = worker.todo.subspan(1);
         const Marks marks = model_.expand(state, worker.batch, worker.fired);
@@ -163,7 +165,11 @@ class Search::Engine {
   bool flush(Worker& worker) {
     if (bad_step_) worker.batch.clear();
     const std::size_t size = worker.batch.size();
-    if (full_ || (reserved_ += size) > set_.capacity()) {
+    // A batch goes in only once there is room reserved for all of it, so the
+    // set never overfills. A refused batch is not taken off reserved_: that is
+    // too high only while full_ is set, and grow() resets the two together.
+    if (full_) return false;
+    if (reserved_.fetch_add(size) + size > set_.capacity()) {
       full_ = true;
       return false;
     }
@@ -202,11 +208,14 @@ class Search::Engine {
     return true;
   }
 
+  [[nodiscard]] bool interrupted() const {
+    return budget_.interrupted != nullptr &&
+           budget_.interrupted->load(std::memory_order_relaxed);
+  }
+
   /// Keeps to the budget and reports progress. False if it is time to stop.
   bool look_around() {
-    if (budget_.interrupted != nullptr && *budget_.interrupted) {
-      cut_off("interrupted");
-    }
+    if (interrupted()) cut_off("interrupted");
     if (count_ > budget_.max_states) cut_off("the limit on states was reached");
     const double now = seconds();
     double due = next_look_;

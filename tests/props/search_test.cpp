@@ -74,5 +74,22 @@ TEST_CASE("a search that is cut off says why") {
   CHECK(Search(grid, {}).statistics().cut_off == "too large");
 }
 
+TEST_CASE("a search stops at the state during which it is interrupted") {
+  struct Star final : Model {
+    std::atomic<bool> interrupted = false;
+
+    State initial() override { return 0; }
+    Marks expand(State state, std::vector<State>& next, Tally& fired) override {
+      for (State ray = 1; state == 0 && ray <= 100; ++ray) next.push_back(ray);
+      interrupted = state != 0;
+      ++fired[0];
+      return 0;
+    }
+  } star;
+  const Search search(star, {.interrupted = &star.interrupted});
+  CHECK(search.statistics().cut_off == "interrupted");
+  CHECK(search.statistics().steps() == 2);
+}
+
 }  // namespace
 }  // namespace mondex::props

@@ -63,6 +63,8 @@ class Explore(CommandTest):
                 ("--balance 5 --max-balance 4", "above --max-balance"),
                 ("--purses 7 --symmetry", "at most 6 purses"),
                 ("--level intermediate --max-seq 99", "at most 4096"),
+                ("--level intermediate --purses 6 --max-seq 4 --symmetry",
+                 "--symmetry is too slow"),
                 ("--threads 0", "--threads"),
                 ("--memory lots", "--memory"),
                 ("--memory -1", "--memory"),

@@ -1,4 +1,9 @@
-from support.cli import CommandTest
+import os
+import signal
+import subprocess
+import time
+
+from support.cli import MONDEX, CommandTest
 
 
 class Fuzz(CommandTest):
@@ -24,3 +29,15 @@ class Fuzz(CommandTest):
         for flag, value in [("--purses", 1), ("--purses", 17), ("--runs", 0),
                             ("--steps", 10001), ("--seed", "x")]:
             self.assertIn(flag, self.mondex("fuzz", flag, value, status=2))
+
+    def test_a_later_ctrl_c_kills_a_command_that_is_stuck(self):
+        unread = self.tmp / "pipe"
+        os.mkfifo(unread)
+        stuck = subprocess.Popen([MONDEX, "fuzz", "--variant", "overdraft",
+                                  "--seed", "1", "--trace", unread])
+        self.addCleanup(stuck.kill)
+        for pause in (2, 0.05, 1.2):
+            time.sleep(pause)
+            self.assertIsNone(stuck.poll())
+            stuck.send_signal(signal.SIGINT)
+        self.assertEqual(stuck.wait(10), -signal.SIGINT)

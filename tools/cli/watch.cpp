@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 
 #include "tools/cli/output.hpp"
@@ -14,7 +15,20 @@ constexpr const char* kClearLine = "\r\033[K";
 
 std::atomic<bool> ctrl_c = false;
 
-void on_interrupt(int /*signal*/) { ctrl_c = true; }
+using Clock = std::chrono::steady_clock;
+std::atomic<Clock::time_point> first_ctrl_c;
+
+// One key press can arrive twice, through a wrapper such as `timeout`. Only a
+// later one means that the user will not wait for a clean stop.
+void on_interrupt(int signal) {
+  const Clock::time_point now = Clock::now();
+  Clock::time_point first{};
+  ctrl_c = true;
+  if (first_ctrl_c.compare_exchange_strong(first, now)) return;
+  if (now - first < std::chrono::seconds(1)) return;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
 
 void show(const props::Progress& progress) {
   fmt::print(stderr, "{}{} states, depth {}, {:.0f} s, {} MiB", kClearLine,

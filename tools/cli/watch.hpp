@@ -6,7 +6,7 @@
 namespace mondex::cli {
 
 /// While it exists, a search on this budget shows its progress on a terminal,
-/// and Ctrl-C stops it cleanly.
+/// and Ctrl-C stops it cleanly. Another, a second or more later, kills it.
 class Watch {
  public:
   Watch();
