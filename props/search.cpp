@@ -90,6 +90,7 @@ class Search::Engine {
         in_parallel(layers_.back().size() > workers_.size(),
                     [&](Worker& worker) { work(worker); });
       } while (!stop_ && full_ && grow());
+      if (!stop_) statistics_.checked_depth = layers_.size() - 1;
     }
   }
 

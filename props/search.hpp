@@ -60,6 +60,8 @@ struct Statistics : Progress {
   Tally fired{};
   /// Why the search stopped early, unless it was for a bad state or step.
   std::string cut_off;
+  /// Every state to this depth was checked; deeper ones may only be found.
+  std::optional<std::size_t> checked_depth;
 
   [[nodiscard]] std::uint64_t steps() const;
 };

@@ -89,6 +89,8 @@ TEST_CASE("a search stops at the state during which it is interrupted") {
   const Search search(star, {.interrupted = &star.interrupted});
   CHECK(search.statistics().cut_off == "interrupted");
   CHECK(search.statistics().steps() == 2);
+  CHECK(search.statistics().depth == 1);
+  CHECK(search.statistics().checked_depth == std::size_t{0});
 }
 
 }  // namespace

@@ -33,7 +33,10 @@ class Explore(CommandTest):
     def test_the_memory_limit_is_inconclusive(self):
         text = self.mondex(*ENDLESS, "--memory", "20M", status=3)
         self.assertRegex(
-            text, r"inconclusive: the memory limit .* [\d,]+ states and depth")
+            text, r"inconclusive: the memory limit .*; found [\d,]+ states; "
+            r"every state to depth \d+ checked")
+        world, = self.json(*ENDLESS, "--memory", "20M", status=3)["scenarios"]
+        self.assertLess(world["checked_depth"], world["depth"])
 
     def test_a_terminal_shows_progress_and_ctrl_c_stops_cleanly(self):
         screen, terminal = pty.openpty()
@@ -43,7 +46,8 @@ class Explore(CommandTest):
             os.close(terminal)
             progress = os.read(screen, 200)
             search.send_signal(signal.SIGINT)
-            self.assertIn("inconclusive: interrupted at", search.stdout.read())
+            self.assertIn("inconclusive: interrupted; found",
+                          search.stdout.read())
         self.assertIn(b"states, depth", progress)
         self.assertEqual(search.returncode, 3)
 

@@ -72,6 +72,7 @@ Json to_json(const Exploration& result) {
           {"states", s.states},
           {"steps", s.steps()},
           {"depth", s.depth},
+          {"checked_depth", s.checked_depth ? Json(*s.checked_depth) : Json()},
           {"seconds", s.seconds},
           {"states_per_second", states_per_second(s)},
           {"bytes_per_state", bytes_per_state(s)},
@@ -85,6 +86,14 @@ std::uint64_t states_in(const std::vector<Exploration>& results) {
   return sum;
 }
 
+std::string how_far(const props::Statistics& s) {
+  return fmt::format(
+      "{}; found {}; {}", s.cut_off, counted(s.states, "state"),
+      s.checked_depth
+          ? fmt::format("every state to depth {} checked", *s.checked_depth)
+          : "none checked");
+}
+
 std::string summary(const std::vector<Exploration>& results,
                     const ExploreOptions& options) {
   constexpr std::array kLevels = {"concrete", "intermediate", "abstract"};
@@ -94,11 +103,7 @@ std::string summary(const std::vector<Exploration>& results,
                        counted(last.violation.size(), "step"),
                        last.bounds.flags());
   }
-  if (last.verdict == Verdict::inconclusive) {
-    return fmt::format(
-        "{} at {} and depth {}; no violation so far", last.statistics.cut_off,
-        counted(last.statistics.states, "state"), last.statistics.depth);
-  }
+  if (last.verdict == Verdict::inconclusive) return how_far(last.statistics);
   return fmt::format("{}, in all {} {} states within these bounds{}",
                      options.checks == world::Checks::all
                          ? "every invariant and refinement"
