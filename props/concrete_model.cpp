@@ -77,11 +77,14 @@ void ConcreteModel::for_each_step(State state, const Digests& of,
 
 Marks ConcreteModel::expand(State state, std::vector<State>& next,
                             Tally& fired) {
+  // A bad state returns at once: making its successors may throw TooLarge,
+  // which would lose the violation.
+  if (checks_ == world::Checks::all && !invariants_hold(locals_.view(state))) {
+    return kBadState;
+  }
   const Digests of = digests(state);
   Marks marks = account(of);
-  if (checks_ == world::Checks::all && !invariants_hold(locals_.view(state))) {
-    marks |= kBadState;
-  }
+  if ((marks & kBadState) != 0) return marks;
   for_each_step(state, of, [&](const Move& move, State to, Marks seen) {
     marks |= seen;
     ++fired[static_cast<std::size_t>(move.op)];

@@ -70,7 +70,7 @@ LocalId Locals::number(Name n, const Local& local) {
   }
   const auto id = static_cast<LocalId>(table.by_hash.size());
   if (id == std::min<State>(mask_, Shelf<Local>::kMaxSize)) {
-    throw TooLarge("one purse has too many local states");
+    throw TooLarge("one purse has too many local states (try smaller bounds)");
   }
   table.locals[id] = local;
   table.by_hash.emplace(hash, id);

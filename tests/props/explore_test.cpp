@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "props/concrete_checks.hpp"
 #include "props/symmetry.hpp"
 #include "tests/support/steps.hpp"
 #include "world/concrete.hpp"
@@ -181,6 +182,42 @@ TEST_CASE("symmetry at the intermediate level pairs up the states") {
   };
   CHECK(states(true) < states(false));
   CHECK(states(true) * 2 > states(false));
+}
+
+TEST_CASE("the explorer's invariants notice a purse that is out of range") {
+  const Bounds bounds;
+  props::Local alice{bounds.initial_purse(kAlice)};
+  const props::Local bob{bounds.initial_purse(kBob)};
+  const props::LocalsView view{2, {&alice, &bob}};
+  CHECK(props::invariants_hold(view));
+  alice.purse.balance = alice.purse.limits.max_balance + 1;
+  CHECK_FALSE(props::invariants_hold(view));
+}
+
+TEST_CASE("the explorer finds a step that breaks nothing but refinement") {
+  struct NeverAborts final : Rules<> {
+    Reply<> abort(Purse<>& purse) const override {
+      return purse.status == Status::epr ? Reply<>{} : Rules::abort(purse);
+    }
+  } const rules;
+  const auto result = props::explore(rules, {}, {});
+  REQUIRE(result.verdict == Verdict::violated);
+  const auto run = result.trace.value_or(world::Scenario{});
+  CHECK(world::replay(rules, run).faults() ==
+        std::vector<std::string>{"refinement/abort/intermediate-agrees"});
+}
+
+TEST_CASE("a bad state is reported even if its successors are too large") {
+  struct Overflows final : Rules<> {
+    Bool has_headroom(const Purse<>&, Value) const override { return true; }
+    Reply<> resend(Purse<>& purse) const override {
+      if (purse.status == Status::epv) throw props::TooLarge("too large");
+      return Rules::resend(purse);
+    }
+  } const rules;
+  const auto result = props::explore(rules, {.max_balance = 1}, {});
+  CHECK(result.verdict == Verdict::violated);
+  CHECK(result.statistics.cut_off.empty());
 }
 
 }  // namespace
