@@ -133,3 +133,13 @@ class Replay(CommandTest):
             f"b val {name}>b:1@0,0"), "--format", "mermaid")
         self.assertIn("p2-->>p0: req #60;b>x#59;end#37;", diagram)
         self.assertNotRegex(diagram, r"[<%{]|[^\d];")
+
+    def test_every_format_tells_of_a_violation(self):
+        self.save(f"{TWO}bob abort\nexpect lost 1")
+        fault = "line 4: expect lost 1, but it is 0"
+        for form in ("html", "mermaid", "itf"):
+            done = self.run_mondex(("replay", "s", "--format", form), 1)
+            self.assertEqual(done.stderr, f"violated: {fault}\n")
+        self.assertEqual(
+            [state["#meta"] for state in json.loads(done.stdout)["states"]],
+            [{"index": 0}, {"index": 1, "violations": [fault]}])

@@ -47,6 +47,11 @@ Exit ReplayCommand::run() const {
   } else {
     formats::write_text(std::cout, replay);
     fmt::print("\n{}: {}\n", word(replay.verdict()), summary(replay));
+    return exit_status(replay.verdict());
+  }
+  // The output is likely going to a file, where nobody would see the cause.
+  if (!json && replay.verdict() == world::Verdict::violated) {
+    fmt::print(stderr, "violated: {}\n", summary(replay));
   }
   return exit_status(replay.verdict());
 }

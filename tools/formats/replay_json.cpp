@@ -63,45 +63,65 @@ Json itf_sent(const Cast& cast, const Scene& scene) {
   return {{"#set", set}};
 }
 
-Json itf_state(const Cast& cast, std::size_t index, const Scene& scene,
-               const std::map<Native::Name, Json>& purses) {
-  Json pairs = Json::array();
-  for (const auto& [n, purse] : purses) {
-    pairs.push_back(Json::array({cast.text(n), purse}));
-  }
-  return {{"#meta", {{"index", index}}},
+/// All of a state but its purses.
+Json itf_step(const Cast& cast, std::size_t index, const Scene& scene) {
+  Json meta{{"index", index}};
+  if (!scene.faults.empty()) meta["violations"] = scene.faults;
+  return {{"#meta", meta},
           {"mbt::actionTaken", index == 0 ? "init" : word(scene.step.op)},
           {"step", scene.action},
           {"refusal", scene.refusal},
           {"sent", itf_sent(cast, scene)},
-          {"purses", {{"#map", pairs}}},
           {"in_purses", bigint(scene.totals.in_purses)},
           {"in_transit", bigint(scene.totals.in_transit)},
           {"lost", bigint(scene.totals.lost)}};
+}
+
+/// Every state repeats every purse and a step changes one, so each is kept as
+/// text.
+using PurseTexts = std::map<Native::Name, std::string>;
+
+std::string itf_entry(const Cast& cast, Native::Name n, const Purse<>& purse) {
+  return Json::array({cast.text(n), itf(cast, purse)}).dump();
+}
+
+void write_state(std::ostream& out, const Json& step,
+                 const PurseTexts& purses) {
+  std::string text = step.dump();
+  text.pop_back();  // reopens the object
+  text += R"(,"purses":{"#map":[)";
+  const char* separator = "";
+  for (const auto& [n, entry] : purses) {
+    text.append(separator).append(entry);
+    separator = ",";
+  }
+  out << text << "]}}";
 }
 
 }  // namespace
 
 void write_itf(std::ostream& out, const Replay& replay) {
   const Cast& cast = replay.cast;
-  std::map<Native::Name, Json> purses;
-  for (const auto& [n, purse] : replay.first) purses[n] = itf(cast, purse);
-  const Json first =
-      itf_state(cast, 0, {.totals = replay.first_totals}, purses);
-  Json vars = Json::array();
+  PurseTexts purses;
+  for (const auto& [n, purse] : replay.first)
+    purses[n] = itf_entry(cast, n, purse);
+  const Json first = itf_step(
+      cast, 0, {.totals = replay.first_totals, .faults = replay.first_faults});
+  Json vars = Json::array({"purses"});
   for (const auto& field : first.items()) {
     if (field.key() != "#meta") vars.push_back(field.key());
   }
   const Json meta{{"format", "ITF"},
                   {"status", replay.faults().empty() ? "ok" : "violation"}};
   // One state at a time, since a long run would not fit in memory as a tree.
-  out << "{\"#meta\":" << meta << ",\"vars\":" << vars << ",\"states\":[\n"
-      << first;
+  out << "{\"#meta\":" << meta << ",\"vars\":" << vars << ",\"states\":[\n";
+  write_state(out, first, purses);
   std::size_t index = 0;
   for (const Scene& scene : replay.scenes) {
-    const auto actor = purses.find(scene.step.actor);
-    if (actor != purses.end()) actor->second = itf(cast, scene.actor);
-    out << ",\n" << itf_state(cast, ++index, scene, purses);
+    const Native::Name n = scene.step.actor;
+    if (purses.contains(n)) purses[n] = itf_entry(cast, n, scene.actor);
+    out << ",\n";
+    write_state(out, itf_step(cast, ++index, scene), purses);
   }
   out << "\n]}\n";
 }
