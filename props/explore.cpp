@@ -11,6 +11,14 @@ using world::Verdict;
 
 constexpr Marks kStepMarks = kBadStep | kFills | kEmpties;
 
+// Each list's last operation leads nowhere: doing nothing, and losing a message
+// (see LocalsView).
+constexpr auto kIntermediateOps =
+    std::span(spec::intermediate::kOps)
+        .first<spec::intermediate::kOps.size() - 1>();
+constexpr auto kConcreteOps =
+    std::span(spec::kOps).first<spec::kOps.size() - 1>();
+
 /// A shortest run to a state with this mark, or through a step with it.
 auto run_to(auto& model, const Search& search, Marks mark) {
   const std::vector<State> path = search.path_to(mark);
@@ -92,13 +100,11 @@ Exploration explore(const Rules<>& rules, const world::Bounds& bounds,
   if (options.level == Level::abstract) {
     search(*abstract_model(bounds), spec::abstract::kOps, options, result);
   } else if (options.level == Level::intermediate) {
-    // Doing nothing, the last operation, leads nowhere.
     search(*intermediate_model(bounds, options.checks, options.symmetry),
-           std::span(spec::intermediate::kOps).first<6>(), options, result);
+           kIntermediateOps, options, result);
   } else {
-    // Nor does losing a message: see LocalsView.
     ConcreteModel model(rules, bounds, options.checks, options.symmetry);
-    search(model, std::span(spec::kOps).first<12>(), options, result);
+    search(model, kConcreteOps, options, result);
   }
   return result;
 }

@@ -113,6 +113,26 @@ std::string summary(const std::vector<Exploration>& results,
                      options.symmetry ? ", up to purse names" : "");
 }
 
+/// A flag that does nothing would let the user think that it had.
+void refuse_idle_flags(const ExploreCommand& command) {
+  const ExploreOptions& options = command.options;
+  if (options.level == props::Level::concrete) return;
+  if (!command.variant.empty()) {
+    throw world::BadInput(
+        "only --level concrete has a purse for --variant to change");
+  }
+  if (!command.trace.empty()) {
+    throw world::BadInput("only --level concrete has runs for --trace to save");
+  }
+  if (options.level != props::Level::abstract) return;
+  if (options.symmetry) {
+    throw world::BadInput("--level abstract has no names for --symmetry");
+  }
+  if (options.checks != world::Checks::all) {
+    throw world::BadInput("--level abstract has no checks for --only to drop");
+  }
+}
+
 }  // namespace
 
 Json to_json(const std::vector<Exploration>& results,
@@ -146,10 +166,7 @@ std::vector<Exploration> explore_each(const Rules<>& rules,
 }
 
 Exit ExploreCommand::run() const {
-  if (!variant.empty() && options.level != props::Level::concrete) {
-    throw world::BadInput(
-        "only --level concrete has a purse for --variant to change");
-  }
+  refuse_idle_flags(*this);
   if (!trace.empty()) io::check_writable(trace);
   const std::vector<Exploration> results = explore_each(
       world::catalogue().rules(variant),
