@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include "world/tokens.hpp"
 
@@ -16,16 +17,6 @@ using Of = Expectation::Of;
 
 constexpr std::array<std::string_view, 6> kReserved = {
     "limits", "purse", "stranger", "expect", "issuer", "lose"};
-
-/// The value from `first` to `last` whose word this is.
-template <class E>
-std::optional<E> lookup(std::string_view text, E first, E last) {
-  const std::string wanted = folded(text);
-  for (auto i = static_cast<int>(first); i <= static_cast<int>(last); ++i) {
-    if (folded(word(static_cast<E>(i))) == wanted) return static_cast<E>(i);
-  }
-  return std::nullopt;
-}
 
 class Parser {
  public:
@@ -59,23 +50,28 @@ class Parser {
       in_.fail("limits come once, before the first step");
     }
     has_limits_ = true;
-    Limits<>& limits = scenario_.limits;
+    std::set<std::string> given;
     while (!in_.left().empty()) {
-      if (in_.accept("max-balance")) {
-        limits.max_balance = in_.number("max-balance", UINT64_MAX);
-      } else if (in_.accept("max-seq")) {
-        limits.max_seq = small("max-seq");
-      } else if (in_.accept("log-capacity")) {
-        limits.log_capacity = small("log-capacity");
-      } else {
-        in_.fail(quoted(in_.take("")) +
-                 " is not max-balance, max-seq or log-capacity");
-      }
-    }
-    if (limits.log_capacity < 1 || limits.log_capacity > kLogSlots) {
-      in_.fail(fmt::format("log-capacity must be from 1 to {}", kLogSlots));
+      const std::string_view key = in_.left().front();
+      if (!given.insert(folded(key)).second)
+        in_.fail(quoted(key) + " is given twice");
+      limit(scenario_.limits);
     }
     for (const auto& entry : scenario_.balances) check_balance(entry.first);
+  }
+
+  void limit(Limits<>& limits) {
+    if (in_.accept("max-balance")) {
+      limits.max_balance = in_.number("max-balance", UINT64_MAX);
+    } else if (in_.accept("max-seq")) {
+      limits.max_seq = small("max-seq");
+    } else if (in_.accept("log-capacity")) {
+      limits.log_capacity =
+          static_cast<Native::Count>(in_.number("log-capacity", kLogSlots, 1));
+    } else {
+      in_.fail(quoted(in_.take("")) +
+               " is not max-balance, max-seq or log-capacity");
+    }
   }
 
   void purse() {
@@ -130,8 +126,10 @@ class Parser {
     std::string_view rest = whole;
     const auto field = [&](char sign, const char* what, std::uint64_t max) {
       const std::size_t at = rest.rfind(sign);
-      if (at == std::string_view::npos || whole.find('>') > at) {
-        in_.fail(quoted(whole) + " is not a payment like alice>bob:3@0,0");
+      if (at == std::string_view::npos || whole.find('>') > at ||
+          at + 1 == rest.size()) {
+        in_.fail(quoted(whole) +
+                 " is not a payment like alice>bob:3@0,0, with no spaces");
       }
       const std::uint64_t number =
           in_.as_number(rest.substr(at + 1), what, max);
@@ -255,7 +253,7 @@ class Parser {
       e.value = in_.left().empty() ? "refused" : refusal();
     } else {
       subject(e);
-      e.value = e.of == Of::status ? status() : decimal();
+      e.value = e.of == Of::status ? status() : in_.decimal();
     }
     if (scenario_.lines.empty() && e.of == Of::outcome) {
       in_.fail("no step comes before this");
@@ -295,7 +293,10 @@ class Parser {
         lookup(text, spec::Barrier::stranger, spec::Barrier::not_archived);
     if (own) return std::string(word(*own));
     if (barrier) return std::string(word(*barrier));
-    in_.fail(quoted(text) + " is not the name of a refusal");
+    in_.fail(fmt::format(
+        "{} is not a refusal: {}, {}", quoted(text),
+        list_words(Refusal::own_name, Refusal::not_waiting),
+        list_words(spec::Barrier::stranger, spec::Barrier::not_archived)));
   }
 
   std::string status() {
@@ -304,16 +305,6 @@ class Parser {
     if (!found)
       in_.fail(quoted(text) + " is not eaFrom, eaTo, epr, epv or epa");
     return std::string(word(*found));
-  }
-
-  /// Of any size, since totals are.
-  std::string decimal() {
-    const std::string_view text = in_.take("a number");
-    if (text.find_first_not_of("0123456789") != std::string_view::npos) {
-      in_.fail(quoted(text) + " is not a whole number");
-    }
-    return std::string(
-        text.substr(std::min(text.find_first_not_of('0'), text.size() - 1)));
   }
 
   Tokens in_;

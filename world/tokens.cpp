@@ -60,17 +60,27 @@ bool Tokens::accept(std::string_view keyword) {
   return true;
 }
 
-std::uint64_t Tokens::number(std::string_view what, std::uint64_t max) {
-  return as_number(take(what), what, max);
+std::uint64_t Tokens::number(std::string_view what, std::uint64_t max,
+                             std::uint64_t min) {
+  return as_number(take(what), what, max, min);
+}
+
+std::string Tokens::decimal() {
+  const std::string_view digits = take("a number");
+  if (digits.find_first_not_of("0123456789") != std::string_view::npos) {
+    fail(quoted(digits) + " is not a whole number");
+  }
+  return std::string(digits.substr(
+      std::min(digits.find_first_not_of('0'), digits.size() - 1)));
 }
 
 std::uint64_t Tokens::as_number(std::string_view word, std::string_view what,
-                                std::uint64_t max) const {
+                                std::uint64_t max, std::uint64_t min) const {
   std::uint64_t value = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
-  if (error != std::errc{} || end != word.end() || value > max) {
-    fail(fmt::format("{} must be a whole number from 0 to {}, not {}", what,
-                     max, quoted(word)));
+  if (error != std::errc{} || end != word.end() || value < min || value > max) {
+    fail(fmt::format("{} must be a whole number from {} to {}, not {}", what,
+                     min, max, quoted(word)));
   }
   return value;
 }

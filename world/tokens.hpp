@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "world/words.hpp"
 
 namespace mondex::world {
 
@@ -14,6 +17,26 @@ std::string folded(std::string_view word);
 
 /// A user's word in quotes, cut short if it is long.
 std::string quoted(std::string_view word);
+
+/// The value from `first` to `last` whose word this is.
+template <class E>
+std::optional<E> lookup(std::string_view text, E first, E last) {
+  const std::string wanted = folded(text);
+  for (auto i = static_cast<int>(first); i <= static_cast<int>(last); ++i) {
+    if (folded(word(static_cast<E>(i))) == wanted) return static_cast<E>(i);
+  }
+  return std::nullopt;
+}
+
+/// The words that `lookup` knows, for an error.
+template <class E>
+std::string list_words(E first, E last) {
+  std::string list(word(first));
+  for (auto i = static_cast<int>(first) + 1; i <= static_cast<int>(last); ++i) {
+    list.append(", ").append(word(static_cast<E>(i)));
+  }
+  return list;
+}
 
 /// Reads a text one line at a time, skipping blank lines and # comments.
 class Tokens {
@@ -35,10 +58,14 @@ class Tokens {
   std::string_view take(std::string_view what);
   /// Takes the next word if it is this keyword.
   bool accept(std::string_view keyword);
-  std::uint64_t number(std::string_view what, std::uint64_t max);
+  std::uint64_t number(std::string_view what, std::uint64_t max,
+                       std::uint64_t min = 0);
+  /// A whole number of any size, without its leading zeros.
+  std::string decimal();
   [[nodiscard]] std::uint64_t as_number(std::string_view word,
                                         std::string_view what,
-                                        std::uint64_t max) const;
+                                        std::uint64_t max,
+                                        std::uint64_t min = 0) const;
 
   /// Throws BadInput: "file:line: cause".
   [[noreturn]] void fail(std::string_view cause) const;
