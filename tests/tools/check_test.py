@@ -7,10 +7,20 @@ from support.cli import MONDEX, CommandTest
 class Check(CommandTest):
     def test_one_summary_of_three_engines(self):
         lines = self.mondex("check").splitlines()
-        self.assertEqual([line.split()[:2] for line in lines[:3]],
+        rows = [line for line in lines if not line.startswith(" ")]
+        self.assertEqual([row.split()[:2] for row in rows[:3]],
                          [[engine, "holds"]
                           for engine in ("prove", "explore", "fuzz")])
+        self.assertRegex(lines[2], "--purses 2 .*: 13,025 states")
+        self.assertRegex(lines[3], "--purses 3 .*: 158,379 states")
+        self.assertIn("cannot be forged", rows[3])
         self.assertIn("any number of purses", lines[-1])
+
+    def test_it_names_refuted_obligations_beside_a_run(self):
+        text = self.mondex("check", "--variant", "payee-forgets",
+                           "--trace", "trace", status=1)
+        self.assertRegex(text, r"( +refuted \w+/\w+/\S+\n){3} +and \d+ more")
+        self.assertIn("To see it again", text)
 
     def test_the_command_that_it_prints_replays_the_run(self):
         odd = self.tmp / "it's a dir"
@@ -29,5 +39,7 @@ class Check(CommandTest):
                           self.mondex(command, "--variant", "x", status=2))
         self.assertIn("cannot write", self.mondex(
             "check", "--report", "nowhere/report.html", status=2))
+        self.assertIn("the same file", self.mondex(
+            "check", "--report", "out", "--trace", "./out", status=2))
         self.assertIn("only --level concrete", self.mondex(
             "explore", "--level", "abstract", "--variant", "any-ack", status=2))

@@ -14,11 +14,20 @@ function row(cellTag, cells, className) {
   return make("tr", className, ...cells.map(cell => make(cellTag, "", cell)));
 }
 
+function grouped(count) {
+  return count.toLocaleString("en");
+}
+
 function section(title, ...children) {
   document.body.append(make("section", "", make("h2", "", title), ...children));
 }
 
-function showVerdict({ verdict, summary, variant, ...engines }) {
+function scope({ summary, scenarios = [] }) {
+  return make("div", "", summary, ...scenarios.map(({ flags, states }) =>
+    make("div", "world", `${flags}: ${grouped(states)} states`)));
+}
+
+function showVerdict({ verdict, summary, variant, assumes, ...engines }) {
   document.title = `${data.title}: ${verdict}`;
   document.body.append(
     make("h1", "", data.title, variant ? `: variant ${variant}` : ""),
@@ -26,7 +35,8 @@ function showVerdict({ verdict, summary, variant, ...engines }) {
     make("table", "", ...Object.entries(engines).map(([name, engine]) =>
       row("td", [make("b", "tag", name),
         make("span", `tag ${engine.verdict}`, engine.verdict),
-        engine.summary]))));
+        scope(engine)]))));
+  if (assumes) document.body.append(make("p", "assumes", `Assumes: ${assumes}.`));
 }
 
 // Obligations.
