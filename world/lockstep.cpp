@@ -15,6 +15,10 @@ namespace {
 
 using Part = spec::abstract::Totals<spec::Wide>;
 
+// The intermediate invariants fail here because the purse does not refine that
+// machine. Under `intermediate`, the prover means the machine's own steps.
+constexpr const char* kRefinement = "refinement";
+
 Part share_of(const auto& world, const Payment<>& p) {
   return spec::share(p, spec::standing(spec::AsIntermediate(world), p));
 }
@@ -22,13 +26,13 @@ Part share_of(const auto& world, const Payment<>& p) {
 void check_payment(const World& world, const Payment<>& p, auto& report) {
   spec::payment_invariants(world, p, at_level("concrete", report));
   spec::intermediate::payment_invariants(spec::AsIntermediate(world), p,
-                                         at_level("intermediate", report));
+                                         at_level(kRefinement, report));
 }
 
 void check_purse(const World& world, Native::Name n, auto& report) {
   spec::purse_invariants(world, n, at_level("concrete", report));
   spec::intermediate::purse_invariants(spec::AsIntermediate(world), n,
-                                       at_level("intermediate", report));
+                                       at_level(kRefinement, report));
 }
 
 void check_message(const World& world, const Message<>& m, auto&& check) {
@@ -160,8 +164,7 @@ void Lockstep::account(const Step<>& step, Outcome& outcome, Reporter& report) {
   outcome.created = static_cast<int>(net > 0) - static_cast<int>(net < 0);
   outcome.lost_value = change.lost > 0;
   if (checks_ == Checks::all || net != 0) {
-    spec::abstract::correct(before, sums_->totals,
-                            at_level("abstract", report));
+    spec::abstract::correct(before, sums_->totals, at_level("totals", report));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 namespace mondex::world {
@@ -23,7 +24,9 @@ std::string describe_changes(const Cast& cast, const Outcome& outcome) {
   }
   field("balance ", before.balance, after.balance);
   field("next ", before.next_seq, after.next_seq);
-  if (after.log.size > before.log.size) {
+  if (after.log.size > before.log.size && before.log.size >= kLogSlots) {
+    parts.emplace_back("the log overflows");
+  } else if (after.log.size > before.log.size) {
     parts.push_back("logs " +
                     cast.text(after.log.records.get(before.log.size)));
   } else if (!spec::same(before.log, after.log)) {
@@ -40,6 +43,16 @@ std::string describe_changes(const Cast& cast, const Outcome& outcome) {
     parts.emplace_back("it can no longer be delivered");
   }
   return fmt::to_string(fmt::join(parts, "; "));
+}
+
+/// A faulty purse may give a reason that is not so.
+std::string_view true_cause(const Outcome& outcome) {
+  const bool groundless =
+      std::ranges::any_of(outcome.broken, [](const std::string& name) {
+        return name.ends_with("/refused-only-with-cause");
+      });
+  return groundless ? "the protocol gives no such cause here"
+                    : refusal_cause(outcome.effect);
 }
 
 class Player {
@@ -60,7 +73,7 @@ class Player {
 
     scene.action = found ? cast_.text(scene.step) : bare_action(line);
     scene.refusal = refusal_word(effect);
-    scene.cause = refusal_cause(effect);
+    scene.cause = true_cause(outcome);
     scene.changes = describe_changes(cast_, outcome);
     scene.actor = effect.purse;
     scene.sent = effect.sent;

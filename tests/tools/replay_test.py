@@ -148,3 +148,8 @@ class Replay(CommandTest):
         self.assertEqual(
             [state["#meta"] for state in json.loads(done.stdout)["states"]],
             [{"index": 0}, {"index": 1, "violations": [fault]}])
+
+    def test_large_totals_stay_under_their_headings(self):
+        lines = self.mondex("replay", self.save(f"purse a {2**64 - 1}"))
+        headings, first = lines.splitlines()[:2]
+        self.assertEqual(len(headings), len(first))

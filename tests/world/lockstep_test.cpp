@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "tests/support/steps.hpp"
+#include "world/replay.hpp"
 
 namespace mondex::test {
 namespace {
@@ -66,7 +67,7 @@ TEST_CASE("every level notices a purse that credits twice the value") {
   const world::Outcome outcome = run.step(give(kBob, Op::val, kPayment));
   CHECK(outcome.created == 1);
   for (const std::string name :
-       {"abstract/val/no-value-creation", "refinement/val/intermediate-agrees",
+       {"totals/val/no-value-creation", "refinement/val/intermediate-agrees",
         "refinement/val/refines-abstract", "atomic/val/refines-atomic"}) {
     CHECK_THAT(outcome.broken, VectorContains(name));
   }
@@ -84,6 +85,45 @@ TEST_CASE("a counter that goes back breaks payments that the step ignores") {
   accept(run, {give(kBob, Op::val, kPayment)});
   CHECK_THAT(run.step(give(kBob, Op::increase, 1)).broken,
              VectorContains<std::string>("concrete/increase/ack-past"));
+}
+
+TEST_CASE("a faulty purse is not blamed on the intermediate machine") {
+  struct Forgets final : Rules<> {
+    Bool must_log(const Purse<>&) const override { return false; }
+  } const forgets;
+  Lockstep run(forgets, two_purses());
+  accept(run, kUntilVal);
+  const auto broken = run.step(give(kBob, Op::abort)).broken;
+  CHECK_THAT(broken,
+             VectorContains<std::string>("refinement/abort/req-tracked"));
+  for (const std::string& name : broken) {
+    CHECK_FALSE(name.starts_with("intermediate/"));
+  }
+}
+
+world::Scene last_scene(const Rules<>& rules, const std::string& steps) {
+  const std::string file = "purse a 5\npurse b 0\n" + steps;
+  return replay(rules, world::parse_scenario(file, "run")).scenes.back();
+}
+
+TEST_CASE("a replay does not repeat a purse's false excuse") {
+  struct Mean final : Rules<> {
+    Bool has_funds(const Purse<>&, Value) const override { return false; }
+  } const mean;
+  CHECK(last_scene(mean, "a startFrom b 6 0").cause ==
+        "the value is above the balance");
+  CHECK(last_scene(mean, "a startFrom b 5 0").cause ==
+        "the protocol gives no such cause here");
+}
+
+TEST_CASE("a replay says that a log overflows") {
+  struct Roomy final : Rules<> {
+    Bool has_log_room(const Purse<>&) const override { return true; }
+  } const roomy;
+  std::string steps;
+  for (std::size_t i = 0; i <= kLogSlots; ++i)
+    steps += "b startTo a 1 0\nb abort\n";
+  CHECK(last_scene(roomy, steps).changes == "epv -> eaFrom; the log overflows");
 }
 
 }  // namespace

@@ -18,11 +18,31 @@ bool by_issuer(const Scene& scene) {
   return scene.step.op == Op::archive || scene.step.op == Op::authorise;
 }
 
-void write_row(std::ostream& out, const std::string& number,
-               std::string_view action, const world::TotalsText& totals) {
-  out << fmt::format("{:>4}  {:<42} {:>9} {:>10} {:>5}\n", number, action,
-                     totals.in_purses, totals.in_transit, totals.lost);
-}
+/// Rows whose columns of totals are wide enough for a whole run.
+class Table {
+ public:
+  Table(std::ostream& out, const Replay& replay) : out_(out) {
+    fit(replay.first_totals);
+    for (const Scene& scene : replay.scenes) fit(scene.totals);
+  }
+
+  void row(const std::string& number, std::string_view action,
+           const world::TotalsText& totals) const {
+    out_ << fmt::format("{:>4}  {:<42} {:>{}} {:>{}} {:>{}}\n", number, action,
+                        totals.in_purses, widths_.in_purses, totals.in_transit,
+                        widths_.in_transit, totals.lost, widths_.lost);
+  }
+
+ private:
+  void fit(const world::TotalsText& totals) {
+    widths_ = {std::max(widths_.in_purses, totals.in_purses.size()),
+               std::max(widths_.in_transit, totals.in_transit.size()),
+               std::max(widths_.lost, totals.lost.size())};
+  }
+
+  std::ostream& out_;
+  spec::abstract::Totals<std::size_t> widths_{9, 10, 5};
+};
 
 void write_purses(std::ostream& out, const world::Cast& cast,
                   const std::map<Native::Name, Purse<>>& purses) {
@@ -89,19 +109,20 @@ std::vector<Arrow> arrows(const Replay& replay, const Scene& scene) {
 }
 
 void write_text(std::ostream& out, const Replay& replay) {
-  write_row(out, "step", "", {"in purses", "in transit", "lost"});
-  write_row(out, "", "at first", replay.first_totals);
+  const Table table(out, replay);
+  table.row("step", "", {"in purses", "in transit", "lost"});
+  table.row("", "at first", replay.first_totals);
   write_purses(out, replay.cast, replay.first);
   for (const std::string& fault : replay.first_faults) {
     out << "        VIOLATED " << fault << '\n';
   }
   std::size_t number = 0;
   for (const Scene& scene : replay.scenes) {
-    write_row(out, std::to_string(++number), scene.action, scene.totals);
+    table.row(std::to_string(++number), scene.action, scene.totals);
     out << "        " << outcome(scene) << '\n';
     for (const auto& line : alarms(scene)) out << "        " << line << '\n';
   }
-  write_row(out, "", "at the end", replay.totals());
+  table.row("", "at the end", replay.totals());
   write_purses(out, replay.cast, replay.last);
 }
 
