@@ -79,19 +79,14 @@ Advances advances_of(const Rules<>& rules, const Scenario& run) {
 }
 
 enum class Numbers : std::uint8_t { keep, close_up, close_up_with_limit };
+constexpr std::array kRenumberings = {
+    Numbers::close_up, Numbers::close_up_with_limit, Numbers::keep};
 
-/// Cuts out the steps that `doomed(index)` picks.
-void cut(Scenario& run, const Advances& advances, Numbers numbers,
-         auto&& doomed) {
-  std::map<Name, Advances> gaps;
-  std::vector<world::Line> kept;
-  for (std::size_t i = 0; i < run.lines.size(); ++i) {
-    if (!doomed(i)) {
-      kept.push_back(run.lines[i]);
-    } else if (numbers != Numbers::keep && advances[i].by != 0) {
-      gaps[advances[i].actor].push_back(advances[i]);
-    }
-  }
+/// Sequence numbers that each purse no longer uses.
+using Gaps = std::map<Name, Advances>;
+
+void close_gaps(Scenario& run, Gaps gaps, Numbers numbers) {
+  if (numbers == Numbers::keep) return;
   const auto closed_up = [&](Name n, Seq seq) {
     Seq shift = 0;
     for (const Advance& gap : gaps[n]) {
@@ -99,7 +94,6 @@ void cut(Scenario& run, const Advances& advances, Numbers numbers,
     }
     return seq - std::min(shift, seq);
   };
-  run.lines = std::move(kept);
   for (world::Line& line : run.lines) {
     for_each_field(
         line.step, [&](Name& n, Seq& seq) { seq = closed_up(n, seq); },
@@ -111,12 +105,27 @@ void cut(Scenario& run, const Advances& advances, Numbers numbers,
   }
 }
 
+/// Cuts out the steps that `doomed(index)` picks.
+void cut(Scenario& run, const Advances& advances, Numbers numbers,
+         auto&& doomed) {
+  Gaps gaps;
+  std::vector<world::Line> kept;
+  for (std::size_t i = 0; i < run.lines.size(); ++i) {
+    if (!doomed(i)) {
+      kept.push_back(run.lines[i]);
+    } else if (advances[i].by != 0) {
+      gaps[advances[i].actor].push_back(advances[i]);
+    }
+  }
+  run.lines = std::move(kept);
+  close_gaps(run, std::move(gaps), numbers);
+}
+
 void add_cuts(std::vector<Edit>& edits, const Rules<>& rules,
               const Scenario& run) {
   const auto advances = std::make_shared<Advances>(advances_of(rules, run));
   const auto add = [&](auto doomed) {
-    for (const Numbers numbers :
-         {Numbers::close_up, Numbers::close_up_with_limit, Numbers::keep}) {
+    for (const Numbers numbers : kRenumberings) {
       edits.emplace_back(
           [=](Scenario& s) { cut(s, *advances, numbers, doomed); });
     }
@@ -155,37 +164,109 @@ void drop_unused_names(Scenario& run) {
   run.balances = balances;
 }
 
-void add_smaller_numbers(std::vector<Edit>& edits, Scenario run) {
+void add_fewer_names(std::vector<Edit>& edits, const Scenario& run) {
   edits.emplace_back(drop_unused_names);
+  for (const auto& kept : run.balances) {
+    for (const auto& merged : run.cast.labels()) {
+      if (merged.first == kept.first) continue;
+      edits.emplace_back([from = merged.first, to = kept.first](Scenario& s) {
+        for_each_name(s, [&](Name& n) { n = n == from ? to : n; });
+        drop_unused_names(s);
+      });
+    }
+  }
+}
+
+Edit replace_value(Value large, Value small) {
+  return [=](Scenario& s) {
+    for_each_value(
+        s, [&](Value& value) { value = value == large ? small : value; });
+  };
+}
+
+Edit cap_balances(Value cap) {
+  return [=](Scenario& s) {
+    s.limits.max_balance = cap;
+    for (auto& entry : s.balances) entry.second = std::min(entry.second, cap);
+  };
+}
+
+Edit set_balance(Name n, Value balance) {
+  return [=](Scenario& s) { s.balances[n] = balance; };
+}
+
+std::set<Value> values_of(Scenario run) {
+  std::set<Value> values;
+  for_each_value(run, [&](Value& value) { values.insert(value); });
+  return values;
+}
+
+void add_smaller_numbers(std::vector<Edit>& edits, const Scenario& run) {
   for (const Native::Count capacity : {1U, 2U, run.limits.log_capacity - 1}) {
     edits.emplace_back([=](Scenario& s) { s.limits.log_capacity = capacity; });
   }
-  std::set<Value> values;
-  for_each_value(run, [&](Value& value) { values.insert(value); });
+  const std::set<Value> values = values_of(run);
   for (const Value small : {1U, 2U, 3U}) {
     edits.emplace_back([=](Scenario& s) {
       for_each_value(s, [&](Value& value) { value = std::min(value, small); });
     });
-    for (const Value large : values) {
-      edits.emplace_back([=](Scenario& s) {
-        for_each_value(
-            s, [&](Value& value) { value = value == large ? small : value; });
-      });
-    }
+    for (const Value large : values)
+      edits.push_back(replace_value(large, small));
   }
   for (const Value small : {0U, 1U, 2U, 10U}) {
-    edits.emplace_back([=](Scenario& s) {
-      s.limits.max_balance = small;
-      for (auto& entry : s.balances)
-        entry.second = std::min(entry.second, small);
-    });
-    for (const auto& entry : run.balances) {
-      edits.emplace_back(
-          [=, n = entry.first](Scenario& s) { s.balances[n] = small; });
-    }
+    edits.push_back(cap_balances(small));
+    for (const auto& entry : run.balances)
+      edits.push_back(set_balance(entry.first, small));
   }
   for (const Seq small : {1U, 2U, 9U}) {
     edits.emplace_back([=](Scenario& s) { s.limits.max_seq = small; });
+  }
+}
+
+/// The number less a half, less a quarter, and so on to about a thousandth.
+/// With finer cuts, two large numbers that must stay close would creep down in
+/// turns for ever.
+template <class Number>
+std::vector<Number> bisections(Number number) {
+  std::vector<Number> smaller;
+  for (Number less = number - number / 2; less > number / 2048; less /= 2) {
+    smaller.push_back(number - less);
+  }
+  return smaller;
+}
+
+/// For faults that begin at some threshold.
+void add_bisected_amounts(std::vector<Edit>& edits, const Scenario& run) {
+  for (const Value cap : bisections(run.limits.max_balance))
+    edits.push_back(cap_balances(cap));
+  for (const Value large : values_of(run)) {
+    for (const Value small : bisections(large))
+      edits.push_back(replace_value(large, small));
+  }
+  for (const auto& [n, large] : run.balances) {
+    for (const Value small : bisections(large))
+      edits.push_back(set_balance(n, small));
+  }
+}
+
+/// Lowers the amount of an increase or the index of a read.
+Edit lower_number(std::size_t index, Seq small, Advance was, Numbers numbers) {
+  return [=](Scenario& s) {
+    s.lines[index].step.number = small;
+    if (was.by <= small) return;
+    const Advance gap{was.actor, was.from + small, was.by - small, true};
+    close_gaps(s, {{was.actor, {gap}}}, numbers);
+  };
+}
+
+void add_bisected_numbers(std::vector<Edit>& edits, const Advances& advances,
+                          const Scenario& run) {
+  for (std::size_t i = 0; i < run.lines.size(); ++i) {
+    for (const Seq small : bisections(run.lines[i].step.number)) {
+      for (const Numbers numbers : kRenumberings) {
+        edits.push_back(lower_number(i, small, advances[i], numbers));
+      }
+    }
   }
 }
 
@@ -194,6 +275,7 @@ auto complexity(Scenario run) {
   spec::Wide amounts = run.limits.max_balance;
   for_each_value(run, [&](Value& value) { amounts += value; });
   for (const auto& entry : run.balances) amounts += entry.second;
+  for (const world::Line& line : run.lines) amounts += line.step.number;
   return std::tuple(run.lines.size(), run.cast.labels().size(),
                     run.limits.log_capacity, amounts, run.limits.max_seq);
 }
@@ -210,7 +292,10 @@ bool is_legal(const Scenario& run) {
 rc::Seq<Scenario> simpler_runs(const Rules<>& rules, const Scenario& run) {
   std::vector<Edit> edits;
   add_cuts(edits, rules, run);
+  add_fewer_names(edits, run);
   add_smaller_numbers(edits, run);
+  add_bisected_amounts(edits, run);
+  add_bisected_numbers(edits, advances_of(rules, run), run);
   const auto apply = [run](const Edit& edit) {
     Scenario edited = run;
     edit(edited);

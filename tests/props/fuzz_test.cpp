@@ -6,6 +6,7 @@
 #include <set>
 
 #include "props/hostile.hpp"
+#include "props/shrink.hpp"
 #include "world/catalogue.hpp"
 #include "world/replay.hpp"
 
@@ -76,6 +77,43 @@ TEST_CASE("a run reads back from its file as it was written") {
         write_scenario(runs(*rc::gen::arbitrary<std::uint64_t>()).value());
     RC_ASSERT(write_scenario(world::parse_scenario(file, "run")) == file);
   }));
+}
+
+world::Scenario shrunk(const Rules<>& rules, std::uint64_t seed) {
+  const Fuzzing result = fuzz(rules, {.seed = seed});
+  REQUIRE(result.trace);
+  return result.trace.value_or(world::Scenario{});
+}
+
+TEST_CASE("amounts shrink to the threshold of a fault") {
+  struct Cautious final : Rules<> {
+    Bool has_funds(const Purse<>& purse, Value value) const override {
+      return value <= 1000 && Rules::has_funds(purse, value);
+    }
+  } const cautious;
+  const world::Scenario run = shrunk(cautious, GENERATE(1U, 2U, 3U));
+  CHECK(run.lines.back().step.start.value == 1001);
+  CHECK(run.limits.max_balance == 1001);
+}
+
+TEST_CASE("an increase shrinks to the threshold of a fault") {
+  struct Slow final : Rules<> {
+    Reply<> increase(Purse<>& purse, Seq amount) const override {
+      if (amount > 500) return {Refusal::seq_exhausted};
+      return Rules::increase(purse, amount);
+    }
+  } const slow;
+  CHECK(shrunk(slow, 1).lines.back().step.number == 501);
+}
+
+TEST_CASE("a run is simpler with two of its names merged") {
+  const auto run =
+      world::parse_scenario("purse a 0\npurse b 0\na abort\nb abort", "run");
+  CHECK(rc::seq::any(simpler_runs(catalogue().rules(""), run),
+                     [](const world::Scenario& each) {
+                       return each.lines.size() == 2 &&
+                              each.balances.size() == 1;
+                     }));
 }
 
 }  // namespace
