@@ -16,8 +16,14 @@ using spec::Op;
 using world::Scenario;
 using world::Verdict;
 
-constexpr std::array kDeepStates = {"completed a payment", "lost value",
-                                    "filled a log", "cleared a log"};
+/// In the order of kDeepStates.
+enum DeepState : std::uint8_t {
+  completed,
+  lost_value,
+  filled_log,
+  cleared_log
+};
+
 constexpr auto kRefusals = static_cast<std::size_t>(Refusal::not_waiting);
 constexpr auto kBarriers = static_cast<std::size_t>(Barrier::not_archived);
 
@@ -47,11 +53,11 @@ void note(Events& events, Op op, const world::Outcome& outcome) {
     if (refusal <= kRefusals) events.set(kDeepStates.size() + refusal - 1);
   } else {
     const Purse<>& purse = effect.purse;
-    if (op == Op::ack) events.set(0);
-    if (outcome.lost_value) events.set(1);
+    if (op == Op::ack) events.set(completed);
+    if (outcome.lost_value) events.set(lost_value);
     if (op != Op::lose && purse.log.size == purse.limits.log_capacity)
-      events.set(2);
-    if (op == Op::clear) events.set(3);
+      events.set(filled_log);
+    if (op == Op::clear) events.set(cleared_log);
   }
 }
 

@@ -1,6 +1,7 @@
 // Tests the purse on random hostile runs, with every level in lockstep.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <optional>
 #include <string>
@@ -13,11 +14,16 @@
 namespace mondex::props {
 
 inline constexpr std::size_t kMaxFuzzSteps = 10'000;
+inline constexpr std::uint32_t kMaxFuzzPurses = 16;
+
+/// The first rows of the coverage. The rest are refusals.
+inline constexpr std::array kDeepStates = {"completed a payment", "lost value",
+                                           "filled a log", "cleared a log"};
 
 struct FuzzOptions {
   std::uint64_t seed = 1;
   std::uint64_t runs = 2000;
-  std::uint32_t purses = 0;  ///< 0 for any number from 2 to 16
+  std::uint32_t purses = 0;  ///< 0 for any from 2 to kMaxFuzzPurses
   std::size_t steps = 200;   ///< in each run
   world::Checks checks = world::Checks::all;
   const std::atomic<bool>* interrupted = nullptr;

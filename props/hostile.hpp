@@ -3,12 +3,11 @@
 
 #include <rapidcheck/Gen.h>
 
+#include "props/fuzz.hpp"
 #include "purse/rules.hpp"
 #include "world/scenario.hpp"
 
 namespace mondex::props {
-
-inline constexpr std::uint32_t kMaxFuzzPurses = 16;
 
 /// Runs of `steps` steps, on `purses` purses or, for 0, any number from 2 up.
 /// The terminal watches what `rules` answer; they must outlive the generator.

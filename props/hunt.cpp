@@ -9,9 +9,14 @@ std::optional<world::Scenario> find_loss_or_gain(const Rules<>& rules,
                                                  const Budget& budget) {
   // Some faults cost nothing until a second record, or until a balance wraps.
   constexpr std::array<world::Bounds, 3> kWorlds{
-      {{2, 2, 2, 1, 2, true},
-       {3, 2, 1, 1, 2, false},
-       {2, 2, 1, UINT64_MAX, 1, false, UINT64_MAX}}};
+      {{.purses = 2, .max_seq = 2, .max_value = 2, .log_capacity = 2},
+       {.purses = 3, .max_seq = 2, .log_capacity = 2, .issuer = false},
+       {.purses = 2,
+        .max_seq = 2,
+        .balance = UINT64_MAX,
+        .log_capacity = 1,
+        .issuer = false,
+        .max_balance = UINT64_MAX}}};
   ExploreOptions options{.checks = world::Checks::accounting, .budget = budget};
   options.budget.max_states = 2'000'000;
   for (const world::Bounds& bounds : kWorlds) {

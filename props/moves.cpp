@@ -184,7 +184,7 @@ std::optional<Move> Moves::try_step(const Local& local, const Step<>& step) {
               shared->stray != nullptr};
 }
 
-const Label* Moves::label(Label wanted) {
+const Label* Moves::label(Label&& wanted) {
   std::string key = key_of(wanted);
   const std::scoped_lock lock(mutex_);
   return &labels_.try_emplace(std::move(key), std::move(wanted)).first->second;

@@ -76,9 +76,9 @@ class Moves {
   static constexpr std::uint32_t kQuietBits = 256;
 
   struct Reaction {
-    const Item* item;
+    const Item* item = nullptr;
     Move move;
-    const Reaction* next;
+    const Reaction* next = nullptr;
   };
 
   struct alignas(64) Entry {
@@ -92,7 +92,7 @@ class Moves {
   std::vector<Move> own_moves(Name n, const Local& local);
   std::optional<Move> find_reaction(Name n, LocalId id, const Item& item);
   std::optional<Move> try_step(const Local& local, const spec::Step<>& step);
-  const Label* label(Label wanted);
+  const Label* label(Label&& wanted);
   template <class T>
   std::span<const T> keep(const std::vector<T>& items);
 

@@ -60,8 +60,12 @@ spec::Step<> any_step_for(const Purse<>& purse, Op op) {
   if (coin()) {
     step.payment = purse.payment;
     int field = *rc::gen::element(-1, -1, -1, 0, 1, 2, 3, 4);
-    proofs::zip([&](auto& word) { word ^= field-- == 0 ? 1U : 0U; },
-                step.payment);
+    proofs::zip(
+        [&](auto& word) {
+          word ^= field == 0 ? 1U : 0U;
+          --field;
+        },
+        step.payment);
   }
   return step;
 }

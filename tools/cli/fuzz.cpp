@@ -48,7 +48,8 @@ std::string summary(const Fuzzing& result, const props::FuzzOptions& options) {
       "{}{} in {} of {} purses, --seed {}",
       result.verdict == world::Verdict::holds ? "" : "interrupted after ",
       counted(result.steps, "checked step"), counted(result.runs, "random run"),
-      options.purses == 0 ? "2 to 16" : std::to_string(options.purses),
+      options.purses == 0 ? fmt::format("2 to {}", props::kMaxFuzzPurses)
+                          : std::to_string(options.purses),
       options.seed);
 }
 
