@@ -49,12 +49,35 @@ class Page(CommandTest):
     def test_names_stay_text(self):
         names = ["</script><img/src=x>", "<!--<script>", "{{data}}&amp;\"'"]
         page = self.replayed(
-            "".join(f"purse {name} 1\n" for name in names)
+            "".join(f"purse {name} 1\n{name} abort\n" for name in names)
             + f"{names[0]} startTo {names[1]} 1 0")
         lanes, images = self.evaluate(
             page, "[texts('.lanes b'), all('img').length]")
         self.assertEqual(lanes, ["terminal", *names])
         self.assertEqual(images, 0)
+
+    def test_a_crowd_stays_readable(self):
+        page = self.replayed(
+            "".join(f"purse p{n} 1\n" for n in range(17))
+            + "".join(f"p{n} startTo p0 1 0\n" for n in range(16, 0, -1)))
+        lanes, dimmed, in_view, _, row = self.evaluate(
+            page, "[texts('.lanes b'), all('.later').length,"
+            " all('.arrow').every(arrow => { const label = new Range();"
+            "  label.selectNodeContents(arrow);"
+            "  return label.getBoundingClientRect().right <"
+            "   all('.diagram')[0].getBoundingClientRect().right; }),"
+            " next(), texts('.changed td')]")
+        self.assertEqual(lanes, ["terminal", *(f"p{n}" for n in range(1, 17))])
+        self.assertEqual(dimmed, 0)
+        self.assertTrue(in_view)
+        self.assertEqual(row, ["p16", "1", "epv", "1", "p0>p16:1@0,0", ""])
+
+    def test_a_step_shows_its_first_alarm(self):
+        (self.tmp / "s").write_text(
+            "purse a 1\na abort\nexpect lost 1\nexpect lost 2")
+        page = self.run_mondex(("replay", "s", "--format", "html"), 1).stdout
+        alarm, = self.evaluate(page, "texts('.current .violated')")
+        self.assertIn("expect lost 1", alarm)
 
     def test_a_long_run_opens(self):
         page = self.replayed("purse a 1\n" + "a increase 1\n" * 20_000)
@@ -65,21 +88,28 @@ class Page(CommandTest):
     def test_the_report_of_a_broken_purse(self):
         self.mondex("check", "--variant", "stale-val", "--report", "r.html",
                     "--trace", "trace", status=1)
-        verdict, cells, alarms, meters = self.evaluate(
+        verdict, cells, alarms, meters, diagrams = self.evaluate(
             (self.tmp / "r.html").read_text(),
             "[texts('.verdict'), all('td.violated').map(cell => cell.title),"
-            " texts('.current .violated'), all('meter').length]")
+            " texts('.current .violated'), all('meter').length,"
+            " all('.diagram').length]")
         self.assertIn("money is created", verdict[0])
         self.assertIn("concrete/val/to-logged: violated", cells)
         self.assertEqual(alarms, ["MONEY IS CREATED"])
         self.assertEqual(meters, 12 + 22)
+        self.assertEqual(diagrams, 1)
 
     def test_the_report_of_the_real_purse(self):
         report = self.json("check", "--report", "r.html")
-        verdict, ticks, diagrams = self.evaluate(
+        verdict, ticks, diagrams, scope, titles = self.evaluate(
             (self.tmp / "r.html").read_text(),
             "[texts('.verdict'), all('td.holds').length,"
-            " all('.diagram').length]")
+            " all('.diagram').length, texts('.world, .assumes'),"
+            " texts('.columns p')]")
+        self.assertRegex(" ".join(scope), "13,025.*158,379.*cannot be forged")
+        self.assertEqual(titles[1:], [
+            "Share of 2,000 random runs that reached a deep state",
+            "Share of 2,000 random runs that met a refusal"])
         self.assertIn("any number of purses", verdict[0])
         self.assertEqual(ticks, len(report["prove"]["obligations"]))
         self.assertEqual(diagrams, 3)

@@ -64,7 +64,8 @@ Json to_json(const Fuzzing& result, const props::FuzzOptions& options) {
           {"steps", result.steps},
           {"seconds", result.seconds},
           {"steps_per_second", steps_per_second(result)},
-          {"coverage", coverage}};
+          {"coverage", coverage},
+          {"deep_states", props::kDeepStates}};
 }
 
 Exit FuzzCommand::run() const {

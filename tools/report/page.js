@@ -97,12 +97,16 @@ function showCoverage(explore, fuzz) {
       fired.set(name, (fired.get(name) || 0) + count);
     }
   }
+  const shares = (what, deep) => bars(
+    `Share of ${grouped(fuzz.runs)} random ${fuzz.runs === 1 ? "run" : "runs"}` +
+      ` that ${what}`,
+    Object.entries(fuzz.coverage).filter(
+      ([name]) => fuzz.deep_states.includes(name) === deep),
+    1, share => `${(100 * share).toFixed(1)}%`);
   section("Coverage", make("div", "columns",
     bars("Steps that the explorer took", [...fired],
-      Math.max(1, ...fired.values()), count => count.toLocaleString("en")),
-    bars("Share of random runs that reached a state or met a refusal",
-      Object.entries(fuzz.coverage), 1,
-      share => `${(100 * share).toFixed(1)}%`)));
+      Math.max(1, ...fired.values()), grouped),
+    shares("reached a deep state", true), shares("met a refusal", false)));
 }
 
 // Runs. Position 0 is the start, and position n is after the nth step.
@@ -110,10 +114,17 @@ function showCoverage(explore, fuzz) {
 // A long run is drawn this many steps at a time.
 const WINDOW = 200;
 
-function drawArrow({ from, to, label }, lanes) {
+// The terminal's lane, and those that some arrow reaches.
+function busyLanes(run) {
+  const ends = run.steps.map(step => step.arrows[0].to);
+  return [...new Set([0, ...ends])].sort((a, b) => a - b);
+}
+
+function drawArrow({ label, ...ends }, lanes) {
+  const [from, to] = [lanes.indexOf(ends.from), lanes.indexOf(ends.to)];
   const kind = from === to ? "self" : from > to ? "back" : "";
   const element = make("div", `arrow ${kind}`, label);
-  const percent = count => `${100 * count / lanes}%`;
+  const percent = count => `${100 * count / lanes.length}%`;
   element.style.marginLeft = percent(Math.min(from, to) + 0.5);
   if (from !== to) element.style.width = percent(Math.abs(to - from));
   return element;
@@ -122,12 +133,13 @@ function drawArrow({ from, to, label }, lanes) {
 function drawStep(run, number, position) {
   const step = run.steps[number - 1];
   const element = make("div", "step", make("span", "number", `${number}`),
-    ...step.arrows.map(arrow => drawArrow(arrow, run.lanes.length)));
-  const alarm = step.alarms[step.alarms.length - 1];
+    ...step.arrows.map(arrow => drawArrow(arrow, run.busy)));
+  const alarm =
+    step.alarms.find(line => line.startsWith("MONEY")) || step.alarms[0];
   if (alarm) element.append(make("div", "violated", alarm));
   element.classList.toggle("refused", step.refused);
   element.classList.toggle("current", number === position);
-  element.classList.toggle("later", number > position);
+  element.classList.toggle("later", position > 0 && number > position);
   return element;
 }
 
@@ -141,10 +153,10 @@ function drawState(run, position) {
   return [
     make("p", "", make("b", "", step.action), make("br"), step.outcome),
     make("table", "purses",
-      row("th", ["purse", "balance", "status", "next", "log"]),
+      row("th", ["purse", "balance", "status", "next", "payment", "log"]),
       ...[...purses].map(([lane, purse]) => row("td",
         [run.lanes[lane], purse.balance, purse.status, `${purse.next_seq}`,
-          purse.log.join(" ")],
+          purse.payment || "", purse.log.join(" ")],
         lane === step.actor && !step.refused ? "changed" : ""))),
     make("table", "totals", row("th", ["in purses", "in transit", "lost"]),
       row("td", step.totals)),
@@ -156,7 +168,8 @@ function drawDiagram(diagram, run, position, go) {
   const last = Math.min(first + WINDOW - 1, run.steps.length);
   const scrolled = diagram.scrollTop;
   diagram.replaceChildren(
-    make("div", "lanes", ...run.lanes.map(name => make("b", "", name))));
+    make("div", "lanes",
+      ...run.busy.map(lane => make("b", "", run.lanes[lane]))));
   for (let number = first; number <= last; ++number) {
     const element = drawStep(run, number, position);
     element.onclick = () => go(number);
@@ -168,7 +181,8 @@ function drawDiagram(diagram, run, position, go) {
     Math.max(scrolled, top + 100 - diagram.clientHeight), top - 40);
 }
 
-function showRun(run) {
+function showRun(given) {
+  const run = { ...given, busy: busyLanes(given) };
   const diagram = make("div", "diagram");
   const state = make("div");
   const place = make("span", "place");
@@ -185,7 +199,7 @@ function showRun(run) {
   const button = (label, by) => Object.assign(make("button", "", label),
     { onclick: () => go(position + by) });
   slider.oninput = () => go(Number(slider.value));
-  diagram.style.setProperty("--lanes", run.lanes.length);
+  diagram.style.setProperty("--lanes", run.busy.length);
   section(run.title, make("div", "run", diagram, make("div", "panel",
     button("Back", -1), button("Next", 1), slider, place, state)));
   go(run.steps.findIndex(step => step.alarms.length > 0) + 1);
