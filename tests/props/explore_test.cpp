@@ -208,14 +208,17 @@ TEST_CASE("the explorer finds a step that breaks nothing but refinement") {
 }
 
 TEST_CASE("a bad state is reported even if its successors are too large") {
-  struct Overflows final : Rules<> {
-    Bool has_headroom(const Purse<>&, Value) const override { return true; }
-    Reply<> resend(Purse<>& purse) const override {
-      if (purse.status == Status::epv) throw props::TooLarge("too large");
-      return Rules::resend(purse);
+  struct Mints final : Rules<> {
+    Reply<> val(Purse<>& purse, Payment<> p) const override {
+      if (purse.balance > 2) throw props::TooLarge("too large");
+      const Reply<> reply = Rules::val(purse, p);
+      if (reply.refusal == Refusal::none) purse.balance += 2;
+      return reply;
     }
   } const rules;
-  const auto result = props::explore(rules, {.max_balance = 1}, {});
+  // With all checks, the step into the bad state would end the search first.
+  const auto result =
+      props::explore(rules, {}, {.checks = world::Checks::accounting});
   CHECK(result.verdict == Verdict::violated);
   CHECK(result.statistics.cut_off.empty());
 }
