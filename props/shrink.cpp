@@ -15,7 +15,6 @@
 namespace mondex::props {
 namespace {
 
-using spec::Op;
 using world::Scenario;
 using Name = Native::Name;
 using Seq = Native::Seq;
@@ -124,7 +123,7 @@ void cut(Scenario& run, const Advances& advances, Numbers numbers,
 void add_cuts(std::vector<Edit>& edits, const Rules<>& rules,
               const Scenario& run) {
   const auto advances = std::make_shared<Advances>(advances_of(rules, run));
-  const auto add = [&](auto doomed) {
+  const auto add = [&](const auto& doomed) {
     for (const Numbers numbers : kRenumberings) {
       edits.emplace_back(
           [=](Scenario& s) { cut(s, *advances, numbers, doomed); });
