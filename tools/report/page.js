@@ -36,7 +36,8 @@ function showVerdict({ verdict, summary, variant, assumes, ...engines }) {
       row("td", [make("b", "tag", name),
         make("span", `tag ${engine.verdict}`, engine.verdict),
         scope(engine)]))));
-  if (assumes) document.body.append(make("p", "assumes", `Assumes: ${assumes}.`));
+  if (!assumes) return;
+  document.body.append(make("p", "assumes", `Assumes: ${assumes}.`));
 }
 
 // Obligations.
@@ -97,9 +98,9 @@ function showCoverage(explore, fuzz) {
       fired.set(name, (fired.get(name) || 0) + count);
     }
   }
+  const runs = `${grouped(fuzz.runs)} random run${fuzz.runs === 1 ? "" : "s"}`;
   const shares = (what, deep) => bars(
-    `Share of ${grouped(fuzz.runs)} random ${fuzz.runs === 1 ? "run" : "runs"}` +
-      ` that ${what}`,
+    `Share of ${runs} that ${what}`,
     Object.entries(fuzz.coverage).filter(
       ([name]) => fuzz.deep_states.includes(name) === deep),
     1, share => `${(100 * share).toFixed(1)}%`);
