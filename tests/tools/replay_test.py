@@ -91,6 +91,11 @@ class Replay(CommandTest):
                 ("purse Issuer 1", "is a keyword"),
                 ("limits max-balance 9", "above max-balance"),
                 ("limits log-capacity 0", "from 1 to 8"),
+                ("limits log-capacity x", "from 1 to 8"),
+                ("limits max-seq 1 MAX_SEQ 2", "'MAX_SEQ' is given twice"),
+                ("bob val alice > bob:3@0,0", "with no spaces"),
+                ("bob val alice>bob:3@0, 0", "with no spaces"),
+                ("expect refused rudely", "not-waiting, stranger, forged"),
                 ("expect refused", "no step comes before"),
                 ("expect alice.mood 3", "is not accepted, refused"),
                 ("purse " + "x" * 201 + " 1", "at most 200 bytes"),
@@ -133,3 +138,18 @@ class Replay(CommandTest):
             f"b val {name}>b:1@0,0"), "--format", "mermaid")
         self.assertIn("p2-->>p0: req #60;b>x#59;end#37;", diagram)
         self.assertNotRegex(diagram, r"[<%{]|[^\d];")
+
+    def test_every_format_tells_of_a_violation(self):
+        self.save(f"{TWO}bob abort\nexpect lost 1")
+        fault = "line 4: expect lost 1, but it is 0"
+        for form in ("html", "mermaid", "itf"):
+            done = self.run_mondex(("replay", "s", "--format", form), 1)
+            self.assertEqual(done.stderr, f"violated: {fault}\n")
+        self.assertEqual(
+            [state["#meta"] for state in json.loads(done.stdout)["states"]],
+            [{"index": 0}, {"index": 1, "violations": [fault]}])
+
+    def test_large_totals_stay_under_their_headings(self):
+        lines = self.mondex("replay", self.save(f"purse a {2**64 - 1}"))
+        headings, first = lines.splitlines()[:2]
+        self.assertEqual(len(headings), len(first))

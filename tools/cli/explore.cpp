@@ -72,6 +72,7 @@ Json to_json(const Exploration& result) {
           {"states", s.states},
           {"steps", s.steps()},
           {"depth", s.depth},
+          {"checked_depth", s.checked_depth ? Json(*s.checked_depth) : Json()},
           {"seconds", s.seconds},
           {"states_per_second", states_per_second(s)},
           {"bytes_per_state", bytes_per_state(s)},
@@ -85,6 +86,14 @@ std::uint64_t states_in(const std::vector<Exploration>& results) {
   return sum;
 }
 
+std::string how_far(const props::Statistics& s) {
+  return fmt::format(
+      "{}; found {}; {}", s.cut_off, counted(s.states, "state"),
+      s.checked_depth
+          ? fmt::format("every state to depth {} checked", *s.checked_depth)
+          : "none checked");
+}
+
 std::string summary(const std::vector<Exploration>& results,
                     const ExploreOptions& options) {
   constexpr std::array kLevels = {"concrete", "intermediate", "abstract"};
@@ -94,11 +103,7 @@ std::string summary(const std::vector<Exploration>& results,
                        counted(last.violation.size(), "step"),
                        last.bounds.flags());
   }
-  if (last.verdict == Verdict::inconclusive) {
-    return fmt::format(
-        "{} at {} and depth {}; no violation so far", last.statistics.cut_off,
-        counted(last.statistics.states, "state"), last.statistics.depth);
-  }
+  if (last.verdict == Verdict::inconclusive) return how_far(last.statistics);
   return fmt::format("{}, in all {} {} states within these bounds{}",
                      options.checks == world::Checks::all
                          ? "every invariant and refinement"
@@ -106,6 +111,26 @@ std::string summary(const std::vector<Exploration>& results,
                      grouped(states_in(results)),
                      kLevels.at(static_cast<std::size_t>(options.level)),
                      options.symmetry ? ", up to purse names" : "");
+}
+
+/// A flag that does nothing would let the user think that it had.
+void refuse_idle_flags(const ExploreCommand& command) {
+  const ExploreOptions& options = command.options;
+  if (options.level == props::Level::concrete) return;
+  if (!command.variant.empty()) {
+    throw world::BadInput(
+        "only --level concrete has a purse for --variant to change");
+  }
+  if (!command.trace.empty()) {
+    throw world::BadInput("only --level concrete has runs for --trace to save");
+  }
+  if (options.level != props::Level::abstract) return;
+  if (options.symmetry) {
+    throw world::BadInput("--level abstract has no names for --symmetry");
+  }
+  if (options.checks != world::Checks::all) {
+    throw world::BadInput("--level abstract has no checks for --only to drop");
+  }
 }
 
 }  // namespace
@@ -141,10 +166,7 @@ std::vector<Exploration> explore_each(const Rules<>& rules,
 }
 
 Exit ExploreCommand::run() const {
-  if (!variant.empty() && options.level != props::Level::concrete) {
-    throw world::BadInput(
-        "only --level concrete has a purse for --variant to change");
-  }
+  refuse_idle_flags(*this);
   if (!trace.empty()) io::check_writable(trace);
   const std::vector<Exploration> results = explore_each(
       world::catalogue().rules(variant),

@@ -14,11 +14,20 @@ function row(cellTag, cells, className) {
   return make("tr", className, ...cells.map(cell => make(cellTag, "", cell)));
 }
 
+function grouped(count) {
+  return count.toLocaleString("en");
+}
+
 function section(title, ...children) {
   document.body.append(make("section", "", make("h2", "", title), ...children));
 }
 
-function showVerdict({ verdict, summary, variant, ...engines }) {
+function scope({ summary, scenarios = [] }) {
+  return make("div", "", summary, ...scenarios.map(({ flags, states }) =>
+    make("div", "world", `${flags}: ${grouped(states)} states`)));
+}
+
+function showVerdict({ verdict, summary, variant, assumes, ...engines }) {
   document.title = `${data.title}: ${verdict}`;
   document.body.append(
     make("h1", "", data.title, variant ? `: variant ${variant}` : ""),
@@ -26,7 +35,9 @@ function showVerdict({ verdict, summary, variant, ...engines }) {
     make("table", "", ...Object.entries(engines).map(([name, engine]) =>
       row("td", [make("b", "tag", name),
         make("span", `tag ${engine.verdict}`, engine.verdict),
-        engine.summary]))));
+        scope(engine)]))));
+  if (!assumes) return;
+  document.body.append(make("p", "assumes", `Assumes: ${assumes}.`));
 }
 
 // Obligations.
@@ -87,12 +98,16 @@ function showCoverage(explore, fuzz) {
       fired.set(name, (fired.get(name) || 0) + count);
     }
   }
+  const runs = `${grouped(fuzz.runs)} random run${fuzz.runs === 1 ? "" : "s"}`;
+  const shares = (what, deep) => bars(
+    `Share of ${runs} that ${what}`,
+    Object.entries(fuzz.coverage).filter(
+      ([name]) => fuzz.deep_states.includes(name) === deep),
+    1, share => `${(100 * share).toFixed(1)}%`);
   section("Coverage", make("div", "columns",
     bars("Steps that the explorer took", [...fired],
-      Math.max(1, ...fired.values()), count => count.toLocaleString("en")),
-    bars("Share of random runs that reached a state or met a refusal",
-      Object.entries(fuzz.coverage), 1,
-      share => `${(100 * share).toFixed(1)}%`)));
+      Math.max(1, ...fired.values()), grouped),
+    shares("reached a deep state", true), shares("met a refusal", false)));
 }
 
 // Runs. Position 0 is the start, and position n is after the nth step.
@@ -100,10 +115,17 @@ function showCoverage(explore, fuzz) {
 // A long run is drawn this many steps at a time.
 const WINDOW = 200;
 
-function drawArrow({ from, to, label }, lanes) {
+// The terminal's lane, and those that some arrow reaches.
+function busyLanes(run) {
+  const ends = run.steps.map(step => step.arrows[0].to);
+  return [...new Set([0, ...ends])].sort((a, b) => a - b);
+}
+
+function drawArrow({ label, ...ends }, lanes) {
+  const [from, to] = [lanes.indexOf(ends.from), lanes.indexOf(ends.to)];
   const kind = from === to ? "self" : from > to ? "back" : "";
   const element = make("div", `arrow ${kind}`, label);
-  const percent = count => `${100 * count / lanes}%`;
+  const percent = count => `${100 * count / lanes.length}%`;
   element.style.marginLeft = percent(Math.min(from, to) + 0.5);
   if (from !== to) element.style.width = percent(Math.abs(to - from));
   return element;
@@ -112,12 +134,13 @@ function drawArrow({ from, to, label }, lanes) {
 function drawStep(run, number, position) {
   const step = run.steps[number - 1];
   const element = make("div", "step", make("span", "number", `${number}`),
-    ...step.arrows.map(arrow => drawArrow(arrow, run.lanes.length)));
-  const alarm = step.alarms[step.alarms.length - 1];
+    ...step.arrows.map(arrow => drawArrow(arrow, run.busy)));
+  const alarm =
+    step.alarms.find(line => line.startsWith("MONEY")) || step.alarms[0];
   if (alarm) element.append(make("div", "violated", alarm));
   element.classList.toggle("refused", step.refused);
   element.classList.toggle("current", number === position);
-  element.classList.toggle("later", number > position);
+  element.classList.toggle("later", position > 0 && number > position);
   return element;
 }
 
@@ -131,10 +154,10 @@ function drawState(run, position) {
   return [
     make("p", "", make("b", "", step.action), make("br"), step.outcome),
     make("table", "purses",
-      row("th", ["purse", "balance", "status", "next", "log"]),
+      row("th", ["purse", "balance", "status", "next", "payment", "log"]),
       ...[...purses].map(([lane, purse]) => row("td",
         [run.lanes[lane], purse.balance, purse.status, `${purse.next_seq}`,
-          purse.log.join(" ")],
+          purse.payment || "", purse.log.join(" ")],
         lane === step.actor && !step.refused ? "changed" : ""))),
     make("table", "totals", row("th", ["in purses", "in transit", "lost"]),
       row("td", step.totals)),
@@ -146,7 +169,8 @@ function drawDiagram(diagram, run, position, go) {
   const last = Math.min(first + WINDOW - 1, run.steps.length);
   const scrolled = diagram.scrollTop;
   diagram.replaceChildren(
-    make("div", "lanes", ...run.lanes.map(name => make("b", "", name))));
+    make("div", "lanes",
+      ...run.busy.map(lane => make("b", "", run.lanes[lane]))));
   for (let number = first; number <= last; ++number) {
     const element = drawStep(run, number, position);
     element.onclick = () => go(number);
@@ -158,7 +182,8 @@ function drawDiagram(diagram, run, position, go) {
     Math.max(scrolled, top + 100 - diagram.clientHeight), top - 40);
 }
 
-function showRun(run) {
+function showRun(given) {
+  const run = { ...given, busy: busyLanes(given) };
   const diagram = make("div", "diagram");
   const state = make("div");
   const place = make("span", "place");
@@ -175,7 +200,7 @@ function showRun(run) {
   const button = (label, by) => Object.assign(make("button", "", label),
     { onclick: () => go(position + by) });
   slider.oninput = () => go(Number(slider.value));
-  diagram.style.setProperty("--lanes", run.lanes.length);
+  diagram.style.setProperty("--lanes", run.busy.length);
   section(run.title, make("div", "run", diagram, make("div", "panel",
     button("Back", -1), button("Next", 1), slider, place, state)));
   go(run.steps.findIndex(step => step.alarms.length > 0) + 1);
