@@ -1,6 +1,8 @@
 add_library(mondex_props STATIC
+  card_pair.cpp
   concrete_checks.cpp
   concrete_model.cpp
+  estimate.cpp
   explore.cpp
   fuzz.cpp
   hostile.cpp
@@ -11,7 +13,9 @@ add_library(mondex_props STATIC
   pages.cpp
   search.cpp
   shrink.cpp
+  suite.cpp
   symmetry.cpp
+  terminal_model.cpp
   upper_models.cpp)
 target_link_libraries(mondex_props
   PUBLIC mondex_world
