@@ -10,6 +10,7 @@ add_executable(mondex_tests
   props/explore_test.cpp
   props/fuzz_test.cpp
   props/search_test.cpp
+  props/terminal_test.cpp
   purse/card_test.cpp
   purse/power_test.cpp
   purse/rules_test.cpp
@@ -35,8 +36,10 @@ script_test(tools/card_test)
 script_test(tools/check_test)
 script_test(tools/explore_test)
 script_test(tools/fuzz_test)
+script_test(tools/pay_test)
 script_test(tools/prove_test)
 script_test(tools/replay_test)
+script_test(tools/terminal_test)
 
 # These are slow, or build their own programs, so sanitizers add little.
 if(NOT MONDEX_SANITIZE)
@@ -46,6 +49,8 @@ if(NOT MONDEX_SANITIZE)
   script_test(purse/cortex_m0_test)
   script_test(purse/format_test)
   script_test(tools/pcsc_test)
+  script_test(tools/chaos_test)
+  script_test(tools/conform_test)
   script_test(tools/page_test)
   script_test(world/variants_test PROCESSORS 2)
   script_test(props/table_test PROCESSORS 2)

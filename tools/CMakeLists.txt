@@ -1,13 +1,16 @@
 add_executable(mondex
   cli/card.cpp
   cli/check.cpp
+  cli/conform.cpp
   cli/explore.cpp
   cli/fuzz.cpp
   cli/issuer.cpp
   cli/main.cpp
   cli/output.cpp
+  cli/pay.cpp
   cli/prove.cpp
   cli/replay.cpp
+  cli/terminal.cpp
   cli/trace.cpp
   cli/watch.cpp)
 target_compile_definitions(mondex PRIVATE MONDEX_VERSION="${PROJECT_VERSION}")
@@ -20,6 +23,7 @@ set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(mondex_tools STATIC
   card/card_file.cpp
+  card/conformance.cpp
   card/database.cpp
   card/issuer.cpp
   card/key.cpp

@@ -23,6 +23,7 @@ class CardTest(CommandTest):
 
     def setUp(self):
         super().setUp()
+        self.servers = []
         self.mondex("issuer", "init", "db")
         self.mondex("issuer", "issue", "db", "alice", "--balance", 10)
         self.mondex("issuer", "issue", "db", "bob", "--balance", 0)
@@ -45,6 +46,7 @@ class CardTest(CommandTest):
         server = subprocess.Popen(
             [MONDEX, "card", "serve", card, "--json", *map(str, flags)],
             cwd=self.tmp, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.servers.append(server)
         self.addCleanup(self.stop, server)
         with server.stdout:
             return server, json.loads(server.stdout.readline())["address"]

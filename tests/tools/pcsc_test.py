@@ -49,8 +49,8 @@ class Reader(CardTest):
             stdout=subprocess.DEVNULL)
         self.addCleanup(self.unplug, pcscd)
         self.wait_for("Virtual PCD", 2)
-        self.servers = [self.serve("alice", "--vpcd")[0],
-                        self.serve("bob", "--vpcd", "--port", 35964)[0]]
+        self.serve("alice", "--vpcd")
+        self.serve("bob", "--vpcd", "--port", 35964)
         self.wait_for("Yes", 2)
 
     def unplug(self, pcscd):
@@ -84,6 +84,11 @@ class Reader(CardTest):
         self.assertIn("does not pick one reader", self.mondex(
             "card", "apdu", "pcsc:Virtual", ENQUIRE, status=2))
         print(f"an enquiry takes {self.median_milliseconds():.3f} ms")
+
+    def test_pay_through_two_readers(self):
+        self.mondex("pay", "pcsc:0", "pcsc:1", 3, "--tear-at", 11, status=3)
+        self.assertIn("paid: 3",
+                      self.mondex("pay", "pcsc:0", "pcsc:1", "--resume"))
 
     def median_milliseconds(self):
         """A figure for the docs, which no test depends on."""

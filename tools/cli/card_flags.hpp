@@ -1,8 +1,11 @@
 // The flags of the commands that work on cards. Only main.cpp includes this.
 #pragma once
 
+#include "tools/cli/conform.hpp"
 #include "tools/cli/flags.hpp"
 #include "tools/cli/issuer.hpp"
+#include "tools/cli/pay.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace mondex::cli {
 
@@ -60,6 +63,67 @@ inline void declare(CLI::App& app, CardServeCommand& command) {
   number(app, "--tear-bytes", command.tear.bytes,
          "How much of that write is done", 0, kSlotSize)
       ->needs(tear);
+}
+
+inline void declare(CLI::App& app, IssuerCollectCommand& command) {
+  declare_database(app, command.database);
+  path(app, "card", command.card, kAnyCard)->type_name("CARD")->required();
+  app.add_flag("--abandon", command.abandon,
+               "Abort a payment that is under way");
+  declare_timeout(app, command.timeout);
+}
+
+inline void declare(CLI::App& app, IssuerReconcileCommand& command) {
+  declare_database(app, command.database);
+}
+
+inline CLI::Option* declare_retries(CLI::App& app, unsigned& retries) {
+  return number(app, "--retries", retries, "Time-outs to recover from", 0, 100);
+}
+
+inline void declare(CLI::App& app, PayCommand& command) {
+  path(app, "payer", command.cards[0], kAnyCard)->type_name("CARD")->required();
+  path(app, "payee", command.cards[1], kAnyCard)->type_name("CARD")->required();
+  optional_number(app, "amount", command.amount, "How much");
+  app.add_flag("--resume", command.resume,
+               "Finish an interrupted payment; start none");
+  app.add_flag("--abandon", command.abandon,
+               "Pay even if an unfinished payment could be lost")
+      ->excludes("--resume");
+  number(app, "--tear-at", command.tear_at, "Cut the exchange at its Nth frame",
+         1)
+      ->default_str("");
+  declare_retries(app, command.retries);
+  declare_timeout(app, command.timeout);
+}
+
+inline void declare(CLI::App& app, EstimateCommand& command) {
+  number(app, "--loss", command.options.loss, "The chance of losing each frame",
+         0, 1)
+      ->type_name("P")
+      ->default_str("")
+      ->required();
+  declare_retries(app, command.retries);
+  number(app, "--runs", command.options.runs, "Payments to sample", 1,
+         10'000'000);
+  number(app, "--seed", command.options.seed,
+         "The same seed gives the same sample");
+}
+
+inline void declare(CLI::App& app, ConformCommand& command) {
+  CLI::Option* card =
+      path(app, "card", command.card, kAnyCard)->type_name("CARD");
+  card->needs(path(app, "--reset", command.reset,
+                   "A shell command that makes CARD a new test card")
+                  ->type_name("COMMAND")
+                  ->needs(card));
+  path(app, "--junit", command.junit, "Write the results as JUnit XML")
+      ->needs(card);
+  path(app, "--export", command.vectors,
+       "Write the suite as JSON test vectors");
+  path(app, "--new-card", command.new_card,
+       "Make a card file that is a new test card");
+  declare_timeout(app, command.timeout);
 }
 
 }  // namespace mondex::cli

@@ -25,4 +25,21 @@ struct IssuerIssueCommand {
   [[nodiscard]] Exit run() const;
 };
 
+struct IssuerCollectCommand {
+  std::string database;
+  std::string card;
+  bool abandon = false;
+  double timeout = kDefaultTimeout;
+  bool json = false;
+
+  [[nodiscard]] Exit run() const;
+};
+
+struct IssuerReconcileCommand {
+  std::string database;
+  bool json = false;
+
+  [[nodiscard]] Exit run() const;
+};
+
 }  // namespace mondex::cli

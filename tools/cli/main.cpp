@@ -63,7 +63,7 @@ void declare(CLI::App& app, props::Budget& budget) {
       ->type_name("SIZE");
 }
 
-void declare(CLI::App& app, ExploreCommand& command) {
+void declare(CLI::App& app, AnyExploreCommand& command) {
   using props::Level;
   props::ExploreOptions& options = command.options;
   choice(app, "--level", options.level, "The machine to search",
@@ -77,6 +77,15 @@ void declare(CLI::App& app, ExploreCommand& command) {
   declare(app, options.budget);
   path(app, "--trace", command.trace, "Where to save a failing run");
   declare(app, command.bounds, command.has_bounds);
+  CLI::Option* terminal =
+      app.add_flag("--terminal", command.terminal,
+                   "Check the terminal that `pay` runs instead");
+  declare_retries(app, command.retries)->needs(terminal);
+  for (const char* other : {"--level", "--only", "--symmetry", "--trace",
+                            "--purses", "--max-seq", "--max-value", "--balance",
+                            "--log-capacity", "--max-balance", "--no-issuer"}) {
+    terminal->excludes(other);
+  }
 }
 
 void declare(CLI::App& app, ReplayCommand& command) {
@@ -93,7 +102,8 @@ void declare(CLI::App& app, FuzzCommand& command) {
   number(app, "--seed", options.seed, "The same seed gives the same runs")
       ->default_str("random");
   number(app, "--runs", options.runs, "How many runs", 1, 1'000'000'000);
-  number(app, "--purses", options.purses, "Purses in each run", 2, 16)
+  number(app, "--purses", options.purses, "Purses in each run", 2,
+         props::kMaxFuzzPurses)
       ->default_str("2..16");
   number(app, "--steps", options.steps, "Steps in each run", 1,
          props::kMaxFuzzSteps);
@@ -131,6 +141,15 @@ void add_card_commands(CLI::App& app, Exit& status) {
   CLI::App& issuer = group(app, "issuer", "Run a scheme");
   add<IssuerInitCommand>(issuer, status, "init", "Make a scheme and its key");
   add<IssuerIssueCommand>(issuer, status, "issue", "Make a card file");
+  add<IssuerCollectCommand>(issuer, status, "collect",
+                            "Archive a card's log, then clear it");
+  add<IssuerReconcileCommand>(issuer, status, "reconcile",
+                              "Say what is owed to whom");
+  add<PayCommand>(app, status, "pay", "Pay from one card to another");
+  add<EstimateCommand>(app, status, "estimate",
+                       "How payments end over lossy links");
+  add<ConformCommand>(app, status, "conform",
+                      "Test any card against the model");
   CLI::App& card = group(app, "card", "Simulate a card");
   add<CardShowCommand>(card, status, "show", "Print a card file's purse");
   add<CardApduCommand>(card, status, "apdu", "Send commands to a card");
@@ -156,8 +175,8 @@ Exit run(int argc, char** argv) {
   add<CheckCommand>(app, status, "check", "Prove, explore and fuzz");
   add<ProveCommand>(app, status, "prove",
                     "Prove the purse for any number of purses");
-  add<ExploreCommand>(app, status, "explore",
-                      "Visit every state of a small world");
+  add<AnyExploreCommand>(app, status, "explore",
+                         "Visit every state of a small world");
   add<FuzzCommand>(app, status, "fuzz", "Test on long random hostile runs");
   add<ReplayCommand>(app, status, "replay",
                      "Run a scenario file, checking each step");

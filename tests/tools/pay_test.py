@@ -1,0 +1,172 @@
+import resource
+import signal
+import socket
+import subprocess
+
+from support.cards import CardTest, start
+from support.cli import MONDEX
+
+FRAMES = 14  # two enquiries and five commands, each with its reply
+
+
+class Pay(CardTest):
+    def balances(self):
+        return [int(self.show(card)["balance"]) for card in ("alice", "bob")]
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.tmp.iterdir()}
+
+    def restore(self, files):
+        for path, data in files.items():
+            path.write_bytes(data)
+
+    def tear(self, frame):
+        """Once the payee's ack is in, the payment is known to be made."""
+        return self.json("pay", "alice", "bob", 3, "--tear-at", frame,
+                         status=0 if frame > 12 else 3)
+
+    def owed(self):
+        for card in ("alice", "bob"):
+            self.mondex("issuer", "collect", "db", card, "--abandon")
+            self.assertEqual(self.show(card)["log"], [])
+        return self.json("issuer", "reconcile", "db")["owed"]
+
+    def test_a_payment(self):
+        self.assertEqual(self.mondex("pay", "alice", "bob", 3),
+                         "paid: 3 from card 1 to card 2\n")
+        self.mondex("pay", self.serve("bob")[1], "alice", 0)
+        self.assertEqual(self.show("alice")["balance"], "7")
+
+    def test_every_tear_then_resume_pays_once_or_not_at_all(self):
+        new = self.files()
+        for frame in range(1, FRAMES + 2):
+            with self.subTest(frame):
+                self.restore(new)
+                money = self.tear(frame)["money"]
+                self.assertIn(self.balances(), {
+                    None: [[10, 0]], "not_debited": [[10, 0]],
+                    "perhaps_debited": [[10, 0], [7, 0]],
+                    "perhaps_credited": [[7, 0], [7, 3]],
+                    "credited": [[7, 3]]}[money])
+                for _ in range(2):
+                    self.mondex("pay", "alice", "bob", "--resume")
+                    self.assertEqual(self.balances(),
+                                     [7, 3] if frame > 5 else [10, 0])
+                self.assertEqual(self.owed(), [])
+
+    def test_every_tear_with_no_resume_is_accounted_for(self):
+        new = self.files()
+        for frame in range(1, FRAMES + 1):
+            with self.subTest(frame):
+                self.restore(new)
+                self.tear(frame)
+                owed = self.owed()
+                self.assertEqual(owed, [{"payer": "1", "value": "3"}]
+                                 if frame in (10, 11) else [])
+                self.assertEqual(sum(self.balances()) + 3 * len(owed), 10)
+
+    def test_a_lost_ack_leaves_a_harmless_record(self):
+        self.tear(12)
+        self.assertIn("paid: 3", self.mondex("pay", "alice", "bob", "--resume"))
+        self.mondex("issuer", "collect", "db", "alice")
+        self.assertIn("prove no loss yet:\n  1>2:3@0,0, logged only by its payer",
+                      self.mondex("issuer", "reconcile", "db"))
+
+    def test_when_the_cards_no_longer_tell(self):
+        self.tear(12)
+        self.mondex("issuer", "issue", "db", "carol", "--balance", 1)
+        self.mondex("pay", "carol", "bob", 1)
+        self.assertIn("unknown",
+                      self.mondex("pay", "alice", "bob", "--resume", status=3))
+
+    def test_resume_cancels_rather_than_abort_another_payment(self):
+        self.tear(7)
+        self.send("bob", start(0x22, 9, 1, 0))
+        self.assertIn("not paid",
+                      self.mondex("pay", "alice", "bob", "--resume", status=1))
+        self.assertEqual(self.show("bob")["status"], "epv")
+
+    def test_only_a_payment_that_could_lose_value_needs_abandon(self):
+        self.tear(9)
+        self.mondex("pay", "alice", "bob", 1)
+        self.tear(11)
+        before = self.files()
+        self.assertIn("--abandon",
+                      self.mondex("pay", "alice", "bob", 1, status=1))
+        self.assertIn("--abandon", self.mondex(
+            "issuer", "collect", "db", "bob", status=1))
+        self.assertEqual(self.files(), before)
+        self.mondex("pay", "alice", "bob", 1, "--abandon")
+        self.assertEqual(self.owed(), [{"payer": "1", "value": "3"}])
+
+    def test_a_refusal_changes_nothing(self):
+        self.mondex("issuer", "issue", "db", "small", "--balance", 0,
+                    "--max-balance", 2)
+        self.mondex("issuer", "init", "other")
+        self.mondex("issuer", "issue", "other", "foreign", "--balance", 0)
+        before = self.files()
+        for words, cause, status in [
+                ("pay alice bob 11", "insufficient-funds", 1),
+                ("pay alice small 3", "balance-limit", 1),
+                ("pay alice foreign 1", "different schemes", 1),
+                ("pay alice ./alice 1", "cannot pay itself", 1),
+                ("issuer collect db foreign", "another scheme", 1),
+                ("pay alice db 1", "db is not a card file", 2),
+                ("issuer collect alice db", "not a database", 2),
+                ("pay alice tcp:x 1", "is not tcp:PORT", 2),
+                ("pay alice bob 1.5", "not a whole number", 2),
+                ("pay alice bob", "give an amount", 2),
+                ("pay alice bob 1 --resume", "not both", 2)]:
+            with self.subTest(words):
+                self.assertIn(cause, self.mondex(*words.split(), status=status))
+        self.assertEqual(self.files(), before)
+
+    def test_a_silent_peer(self):
+        before = self.files()
+        with socket.create_server(("127.0.0.1", 0)) as silent:
+            address = f"tcp:{silent.getsockname()[1]}"
+            for command in (("pay", "alice", address, 1),
+                            ("issuer", "collect", "db", address)):
+                self.assertIn("did not answer in time", self.mondex(
+                    *command, "--timeout", 0.05, status=3))
+        self.assertEqual(self.files(), before)
+
+    def on_a_full_disk(self, *args):
+        """No write may pass the first 4,096 bytes of any file."""
+        def fill():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+        done = subprocess.run([MONDEX, *args], cwd=self.tmp, preexec_fn=fill,
+                              capture_output=True, text=True)
+        self.assertIn(done.returncode, (2, 3))
+        return done.stdout + done.stderr
+
+    def test_a_full_disk_loses_nothing(self):
+        self.tear(9)
+        self.assertIn("could not write its storage (File too large)",
+                      self.on_a_full_disk("pay", "alice", "bob", "--resume"))
+        self.mondex("pay", "alice", "bob", "--resume")
+        self.assertEqual(self.balances(), [7, 3])
+
+        self.tear(11)
+        self.send("bob", "802A0000")
+        before = self.files()
+        self.assertIn("db: disk", self.on_a_full_disk(
+            "issuer", "collect", "db", self.serve("bob")[1]))
+        self.on_a_full_disk("issuer", "issue", "db", "new", "--balance", "1")
+        self.assertEqual(set(self.files()), set(before))
+        self.stop(self.servers[0])
+        self.assertEqual(self.show("bob")["log"], ["1>2:3@1,1"])
+        self.assertEqual(self.owed(), [{"payer": "1", "value": "3"}])
+
+    def test_collect_can_be_cut_at_any_write_and_run_again(self):
+        self.tear(11)
+        torn = self.files()
+        for write in range(1, 7):
+            with self.subTest(write):
+                self.restore(torn)
+                server, address = self.serve("bob", "--tear-at", write)
+                self.mondex("issuer", "collect", "db", address, "--abandon",
+                            status=3)
+                server.wait()
+                self.assertEqual(self.owed(), [{"payer": "1", "value": "3"}])
