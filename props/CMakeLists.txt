@@ -2,6 +2,13 @@ add_library(mondex_props STATIC
   card_pair.cpp
   concrete_checks.cpp
   concrete_model.cpp
+  contract/analyse.cpp
+  contract/compose.cpp
+  contract/file_model.cpp
+  contract/graph.cpp
+  contract/machine.cpp
+  contract/model_check.cpp
+  contract/purse_model.cpp
   estimate.cpp
   explore.cpp
   fuzz.cpp

@@ -93,6 +93,15 @@ Marks ConcreteModel::expand(State state, std::vector<State>& next,
   return marks;
 }
 
+std::vector<std::pair<const spec::Step<>*, State>>
+ConcreteModel::accepted_steps(State state) {
+  std::vector<std::pair<const spec::Step<>*, State>> steps;
+  for_each_step(state, digests(state), [&](const Move& move, State to, Marks) {
+    if (move.accepted) steps.emplace_back(&move.label->step, to);
+  });
+  return steps;
+}
+
 State ConcreteModel::with_stray(State state, const Item& stray) {
   const Name n = home(stray.message, bounds_.purses);
   Local local = locals_.local(n, locals_.id(state, n));

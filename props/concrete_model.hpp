@@ -21,6 +21,13 @@ class ConcreteModel final : public Model {
   std::vector<spec::Step<>> steps_along(std::span<const State> path,
                                         Marks last);
 
+  [[nodiscard]] LocalsView view(State state) const {
+    return locals_.view(state);
+  }
+  /// With the state that each leads to. The steps live as long as the model.
+  std::vector<std::pair<const spec::Step<>*, State>> accepted_steps(
+      State state);
+
  private:
   using Digests = std::array<const Digest*, world::kMaxBoundedPurses>;
 

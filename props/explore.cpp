@@ -52,11 +52,7 @@ std::optional<world::Scenario> scenario_of(
 
 std::optional<world::Scenario> scenario_of(
     const world::Bounds& bounds, const std::vector<spec::Step<>>& steps) {
-  world::Scenario scenario{bounds.limits(), world::Cast::stock(bounds.purses)};
-  for (Name n = 1; n <= bounds.purses; ++n)
-    scenario.balances[n] = bounds.balance;
-  for (const spec::Step<>& step : steps) scenario.lines.push_back({step});
-  return scenario;
+  return bounds.scenario(steps);
 }
 
 void search(auto&& model, const auto& ops, const ExploreOptions& options,

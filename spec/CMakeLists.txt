@@ -1,2 +1,9 @@
-add_library(mondex_spec INTERFACE)
-target_link_libraries(mondex_spec INTERFACE mondex_purse Boost::headers)
+add_library(mondex_spec STATIC
+  contract/actions.cpp
+  contract/clauses.cpp
+  contract/contract.cpp
+  contract/lexer.cpp
+  contract/monitor.cpp
+  contract/parser.cpp
+  contract/rights.cpp)
+target_link_libraries(mondex_spec PUBLIC mondex_purse Boost::headers)

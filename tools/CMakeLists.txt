@@ -1,7 +1,9 @@
 add_executable(mondex
   cli/card.cpp
   cli/check.cpp
+  cli/compose.cpp
   cli/conform.cpp
+  cli/contract.cpp
   cli/explore.cpp
   cli/fuzz.cpp
   cli/issuer.cpp

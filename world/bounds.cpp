@@ -76,6 +76,13 @@ std::vector<Step<>> Bounds::authorisations(
   return {subsets.begin() + 1, subsets.end()};
 }
 
+Scenario Bounds::scenario(const std::vector<Step<>>& steps) const {
+  Scenario run{limits(), Cast::stock(purses)};
+  for (Native::Name n = 1; n <= purses; ++n) run.balances[n] = balance;
+  for (const Step<>& step : steps) run.lines.push_back({step});
+  return run;
+}
+
 std::string Bounds::flags() const {
   return fmt::format(
       "--purses {} --max-seq {} --max-value {} --balance {} --log-capacity "

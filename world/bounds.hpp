@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "spec/step.hpp"
+#include "world/scenario.hpp"
 
 namespace mondex::world {
 
@@ -37,6 +38,8 @@ struct Bounds {
   /// The issuer's `authorise` steps, given the archive of n.
   [[nodiscard]] std::vector<spec::Step<>> authorisations(
       Native::Name n, const std::vector<Payment<>>& archive) const;
+  /// These steps in this world, for `replay`.
+  [[nodiscard]] Scenario scenario(const std::vector<spec::Step<>>& steps) const;
   /// The flags that ask for this scenario.
   [[nodiscard]] std::string flags() const;
 };

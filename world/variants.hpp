@@ -112,6 +112,14 @@ struct SkippingSeq final : Rules<D> {
   }
 };
 
+template <class D>
+struct EarlyVal final : Rules<D> {
+  Reply<D> resend(Purse<D>& purse) const override {
+    if (purse.status != Status::epr) return Rules<D>::resend(purse);
+    return Rules<D>::send(Kind::val, purse.payment);
+  }
+};
+
 /// Calls `add(name, what it changes, rules)` for each variant.
 template <class D>
 void for_each(auto&& add) {
@@ -135,6 +143,8 @@ void for_each(auto&& add) {
       FullLogDrops<D>{});
   add("unchecked-clear", "clear does not compare the code",
       UncheckedClear<D>{});
+  add("early-val", "resend in epr sends the val, before the debit",
+      EarlyVal<D>{});
   add("skipping-seq", "harmless: the counter advances by two where it can",
       SkippingSeq<D>{});
 }

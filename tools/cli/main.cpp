@@ -4,6 +4,7 @@
 
 #include "tools/cli/card_flags.hpp"
 #include "tools/cli/check.hpp"
+#include "tools/cli/contract.hpp"
 #include "tools/cli/explore.hpp"
 #include "tools/cli/flags.hpp"
 #include "tools/cli/fuzz.hpp"
@@ -52,9 +53,7 @@ void declare(CLI::App& app, world::Bounds& bounds, bool& given) {
   }
 }
 
-void declare(CLI::App& app, props::Budget& budget) {
-  budget.threads = cores();
-  number(app, "--threads", budget.threads, "How many threads", 1, 256);
+void declare_memory(CLI::App& app, props::Budget& budget) {
   app.add_option("--memory", budget.memory_bytes,
                  "Stop at this size, a whole number like 1500M; default: most "
                  "of what is free")
@@ -74,7 +73,9 @@ void declare(CLI::App& app, AnyExploreCommand& command) {
          {{"accounting", world::Checks::accounting}});
   app.add_flag("--symmetry", options.symmetry,
                "Merge states that differ only in purse names");
-  declare(app, options.budget);
+  options.budget.threads = cores();
+  number(app, "--threads", options.budget.threads, "How many threads", 1, 256);
+  declare_memory(app, options.budget);
   path(app, "--trace", command.trace, "Where to save a failing run");
   declare(app, command.bounds, command.has_bounds);
   CLI::Option* terminal =
@@ -119,6 +120,43 @@ void declare(CLI::App& app, CheckCommand& command) {
 
 void declare(CLI::App& /*app*/, VariantsCommand& /*command*/) {}
 
+void declare_rules(CLI::App& app, std::string& rules) {
+  path(app, "rules", rules, "The contract")->required();
+}
+
+void declare(CLI::App& app, ContractCheckCommand& command) {
+  declare_rules(app, command.rules);
+  path(app, "--model", command.model,
+       "A transition system to check instead of the purse");
+  declare_memory(app, command.budget);
+  path(app, "--trace", command.trace, "Where to save a failing run");
+  declare(app, command.bounds, command.has_bounds);
+}
+
+void declare(CLI::App& app, ContractAnalyseCommand& command) {
+  declare_rules(app, command.rules);
+}
+
+void declare(CLI::App& app, ContractMonitorCommand& command) {
+  using spec::contract::Enforcement;
+  declare_rules(app, command.rules);
+  path(app, "log", command.log, "A log of actions, or a scenario")->required();
+  choice(app, "--enforcement", command.enforcement,
+         "How rights pay for uses; default: history",
+         {{"offline", Enforcement::offline},
+          {"online", Enforcement::online},
+          {"history", Enforcement::history}});
+}
+
+void declare(CLI::App& app, ContractComposeCommand& command) {
+  path(app, "automata", command.file, "The contract automata")->required();
+  app.add_flag("--strong", command.strong, "Every offer must be taken too");
+  app.add_option("--format", command.format,
+                 "How to write the orchestration; dot is for Graphviz")
+      ->transform(CLI::IsMember({"text", "dot"}, CLI::ignore_case))
+      ->excludes("--json");
+}
+
 /// Declares a subcommand. Its flags fill a Command, which then runs.
 template <class Command>
 void add(CLI::App& parent, Exit& status, const char* name, const char* help) {
@@ -157,6 +195,20 @@ void add_card_commands(CLI::App& app, Exit& status) {
                         "Serve a card file on loopback or to PC/SC");
 }
 
+void add_contract_commands(CLI::App& app, Exit& status) {
+  CLI::App& contract =
+      group(app, "contract", "Check and monitor a scheme's rules");
+  add<ContractCheckCommand>(
+      contract, status, "check",
+      "Check rules on every run of the purse, or of a model");
+  add<ContractAnalyseCommand>(contract, status, "analyse",
+                              "Find conflicting and superfluous clauses");
+  add<ContractMonitorCommand>(contract, status, "monitor",
+                              "Audit a log or a scenario");
+  add<ContractComposeCommand>(contract, status, "compose",
+                              "Orchestrate contract automata");
+}
+
 /// Has the user named a group of commands, or nothing, rather than a command?
 bool is_incomplete(const CLI::App& app) {
   const auto chosen = app.get_subcommands();
@@ -183,6 +235,7 @@ Exit run(int argc, char** argv) {
   add<VariantsCommand>(app, status, "variants",
                        "List the purses with a rule changed");
   add_card_commands(app, status);
+  add_contract_commands(app, status);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -32,9 +32,8 @@ Trace Trace::save(const world::Scenario& run, const std::string& variant,
   if (file.empty()) file = new_temporary_file();
   const std::string flag = variant.empty() ? "" : " --variant " + variant;
   io::write_text(
-      file,
-      fmt::format("# This run breaks a property under: mondex replay{}\n{}",
-                  flag, write_scenario(run)));
+      file, fmt::format("# A counterexample. To see it: mondex replay{}\n{}",
+                        flag, write_scenario(run)));
   return {world::replay(world::catalogue().rules(variant), run), file,
           fmt::format("{} replay {}{}", shell_word(program_invocation_name),
                       shell_word(file), flag)};

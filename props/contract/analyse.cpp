@@ -1,0 +1,291 @@
+// The searches are over tuples of residuals, under every step and every value
+// of the propositions.
+#include "props/contract/analyse.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "props/contract/graph.hpp"
+
+namespace mondex::props {
+namespace {
+
+using namespace spec::contract;
+using Tuple = std::vector<Clause>;
+
+constexpr std::uint64_t kMaxEdges = 30'000'000;
+
+/// Every input that some clauses can tell apart.
+class Inputs {
+ public:
+  /// With `free_permissions` each P and diamond is one more proposition.
+  Inputs(Contract& rules, const Tuple& clauses, bool free_permissions)
+      : rules_(rules) {
+    std::set<Id> atoms;
+    for (const Clause clause : clauses)
+      rules.clauses.gather_atoms(clause, atoms);
+    for (const Id id : atoms) {
+      const Atom& atom = rules.clauses.atom(id);
+      if (atom.needs_model() && free_permissions) add_free(id);
+      for (const Word& word : atom.words) {
+        for (const Letter& letter : word) mention(letter);
+      }
+    }
+    for (const auto& [action, most] : multiplicity_) add_action(action, most);
+    std::erase_if(steps, [&](const Step& step) { return !rules.allows(step); });
+  }
+
+  std::vector<Step> steps{Step{}};
+  std::vector<Moment> moments{Moment{}};
+
+  [[nodiscard]] std::uint32_t size() const {
+    return static_cast<std::uint32_t>(steps.size() * moments.size());
+  }
+
+  /// The residuals of a clause under each input.
+  const Tuple& row(Clause clause) {
+    Tuple& known = rows_[clause];
+    for (std::size_t input = known.size(); input < size(); ++input) {
+      known.push_back(rules_.clauses.after(
+          clause, moments[input / steps.size()], steps[input % steps.size()]));
+    }
+    return known;
+  }
+
+  [[nodiscard]] std::vector<std::string> log(
+      const std::vector<std::uint32_t>& inputs) const {
+    std::vector<std::string> lines(inputs.size());
+    std::ranges::transform(inputs, lines.begin(), [&](std::uint32_t input) {
+      return rules_.text(steps[input % steps.size()],
+                         moments[input / steps.size()].props);
+    });
+    return lines;
+  }
+
+ private:
+  void make_room(std::size_t factor) const {
+    if (size() * factor <= kMaxInputs) return;
+    throw TooComplex(
+        "the clauses tell more than 65,536 steps and states apart");
+  }
+
+  /// Adds a copy of each moment in which `change` has made one thing otherwise.
+  void split_moments(const std::function<void(Moment&)>& change) {
+    make_room(2);
+    for (std::size_t i = 0, count = moments.size(); i < count; ++i)
+      change(moments.emplace_back(Moment(moments[i])));
+  }
+
+  void add_free(Id atom) {
+    split_moments([&](Moment& now) {
+      now.possible = [atom, rest = now.possible](Id asked) {
+        return asked != atom && (!rest || rest(asked));
+      };
+    });
+  }
+
+  void mention(const Letter& letter) {
+    if (!letters_.emplace(letter.kind == Letter::Kind::guard, letter.id).second)
+      return;
+    if (letter.kind != Letter::Kind::guard) {
+      return split_moments(
+          [&](Moment& now) { now.props |= Props{1} << letter.id; });
+    }
+    const Guard& guard = rules_.clauses.guard(letter.id);
+    for (const Id action : guard.needs) {
+      const auto count = std::ranges::equal_range(guard.needs, action).size();
+      multiplicity_[action] = std::max(multiplicity_[action], count);
+    }
+    for (const Id inner : guard.unless) mention({Letter::Kind::guard, inner});
+  }
+
+  void add_action(Id action, std::size_t most) {
+    make_room(most + 1);
+    for (std::size_t i = 0, count = steps.size() * most; i < count; ++i)
+      steps.emplace_back(Step(steps[i])).push_back(action);
+  }
+
+  Contract& rules_;
+  std::set<std::pair<bool, Id>> letters_;
+  std::map<Id, std::size_t> multiplicity_;
+  std::map<Clause, Tuple> rows_;
+};
+
+class Analyser {
+ public:
+  Analyser(Contract& rules, Budget budget)
+      : rules_(rules), budget_(std::move(budget)) {}
+
+  void find_conflicts(Analysis& analysis) {
+    const std::vector<Id> items = rules_.standing_clauses();
+    Inputs inputs(rules_, clauses_of(items), false);
+    Table<Tuple> tuples;
+    const Graph graph = search(inputs, tuples, clauses_of(items), items.size(),
+                               [](const Tuple&) { return false; });
+    std::set<std::vector<std::string>> seen;
+    strict_.clear();
+    for (Graph::Node node = 0; node < graph.size(); ++node) {
+      for (std::size_t m = 0; m < inputs.moments.size(); ++m) {
+        Tuple tuple = tuples[static_cast<Id>(graph.state(node))];
+        if (!conflicts(inputs, tuple, m)) continue;
+        Conflict found{{},
+                       inputs.log(graph.path_to(node)),
+                       rules_.text({}, inputs.moments[m].props)};
+        found.when.pop_back();
+        for (std::size_t i = 0; i < tuple.size(); ++i) {
+          const Clause kept = std::exchange(tuple[i], kTrue);
+          if (conflicts(inputs, tuple, m)) continue;
+          tuple[i] = kept;
+          found.clauses.push_back(rules_.names[items[i]]);
+        }
+        if (seen.insert(found.clauses).second)
+          analysis.conflicts.push_back(found);
+      }
+    }
+  }
+
+  /// One other clause is the best witness, and the quickest to search.
+  Need need_of(Id item) {
+    std::vector<Id> others = rules_.standing_clauses();
+    std::erase(others, item);
+    std::vector<std::vector<Id>> candidates{{}};
+    for (const Id other : others) candidates.push_back({other});
+    if (others.size() > 1) candidates.push_back(others);
+    Need need{rules_.names[item]};
+    for (const std::vector<Id>& given : candidates) {
+      if (auto log = counterexample(given, item)) {
+        need.witness = std::move(*log);
+        continue;
+      }
+      need = {need.clause, true};
+      for (const Id other : given) need.witness.push_back(rules_.names[other]);
+      break;
+    }
+    return need;
+  }
+
+ private:
+  [[nodiscard]] Tuple clauses_of(const std::vector<Id>& items) const {
+    Tuple tuple(items.size());
+    std::ranges::transform(items, tuple.begin(),
+                           [&](Id item) { return rules_.items[item].clause; });
+    return tuple;
+  }
+
+  /// Follows only the steps that keep the first `kept` clauses from being
+  /// false.
+  Graph search(Inputs& inputs, Table<Tuple>& tuples, const Tuple& first,
+               std::size_t kept,
+               const std::function<bool(const Tuple&)>& is_goal) {
+    rules_.clauses.allow(kWorkForASearch);
+    const auto expand = [&](State state, const Graph::AddEdge& add) {
+      const Tuple& tuple = tuples[static_cast<Id>(state)];
+      if (is_goal(tuple)) return true;
+      std::vector<const Tuple*> rows(tuple.size());
+      std::ranges::transform(tuple, rows.begin(), [&](Clause clause) {
+        return &inputs.row(clause);
+      });
+      std::set<Tuple> reached;
+      Tuple next(tuple.size());
+      for (std::uint32_t input = 0; input < inputs.size(); ++input) {
+        for (std::size_t i = 0; i < next.size(); ++i)
+          next[i] = (*rows[i])[input];
+        const bool alive =
+            std::ranges::count(std::span(next).first(kept), kFalse) == 0;
+        if (alive && reached.insert(next).second) add(tuples.id(next), input);
+      }
+      rules_.clauses.spend(inputs.size() * next.size());
+      return false;
+    };
+    Budget budget = budget_;
+    budget.max_states =
+        std::min<std::uint64_t>(kMaxEdges / inputs.size(), 200'000);
+    return {std::array<State, 1>{tuples.id(first)}, expand, budget};
+  }
+
+  /// Does no step stay clean once P means that some clean step matches?
+  bool conflicts(const Inputs& inputs, const Tuple& tuple, std::size_t moment) {
+    if (std::ranges::count(tuple, kFalse) != 0) return false;
+    Clauses& clauses = rules_.clauses;
+    Moment now{.props = inputs.moments[moment].props, .reparations = false};
+    std::vector<bool> clean(inputs.steps.size(), true);
+    for (const Clause clause : tuple) {
+      std::vector<bool>& alone = strict_[{clause, moment}];
+      while (alone.size() < clean.size())
+        alone.push_back(
+            clauses.after(clause, now, inputs.steps[alone.size()]) != kFalse);
+      clauses.spend(clean.size());
+      for (std::size_t s = 0; s < clean.size(); ++s)
+        clean[s] = clean[s] && alone[s];
+    }
+    const auto some_clean = [&](auto&& test) {
+      for (std::size_t s = 0; s < clean.size(); ++s) {
+        if (clean[s] && test(inputs.steps[s])) return true;
+      }
+      return false;
+    };
+    now.possible = [&](Id id) {
+      const Atom& atom = clauses.atom(id);
+      return atom.kind == Atom::Kind::diamond ||
+             some_clean([&](const Step& step) {
+               return clauses.matches(atom.guard(), step);
+             });
+    };
+    return !some_clean([&](const Step& step) {
+      return std::ranges::none_of(tuple, [&](Clause each) {
+        return clauses.after(each, now, step) == kFalse;
+      });
+    });
+  }
+
+  std::optional<std::vector<std::string>> counterexample(std::vector<Id> given,
+                                                         Id item) {
+    given.push_back(item);
+    Inputs inputs(rules_, clauses_of(given), true);
+    Props last = 0;
+    const auto is_goal = [&](const Tuple& tuple) {
+      return std::ranges::any_of(inputs.moments, [&](const Moment& now) {
+        const auto ends = [&](Clause clause) {
+          return rules_.clauses.can_end(clause, now);
+        };
+        last = now.props;
+        return !ends(tuple.back()) &&
+               std::all_of(tuple.begin(), tuple.end() - 1, ends);
+      });
+    };
+    Table<Tuple> tuples;
+    const Graph graph =
+        search(inputs, tuples, clauses_of(given), given.size() - 1, is_goal);
+    const auto stop = graph.stop();
+    if (!stop) return std::nullopt;
+    std::vector<std::string> log = inputs.log(graph.path_to(*stop));
+    const std::string end = rules_.text({}, last);
+    if (last != 0) log.push_back(end.substr(0, end.size() - 2));
+    return log;
+  }
+
+  Contract& rules_;
+  Budget budget_;
+  /// For a clause and a moment, the steps that are clean for it alone.
+  std::map<std::pair<Clause, std::size_t>, std::vector<bool>> strict_;
+};
+
+}  // namespace
+
+Analysis analyse(Contract& rules, const Budget& budget) {
+  Analysis analysis;
+  Analyser analyser(rules, budget);
+  try {
+    analyser.find_conflicts(analysis);
+    for (const Id item : rules.standing_clauses())
+      analysis.needs.push_back(analyser.need_of(item));
+  } catch (const TooLarge& error) {
+    analysis.cut_off = error.what();
+  } catch (const TooComplex& error) {
+    analysis.cut_off = error.what();
+  }
+  return analysis;
+}
+
+}  // namespace mondex::props

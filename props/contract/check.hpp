@@ -1,0 +1,32 @@
+// Checks a contract's clauses on a model from a file, or on the purse.
+#pragma once
+
+#include "props/contract/model_check.hpp"
+#include "purse/rules.hpp"
+#include "world/bounds.hpp"
+#include "world/scenario.hpp"
+
+namespace mondex::props {
+
+struct ClauseResult {
+  std::string name;
+  Outcome outcome = Outcome::holds;
+  std::string why;                 ///< if it is inconclusive
+  std::vector<std::string> steps;  ///< a shortest trace, if it fails
+  /// On the purse: the same trace, and the payment that the clause fails for.
+  std::optional<world::Scenario> scenario;
+  std::string payment;
+};
+
+/// Throws BadInput: "file:line: cause".
+std::vector<ClauseResult> check_on_model(contract::Contract& rules,
+                                         std::string_view text,
+                                         std::string_view file,
+                                         const Budget& budget);
+
+/// For every payment of each world. A state is final if all purses are idle.
+std::vector<ClauseResult> check_on_purse(
+    contract::Contract& rules, const Rules<>& purse,
+    const std::vector<world::Bounds>& worlds, const Budget& budget);
+
+}  // namespace mondex::props

@@ -1,0 +1,189 @@
+#include "props/contract/compose.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "props/contract/graph.hpp"
+
+namespace mondex::props {
+namespace {
+
+using spec::contract::Id;
+using Move = Orchestration::Move;
+using Tuple = std::vector<Id>;
+
+constexpr std::size_t kMaxMoves = 2'000'000;
+
+void check_label(const world::Tokens& in, std::string_view label) {
+  if (label.size() > 1 && (label[0] == '!' || label[0] == '?')) return;
+  in.fail(world::quoted(label) + " is neither an offer !a nor a request ?a");
+}
+
+void read_chain(world::Tokens& in, Machine& machine) {
+  Id at = machine.state("0");
+  while (!in.left().empty()) {
+    const std::string_view label = in.take("");
+    check_label(in, label);
+    if (label.find('>') != std::string_view::npos)
+      in.fail("edges come after 'automaton NAME'");
+    const Id next = machine.state(std::to_string(at + 1));
+    machine.edges[at].push_back({std::string(label), next});
+    at = next;
+  }
+  machine.finals = {at};
+}
+
+/// The composition, without the moves that the agreement rules out.
+class Composition {
+ public:
+  Composition(const std::vector<Automaton>& automata, bool strong)
+      : automata_(automata), strong_(strong) {
+    tuples.id(Tuple(automata.size()));
+  }
+
+  spec::contract::Table<Tuple> tuples;
+  std::vector<Move> moves;  ///< between tuples
+
+  void expand(Id from, const Graph::AddEdge& add) {
+    const auto keep = [&](const Tuple& to, const std::string& label,
+                          std::size_t offerer, const std::string& requester) {
+      if (moves.size() == kMaxMoves)
+        throw TooLarge("the limit on moves was reached");
+      moves.push_back({from, tuples.id(to), label.substr(1),
+                       automata_[offerer].name, requester});
+      add(moves.back().to, static_cast<std::uint32_t>(moves.size() - 1));
+    };
+    for (std::size_t i = 0; i < automata_.size(); ++i) {
+      for (const auto& [label, to] : edges(from, i)) {
+        if (label[0] != '!') continue;
+        Tuple next = tuples[from];
+        next[i] = to;
+        const std::size_t before = moves.size();
+        for (std::size_t j = 0; j < automata_.size(); ++j) {
+          for (const Machine::Edge& other : edges(from, j)) {
+            if (j == i || other.label != "?" + label.substr(1)) continue;
+            Tuple matched = next;
+            matched[j] = other.to;
+            keep(matched, label, i, automata_[j].name);
+          }
+        }
+        if (moves.size() == before && !strong_) keep(next, label, i, "");
+      }
+    }
+  }
+
+  /// A line for each automaton that is not in a final state.
+  [[nodiscard]] std::vector<std::string> unfinished(Id tuple) const {
+    std::vector<std::string> lines;
+    for (std::size_t i = 0; i < automata_.size(); ++i) {
+      if (automata_[i].machine.finals.contains(tuples[tuple][i])) continue;
+      std::vector<std::string> labels;
+      for (const Machine::Edge& edge : edges(tuple, i))
+        labels.push_back(edge.label);
+      lines.push_back(labels.empty()
+                          ? automata_[i].name + " has no way to finish"
+                          : fmt::format("{} is left at {}", automata_[i].name,
+                                        fmt::join(labels, " or ")));
+    }
+    return lines;
+  }
+
+ private:
+  [[nodiscard]] const std::vector<Machine::Edge>& edges(Id tuple,
+                                                        std::size_t i) const {
+    return automata_[i].machine.edges[tuples[tuple][i]];
+  }
+
+  const std::vector<Automaton>& automata_;
+  bool strong_;
+};
+
+}  // namespace
+
+std::string Move::text() const {
+  if (requester.empty())
+    return fmt::format("{} offers {}, untaken", offerer, action);
+  return fmt::format("{} from {} to {}", action, offerer, requester);
+}
+
+std::vector<Automaton> read_automata(std::string_view text,
+                                     std::string_view file) {
+  world::Tokens in(text, file);
+  std::vector<Automaton> automata;
+  bool in_block = false;
+  const auto begin = [&](std::string_view name) -> Machine& {
+    if (automata.size() == kMaxAutomata)
+      in.fail("there are more than 32 automata");
+    if (std::ranges::count(automata, name, &Automaton::name) != 0)
+      in.fail(world::quoted(name) + " is defined twice");
+    return automata.emplace_back(Automaton{std::string(name)}).machine;
+  };
+  while (in.next_line()) {
+    const std::string_view first = in.left()[0];
+    const bool chain =
+        first.ends_with(':') &&
+        (!in_block ||
+         (in.left().size() > 1 && in.text().find('>') == std::string::npos));
+    if (in.accept("automaton")) {
+      begin(in.take("a name"));
+      in_block = true;
+    } else if (chain) {
+      read_chain(in, begin(in.take("").substr(0, first.size() - 1)));
+      in_block = false;
+    } else if (in_block) {
+      automata.back().machine.read_line(
+          in, [&](auto label) { check_label(in, label); });
+    } else {
+      in.fail("expected 'NAME: moves...' or 'automaton NAME' but found " +
+              world::quoted(first));
+    }
+  }
+  for (const Automaton& each : automata) {
+    if (each.machine.finals.empty())
+      in.fail(world::quoted(each.name) + " has no final state");
+  }
+  if (automata.empty()) in.fail("there is no automaton");
+  return automata;
+}
+
+Orchestration orchestrate(const std::vector<Automaton>& automata, bool strong,
+                          Budget budget) {
+  Composition all(automata, strong);
+  budget.max_states = kMaxComposedStates;
+  // Tuples are numbered as they are found, so each one's number is its node.
+  const Graph graph(
+      std::array<State, 1>{0},
+      [&](State tuple, const Graph::AddEdge& add) {
+        all.expand(static_cast<Id>(tuple), add);
+        return false;
+      },
+      budget);
+  const auto is_final = [&](Id tuple) { return all.unfinished(tuple).empty(); };
+  const std::vector<bool> alive = graph.can_reach(is_final);
+
+  Orchestration result;
+  if (!alive[0]) {
+    const Id furthest = graph.size() - 1;
+    for (const std::uint32_t move : graph.path_to(furthest))
+      result.run.push_back(all.moves[move].text());
+    result.unfinished = all.unfinished(furthest);
+    return result;
+  }
+  // Every state on a path to a live one is alive, so all of these are
+  // reachable.
+  std::vector<std::size_t> number(graph.size());
+  for (Id tuple = 0; tuple < graph.size(); ++tuple) {
+    number[tuple] = result.finals.size();
+    if (alive[tuple]) result.finals.push_back(is_final(tuple));
+  }
+  for (Move move : all.moves) {
+    if (!alive[move.to]) continue;
+    move.from = number[move.from];
+    move.to = number[move.to];
+    result.moves.push_back(move);
+  }
+  return result;
+}
+
+}  // namespace mondex::props

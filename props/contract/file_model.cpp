@@ -1,0 +1,73 @@
+// A contract on a transition system from a file. See check.hpp.
+#include "props/contract/check.hpp"
+#include "props/contract/machine.hpp"
+#include "world/audit.hpp"
+
+namespace mondex::props {
+namespace {
+
+class FileModel final : public System {
+ public:
+  FileModel(const contract::Contract& rules, std::string_view text,
+            std::string_view file) {
+    world::Tokens in(text, file);
+    const auto learn = [&](std::string_view label) {
+      step_of_[std::string(label)] =
+          steps.id(world::read_step(rules, label, in));
+    };
+    while (in.next_line()) {
+      if (!machine_.edges.empty() && in.accept("prop")) {
+        read_prop(rules, in);
+      } else {
+        machine_.read_line(in, learn);
+      }
+    }
+    if (machine_.finals.empty())
+      in.fail("a model needs 'initial STATE' and 'final STATE...'");
+  }
+
+  std::vector<Edge> edges(std::uint32_t state) override {
+    std::vector<Edge> list;
+    for (const auto& [label, to] : machine_.edges[state]) {
+      list.push_back({step_of_[label], to, step_of_[label]});
+    }
+    return list;
+  }
+  contract::Props props(std::uint32_t state) override { return props_[state]; }
+  bool is_final(std::uint32_t state) override {
+    return machine_.finals.contains(state);
+  }
+
+ private:
+  void read_prop(const contract::Contract& rules, world::Tokens& in) {
+    const std::string_view name = in.take("a proposition");
+    const auto prop = rules.props.find(name);
+    if (!prop) in.fail(world::quoted(name) + " is not declared under 'props'");
+    while (!in.left().empty())
+      props_[machine_.state(in.take(""))] |= contract::Props{1} << *prop;
+  }
+
+  Machine machine_;
+  std::map<std::string, contract::Id> step_of_;
+  std::map<std::uint32_t, contract::Props> props_;
+};
+
+}  // namespace
+
+std::vector<ClauseResult> check_on_model(contract::Contract& rules,
+                                         std::string_view text,
+                                         std::string_view file,
+                                         const Budget& budget) {
+  FileModel model(rules, text, file);
+  std::vector<ClauseResult> results;
+  for (const contract::Id item : rules.standing_clauses()) {
+    const Judgement found =
+        model_check(rules.clauses, rules.items[item].clause, model, budget);
+    results.push_back({rules.names[item], found.outcome, found.why});
+    for (const contract::Id step : found.trace)
+      results.back().steps.push_back(rules.text(model.steps[step]));
+  }
+  return results;
+}
+
+}  // namespace mondex::props

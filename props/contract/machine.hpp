@@ -1,0 +1,32 @@
+// A transition system as a file gives it: a model, or a contract automaton.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "spec/contract/contract.hpp"
+#include "world/tokens.hpp"
+
+namespace mondex::props {
+
+inline constexpr std::size_t kMaxMachineBytes = 8U << 20U;
+
+struct Machine {
+  struct Edge {
+    std::string label;
+    spec::contract::Id to = 0;
+  };
+  using CheckLabel = std::function<void(std::string_view)>;
+
+  spec::contract::Names states;  ///< the initial one is first
+  std::set<spec::contract::Id> finals;
+  std::vector<std::vector<Edge>> edges;
+
+  /// Reads a line `initial S`, `final S...` or `S: label>S...`.
+  void read_line(world::Tokens& in, const CheckLabel& check_label);
+  spec::contract::Id state(std::string_view name);
+};
+
+}  // namespace mondex::props

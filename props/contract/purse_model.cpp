@@ -1,0 +1,203 @@
+// A contract on the explorer's worlds, one payment at a time. See check.hpp.
+#include <algorithm>
+#include <unordered_set>
+
+#include "props/concrete_model.hpp"
+#include "props/contract/check.hpp"
+#include "world/vocabulary.hpp"
+
+namespace mondex::props {
+namespace {
+
+using contract::Clause;
+using contract::Id;
+
+/// The world's graph is built as far as a search goes, and serves every
+/// payment.
+class PurseModel final : public System {
+ public:
+  PurseModel(const contract::Contract& rules, const Rules<>& purse,
+             const world::Bounds& bounds)
+      : vocabulary_(rules),
+        model_(purse, bounds, world::Checks::accounting, false) {
+    number(model_.initial());
+  }
+
+  /// Those that the steps so far have touched, after one that is always
+  /// checked. A search finds a fault only after all shorter runs, so it misses
+  /// no payment that has a nearer one.
+  std::vector<Payment<>> payments{{1, 2, 1, 0, 0}};
+
+  void watch(const Payment<>& p) {
+    payment_ = p;
+    step_of_.clear();
+  }
+
+  [[nodiscard]] const spec::Step<>& step(std::uint32_t label) const {
+    return *happenings_[label].step;
+  }
+
+  std::vector<Edge> edges(std::uint32_t state) override {
+    if (nodes_[state].edges.empty()) expand(state);
+    while (step_of_.size() < happenings_.size()) {
+      step_of_.push_back(steps.id(
+          vocabulary_.step(happenings_[step_of_.size()].events, payment_)));
+    }
+    std::vector<Edge> list = nodes_[state].edges;
+    for (Edge& edge : list) edge.step = step_of_[edge.label];
+    return list;
+  }
+
+  contract::Props props(std::uint32_t state) override {
+    return vocabulary_.props(model_.view(nodes_[state].packed), payment_);
+  }
+
+  bool is_final(std::uint32_t state) override {
+    const LocalsView view = model_.view(nodes_[state].packed);
+    return std::ranges::all_of(
+        std::span(view.locals).first(view.purses),
+        [](const Local* local) { return spec::idle(local->purse); });
+  }
+
+ private:
+  struct Node {
+    State packed;
+    std::vector<Edge> edges;
+  };
+  struct Happening {
+    const spec::Step<>* step;
+    std::vector<world::Event> events;
+  };
+
+  std::uint32_t number(State packed) {
+    const auto [found, added] = numbers_.try_emplace(packed, nodes_.size());
+    if (added) nodes_.push_back({packed});
+    return found->second;
+  }
+
+  void expand(std::uint32_t state) {
+    const State packed = nodes_[state].packed;
+    std::vector<Edge> list;
+    for (const auto& [step, to] : model_.accepted_steps(packed)) {
+      const Purse<>& before = model_.view(packed).purse(step->actor);
+      const auto [found, added] =
+          labels_.try_emplace({&before, step}, happenings_.size());
+      if (added) {
+        happenings_.push_back(
+            {step, world::events_of(before, *step,
+                                    model_.view(to).purse(step->actor))});
+        for (const world::Event& event : happenings_.back().events) {
+          if (known_.insert(event.payment).second)
+            payments.push_back(event.payment);
+        }
+      }
+      list.push_back({found->second, number(to), 0});
+    }
+    nodes_[state].edges = std::move(list);
+  }
+
+  world::Vocabulary vocabulary_;
+  ConcreteModel model_;
+  std::vector<Node> nodes_;
+  std::unordered_map<State, std::uint32_t> numbers_;
+  std::vector<Happening> happenings_;  ///< by label
+  std::map<std::pair<const Purse<>*, const spec::Step<>*>, std::uint32_t>
+      labels_;
+  std::unordered_set<Payment<>, world::Hash> known_{payments[0]};
+  Payment<> payment_;
+  std::vector<Id> step_of_;  ///< by label, for that payment
+};
+
+class PurseCheck {
+ public:
+  PurseCheck(contract::Contract& rules, const Budget& budget)
+      : rules_(rules), budget_(budget), items_(rules.standing_clauses()) {
+    for (const Id item : items_) results.push_back({rules.names[item]});
+  }
+
+  std::vector<ClauseResult> results;
+
+  /// False if a search was cut off.
+  bool check(PurseModel& model, const world::Bounds& bounds, Payment<> p) {
+    model.watch(p);
+    // Usually all hold, and then one search of their conjunction shows it.
+    const Judgement together =
+        model_check(rules_.clauses, holding_so_far(), model, budget_);
+    for (std::size_t i = 0; i < items_.size(); ++i) {
+      ClauseResult& result = results[i];
+      if (result.outcome == Outcome::holds &&
+          together.outcome == Outcome::holds)
+        continue;
+      const Judgement found = model_check(
+          rules_.clauses, rules_.items[items_[i]].clause, model, budget_);
+      const bool shorter = found.outcome == result.outcome &&
+                           found.trace.size() < result.steps.size();
+      if (found.outcome > result.outcome || shorter)
+        keep(result, found, model, bounds, p);
+      if (found.outcome == Outcome::inconclusive) return give_up(found.why);
+    }
+    return true;
+  }
+
+ private:
+  /// If the conjunction is too large, `false` has each clause checked alone.
+  Clause holding_so_far() {
+    Clause all = contract::kTrue;
+    rules_.clauses.allow(contract::kWorkForASearch);
+    try {
+      for (std::size_t i = 0; i < items_.size(); ++i) {
+        if (results[i].outcome == Outcome::holds)
+          all = rules_.clauses.both(all, rules_.items[items_[i]].clause);
+      }
+    } catch (const contract::TooComplex&) {
+      return contract::kFalse;
+    }
+    return all;
+  }
+
+  bool give_up(const std::string& why) {
+    for (ClauseResult& result : results) {
+      if (result.outcome == Outcome::holds)
+        result = {result.name, Outcome::inconclusive, why};
+    }
+    return false;
+  }
+
+  static void keep(ClauseResult& result, const Judgement& found,
+                   const PurseModel& model, const world::Bounds& bounds,
+                   const Payment<>& p) {
+    result = {result.name, found.outcome, found.why};
+    if (found.outcome == Outcome::inconclusive) return;
+    std::vector<spec::Step<>> steps(found.trace.size());
+    std::ranges::transform(found.trace, steps.begin(),
+                           [&](auto label) { return model.step(label); });
+    const world::Scenario scenario = bounds.scenario(steps);
+    for (const spec::Step<>& step : steps)
+      result.steps.push_back(scenario.cast.text(step));
+    result.payment = scenario.cast.text(p);
+    result.scenario = scenario;
+  }
+
+  contract::Contract& rules_;
+  const Budget& budget_;
+  std::vector<Id> items_;
+};
+
+}  // namespace
+
+std::vector<ClauseResult> check_on_purse(
+    contract::Contract& rules, const Rules<>& purse,
+    const std::vector<world::Bounds>& worlds, const Budget& budget) {
+  PurseCheck check(rules, budget);
+  for (const world::Bounds& bounds : worlds) {
+    bounds.validate();
+    PurseModel model(rules, purse, bounds);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+    for (std::size_t i = 0; i < model.payments.size(); ++i) {
+      if (!check.check(model, bounds, model.payments[i])) return check.results;
+    }
+  }
+  return check.results;
+}
+
+}  // namespace mondex::props

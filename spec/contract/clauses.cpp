@@ -1,0 +1,190 @@
+#include "spec/contract/clauses.hpp"
+
+#include <algorithm>
+
+namespace mondex::spec::contract {
+namespace {
+
+using Kind = Atom::Kind;
+
+void check_count(std::size_t alternatives) {
+  if (alternatives <= kMaxAlternatives) return;
+  throw TooComplex("a clause has more than 1000 alternatives");
+}
+
+}  // namespace
+
+Clauses::Clauses() {
+  clauses_.id({});
+  clauses_.id({Term{}});
+}
+
+Clause Clauses::of(Atom atom) {
+  spend(1 + atom.words.size());
+  return clauses_.id({{atoms_.id(std::move(atom))}});
+}
+
+Clause Clauses::of(Terms terms) {
+  std::ranges::sort(terms, {}, &Term::size);
+  Terms least;
+  for (Term& term : terms) {
+    spend((1 + least.size()) * (1 + term.size()));
+    const auto covers = [&](const Term& kept) {
+      return std::ranges::includes(term, kept);
+    };
+    if (std::ranges::none_of(least, covers)) least.push_back(std::move(term));
+    check_count(least.size());
+  }
+  std::ranges::sort(least);
+  return clauses_.id(std::move(least));
+}
+
+Clause Clauses::both(Clause a, Clause b) {
+  if (a > b) std::swap(a, b);
+  if (a == kFalse) return kFalse;
+  if (a == kTrue || a == b) return b;
+  const std::uint64_t key = std::uint64_t{a} << 32U | b;
+  if (const auto known = conjunctions_.find(key); known != conjunctions_.end())
+    return known->second;
+  Terms terms;
+  for (const Term& left : clauses_[a]) {
+    for (const Term& right : clauses_[b]) {
+      spend(left.size() + right.size());
+      std::ranges::set_union(left, right,
+                             std::back_inserter(terms.emplace_back()));
+    }
+  }
+  const Clause made = of(std::move(terms));
+  conjunctions_.emplace(key, made);
+  return made;
+}
+
+Clause Clauses::either(Clause a, Clause b) {
+  if (a > b) std::swap(a, b);
+  if (a == kTrue) return kTrue;
+  if (a == kFalse || a == b) return b;
+  Terms terms = clauses_[a];
+  terms.insert(terms.end(), clauses_[b].begin(), clauses_[b].end());
+  return of(std::move(terms));
+}
+
+Clause Clauses::one_of(Clause a, Clause b) {
+  if (a > b) std::swap(a, b);
+  if (a == b) return kFalse;
+  return a == kFalse ? b : of({Kind::one_of, {}, a, b});
+}
+
+Clause Clauses::obliged(const Words& words, Clause reparation) {
+  if (words.contains({})) return kTrue;
+  return words.empty() ? reparation : of({Kind::obliged, words, reparation});
+}
+
+Clause Clauses::guarded(Kind kind, Words words, Clause then) {
+  const Clause now = words.erase(Word{}) != 0 ? then : kTrue;
+  return words.empty() ? now : both(now, of({kind, std::move(words), then}));
+}
+
+Clause Clauses::forbidden(const Words& words, Clause reparation) {
+  return guarded(Kind::forbidden, words, reparation);
+}
+
+Clause Clauses::box(const Words& words, Clause then) {
+  return guarded(Kind::box, words, then);
+}
+
+Clause Clauses::diamond(const Words& words, Clause then) {
+  return of({Kind::diamond, words, then});
+}
+
+Clause Clauses::permitted(const Words& words) {
+  Clause all = kTrue;
+  for (const Word& word : words) {
+    Clause rest = kTrue;
+    for (std::size_t i = word.size(); i-- > 0;) {
+      const Words first{{word[i]}};
+      if (rest != kTrue) rest = box(first, rest);
+      if (word[i].kind == Letter::Kind::guard)
+        rest = both(of({Kind::permitted, first}), rest);
+    }
+    all = both(all, rest);
+  }
+  return all;
+}
+
+Clause Clauses::substitute(Clause clause,
+                           const std::function<Clause(Id)>& replace) {
+  Clause some = kFalse;
+  for (const Term& term : clauses_[clause]) {
+    Clause all = kTrue;
+    for (std::size_t i = 0; i < term.size() && all != kFalse; ++i) {
+      spend(1);
+      all = both(all, replace(term[i]));
+    }
+    some = either(some, all);
+  }
+  return some;
+}
+
+Clause Clauses::after(Clause clause, const Moment& now, const Step& step) {
+  return substitute(clause, [&](Id id) { return atom_after(id, now, step); });
+}
+
+Clause Clauses::atom_after(Id id, const Moment& now, const Step& step) {
+  const Atom& atom = atoms_[id];
+  const auto d = [&](Clause clause) { return after(clause, now, step); };
+  const auto itself = [&] { return clauses_.id({{id}}); };
+  const Clause then =
+      now.reparations || atom.kind == Kind::box ? atom.a : kFalse;
+  switch (atom.kind) {
+    case Kind::obliged:
+      if (done(atom.words, now.props)) return kTrue;
+      return obliged(tails(atom.words, now.props, step), then);
+    case Kind::forbidden:
+    case Kind::box: {
+      const Clause later =
+          guarded(atom.kind, tails(atom.words, now.props, step), then);
+      return done(atom.words, now.props) ? both(later, d(then)) : later;
+    }
+    case Kind::always: return both(d(atom.a), itself());
+    case Kind::until: return either(d(atom.b), both(d(atom.a), itself()));
+    case Kind::one_of: return one_of(d(atom.a), d(atom.b));
+    default: return atom_can_end(id, now) ? kTrue : kFalse;
+  }
+}
+
+bool Clauses::can_end(Clause clause, const Moment& now) {
+  return substitute(clause, [&](Id id) {
+           return atom_can_end(id, now) ? kTrue : kFalse;
+         }) == kTrue;
+}
+
+bool Clauses::atom_can_end(Id id, const Moment& now) {
+  const Atom& atom = atoms_[id];
+  switch (atom.kind) {
+    case Kind::obliged: return done(atom.words, now.props);
+    case Kind::forbidden:
+    case Kind::box: return !done(atom.words, now.props) || can_end(atom.a, now);
+    case Kind::always: return can_end(atom.a, now);
+    case Kind::until: return can_end(atom.b, now);
+    case Kind::one_of: return can_end(atom.a, now) != can_end(atom.b, now);
+    default: return !now.possible || now.possible(id);
+  }
+}
+
+Clause Clauses::spillover(Clause clause) {
+  return substitute(clause, [&](Id id) {
+    return atoms_[id].kind == Kind::always ? kTrue : clauses_.id({{id}});
+  });
+}
+
+void Clauses::gather_atoms(Clause clause, std::set<Id>& atoms) const {
+  for (const Term& term : clauses_[clause]) {
+    for (const Id id : term) {
+      if (!atoms.insert(id).second) continue;
+      gather_atoms(atoms_[id].a, atoms);
+      gather_atoms(atoms_[id].b, atoms);
+    }
+  }
+}
+
+}  // namespace mondex::spec::contract

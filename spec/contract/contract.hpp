@@ -1,0 +1,65 @@
+// A file of rules.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "spec/contract/clauses.hpp"
+
+namespace mondex::spec::contract {
+
+inline constexpr std::size_t kMaxRulesBytes = 1U << 20U;
+inline constexpr std::size_t kMaxItems = 1000;
+inline constexpr std::size_t kMaxProps = 64;
+inline constexpr int kMaxNesting = 100;
+
+/// Names, numbered in the order of their declaration.
+class Names {
+ public:
+  Id add(std::string_view name);
+  [[nodiscard]] std::optional<Id> find(std::string_view name) const;
+  [[nodiscard]] const std::vector<std::string>& list() const { return list_; }
+  const std::string& operator[](Id id) const { return list_[id]; }
+
+ private:
+  std::vector<std::string> list_;
+  std::map<std::string, Id, std::less<>> ids_;
+};
+
+struct Item {
+  enum class Kind : std::uint8_t { clause, right, duty };
+  Kind kind{};
+  bool pending = false;
+  Clause clause = kTrue;
+  std::set<Id> actions;  ///< of a right or a duty
+};
+
+/// An action `who_verb_item`.
+struct Change {
+  enum class Verb : std::uint8_t { enact, cancel, withdraw };
+  Verb verb{};
+  Id item = 0;
+};
+
+struct Contract {
+  Names actions;
+  Names props;
+  Names names;  ///< of the items
+  std::vector<Item> items;
+  std::vector<std::set<Id>> exclusive;
+  Clauses clauses;
+
+  [[nodiscard]] std::optional<Change> change(std::string_view action) const;
+  /// Has it no two actions that are exclusive?
+  [[nodiscard]] bool allows(const Step& step) const;
+  /// The items that are clauses and are in force from the start.
+  [[nodiscard]] std::vector<Id> standing_clauses() const;
+  /// `a&b`, or `-`; after the propositions that hold, like `high?`.
+  [[nodiscard]] std::string text(const Step& step, Props holding = 0) const;
+};
+
+/// Takes UTF-8 with LF line ends. Throws Error: "line:column: cause".
+Contract parse_contract(std::string_view text);
+
+}  // namespace mondex::spec::contract

@@ -1,0 +1,38 @@
+// The words and signs of a file of rules.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mondex::spec::contract {
+
+class Lexer {
+ public:
+  explicit Lexer(std::string_view text);
+
+  [[nodiscard]] bool at_end() const { return peek().empty(); }
+  /// Empty past the end.
+  [[nodiscard]] std::string_view peek(std::size_t ahead = 0) const;
+  [[nodiscard]] std::size_t position() const { return next_; }
+  void move_to(std::size_t position) { next_ = position; }
+
+  /// Keywords ignore letter case, except O, F and P: `o` and `p` are names.
+  [[nodiscard]] bool sees(std::string_view word, std::size_t ahead = 0) const;
+  bool accept(std::string_view word);
+  void expect(std::string_view word);
+  /// `what` is for the error: "an action".
+  std::string_view name(const char* what);
+
+  // These throw Error: "line:column: cause".
+  [[noreturn]] void expected(const std::string& what) const;
+  [[noreturn]] void fail_at(std::size_t position,
+                            const std::string& cause) const;
+
+ private:
+  std::string_view text_;
+  std::vector<std::string_view> tokens_;  ///< the last is empty
+  std::size_t next_ = 0;
+};
+
+}  // namespace mondex::spec::contract

@@ -1,0 +1,119 @@
+#include "spec/contract/monitor.hpp"
+
+#include <algorithm>
+
+namespace mondex::spec::contract {
+namespace {
+
+/// For each step, so that a log may be of any length.
+constexpr std::uint64_t kWorkForAStep = 20'000'000;
+
+}  // namespace
+
+Monitor::Monitor(Contract& contract, Enforcement enforcement)
+    : contract_(&contract),
+      rights_(contract, enforcement),
+      lives_(contract.items.size(), Life::pending) {
+  for (Id id = 0; id < contract.items.size(); ++id) {
+    if (!contract.items[id].pending) start(id);
+  }
+}
+
+void Monitor::start(Id item) {
+  lives_[item] = Life::active;
+  switch (contract_->items[item].kind) {
+    case Item::Kind::clause:
+      residuals_[item] = contract_->items[item].clause;
+      break;
+    case Item::Kind::right: rights_.grant(item); break;
+    case Item::Kind::duty: duties_.push_back(item);
+  }
+}
+
+Monitor::Result Monitor::step(const Step& step, Props props) {
+  Result result{.changed = rights_.needed_for(step)};
+  if (result.changed && !rights_.pay(step)) return {"no right is left for it"};
+  for (const Id action : step) {
+    const auto oldest = std::ranges::find_if(duties_, [&](Id duty) {
+      return contract_->items[duty].actions.contains(action);
+    });
+    if (oldest == duties_.end()) continue;
+    duties_.erase(oldest);
+    result.changed = true;
+  }
+  contract_->clauses.allow(kWorkForAStep);
+  for (auto& [item, residual] : residuals_) {
+    const Clause next = contract_->clauses.after(residual, {props}, step);
+    result.changed |= next != residual;
+    residual = next;
+  }
+  result.violated = take_violations();
+  return result;
+}
+
+std::vector<std::string> Monitor::take_violations() {
+  std::vector<std::string> names;
+  std::erase_if(residuals_, [&](const auto& entry) {
+    if (entry.second == kFalse) names.push_back(contract_->names[entry.first]);
+    return entry.second == kFalse;
+  });
+  return names;
+}
+
+bool Monitor::has_power(std::string_view action) const {
+  const std::optional<Id> id = contract_->actions.find(action);
+  if (!id) return false;
+  Clauses& make = contract_->clauses;
+  const auto in_force = [&](Clause clause) {
+    for (Id item = 0; item < lives_.size(); ++item) {
+      if (lives_[item] == Life::active &&
+          contract_->items[item].clause == clause)
+        return true;
+    }
+    return false;
+  };
+  make.allow(kWorkForAStep);
+  return in_force(make.always(make.permitted(make.action(*id)))) &&
+         !in_force(make.always(make.forbidden(make.action(*id), kFalse)));
+}
+
+Monitor::Result Monitor::change(std::string_view action, Change change) {
+  if (!has_power(action)) return {"no rule in force gives that power"};
+  const auto [verb, item] = change;
+  const auto require = [&, name = contract_->names[change.item]](
+                           bool needed, const char* otherwise) {
+    if (!needed) throw Error("'" + name + "' " + otherwise);
+  };
+  if (verb == Change::Verb::enact) {
+    require(lives_[item] == Life::pending,
+            "has been in force before, so it cannot be enacted");
+    start(item);
+  } else if (verb == Change::Verb::cancel) {
+    require(lives_[item] == Life::active, "is not in force");
+    lives_[item] = Life::ended;
+    residuals_.erase(item);
+    rights_.cancel(item);
+    std::erase(duties_, item);
+  } else {
+    require(lives_[item] == Life::active, "is not in force");
+    require(contract_->items[item].kind == Item::Kind::clause,
+            "is no clause, so it cannot be withdrawn");
+    lives_[item] = Life::ended;
+    if (residuals_.contains(item))
+      residuals_[item] = contract_->clauses.spillover(residuals_[item]);
+  }
+  return {.violated = take_violations(), .changed = true};
+}
+
+std::vector<std::string> Monitor::unmet(Props props) const {
+  std::vector<std::string> names;
+  contract_->clauses.allow(kWorkForAStep);
+  for (const auto& [item, residual] : residuals_) {
+    if (!contract_->clauses.can_end(residual, {props}))
+      names.push_back(contract_->names[item]);
+  }
+  for (const Id duty : duties_) names.push_back(contract_->names[duty]);
+  return names;
+}
+
+}  // namespace mondex::spec::contract

@@ -1,0 +1,251 @@
+// One function for each rule of the grammar in docs/contracts.md.
+#include "spec/contract/contract.hpp"
+#include "spec/contract/lexer.hpp"
+
+namespace mondex::spec::contract {
+namespace {
+
+// A fraction of a second.
+constexpr std::uint64_t kWorkToRead = 20'000'000;
+
+class Parser {
+ public:
+  explicit Parser(std::string_view text) : in_(text) {}
+
+  Contract parse() {
+    make_.allow(kWorkToRead);
+    // Names come first, so that they can be used before their declarations.
+    while (!in_.at_end()) read_names();
+    in_.move_to(0);
+    try {
+      while (!in_.at_end()) statement();
+    } catch (const TooComplex& error) {
+      in_.fail_at(in_.position() - 1, error.what());
+    }
+    if (contract_.items.empty()) in_.expected("a rule, like 'once: F(a);',");
+    make_.allow(kWorkForASearch);
+    return std::move(contract_);
+  }
+
+ private:
+  // Statements.
+
+  bool starts(std::string_view keyword) {
+    return !in_.sees(":", 1) && in_.accept(keyword);
+  }
+
+  void read_names() {
+    if (starts("actions")) {
+      declare(contract_.actions, contract_.props);
+    } else if (starts("props")) {
+      declare(contract_.props, contract_.actions);
+    } else if (!starts("exclusive")) {
+      starts("pending");
+      const std::string_view name = in_.name("a declaration or a rule's name");
+      if (contract_.names.find(name)) fail_here("is the name of another rule");
+      if (contract_.names.add(name) == kMaxItems)
+        fail_here("is one rule more than 1000");
+      in_.expect(":");
+    }
+    // A missing semicolon is for the second reading to report.
+    while (!in_.at_end() && !in_.accept(";")) in_.move_to(in_.position() + 1);
+  }
+
+  void declare(Names& names, const Names& others) {
+    do {
+      if (in_.sees(":", 1)) in_.expected("';'");
+      if (in_.sees("any")) in_.expected("a name that is no keyword");
+      const std::string_view name = in_.name("a name or ';'");
+      if (others.find(name)) fail_here("is both an action and a proposition");
+      names.add(name);
+      if (contract_.props.list().size() > kMaxProps)
+        fail_here("is one proposition more than 64");
+    } while (!in_.sees(";"));
+  }
+
+  void statement() {
+    if (starts("actions") || starts("props")) {
+      while (!in_.sees(";")) in_.name("a name");
+    } else if (starts("exclusive")) {
+      std::set<Id>& group = contract_.exclusive.emplace_back();
+      do group.insert(action());
+      while (!in_.sees(";"));
+    } else {
+      item();
+    }
+    in_.expect(";");
+  }
+
+  void item() {
+    Item item{.pending = starts("pending")};
+    in_.name("a name");
+    in_.expect(":");
+    if (in_.accept("right")) {
+      item.kind = Item::Kind::right;
+      do item.actions.insert(action());
+      while (in_.accept("|"));
+    } else if (in_.accept("duty")) {
+      item.kind = Item::Kind::duty;
+      item.actions = {action()};
+    } else {
+      item.clause = clause();
+    }
+    contract_.items.push_back(item);
+  }
+
+  // Clauses.
+
+  Clause clause() {
+    Clause some = conjunction();
+    while (in_.accept("or")) some = make_.either(some, conjunction());
+    return some;
+  }
+
+  Clause conjunction() {
+    Clause all = until();
+    while (in_.accept("and")) all = make_.both(all, until());
+    return all;
+  }
+
+  Clause until() {
+    const Clause first = unit();
+    if (!in_.accept("until")) return first;
+    const Nested nested(*this);
+    return make_.until(first, until());
+  }
+
+  Clause unit() {
+    const Nested nested(*this);
+    if (in_.accept("always")) return make_.always(unit());
+    if (in_.accept("eventually")) return make_.until(kTrue, unit());
+    if (in_.accept("next")) return make_.box(make_.any(), unit());
+    if (in_.accept("true")) return kTrue;
+    if (in_.accept("false")) return kFalse;
+    if (in_.accept("O")) return obligation();
+    if (in_.accept("P")) return permission();
+    if (in_.accept("F")) {
+      const Words words = between("(", ")");
+      return make_.forbidden(words, reparation());
+    }
+    if (in_.sees("[") || in_.sees("<")) {
+      const bool box = in_.sees("[");
+      const Words words = box ? between("[", "]") : between("<", ">");
+      return box ? make_.box(words, unit()) : make_.diamond(words, unit());
+    }
+    if (!in_.accept("("))
+      in_.expected("a clause, such as O(...), F(...), P(...) or always,");
+    const Clause inner = clause();
+    in_.expect(")");
+    return inner;
+  }
+
+  Clause reparation() { return in_.accept("else") ? unit() : kFalse; }
+
+  Clause obligation() {
+    const Words first = between("(", ")");
+    if (!in_.accept("xor")) return make_.obliged(first, reparation());
+    in_.expect("O");
+    const Clause left = make_.obliged(first, kFalse);
+    return make_.one_of(left, make_.obliged(between("(", ")"), kFalse));
+  }
+
+  Clause permission() {
+    const Words first = between("(", ")");
+    const std::size_t sign = in_.position();
+    if (!in_.accept("xor")) return make_.permitted(first);
+    in_.expect("P");
+    const Words second = between("(", ")");
+    const Words at_once =
+        located(sign, [&] { return make_.together(first, second); });
+    const Clause each = make_.permitted(make_.choice(first, second));
+    return make_.both(each, make_.forbidden(at_once, kFalse));
+  }
+
+  // Action expressions.
+
+  Words between(std::string_view open, std::string_view close) {
+    in_.expect(open);
+    Words words = sequence();
+    while (in_.accept("+")) words = make_.choice(std::move(words), sequence());
+    in_.expect(close);
+    return words;
+  }
+
+  Words sequence() {
+    Words words = together();
+    while (in_.accept(".")) words = make_.sequence(words, together());
+    return words;
+  }
+
+  Words together() {
+    Words words = basic();
+    for (std::size_t sign = in_.position(); in_.accept("&");
+         sign = in_.position()) {
+      const Words more = basic();
+      words = located(sign, [&] { return make_.together(words, more); });
+    }
+    return words;
+  }
+
+  Words basic() {
+    const Nested nested(*this);
+    const std::size_t sign = in_.position();
+    if (in_.sees("(")) return between("(", ")");
+    if (in_.accept("any")) return make_.any();
+    if (in_.accept("!")) {
+      const Words inner = basic();
+      return located(sign, [&] { return make_.negation(inner); });
+    }
+    if (!in_.sees("?", 1)) return make_.action(action());
+    const auto prop = contract_.props.find(in_.name("a proposition"));
+    if (!prop) fail_here("is not declared under 'props'");
+    in_.expect("?");
+    return Actions::test(*prop);
+  }
+
+  Id action() {
+    const std::string_view name = in_.name("an action");
+    if (contract_.props.find(name))
+      fail_here("is a proposition; test it with '?'");
+    if (!contract_.actions.find(name) && !contract_.change(name)) {
+      fail_here("is not declared under 'actions'");
+    }
+    return contract_.actions.add(name);
+  }
+
+  // Errors.
+
+  /// About the name just read.
+  [[noreturn]] void fail_here(const char* cause) {
+    in_.move_to(in_.position() - 1);
+    in_.fail_at(in_.position(), "'" + std::string(in_.peek()) + "' " + cause);
+  }
+
+  Words located(std::size_t sign, const std::function<Words()>& build) {
+    try {
+      return build();
+    } catch (const Error& error) {
+      in_.fail_at(sign, error.what());
+    }
+  }
+
+  struct Nested {
+    int& depth;
+    explicit Nested(Parser& parser) : depth(parser.depth_) {
+      if (++depth > kMaxNesting)
+        throw TooComplex("a rule is nested more than 100 deep");
+    }
+    ~Nested() { --depth; }
+  };
+
+  Lexer in_;
+  Contract contract_;
+  Clauses& make_ = contract_.clauses;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+Contract parse_contract(std::string_view text) { return Parser(text).parse(); }
+
+}  // namespace mondex::spec::contract
