@@ -145,22 +145,26 @@ class Analyser {
     }
   }
 
-  /// One other clause is the best witness, and the quickest to search.
   Need need_of(Id item) {
     std::vector<Id> others = rules_.standing_clauses();
     std::erase(others, item);
-    std::vector<std::vector<Id>> candidates{{}};
-    for (const Id other : others) candidates.push_back({other});
-    if (others.size() > 1) candidates.push_back(others);
-    Need need{rules_.names[item]};
-    for (const std::vector<Id>& given : candidates) {
-      if (auto log = counterexample(given, item)) {
-        need.witness = std::move(*log);
-        continue;
-      }
-      need = {need.clause, true};
-      for (const Id other : given) need.witness.push_back(rules_.names[other]);
-      break;
+    // These small searches often spare the one with every clause in it.
+    const auto implies = [&](const std::vector<Id>& given) {
+      return !counterexample(given, item);
+    };
+    const auto one = std::ranges::find_if(
+        others, [&](Id other) { return implies({other}); });
+    if (one != others.end()) {
+      others = {*one};
+    } else if (auto log = counterexample(others, item)) {
+      return {rules_.names[item], false, std::move(*log)};
+    }
+    Need need{rules_.names[item], true};
+    for (const Id other : std::vector(others)) {
+      std::erase(others, other);
+      if (implies(others)) continue;
+      others.push_back(other);
+      need.witness.push_back(rules_.names[other]);
     }
     return need;
   }
@@ -225,12 +229,16 @@ class Analyser {
       }
       return false;
     };
+    std::map<Id, bool> permitted;
     now.possible = [&](Id id) {
       const Atom& atom = clauses.atom(id);
-      return atom.kind == Atom::Kind::diamond ||
-             some_clean([&](const Step& step) {
-               return clauses.matches(atom.guard(), step);
-             });
+      if (atom.kind == Atom::Kind::diamond) return true;
+      if (!permitted.contains(id)) {
+        permitted[id] = some_clean([&](const Step& step) {
+          return clauses.matches(atom.guard(), step);
+        });
+      }
+      return permitted[id];
     };
     return !some_clean([&](const Step& step) {
       return std::ranges::none_of(tuple, [&](Clause each) {

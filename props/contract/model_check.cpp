@@ -24,7 +24,7 @@ class Checker {
  public:
   Checker(contract::Clauses& clauses, System& system, Budget budget)
       : clauses_(clauses), system_(system), budget_(std::move(budget)) {
-    budget_.max_states = kMaxPairs;
+    budget_.max_states = std::min(budget_.max_states, kMaxPairs);
   }
 
   Judgement judge(Clause clause) {

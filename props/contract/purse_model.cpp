@@ -33,6 +33,7 @@ class PurseModel final : public System {
     step_of_.clear();
   }
 
+  [[nodiscard]] const Payment<>& watched() const { return payment_; }
   [[nodiscard]] const spec::Step<>& step(std::uint32_t label) const {
     return *happenings_[label].step;
   }
@@ -110,44 +111,67 @@ class PurseModel final : public System {
 
 class PurseCheck {
  public:
-  PurseCheck(contract::Contract& rules, const Budget& budget)
-      : rules_(rules), budget_(budget), items_(rules.standing_clauses()) {
-    for (const Id item : items_) results.push_back({rules.names[item]});
+  PurseCheck(contract::Contract& rules, Budget budget)
+      : rules_(rules),
+        budget_(std::move(budget)),
+        items_(rules.standing_clauses()) {
+    for (const Id item : items_) results_.push_back({rules.names[item]});
   }
 
-  std::vector<ClauseResult> results;
+  void check(const Rules<>& purse, const world::Bounds& bounds) {
+    PurseModel model(rules_, purse, bounds);
+    for (std::size_t i = 0; i < model.payments.size() && glances_ < kGlances;
+         ++i) {
+      if (!cut_off_.empty()) ++glances_;
+      model.watch(model.payments[i]);
+      check_payment(model, bounds);
+    }
+  }
 
-  /// False if a search was cut off.
-  bool check(PurseModel& model, const world::Bounds& bounds, Payment<> p) {
-    model.watch(p);
+  std::vector<ClauseResult> results() && {
+    for (ClauseResult& result : results_) {
+      if (result.outcome != Outcome::holds || cut_off_.empty()) continue;
+      result = {result.name, Outcome::inconclusive, cut_off_};
+    }
+    return std::move(results_);
+  }
+
+ private:
+  /// Once a search is cut off no clause can be shown to hold, but a small
+  /// search of each of this many more payments may still show one to fail.
+  static constexpr std::uint64_t kGlances = 50;
+
+  void check_payment(PurseModel& model, const world::Bounds& bounds) {
     // Usually all hold, and then one search of their conjunction shows it.
-    const Judgement together =
-        model_check(rules_.clauses, holding_so_far(), model, budget_);
+    const Outcome together =
+        model_check(rules_.clauses, holding_so_far(), model, budget_).outcome;
+    const bool no_news =
+        together == Outcome::holds ||
+        (together == Outcome::inconclusive && !cut_off_.empty());
     for (std::size_t i = 0; i < items_.size(); ++i) {
-      ClauseResult& result = results[i];
-      if (result.outcome == Outcome::holds &&
-          together.outcome == Outcome::holds)
-        continue;
+      ClauseResult& result = results_[i];
+      if (result.outcome == Outcome::holds && no_news) continue;
       const Judgement found = model_check(
           rules_.clauses, rules_.items[items_[i]].clause, model, budget_);
       const bool shorter = found.outcome == result.outcome &&
                            found.trace.size() < result.steps.size();
-      if (found.outcome > result.outcome || shorter)
-        keep(result, found, model, bounds, p);
-      if (found.outcome == Outcome::inconclusive) return give_up(found.why);
+      if (found.outcome == Outcome::inconclusive) {
+        if (cut_off_.empty()) cut_off_ = found.why;
+        budget_.max_states = std::min(budget_.max_states, kMaxPairs / kGlances);
+      } else if (found.outcome > result.outcome || shorter) {
+        keep(result, found, model, bounds);
+      }
     }
-    return true;
   }
 
- private:
   /// If the conjunction is too large, `false` has each clause checked alone.
   Clause holding_so_far() {
     Clause all = contract::kTrue;
     rules_.clauses.allow(contract::kWorkForASearch);
     try {
       for (std::size_t i = 0; i < items_.size(); ++i) {
-        if (results[i].outcome == Outcome::holds)
-          all = rules_.clauses.both(all, rules_.items[items_[i]].clause);
+        if (results_[i].outcome != Outcome::holds) continue;
+        all = rules_.clauses.both(all, rules_.items[items_[i]].clause);
       }
     } catch (const contract::TooComplex&) {
       return contract::kFalse;
@@ -155,32 +179,26 @@ class PurseCheck {
     return all;
   }
 
-  bool give_up(const std::string& why) {
-    for (ClauseResult& result : results) {
-      if (result.outcome == Outcome::holds)
-        result = {result.name, Outcome::inconclusive, why};
-    }
-    return false;
-  }
-
   static void keep(ClauseResult& result, const Judgement& found,
-                   const PurseModel& model, const world::Bounds& bounds,
-                   const Payment<>& p) {
-    result = {result.name, found.outcome, found.why};
-    if (found.outcome == Outcome::inconclusive) return;
+                   const PurseModel& model, const world::Bounds& bounds) {
     std::vector<spec::Step<>> steps(found.trace.size());
     std::ranges::transform(found.trace, steps.begin(),
                            [&](auto label) { return model.step(label); });
     const world::Scenario scenario = bounds.scenario(steps);
+    result = {.name = result.name,
+              .outcome = found.outcome,
+              .scenario = scenario,
+              .payment = scenario.cast.text(model.watched())};
     for (const spec::Step<>& step : steps)
       result.steps.push_back(scenario.cast.text(step));
-    result.payment = scenario.cast.text(p);
-    result.scenario = scenario;
   }
 
   contract::Contract& rules_;
-  const Budget& budget_;
+  Budget budget_;
   std::vector<Id> items_;
+  std::vector<ClauseResult> results_;
+  std::string cut_off_;
+  std::uint64_t glances_ = 0;
 };
 
 }  // namespace
@@ -191,13 +209,9 @@ std::vector<ClauseResult> check_on_purse(
   PurseCheck check(rules, budget);
   for (const world::Bounds& bounds : worlds) {
     bounds.validate();
-    PurseModel model(rules, purse, bounds);
-    // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
-    for (std::size_t i = 0; i < model.payments.size(); ++i) {
-      if (!check.check(model, bounds, model.payments[i])) return check.results;
-    }
+    check.check(purse, bounds);
   }
-  return check.results;
+  return std::move(check).results();
 }
 
 }  // namespace mondex::props

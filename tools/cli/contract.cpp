@@ -129,6 +129,7 @@ Exit ContractCheckCommand::run() const {
     verdict = worst(verdict, verdict_of(result.outcome));
     details["clauses"].push_back({{"name", result.name},
                                   {"outcome", word(result.outcome)},
+                                  {"why", result.why},
                                   {"steps", result.steps},
                                   {"payment", result.payment}});
     if (!json) print(result);
@@ -139,14 +140,16 @@ Exit ContractCheckCommand::run() const {
   }
   Lines flags(worlds.size());
   std::ranges::transform(worlds, flags.begin(), &world::Bounds::flags);
-  const auto holding = static_cast<std::size_t>(
-      std::ranges::count(results, Outcome::holds, &ClauseResult::outcome));
+  const auto alike = static_cast<std::size_t>(
+      std::ranges::count_if(results, [&](const ClauseResult& result) {
+        return verdict_of(result.outcome) == verdict;
+      }));
   const std::string scope =
       model.empty()
-          ? fmt::format("for every payment of\n  {}", fmt::join(flags, "\n  "))
-          : "on every run of " + model;
+          ? fmt::format("for the payments of\n  {}", fmt::join(flags, "\n  "))
+          : "on the runs of " + model;
   return conclude(json, verdict,
-                  fmt::format("{} of {} hold {}", holding,
+                  fmt::format("{} of {}, {}", alike,
                               counted(results.size(), "clause"), scope),
                   left_out, details);
 }
