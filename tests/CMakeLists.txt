@@ -9,14 +9,19 @@ add_executable(mondex_tests
   proofs/prover_test.cpp
   props/explore_test.cpp
   props/fuzz_test.cpp
+  props/roles_test.cpp
   props/search_test.cpp
   props/terminal_test.cpp
   purse/card_test.cpp
   purse/power_test.cpp
   purse/rules_test.cpp
+  spec/contract_test.cpp
   spec/invariants_test.cpp
   spec/machines_test.cpp
+  spec/rights_test.cpp
   world/lockstep_test.cpp)
+target_compile_definitions(mondex_tests PRIVATE
+  MONDEX_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 target_link_libraries(mondex_tests PRIVATE
   mondex_proofs mondex_tools Catch2::Catch2WithMain rapidcheck)
 set_source_files_properties(purse/power_test.cpp PROPERTIES
@@ -34,6 +39,9 @@ endfunction()
 
 script_test(tools/card_test)
 script_test(tools/check_test)
+script_test(tools/contract_check_test)
+script_test(tools/contract_files_test)
+script_test(tools/contract_monitor_test)
 script_test(tools/explore_test)
 script_test(tools/fuzz_test)
 script_test(tools/pay_test)
@@ -51,6 +59,7 @@ if(NOT MONDEX_SANITIZE)
   script_test(tools/pcsc_test)
   script_test(tools/chaos_test)
   script_test(tools/conform_test)
+  script_test(tools/contract_purse_test)
   script_test(tools/page_test)
   script_test(world/variants_test PROCESSORS 2)
   script_test(props/table_test PROCESSORS 2)

@@ -46,6 +46,12 @@ std::vector<Event> events_of(const Purse<>& before, const spec::Step<>& step,
   for (const Payment<>& p : records(before.log)) {
     if (!spec::contains(after.log, p)) add(Deed::clear, p);
   }
+  // So that a wrong purse cannot move money unseen, under another operation.
+  const Payment<>& current = (spec::idle(before) ? after : before).payment;
+  if (step.op != Op::req && after.balance < before.balance)
+    add(Deed::debit, current);
+  if (step.op != Op::val && after.balance > before.balance)
+    add(Deed::credit, current);
   switch (step.op) {
     case Op::start_from: add(Deed::start_from, after.payment); break;
     case Op::start_to: add(Deed::start_to, after.payment); break;

@@ -57,8 +57,9 @@ class Inputs {
       const std::vector<std::uint32_t>& inputs) const {
     std::vector<std::string> lines(inputs.size());
     std::ranges::transform(inputs, lines.begin(), [&](std::uint32_t input) {
-      return rules_.text(steps[input % steps.size()],
-                         moments[input / steps.size()].props);
+      const Props holding = moments[input / steps.size()].props;
+      const std::string step = rules_.text(steps[input % steps.size()]);
+      return holding == 0 ? step : rules_.text(holding) + " " + step;
     });
     return lines;
   }
@@ -131,8 +132,7 @@ class Analyser {
         if (!conflicts(inputs, tuple, m)) continue;
         Conflict found{{},
                        inputs.log(graph.path_to(node)),
-                       rules_.text({}, inputs.moments[m].props)};
-        found.when.pop_back();
+                       rules_.text(inputs.moments[m].props)};
         for (std::size_t i = 0; i < tuple.size(); ++i) {
           const Clause kept = std::exchange(tuple[i], kTrue);
           if (conflicts(inputs, tuple, m)) continue;
@@ -268,8 +268,7 @@ class Analyser {
     const auto stop = graph.stop();
     if (!stop) return std::nullopt;
     std::vector<std::string> log = inputs.log(graph.path_to(*stop));
-    const std::string end = rules_.text({}, last);
-    if (last != 0) log.push_back(end.substr(0, end.size() - 2));
+    if (last != 0) log.push_back(rules_.text(last));
     return log;
   }
 

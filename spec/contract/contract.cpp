@@ -46,15 +46,18 @@ std::vector<Id> Contract::standing_clauses() const {
   return list;
 }
 
-std::string Contract::text(const Step& step, Props holding) const {
+std::string Contract::text(const Step& step) const {
+  std::string line;
+  for (const Id action : step) line += "&" + actions[action];
+  return step.empty() ? "-" : line.substr(1);
+}
+
+std::string Contract::text(Props holding) const {
   std::string line;
   for (Id prop = 0; prop < props.list().size(); ++prop) {
-    if ((holding >> prop & 1U) != 0) line += props[prop] + "? ";
+    if ((holding >> prop & 1U) != 0) line += " " + props[prop] + "?";
   }
-  for (const Id action : step) line += actions[action] + "&";
-  if (step.empty()) return line + "-";
-  line.pop_back();
-  return line;
+  return line.erase(0, 1);
 }
 
 }  // namespace mondex::spec::contract

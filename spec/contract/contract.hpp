@@ -55,8 +55,10 @@ struct Contract {
   [[nodiscard]] bool allows(const Step& step) const;
   /// The items that are clauses and are in force from the start.
   [[nodiscard]] std::vector<Id> standing_clauses() const;
-  /// `a&b`, or `-`; after the propositions that hold, like `high?`.
-  [[nodiscard]] std::string text(const Step& step, Props holding = 0) const;
+  /// `a&b`, or `-`.
+  [[nodiscard]] std::string text(const Step& step) const;
+  /// Those that hold, like `high? late?`.
+  [[nodiscard]] std::string text(Props holding) const;
 };
 
 /// Takes UTF-8 with LF line ends. Throws Error: "line:column: cause".

@@ -1,0 +1,163 @@
+"""`contract monitor`: clauses, rights, duties and changes."""
+
+from support.cli import ROOT
+from support.contracts import EXAMPLES, NAMES, ContractTest
+
+SHOP = (EXAMPLES / "shop.cl").read_text()
+SCHEME = EXAMPLES / "scheme.cl"
+ONLINE = ("--enforcement", "online")
+EXACT = [("--enforcement", "history"), ("--enforcement", "offline")]
+
+
+class Clauses(ContractTest):
+    def table(self, rows):
+        for clause, steps, verdict in rows:
+            self.assert_verdict(f"{NAMES}r: {clause};", steps, verdict)
+
+    def test_verdicts(self):
+        self.table([
+            ("O(a.b) else O(c)", "a - c", "holds"),
+            ("O(a.b) else O(c)", "a - -", "violated@3"),
+            ("O(p&p)", "p", "violated@1"),
+            ("O(a) xor O(b)", "a&b", "violated@1"),
+            ("F(a+b)", "b&c", "violated@1"),
+            ("next O(a)", "b", "unmet"),
+            ("false", "", "violated@0"),
+            ("P(a) xor P(b)", "a&b", "violated@1"),
+            ("F(a.t?)", "a t?", "unmet")])
+
+    def test_precedence(self):
+        self.table([
+            ("O(a) or O(b) and O(c)", "a", "holds"),
+            ("F(a) and true until O(a)", "b a", "holds"),
+            ("always F(a) and O(b)", "b c", "holds"),
+            ("O(a) else O(b) and O(c)", "a", "violated@1"),
+            ("O(a + b.c)", "a", "holds"),
+            ("O(a.b&c)", "a b&c", "holds"),
+            ("O(!a&b)", "c", "violated@1")])
+
+    def test_permissions_are_reported_unchecked(self):
+        report = self.monitor(NAMES + "x: P(a); y: [b]<a>false; z: F(c);", "b")
+        self.assertEqual(report["unchecked"], ["x", "y"])
+
+    def test_every_broken_clause_is_found_at_its_line(self):
+        report = self.monitor(NAMES + "x: always F(a); y: always F(b); "
+                              "z: eventually O(c);", "b #note a", status=1)
+        self.assertEqual(
+            [(each["what"], each["step"], each["line"])
+             for each in report["findings"]],
+            [("y", 1, 1), ("x", 2, 3), ("z", 2, 3)])
+
+
+class Rights(ContractTest):
+    def test_vouchers(self):
+        for flags in EXACT:
+            for steps in ("coffee tea", "coffee cake"):
+                self.assert_verdict(SHOP, steps, "holds", *flags)
+                for third in ("coffee", "tea", "cake"):
+                    self.assert_verdict(SHOP, f"{steps} {third}", "refused@3",
+                                        *flags)
+
+    def test_online_refuses_a_valid_use(self):
+        self.assert_verdict(SHOP, "coffee cake", "holds", *ONLINE)
+        self.assert_verdict(SHOP, "coffee tea", "refused@2", *ONLINE)
+
+    def test_either_strike_loses_one(self):
+        for rights, lost, kept in [("x: right a|b|c; y: right a|d;", "b", "d"),
+                                   ("y: right a|d; x: right a|b|c;", "d", "b")]:
+            rules = NAMES + rights
+            self.assert_verdict(rules, f"a {lost}", "holds")
+            self.assert_verdict(rules, f"a {lost}", "refused@2", *ONLINE)
+            self.assert_verdict(rules, f"a {kept}", "holds", *ONLINE)
+
+    def test_history_postpones_the_choice(self):
+        rules = NAMES + "x: right a|b; y: right a|c; z: right b|d;"
+        for steps in ("a c b", "a c d", "a b d"):
+            self.assert_verdict(rules, steps, "holds")
+        self.assert_verdict(rules, "a c b b", "refused@4")
+        refusals = self.monitor(rules, "a c c d", status=1)["findings"]
+        self.assertEqual([each["step"] for each in refusals], [3])
+
+    def test_each_occurrence_discharges_the_oldest_duty(self):
+        rules = NAMES + "first: duty a; second: duty a;"
+        for steps in ("a b a", "a&a"):
+            self.assert_verdict(rules, steps, "holds")
+        unmet = self.monitor(rules, "a", status=1)["findings"]
+        self.assertEqual([each["what"] for each in unmet], ["second"])
+
+
+class Changes(ContractTest):
+    def test_the_promotion(self):
+        self.assert_verdict(SHOP, "shop_withdraw_promo", "refused@1")
+        for steps, verdict in [("buy withdraw", "unmet"),
+                               ("buy withdraw gift buy", "holds"),
+                               ("withdraw buy", "holds"),
+                               ("buy buy gift", "holds")]:
+            steps = steps.replace("withdraw", "shop_withdraw_promo")
+            self.assert_verdict(SHOP, "issuer_enact_w2 " + steps, verdict)
+        self.mondex("contract", "monitor", EXAMPLES / "shop.cl",
+                    EXAMPLES / "shop.log")
+
+    def rules(self, item):
+        return NAMES + item + "".join(
+            f"{verb}: always P(me_{verb}_x);"
+            for verb in ("enact", "cancel", "withdraw"))
+
+    def test_items_count_only_while_active(self):
+        for item, steps, verdict in [
+                ("pending x: O(a);", "b", "holds"),
+                ("pending x: O(a);", "b me_enact_x b", "violated@3"),
+                ("x: always [a] O(b);", "a me_cancel_x", "holds"),
+                ("x: always [a] O(b);", "a me_withdraw_x c", "violated@3"),
+                ("x: always F(a);", "a me_cancel_x", "violated@1"),
+                ("pending x: right a;", "a", "refused@1"),
+                ("pending x: right a;", "me_enact_x a", "holds"),
+                ("x: right a;", "me_cancel_x a", "refused@2"),
+                ("pending x: duty a;", "a me_enact_x", "unmet"),
+                ("x: duty a;", "me_cancel_x", "holds"),
+                ("x: F(b); y: O(a.a);", "a me_cancel_x a", "holds")]:
+            self.assert_verdict(self.rules(item), steps, verdict)
+
+    def test_power(self):
+        rules = self.rules("x: O(a); pending no: always F(me_cancel_x);"
+                           "y: always P(me_enact_no);"
+                           "z: always P(me_cancel_cancel);")
+        for steps in ("me_enact_no me_cancel_x", "me_cancel_cancel me_cancel_x",
+                      "a you_cancel_x"):
+            self.assert_verdict(rules, steps, "refused@2")
+        self.assert_verdict(NAMES + "x: true; y: P(me_cancel_x);",
+                            "me_cancel_x", "refused@1")
+
+    def test_a_change_that_makes_no_sense_is_an_error(self):
+        for item, steps, cause in [
+                ("x: O(a);", "me_enact_x", "1: 'x' has been in force"),
+                ("pending x: O(a);", "me_cancel_x", "1: 'x' is not in force"),
+                ("x: O(a);", "me_withdraw_x\nme_cancel_x", "2: 'x' is not in"),
+                ("x: right a;", "me_withdraw_x", "1: 'x' is no clause")]:
+            self.assertIn("run.log:" + cause, self.mondex(
+                "contract", "monitor", self.save("r.cl", self.rules(item)),
+                self.save("run.log", steps), status=2))
+
+
+class Scenarios(ContractTest):
+    def test_every_example_keeps_the_scheme(self):
+        scenarios = list((ROOT / "examples/scenarios").iterdir())
+        self.assertGreater(len(scenarios), 5)
+        for scenario in scenarios:
+            self.mondex("contract", "monitor", SCHEME, scenario)
+
+    def test_each_payment_has_its_own_monitor(self):
+        rules = ("actions startFrom debit credit payee_log; props lost debited;"
+                 "paid: always [debit] eventually O(credit);"
+                 "prompt: always [startFrom] next O(debit);"
+                 "kept: always F(lost?.any);")
+        run = ("purse a 9\npurse b 0\n"
+               "a startFrom b 1 0\nb startTo a 1 0\na req\nb val\na ack\n"
+               "a startFrom b 2 1\nb startTo a 2 1\na ack\na req\nb abort\n"
+               "b increase 1\n")
+        report = self.json("contract", "monitor", self.save("r.cl", rules),
+                           self.save("s", run), status=1)
+        self.assertEqual(
+            [tuple(each.values()) for each in report["findings"]],
+            [("violated", 11, 13, "kept", "a>b:2@1,1"),
+             ("unmet", 11, 13, "paid", "a>b:2@1,1")])
