@@ -39,8 +39,7 @@ Collection collect(const Exchange& exchange, std::uint64_t scheme,
     if (!abandon) {
       throw Refused(fmt::format(
           "card {} is in {} with {}, and reading its log would abort that; "
-          "finish "
-          "it with `pay --resume`, or give --abandon",
+          "finish it with `pay --resume`, or give --abandon",
           purse.name, word(purse.status), Cast().text(purse.payment)));
     }
     ask(exchange, abort_command());

@@ -85,6 +85,9 @@ bool Terminal::on_reply(State& state, Bytes reply) const {
   if (response.status != Sw::ok) {
     state.status = response.status;
     stop(state, Trouble::status);
+    // A card that will not take the first enquiry is no purse that we know.
+    if (!order_.resume && state.payment == Payment<>{})
+      state.ending = Ending::refused;
   } else if (state.doing == Doing::enquire) {
     on_enquiry(state, response);
   } else {
@@ -160,9 +163,11 @@ void Terminal::choose(State& state, const Purse<>& payer,
   const Payment<> p{payer.name, payee.name, order_.amount, payer.next_seq,
                     payee.next_seq};
   if (!order_.abandon && could_lose(payer, payee)) {
+    state.earlier = payer.payment;
     return refuse(state, Party::payer, Trouble::unfinished);
   }
   if (!order_.abandon && could_lose(payee, payer)) {
+    state.earlier = payee.payment;
     return refuse(state, Party::payee, Trouble::unfinished);
   }
   if (const Refusal why = try_start_from(payer, p); why != Refusal::none) {

@@ -66,6 +66,7 @@ struct TerminalState {
   };
 
   Payment<> payment;  ///< blank until it is chosen
+  Payment<> earlier;  ///< the one that Trouble::unfinished is about
   Apdu command;       ///< the one that is out
   Apdu ack;           ///< kept, since a payee cannot send it again
   Apdu payer;         ///< its last answer to an enquiry

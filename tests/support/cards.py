@@ -1,8 +1,10 @@
 """A scheme with two cards, and ways to serve them."""
 
 import json
+import socket
 import struct
 import subprocess
+import threading
 
 from support.cli import MONDEX, CommandTest
 
@@ -16,6 +18,12 @@ def apdu(ins, data=""):
 
 def start(ins, other, value, seq):
     return apdu(ins, struct.pack(">QQI", other, value, seq).hex())
+
+
+def read_frame(stream):
+    """With its length. Empty once the other end has gone."""
+    length = stream.read(2)
+    return length + stream.read(int.from_bytes(length, "big"))
 
 
 class CardTest(CommandTest):
@@ -50,6 +58,17 @@ class CardTest(CommandTest):
         self.addCleanup(self.stop, server)
         with server.stdout:
             return server, json.loads(server.stdout.readline())["address"]
+
+    def mock(self, answer):
+        """The address of a peer that sends answer(frame) for each frame."""
+        listener = self.enterContext(socket.create_server(("127.0.0.1", 0)))
+
+        def talk():
+            with listener.accept()[0] as peer, peer.makefile("rb") as stream:
+                while frame := read_frame(stream):
+                    peer.sendall(answer(frame))
+        threading.Thread(target=talk, daemon=True).start()
+        return f"tcp:{listener.getsockname()[1]}"
 
     @staticmethod
     def stop(process):

@@ -1,4 +1,4 @@
-"""1,000 payments among five cards, with terminals and cards killed at random."""
+"""1,000 payments among five cards; terminals and cards are killed at random."""
 
 import collections
 import concurrent.futures
@@ -20,11 +20,12 @@ class Chaos(CardTest):
         with subprocess.Popen(
                 [MONDEX, *map(str, args), "--timeout", "0.05"], cwd=self.tmp,
                 stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
+            doomed = dice.random() < 0.25
             try:
-                return child.wait(
-                    dice.uniform(0, 0.03) if dice.random() < 0.25 else 60)
+                return child.wait(dice.uniform(0, 0.03) if doomed else 60)
             except subprocess.TimeoutExpired:
                 child.kill()
+                self.assertTrue(doomed, f"{args} hangs")
                 return child.wait()
 
     def payment(self, seed):

@@ -1,9 +1,11 @@
+import contextlib
+import itertools
 import resource
 import signal
 import socket
 import subprocess
 
-from support.cards import CardTest, start
+from support.cards import CardTest, read_frame, start
 from support.cli import MONDEX
 
 FRAMES = 14  # two enquiries and five commands, each with its reply
@@ -69,7 +71,7 @@ class Pay(CardTest):
         self.tear(12)
         self.assertIn("paid: 3", self.mondex("pay", "alice", "bob", "--resume"))
         self.mondex("issuer", "collect", "db", "alice")
-        self.assertIn("prove no loss yet:\n  1>2:3@0,0, logged only by its payer",
+        self.assertIn("no loss yet:\n  1>2:3@0,0, logged only by its payer",
                       self.mondex("issuer", "reconcile", "db"))
 
     def test_when_the_cards_no_longer_tell(self):
@@ -120,6 +122,63 @@ class Pay(CardTest):
             with self.subTest(words):
                 self.assertIn(cause, self.mondex(*words.split(), status=status))
         self.assertEqual(self.files(), before)
+
+    def test_a_refusal_names_the_payment_to_resume(self):
+        self.tear(11)
+        self.mondex("issuer", "issue", "db", "carol", "--balance", 1)
+        for pair in (("bob", "alice"), ("carol", "bob"), ("alice", "carol")):
+            self.assertIn("unfinished payment of 3 from card 1 to card 2",
+                          self.mondex("pay", *pair, 1, status=1))
+
+    def test_every_refusal_has_its_json(self):
+        (self.tmp / "link").hardlink_to(self.tmp / "alice")
+        for payee, cause in [
+                ("alice", "cannot pay itself"), ("link", "in use"),
+                (self.mock(lambda _: b"\0\2\x6D\0"), "no such instruction"),
+                (self.mock(lambda _: b"\0\3\2\x90\0"), "another version"),
+                (self.mock(lambda _: b"\0\3\1\x90\0"), "makes no sense")]:
+            with self.subTest(cause):
+                report = self.json("pay", "alice", payee, 1, "--timeout", 1,
+                                   status=1)
+                self.assertEqual(report["outcome"], "refused")
+                self.assertIn(cause, report["reason"])
+
+    def faulty_link(self, stack, card, faults):
+        """Each command to the card meets the next of the faults."""
+        server, address = self.serve(card)
+        stack.callback(self.stop, server)
+        link = stack.enter_context(socket.create_connection(
+            ("127.0.0.1", int(address.split(":")[-1]))))
+        replies, held = stack.enter_context(link.makefile("rb")), []
+
+        def answer(command):
+            fault = next(faults, None)
+            if fault == "lost command":
+                return b""
+            link.sendall(command)
+            reply = read_frame(replies)
+            if fault:
+                held.append(reply if fault == "late reply" else b"")
+                return b""
+            return (held.pop() if held else b"") + reply
+        return self.mock(answer)
+
+    def test_a_payment_outlives_any_lost_or_late_frame(self):
+        new = self.files()
+        for before, fault in itertools.product(
+                range(FRAMES // 2),
+                ("lost command", "lost reply", "late reply")):
+            with self.subTest(fault, before=before):
+                self.restore(new)
+                faults = iter([None] * before + [fault])
+                with contextlib.ExitStack() as stack:
+                    links = [self.faulty_link(stack, card, faults)
+                             for card in ("alice", "bob")]
+                    report = self.json("pay", *links, 3, "--timeout", 0.1,
+                                       "--retries", 100)
+                self.assertIsNone(report["reason"])
+                self.assertEqual(self.balances(), [7, 3])
+                self.assertEqual(self.owed(), [])
 
     def test_a_silent_peer(self):
         before = self.files()

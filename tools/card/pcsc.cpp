@@ -137,7 +137,15 @@ class ReaderLink final : public Link {
 }  // namespace
 
 std::unique_ptr<Link> open_reader(const std::string& reader, Duration timeout) {
-  return std::make_unique<ReaderLink>(reader, timeout);
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
+  while (true) {
+    try {
+      return std::make_unique<ReaderLink>(reader, timeout);
+    } catch (const world::Refused&) {
+      if (std::chrono::steady_clock::now() > deadline) throw;
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+  }
 }
 
 }  // namespace mondex::card

@@ -19,20 +19,26 @@ using world::Trouble;
 
 std::size_t index(Party party) { return static_cast<std::size_t>(party); }
 
+std::string in_words(const Payment<>& p) {
+  return fmt::format("{} from card {} to card {}", p.value, p.payer, p.payee);
+}
+
 /// Carries the terminal's commands, and decides nothing.
 class Run {
  public:
   explicit Run(const PayCommand& command)
       : command_(command),
         terminal_({command.amount.value_or(0), command.resume, command.abandon,
-                   static_cast<std::uint8_t>(command.retries)}),
-        state_(terminal_.start()) {
-    open_links();
+                   static_cast<std::uint8_t>(command.retries)}) {
     try {
+      open_links();
       while (state_.ending == Ending::none) exchange();
     } catch (const card::Gone& error) {
       detail_ = error.what();
       world::Terminal::on_tear(state_);
+    } catch (const world::Refused& error) {
+      detail_ = error.what();
+      state_.ending = Ending::refused;
     }
   }
 
@@ -48,9 +54,10 @@ class Run {
       case Trouble::other_scheme:
         return "the two cards belong to different schemes";
       case Trouble::unfinished:
-        return who +
-               " has an unfinished payment whose value could be lost; finish "
-               "it with --resume, or give --abandon";
+        return who + " has an unfinished payment of " +
+               in_words(state_.earlier) +
+               ", which could be lost; finish it with --resume on those cards "
+               "in that order, or give --abandon";
       case Trouble::status:
         return who + ": " + world::describe(state_.status) +
                links_.at(index(state_.to))->fault();
@@ -60,7 +67,7 @@ class Run {
       case Trouble::torn: return who + ": " + detail_;
       case Trouble::none: break;
     }
-    return {};
+    return detail_;
   }
 
  private:
@@ -73,9 +80,11 @@ class Run {
     if (payer == payee) throw world::Refused("a purse cannot pay itself");
     const std::size_t first = payer < payee ? 0 : 1;
     for (const std::size_t i : {first, 1 - first}) {
+      state_.to = static_cast<Party>(i);  // whom a failure concerns
       links_.at(i) = card::open_link(command_.cards.at(i),
                                      card::Duration(command_.timeout));
     }
+    state_ = terminal_.start();
   }
 
   void exchange() {
@@ -153,9 +162,8 @@ std::string advice(const PayCommand& command, const TerminalState& state) {
     case Ending::nothing_to_resume:
       return "Neither card holds a payment from this payer to this payee.";
     case Ending::unknown:
-      return "The cards no longer tell. After `issuer collect` on both, "
-             "`issuer "
-             "reconcile` shows whether it is owed to the payer.";
+      return "The cards no longer tell. After `issuer collect --abandon` on "
+             "both, `issuer reconcile` shows whether it is owed to the payer.";
     case Ending::interrupted:
       return chosen ? "To finish: " + resume : "Nothing was changed.";
     default: return {};
@@ -187,11 +195,8 @@ Exit PayCommand::run() const {
                 {"reason", trouble.empty() ? Json() : Json(trouble)}});
     return exit_status(state.ending);
   }
-  const Payment<>& p = state.payment;
   fmt::print("{}{}\n", outcome(state.ending).sentence,
-             chosen ? fmt::format(": {} from card {} to card {}", p.value,
-                                  p.payer, p.payee)
-                    : "");
+             chosen ? ": " + in_words(state.payment) : "");
   const bool plain = state.ending == Ending::paid && trouble.empty();
   for (const std::string& line :
        {trouble,
