@@ -28,6 +28,7 @@ CardPair::CardPair(bool same_scheme) {
                pays ? kBalance : 0, {kBalance, 100, kLogSlots});
     slots_[index(party)] = storage.slots[0];
   }
+  interpose(kRules);
 }
 
 Apdu CardPair::transmit(Party to, Bytes command, const Rules<>& rules) {

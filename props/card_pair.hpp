@@ -13,8 +13,9 @@ class CardPair {
  public:
   static constexpr Native::Value kBalance = 10;
 
-  /// The payer is named 1 and has kBalance. The payee is named 2 and has
-  /// nothing.
+  /// The payer is named 1, is new and has kBalance. The payee is named 2 and
+  /// has had one payment of 0, so that their numbers differ and its first eaTo
+  /// means nothing.
   explicit CardPair(bool same_scheme = true);
 
   Apdu transmit(world::Party to, Bytes command, const Rules<>& rules);

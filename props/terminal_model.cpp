@@ -16,7 +16,9 @@ namespace mondex::props {
 namespace {
 
 using world::Ending;
+using world::Money;
 using world::Party;
+using world::Trouble;
 
 constexpr Native::Value kAmount = 3;
 constexpr Marks kPaid = 4;
@@ -71,6 +73,17 @@ const char* word(Party party) {
   return party == Party::payer ? "payer" : "payee";
 }
 
+bool is_true(Money claim, bool debited, bool credited) {
+  switch (claim) {
+    case Money::not_debited: return !debited;
+    case Money::perhaps_debited: return !credited;
+    case Money::debited: return debited && !credited;
+    case Money::perhaps_credited: return debited;
+    case Money::credited: break;
+  }
+  return credited;
+}
+
 class TerminalModel final : public UpperModel {
  public:
   TerminalModel(const Rules<>& rules, const MakeTerminal& make,
@@ -96,8 +109,14 @@ class TerminalModel final : public UpperModel {
     const Ending ending = now.terminal.ending;
     const bool debited = payer.balance != CardPair::kBalance;
     const bool credited = payee.balance == kAmount;
-    const bool clean =
-        !now.running() && now.terminal.trouble == world::Trouble::none;
+    const Trouble trouble = now.terminal.trouble;
+    const bool clean = !now.running() && trouble == Trouble::none;
+    const bool hindered = trouble == Trouble::silence ||
+                          trouble == Trouble::torn || now.meddled != 0;
+    const bool settled =
+        spec::idle(payer) && spec::idle(payee) &&
+        (ending == Ending::paid ||
+         (ending == Ending::nothing_to_resume && now.resumes != 0));
     const bool matched = setting_.same_scheme && setting_.same_version;
     bool can_move = false;
     moves(now, [&](auto&&...) { can_move = true; });
@@ -106,12 +125,15 @@ class TerminalModel final : public UpperModel {
         now.sent <= 7 * (retries_ + 1),
         can_move || !now.running(),
         !clean || now.quiet(),
-        matched || (payer.next_seq == 0 && payee.next_seq == 0),
+        matched || (payer.next_seq == 0 && payee.next_seq == 1),
         ending != Ending::paid || credited,
         (ending != Ending::not_paid && ending != Ending::refused) || !debited,
-        payer.balance >= CardPair::kBalance - kAmount,
+        payer.balance >= CardPair::kBalance - kAmount && payer.next_seq <= 1,
         !debited || credited || now.meddled != 0 ||
-            spec::waits_on(payee, Status::epv, payer.payment)};
+            spec::waits_on(payee, Status::epv, payer.payment),
+        now.running() || now.terminal.payment == Payment<>{} ||
+            is_true(now.terminal.money, debited, credited),
+        now.running() || !matched || hindered || settled};
     for (std::size_t i = 0; i < holds.size(); ++i) {
       if (!holds[i]) return kTerminalProperties[i];
     }
@@ -216,7 +238,7 @@ class TerminalModel final : public UpperModel {
     System meddled = now;
     meddled.meddled = 1;
     meddled.terminal = {.ending = Ending::interrupted,
-                        .trouble = world::Trouble::torn};
+                        .trouble = Trouble::torn};
     for (const Party party : {Party::payer, Party::payee}) {
       next = meddled;
       next.cards.transmit(party, abort_command().bytes(), rules_);

@@ -38,7 +38,9 @@ inline constexpr std::array kTerminalProperties = {"terminates",
                                                    "paid-only-if-credited",
                                                    "unpaid-only-if-not-debited",
                                                    "debits-once",
-                                                   "loses-nothing"};
+                                                   "loses-nothing",
+                                                   "money-as-reported",
+                                                   "finishes"};
 
 struct TerminalCheck {
   world::Verdict verdict = world::Verdict::holds;

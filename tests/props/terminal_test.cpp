@@ -114,8 +114,52 @@ TEST_CASE("a terminal that repeats a start blindly loses value") {
       }
       ++state.silences;
     }
+    // Otherwise the second req, which makes no sense, breaks `finishes` first.
+    bool on_reply(State& state, Bytes reply) const override {
+      const bool taken = Terminal::on_reply(state, reply);
+      if (state.trouble == world::Trouble::nonsense) on_tear(state);
+      return taken;
+    }
   };
   CHECK(check<Planted>(faults).broken == "loses-nothing");
+}
+
+TEST_CASE("a terminal that counts only a val as a debit misplaces money") {
+  struct Planted : Terminal {
+    using Terminal::Terminal;
+    bool on_reply(State& state, Bytes reply) const override {
+      const bool taken = Terminal::on_reply(state, reply);
+      if (state.doing == Doing::req) state.money = world::Money::not_debited;
+      return taken;
+    }
+  };
+  CHECK(check<Planted>(faults).broken == "money-as-reported");
+}
+
+TEST_CASE("a terminal that never resends does not finish") {
+  struct Planted : Terminal {
+    using Terminal::Terminal;
+    bool on_reply(State& state, Bytes reply) const override {
+      const bool taken = Terminal::on_reply(state, reply);
+      if (state.doing == Doing::resend) state.ending = Ending::unknown;
+      return taken;
+    }
+  };
+  CHECK(check<Planted>(faults).broken == "finishes");
+}
+
+TEST_CASE("a terminal that mixes up the two numbers does not finish") {
+  struct Planted : Terminal {
+    using Terminal::Terminal;
+    bool on_reply(State& state, Bytes reply) const override {
+      const bool taken = Terminal::on_reply(state, reply);
+      const Payment<>& p = state.payment;
+      if (state.doing == Doing::start_from)
+        state.command = start_from_command({p.payee, p.value, p.payer_seq});
+      return taken;
+    }
+  };
+  CHECK(check<Planted>(no_faults).broken == "finishes");
 }
 
 }  // namespace
