@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "props/search.hpp"
 #include "world/apdus.hpp"
@@ -21,6 +23,8 @@ using Step = spec::Step<>;
 constexpr Native::Name kOther = 0x1122334455667788;
 constexpr Native::Seq kOtherSeq = 0xA1B2C3D4;
 constexpr Native::Name kCard = kTestCard.name;
+constexpr std::uint64_t kTop = std::uint64_t{1} << 63U;
+constexpr Native::Seq kTopSeq = Native::Seq{1} << 31U;
 
 const RealRules<> kRules;
 
@@ -31,14 +35,22 @@ struct Try {
 };
 using Tries = std::vector<Try>;
 
-/// The payment with each single field changed.
+/// The payment with each single field changed, at its low end and at its top.
 std::vector<std::pair<Payment<>, std::string>> near_misses(const Payment<>& p) {
   const auto [payer, payee, value, from, to] = p;
-  return {{{payer + 1, payee, value, from, to}, "another payer"},
-          {{payer, payee + 1, value, from, to}, "another payee"},
-          {{payer, payee, value + 1, from, to}, "another value"},
-          {{payer, payee, value, from + 1, to}, "another payer's number"},
-          {{payer, payee, value, from, to + 1}, "another payee's number"}};
+  return {
+      {{payer + 1, payee, value, from, to}, "another payer"},
+      {{payer, payee + 1, value, from, to}, "another payee"},
+      {{payer, payee, value + 1, from, to}, "another value"},
+      {{payer, payee, value, from + 1, to}, "another payer's number"},
+      {{payer, payee, value, from, to + 1}, "another payee's number"},
+      {{payer ^ kTop, payee, value, from, to}, "another payer, by its top bit"},
+      {{payer, payee ^ kTop, value, from, to}, "another payee, by its top bit"},
+      {{payer, payee, value ^ kTop, from, to}, "another value, by its top bit"},
+      {{payer, payee, value, from ^ kTopSeq, to},
+       "another payer's number, by its top bit"},
+      {{payer, payee, value, from, to ^ kTopSeq},
+       "another payee's number, by its top bit"}};
 }
 
 void add_starts(Tries& tries, const Purse<>& purse) {
@@ -77,7 +89,14 @@ void add_clears(Tries& tries, const Purse<>& purse) {
   };
   Log<> log = purse.log;
   if (log.size == 0) log.append({kCard, kOther});
-  add(kCard, log, fmt::format("{} records", purse.log.size));
+  // A code takes the records in the order of their bytes, not of their age.
+  const bool sorted =
+      std::ranges::is_sorted(records(log), {}, [](const Payment<>& p) {
+        return std::tuple(p.payer, p.payee, p.value, p.payer_seq, p.payee_seq);
+      });
+  add(kCard, log,
+      fmt::format("{} records{}", purse.log.size,
+                  sorted ? "" : " in descending order"));
   add(kOther, log, "");
   for (const auto& [miss, point] : near_misses(log.records.get(0))) {
     Log<> changed = log;
@@ -125,6 +144,55 @@ std::vector<std::string> goals_of(const Purse<>& purse, const Try& attempt,
   if (after.log.size + 1 == after.limits.log_capacity)
     goals.push_back(base + ", the last log slot");
   return goals;
+}
+
+/// A command that the card must answer with only a status, and change nothing.
+Probe idle_probe(const std::string& what, const Apdu& command, Sw status) {
+  Probe probe{"# " + what, command};
+  probe.expected.put(static_cast<std::uint16_t>(status));
+  return probe;
+}
+
+/// Ways to spoil a protected command that the card would accept.
+void add_spoilt(std::vector<Probe>& probes, const Apdu& command,
+                const Mac& mac) {
+  constexpr std::size_t kData = 5;  // past the header and Lc
+  const std::size_t tag = kData + command.data[4] - sizeof(Tag);
+  const auto add = [&](const std::string& what, std::size_t at, unsigned bits,
+                       Sw status) {
+    Apdu spoilt = command;
+    spoilt.data.at(at) ^= static_cast<std::uint8_t>(bits);
+    if (at < tag) {
+      std::ranges::copy(mac.tag(spoilt.bytes().first(tag).subspan(kData)),
+                        &spoilt.data.at(tag));
+    }
+    probes.push_back(idle_probe("the next step, with " + what, spoilt, status));
+  };
+  add("a tag whose first byte is wrong", tag, 1, Sw::bad_mac);
+  add("a tag whose last byte is wrong", tag + sizeof(Tag) - 1, 1, Sw::bad_mac);
+  add("another version", kData, 3, Sw::bad_field);
+  // All three carry one payment. A payee that took its own req for the val
+  // would create money.
+  for (const Kind kind : {Kind::req, Kind::val, Kind::ack}) {
+    const unsigned bits = command.data[kData + 1] ^ static_cast<unsigned>(kind);
+    if (bits != 0)
+      add(fmt::format("the kind of a {}", world::word(kind)), kData + 1, bits,
+          Sw::bad_mac);
+  }
+}
+
+/// Authentic permits that are not for this card as it stands.
+void add_wrong_permits(std::vector<Probe>& probes, const Purse<>& purse,
+                       Native::Seq amount, const Mac& mac) {
+  const auto add = [&](const std::string& what, Native::Name name,
+                       Native::Seq seq, Sw status) {
+    probes.push_back(idle_probe("a permit for " + what,
+                                increase_command(name, seq, amount, mac),
+                                status));
+  };
+  add("another card", kOther, purse.next_seq, status_word(Refusal::wrong_name));
+  add("the number before", kCard, purse.next_seq - 1, Sw::stale_permit);
+  add("the number after", kCard, purse.next_seq + 1, Sw::stale_permit);
 }
 
 /// One thread searches it, so it notes goals in the order of their depth.
@@ -194,6 +262,9 @@ class Generator final : public Model {
     Purse<> purse = kTestCard;
     enquire(test, purse);
     for (std::size_t i = 0; i < steps.size(); ++i) {
+      // A terminal that resumes through PC/SC selects the card mid-payment.
+      if (i + probing == steps.size())
+        test.probes.push_back(idle_probe("select", select_command(), Sw::ok));
       play(test, purse, steps[i], i + probing >= steps.size());
     }
     // An enquiry does not show the records, so each test ends by reading them.
@@ -210,10 +281,10 @@ class Generator final : public Model {
     const bool sealed = command.data[4] == kMessageSize ||
                         step.op == Op::clear || step.op == Op::increase;
     if (probing && sealed && effect.accepted()) {
-      Probe forged{"# the next step, with a wrong tag", command};
-      forged.command.data[4U + command.data[4]] ^= 1U;
-      forged.expected.put(static_cast<std::uint16_t>(Sw::bad_mac));
-      test.probes.push_back(forged);
+      if (step.op == Op::increase)
+        add_wrong_permits(test.probes, purse, step.number, mac_);
+      add_spoilt(test.probes, command, mac_);
+      enquire(test, purse);
     }
     test.probes.push_back(
         {cast_.text(step), command, world::response_for(effect, mac_)});
@@ -222,8 +293,9 @@ class Generator final : public Model {
   }
 
   static void enquire(ConformanceTest& test, const Purse<>& purse) {
-    test.probes.push_back(
-        {"", enquire_command(), world::enquiry_for(kTestScheme, purse)});
+    const auto mark = static_cast<std::uint8_t>(test.probes.size());
+    test.probes.push_back({"", enquire_command(mark),
+                           world::enquiry_for(kTestScheme, purse, mark)});
   }
 
   const Mac& mac_;
@@ -249,6 +321,8 @@ world::Cast suite_cast() {
   names.add(kCard + 1, "card+1");
   names.add(kOther, "other");
   names.add(kOther + 1, "other+1");
+  names.add(kCard ^ kTop, "card+top");
+  names.add(kOther ^ kTop, "other+top");
   return names;
 }
 

@@ -60,9 +60,10 @@ Apdu response_for(const Effect<>& effect, const Mac& mac) {
   return response;
 }
 
-Apdu enquiry_for(std::uint64_t scheme, const Purse<>& purse) {
+Apdu enquiry_for(std::uint64_t scheme, const Purse<>& purse,
+                 std::uint8_t mark) {
   Apdu response;
-  put_enquiry(response, scheme, purse, 0);
+  put_enquiry(response, scheme, purse, mark);
   response.put(static_cast<std::uint16_t>(Sw::ok));
   return response;
 }

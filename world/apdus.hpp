@@ -16,8 +16,9 @@ Apdu command_for(const spec::Step<>& step, const Purse<>& to, const Mac& mac);
 /// What a card answers when its purse gives this effect.
 Apdu response_for(const spec::Effect<>& effect, const Mac& mac);
 
-/// What a card with this purse answers to `enquire_command()`.
-Apdu enquiry_for(std::uint64_t scheme, const Purse<>& purse);
+/// What a card with this purse answers to `enquire_command(mark)`.
+Apdu enquiry_for(std::uint64_t scheme, const Purse<>& purse,
+                 std::uint8_t mark = 0);
 
 std::optional<Refusal> refusal_in(Sw status);
 

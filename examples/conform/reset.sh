@@ -8,10 +8,11 @@ directory=$2
 shift 2
 
 mkdir -p "$directory"
-if [ -f "$directory/pid" ]; then
+# A server inherits this lock. If it is free, the pid may be someone else's now.
+exec 9>"$directory/lock"
+if ! flock -n 9; then
   kill "$(cat "$directory/pid")" 2>/dev/null || true
-  # The old server holds the card's lock, and its port, until it has gone.
-  flock "$directory/card" true
+  flock 9
 fi
 rm -f "$directory/pid" "$directory/card"
 [ $# -gt 0 ] || exit 0

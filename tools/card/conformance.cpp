@@ -29,19 +29,23 @@ std::string in_words(Bytes reply) {
   }
   const Purse<>& p = enquiry.purse;
   return fmt::format(
-      "card {} of scheme {}: balance {}, {}{}, next {}, {} in the log, {}",
+      "card {} of scheme {}: balance {}, {}{}, next {}, {} in the log, {}, "
+      "mark {}",
       p.name, enquiry.scheme, p.balance, world::word(p.status),
       p.payment == Payment<>{} ? "" : " " + cast.text(p.payment), p.next_seq,
-      p.log.size, world::text(p.limits));
+      p.log.size, world::text(p.limits), enquiry.mark);
 }
 
-/// A card that has just been reset may take a moment to come back.
+/// A card that has just been reset may take a moment to come back, and until
+/// then a reader may still offer the one that has gone.
 std::unique_ptr<Link> reach(const std::string& address, Duration timeout) {
   const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (true) {
     try {
-      return open_link(address, timeout);
-    } catch (const BadInput&) {
+      auto link = open_link(address, timeout);
+      link->exchange(select_command().bytes());
+      return link;
+    } catch (const std::runtime_error&) {
       if (std::chrono::steady_clock::now() > deadline) throw;
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
