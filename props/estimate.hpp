@@ -15,7 +15,7 @@ struct EstimateOptions {
 };
 
 struct Chance {
-  const char* outcome;
+  const char* outcome = "";
   std::uint64_t count = 0;
   double estimate = 0;
   /// Wilson's 95% interval.

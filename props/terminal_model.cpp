@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "props/card_pair.hpp"
@@ -33,7 +34,7 @@ struct Queue {
   }
   Apdu pop() {
     const Apdu head = frames[0];
-    std::shift_left(frames.begin(), frames.end(), 1);
+    std::ranges::rotate(frames, frames.begin() + 1);
     frames.back() = {};
     --size;
     return head;

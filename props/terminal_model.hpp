@@ -17,8 +17,8 @@ inline constexpr std::size_t kQueueFrames = 3;
 inline constexpr int kResumes = 2;
 
 struct TerminalSetting {
-  const char* name;
-  bool faults;  ///< loss, late replies, time-outs, tears and meddling
+  const char* name = "";
+  bool faults = false;  ///< loss, late replies, time-outs, tears and meddling
   bool same_scheme = true;
   bool same_version = true;
 };

@@ -58,11 +58,11 @@ Json vectors_of(const Suite& suite) {
 
 std::string xml_text(std::string_view text) {
   std::string safe;
-  for (const unsigned char c : text) {
+  for (const char c : text) {
     const bool markup = c == '<' || c == '>' || c == '&' || c == '"';
     const bool printable = c == '\n' || (c >= ' ' && c < 0x7F);
     safe += markup ? fmt::format("&#{};", int{c})
-                   : std::string(1, printable ? static_cast<char>(c) : '?');
+                   : std::string(1, printable ? c : '?');
   }
   return safe;
 }
