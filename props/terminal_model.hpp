@@ -17,8 +17,8 @@ inline constexpr std::size_t kQueueFrames = 3;
 inline constexpr int kResumes = 2;
 
 struct TerminalSetting {
-  const char* name;
-  bool faults;  ///< loss, late replies, time-outs, tears and meddling
+  const char* name = "";
+  bool faults = false;  ///< loss, late replies, time-outs, tears and meddling
   bool same_scheme = true;
   bool same_version = true;
 };
@@ -38,7 +38,9 @@ inline constexpr std::array kTerminalProperties = {"terminates",
                                                    "paid-only-if-credited",
                                                    "unpaid-only-if-not-debited",
                                                    "debits-once",
-                                                   "loses-nothing"};
+                                                   "loses-nothing",
+                                                   "money-as-reported",
+                                                   "finishes"};
 
 struct TerminalCheck {
   world::Verdict verdict = world::Verdict::holds;
