@@ -1,9 +1,10 @@
 import shutil
 import socket
 import sqlite3
+import subprocess
 
 from support.cards import ENQUIRE, CardTest, apdu, start
-from support.cli import ROOT
+from support.cli import MONDEX, ROOT
 
 
 class Cards(CardTest):
@@ -83,6 +84,11 @@ class Cards(CardTest):
                               ((20, 4120), "both copies of its header")]:
             damage(*places)
             self.assertIn(cause, self.mondex("card", "show", "alice", status=2))
+
+    def test_output_never_lands_in_a_card_file(self):
+        subprocess.run(["sh", "-c", '"$@" >&- 2>&-', "sh", MONDEX, "card",
+                        "apdu", "alice", *[ENQUIRE] * 100], cwd=self.tmp)
+        self.assertEqual(self.show("alice")["balance"], "10")
 
     def test_a_served_card_is_locked_and_on_loopback(self):
         _, address = self.serve("alice")

@@ -18,6 +18,12 @@ void fail(std::string_view verb, const Path& path, int error) {
                                     std::strerror(error)));
 }
 
+Descriptor::Descriptor(int fd) : fd_(fd) {
+  if (fd < 0 || fd > STDERR_FILENO) return;
+  fd_ = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(fd);
+}
+
 Descriptor::~Descriptor() {
   if (fd_ >= 0) close(fd_);
 }

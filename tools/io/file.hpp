@@ -13,7 +13,9 @@ using Path = std::filesystem::path;
 
 class Descriptor {
  public:
-  explicit Descriptor(int fd = -1) : fd_(fd) {}
+  /// Moves `fd` clear of the standard streams. If one of those is closed, what
+  /// is printed would otherwise land in the file.
+  explicit Descriptor(int fd = -1);
   ~Descriptor();
   Descriptor(Descriptor&& other) noexcept;
   Descriptor& operator=(Descriptor&& other) noexcept;
