@@ -16,9 +16,13 @@ namespace mondex {
 
 class Card {
  public:
-  /// The three must outlive the card. It touches no storage until it is used.
+  /// The three must outlive the card. It touches no storage until it is used,
+  /// and from then on nothing else may write to that storage.
   Card(const Rules<>& rules, Storage& storage, const Mac& mac)
       : rules_(rules), mac_(mac), store_(storage, mac) {}
+  /// A copy could store its stale purse over this one's, and so undo a debit.
+  Card(const Card&) = delete;
+  Card& operator=(const Card&) = delete;
 
   /// Makes a new purse. It refuses storage that holds one already.
   Sw issue(std::uint64_t scheme, Native::Name name, Native::Value balance,
@@ -32,7 +36,7 @@ class Card {
   /// Takes any bytes. The response ends with a status word.
   Apdu transmit(Bytes command);
 
-  /// Meaningful after a success of any of the above.
+  /// Meaningful after any success but that of a SELECT.
   [[nodiscard]] const CardState& state() const { return state_; }
 
  private:

@@ -49,7 +49,8 @@ typedef struct {
   uint32_t log_capacity; /* 1 to 8 */
 } mondex_terms;
 
-/* It must stay where it is once it is initialised. It needs no clean-up. */
+/* Once initialised it must not be moved or copied, and nothing else may write
+ * to its slots. It needs no clean-up. */
 typedef struct {
   uint64_t opaque[MONDEX_CARD_SIZE / 8];
 } mondex_card;

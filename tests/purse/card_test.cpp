@@ -16,6 +16,8 @@ using world::hex;
 
 const Purse<> kNew = new_purse(kAlice, 10, kLimits);
 
+static_assert(!std::is_copy_constructible_v<Card>);
+
 bool is_protected(Op op) {
   return op == Op::req || op == Op::val || op == Op::ack || op == Op::clear ||
          op == Op::increase;
