@@ -25,13 +25,17 @@ Sw Store::load(CardState& state) {
   Slot slot;
   std::array<bool, 2> whole{};
   std::array<std::uint64_t, 2> generation{};
+  Sw fault = Sw::damaged;
   for (unsigned index = 0; index < 2; ++index) {
-    // A slot that cannot be read now may be the newer, so it is not skipped.
+    // A torn write can leave a slot unreadable, so that too is mended. If it
+    // was the newer, no reply has left on the strength of it.
     const Sw read = fetch(index, slot);
-    if (read != Sw::ok && read != Sw::damaged) return read;
+    if (read == Sw::newer_storage) return read;
+    if (read == Sw::read_failed) fault = read;
     whole[index] = read == Sw::ok;
     generation[index] = body_of(slot.bytes()).u64();
   }
+  if (!whole[0] && !whole[1]) return fault;
   const bool second = whole[1] && (!whole[0] || generation[1] >= generation[0]);
   const Sw read = second ? Sw::ok : fetch(0, slot);
   if (read != Sw::ok) return read;

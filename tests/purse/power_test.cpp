@@ -20,18 +20,23 @@ struct QuickMac final : Mac {
 } const kMac;
 
 /// What a torn write leaves after the bytes that it finished.
-enum class Rest : std::uint8_t { old, erased, garbage };
+enum class Rest : std::uint8_t { old, erased, garbage, unreadable };
 
 struct Flaky final : world::MemoryStorage {
   static constexpr std::size_t kNever = SIZE_MAX;
   std::size_t power = kNever;  ///< for this many more bytes
   Rest rest = Rest::old;
   bool dead = false;
+  std::array<bool, 2> unreadable{};  ///< as flash is when its ECC fails
   std::minstd_rand noise{126};
 
   void restore(std::size_t bytes) {
     power = bytes;
     dead = false;
+  }
+
+  bool read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) override {
+    return !unreadable[slot] && MemoryStorage::read(slot, bytes);
   }
 
   bool write(unsigned slot,
@@ -42,6 +47,7 @@ struct Flaky final : world::MemoryStorage {
     // With power for exactly these bytes, it fails just after the last.
     dead = power <= kSlotSize;
     power -= done;
+    unreadable[slot] = dead && rest == Rest::unreadable;
     const auto salt = noise();
     for (std::size_t i = done; i < kSlotSize && rest != Rest::old; ++i) {
       slots[slot][i] = rest == Rest::erased
@@ -90,7 +96,8 @@ std::size_t bad_recoveries(const Flaky& torn, const Purse<>& old,
 
 TEST_CASE("power is cut at every byte, and again during recovery") {
   Flaky storage = new_storage();
-  storage.rest = GENERATE(Rest::old, Rest::erased, Rest::garbage);
+  storage.rest =
+      GENERATE(Rest::old, Rest::erased, Rest::garbage, Rest::unreadable);
   for (const Step& step : every_operation()) {
     const Purse<> old = recover(storage).value_or(Purse<>{});
     const Apdu command = world::command_for(step, old, kMac);
@@ -151,6 +158,29 @@ TEST_CASE("a card that is damaged in both slots refuses and says so") {
   card.storage.slots[1][90] ^= 1U;
   CHECK(card.card.power_up() == Sw::damaged);
   CHECK(card.send(start_from(kPayment)) == Sw::damaged);
+}
+
+TEST_CASE("storage that cannot be read is not taken for blank") {
+  Flaky storage = new_storage();
+  const unsigned slot = GENERATE(0U, 1U);
+  storage.unreadable.at(slot) = true;
+  storage.slots.at(1 - slot) = {};
+  CHECK(Card(kRules, storage, kMac).issue(kScheme, kAlice, 99, kLimits) ==
+        Sw::read_failed);
+  storage.unreadable = {};
+  CHECK(is(recover(storage), new_purse(kAlice, 10, kLimits)));
+}
+
+TEST_CASE("a slot of a newer version is left alone") {
+  TestCard card(new_purse(kAlice, 10, kLimits));
+  auto& slot = card.storage.slots.at(GENERATE(0U, 1U));
+  ++slot[0];
+  std::ranges::copy(kKey.tag(Bytes(slot).first(kSlotSize - sizeof(Tag))),
+                    slot.end() - sizeof(Tag));
+  const auto stored = card.storage.slots;
+  CHECK(card.card.power_up() == Sw::newer_storage);
+  CHECK(card.card.issue(kScheme, kAlice, 1, kLimits) == Sw::newer_storage);
+  CHECK(card.storage.slots == stored);
 }
 
 TEST_CASE("after a failed write a card answers nothing from memory") {
