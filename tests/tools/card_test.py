@@ -1,7 +1,9 @@
+import os
 import shutil
 import socket
 import sqlite3
 import subprocess
+from unittest import mock
 
 from support.cards import ENQUIRE, CardTest, apdu, start
 from support.cli import MONDEX, ROOT
@@ -80,6 +82,10 @@ class Cards(CardTest):
         for place in [*range(58), 100, 412, 4096, 4110, 4200]:
             damage(place)
             self.assertEqual(self.show("alice")["balance"], "7")
+            self.assertEqual((self.tmp / "alice").read_bytes(), sound)
+        (self.tmp / "alice").write_bytes(sound[:4096])
+        self.show("alice")
+        self.assertEqual((self.tmp / "alice").read_bytes(), sound)
         for places, cause in [((100, 4200), "damaged in both slots"),
                               ((20, 4120), "both copies of its header")]:
             damage(*places)
@@ -131,3 +137,24 @@ class Cards(CardTest):
         req = self.send("new", start(0x22, 1, 1, 2))
         self.send("v1.card", start(0x20, 3, 1, 0))
         self.send("v1.card", apdu(0x24, req))
+
+
+class BadDisk(CardTest):
+    def setUp(self):
+        super().setUp()
+        subprocess.run(["cc", "-shared", "-fPIC", "-o", self.tmp / "disk.so",
+                        ROOT / "tests/purse/bad_disk.c"], check=True)
+
+    def disk(self, **faults):
+        return mock.patch.dict(
+            os.environ, LD_PRELOAD=str(self.tmp / "disk.so"),
+            ASAN_OPTIONS="verify_asan_link_order=0", **faults)
+
+    def test_an_unreadable_block_is_mended(self):
+        sound = (self.tmp / "alice").read_bytes()
+        for block, rest in (("0", bytes(4096) + sound[4096:]),
+                            ("1", sound[:4096] + bytes(4096))):
+            (self.tmp / "alice").write_bytes(rest)
+            with self.disk(BAD_BLOCK=block):
+                self.assertEqual(self.show("alice")["balance"], "10")
+            self.assertEqual((self.tmp / "alice").read_bytes(), sound)

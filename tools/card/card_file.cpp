@@ -25,7 +25,7 @@ constexpr std::uint8_t kFileVersion = 1;
 constexpr std::size_t kHeaderSize =
     kMagic.size() + 1 + sizeof(Key::Secret) + sizeof(Tag);
 
-using Half = Buffer<kHeaderSize + kSlotSize>;
+using Half = Buffer<kHalfSize>;
 
 Half header(const Key& key, std::uint8_t version = kFileVersion) {
   Half half;
@@ -52,7 +52,8 @@ CardFile::CardFile(io::Path path, const Rules<>& rules, Duration patience,
   tear_ = tear;
   lock(patience);
   read_key();
-  const Sw status = card_.power_up();
+  Sw status = card_.power_up();
+  if (status == Sw::ok && !mend_headers()) status = Sw::write_failed;
   if (status == Sw::ok || torn()) return;
   throw BadInput(fmt::format("{}: {}{}", path_.string(),
                              world::describe(status), fault()));
@@ -87,8 +88,7 @@ void CardFile::read_key() {
   bool has_magic = false;
   for (const off_t offset : {off_t{0}, kHalfSize}) {
     std::array<std::uint8_t, kHeaderSize> bytes{};
-    if (pread(file_.get(), bytes.data(), bytes.size(), offset) < 0)
-      io::fail("read", path_, errno);
+    if (!read_at(offset, bytes)) continue;
     Reader in(bytes);
     has_magic |= same_bytes(in.take(kMagic.size()), kMagic);
     const std::uint8_t version = in.u8();
@@ -101,9 +101,24 @@ void CardFile::read_key() {
         "{} is a card file of version {}; this mondex reads version {}",
         path_.string(), version, kFileVersion));
   }
+  if (error_ != 0) io::fail("read", path_, error_);
   throw BadInput(path_.string() +
                  (has_magic ? " is damaged in both copies of its header"
                             : " is not a card file"));
+}
+
+// Or a later tear of the other half would take the last copy of the key.
+bool CardFile::mend_headers() {
+  for (const unsigned half : {0U, 1U}) {
+    std::array<std::uint8_t, kHeaderSize> found{};
+    if (read_at(half * kHalfSize, found) &&
+        same_bytes(found, header(key_).bytes())) {
+      continue;
+    }
+    std::array<std::uint8_t, kSlotSize> slot{};
+    if (!read(1 - half, slot) || !write(half, slot)) return false;
+  }
+  return true;
 }
 
 std::optional<Apdu> CardFile::transmit(Bytes command) {
@@ -118,12 +133,15 @@ std::string CardFile::fault() const {
 }
 
 // What a short file lacks reads as zeros, and so as damage.
-bool CardFile::read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) {
+bool CardFile::read_at(off_t offset, std::span<std::uint8_t> bytes) {
   std::ranges::fill(bytes, 0);
-  const off_t offset = slot * kHalfSize + off_t{kHeaderSize};
   if (pread(file_.get(), bytes.data(), bytes.size(), offset) >= 0) return true;
   error_ = errno;
   return false;
+}
+
+bool CardFile::read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) {
+  return read_at(slot * kHalfSize + off_t{kHeaderSize}, bytes);
 }
 
 bool CardFile::write(unsigned slot,
@@ -132,6 +150,8 @@ bool CardFile::write(unsigned slot,
   ++writes_;
   Half half = header(key_);
   half.put(Bytes(bytes).first(torn() ? tear_.bytes : kSlotSize));
+  // To write part of a block the system must read it, and it may be bad.
+  if (!torn()) half.size = kHalfSize;
   errno = ENOSPC;  // a short write sets none
   if (pwrite(file_.get(), half.data.data(), half.size, slot * kHalfSize) ==
           half.size &&

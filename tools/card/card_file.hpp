@@ -1,6 +1,8 @@
 // A simulated card that lives in a file. docs/card-format.md has the layout.
 #pragma once
 
+#include <sys/types.h>
+
 #include <optional>
 
 #include "purse/card.hpp"
@@ -52,6 +54,8 @@ class CardFile final : Storage {
 
   void lock(Duration patience);
   void read_key();
+  bool mend_headers();
+  bool read_at(off_t offset, std::span<std::uint8_t> bytes);
   bool read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) override;
   bool write(unsigned slot,
              std::span<const std::uint8_t, kSlotSize> bytes) override;
