@@ -158,3 +158,20 @@ class BadDisk(CardTest):
             with self.disk(BAD_BLOCK=block):
                 self.assertEqual(self.show("alice")["balance"], "10")
             self.assertEqual((self.tmp / "alice").read_bytes(), sound)
+
+    def test_no_val_leaves_before_both_halves_are_synced(self):
+        self.send("alice", start(0x20, 2, 3, 0))
+        req = apdu(0x24, self.send("bob", start(0x22, 1, 3, 0)))
+        before = (self.tmp / "alice").read_bytes()
+        # Power-up takes sync 0, and the debit 1 and 2.
+        for first in ("1", "2"):
+            (self.tmp / "alice").write_bytes(before)
+            with self.disk(BAD_SYNC=first):
+                self.assertRegex(
+                    self.mondex("card", "apdu", "alice", req, status=1),
+                    "^6581.*Input/output error")
+        # Both halves now hold the debit, but only in the cache.
+        with self.disk(BAD_SYNC="0"):
+            self.assertIn("Input/output error", self.mondex(
+                "card", "apdu", "alice", apdu(0x2E), status=2))
+        self.send("bob", apdu(0x26, self.send("alice", apdu(0x2E))))

@@ -132,34 +132,44 @@ std::string CardFile::fault() const {
   return error_ == 0 ? "" : fmt::format(" ({})", std::strerror(error_));
 }
 
+bool CardFile::note(bool succeeded) {
+  if (!succeeded) error_ = errno;
+  return succeeded;
+}
+
 // What a short file lacks reads as zeros, and so as damage.
 bool CardFile::read_at(off_t offset, std::span<std::uint8_t> bytes) {
   std::ranges::fill(bytes, 0);
-  if (pread(file_.get(), bytes.data(), bytes.size(), offset) >= 0) return true;
-  error_ = errno;
-  return false;
+  return note(pread(file_.get(), bytes.data(), bytes.size(), offset) >= 0);
 }
 
+bool CardFile::sync() {
+  synced_ = note(fdatasync(file_.get()) == 0);
+  // Linux reports the failure once, and keeps the pages as if they were saved.
+  if (!synced_) posix_fadvise(file_.get(), 0, 0, POSIX_FADV_DONTNEED);
+  return synced_;
+}
+
+// A writer that was killed, or whose sync failed, leaves bytes in the cache
+// that the disk lacks. No reply may rest on those.
 bool CardFile::read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) {
-  return read_at(slot * kHalfSize + off_t{kHeaderSize}, bytes);
+  return (synced_ || sync()) &&
+         read_at(slot * kHalfSize + off_t{kHeaderSize}, bytes);
 }
 
 bool CardFile::write(unsigned slot,
                      std::span<const std::uint8_t, kSlotSize> bytes) {
   if (torn()) return false;
   ++writes_;
+  synced_ = false;
   Half half = header(key_);
   half.put(Bytes(bytes).first(torn() ? tear_.bytes : kSlotSize));
   // To write part of a block the system must read it, and it may be bad.
   if (!torn()) half.size = kHalfSize;
   errno = ENOSPC;  // a short write sets none
-  if (pwrite(file_.get(), half.data.data(), half.size, slot * kHalfSize) ==
-          half.size &&
-      fdatasync(file_.get()) == 0) {
-    return !torn();
-  }
-  error_ = errno;
-  return false;
+  const ssize_t count =
+      pwrite(file_.get(), half.data.data(), half.size, slot * kHalfSize);
+  return note(count == half.size) && sync() && !torn();
 }
 
 }  // namespace mondex::card

@@ -55,7 +55,10 @@ class CardFile final : Storage {
   void lock(Duration patience);
   void read_key();
   bool mend_headers();
+  /// Keeps the reason if a system call failed.
+  bool note(bool succeeded);
   bool read_at(off_t offset, std::span<std::uint8_t> bytes);
+  bool sync();
   bool read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) override;
   bool write(unsigned slot,
              std::span<const std::uint8_t, kSlotSize> bytes) override;
@@ -66,6 +69,7 @@ class CardFile final : Storage {
   Card card_;
   Tear tear_;
   std::uint64_t writes_ = 0;
+  bool synced_ = false;
   int error_ = 0;
 };
 
