@@ -118,7 +118,8 @@ class Cards(CardTest):
         req = apdu(0x24, self.send("bob", start(0x22, 1, 3, 0)))
         for write, balance in ((1, "10"), (2, "7")):
             server, address = self.serve("alice", "--tear-at", write)
-            self.mondex("card", "apdu", address, req, status=3)
+            report = self.json("card", "apdu", address, ENQUIRE, req, status=3)
+            self.assertEqual([r["sw"] for r in report["responses"]], ["9000"])
             self.assertEqual(server.wait(), 0)
             self.assertEqual(self.show("alice")["balance"], balance)
         self.send("bob", apdu(0x26, self.send("alice", apdu(0x2E))))
@@ -168,7 +169,7 @@ class BadDisk(CardTest):
             (self.tmp / "alice").write_bytes(before)
             with self.disk(BAD_SYNC=first):
                 self.assertRegex(
-                    self.mondex("card", "apdu", "alice", req, status=1),
+                    self.mondex("card", "apdu", "alice", req, status=3),
                     "^6581.*Input/output error")
         # Both halves now hold the debit, but only in the cache.
         with self.disk(BAD_SYNC="0"):

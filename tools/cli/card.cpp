@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "tools/card/link.hpp"
@@ -19,6 +20,12 @@ using world::hex;
 constexpr std::uint16_t kVpcdPort = 35963;
 /// One terminal has the card at a time, so a silent one must not keep it.
 constexpr Duration kIdleLimit{60};
+
+/// A card that failed to write, or gave no status word, may have changed.
+Exit exit_for(Sw status) {
+  if (status == Sw::write_failed || status == Sw{}) return Exit::inconclusive;
+  return status == Sw::ok ? Exit::done : Exit::refused;
+}
 
 void announce(bool json, const char* what, std::uint16_t port) {
   if (json) {
@@ -66,11 +73,17 @@ Exit CardApduCommand::run() const {
   Exit status = Exit::done;
   Json responses = Json::array();
   for (const card::Frame& command : commands) {
-    const card::Frame reply = link->exchange(command);
+    card::Frame reply;
+    try {
+      reply = link->exchange(command);
+    } catch (const card::Gone&) {
+      if (json) print_json({{"responses", responses}});
+      throw;
+    }
     const Response response(reply);
     const std::string meaning =
         world::describe(response.status) + link->fault();
-    if (response.status != Sw::ok) status = Exit::refused;
+    status = std::max(status, exit_for(response.status));
     responses.push_back({{"command", hex(command)},
                          {"data", hex(response.data)},
                          {"sw", meaning.substr(0, 4)},
