@@ -1,5 +1,6 @@
 /* Preloaded, this makes the disk fail. BAD_BLOCK=N is a block that cannot be
- * read until it is written whole. From BAD_SYNC=N on, each sync fails. */
+ * read until it is written whole. From BAD_SYNC=N on, each sync fails.
+ * Like NFS, it has no flags for renaming. */
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -37,4 +38,9 @@ int fdatasync(int fildes) {
   const long first = setting("BAD_SYNC");
   if (first >= 0 && syncs++ >= first) return fail();
   return (int)syscall(SYS_fdatasync, fildes);
+}
+
+int renameat2(void) {
+  errno = EINVAL;
+  return -1;
 }

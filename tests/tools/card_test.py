@@ -176,3 +176,9 @@ class BadDisk(CardTest):
             self.assertIn("Input/output error", self.mondex(
                 "card", "apdu", "alice", apdu(0x2E), status=2))
         self.send("bob", apdu(0x26, self.send("alice", apdu(0x2E))))
+
+    def test_files_are_made_where_a_rename_takes_no_flags(self):
+        with self.disk():
+            self.mondex("issuer", "issue", "db", "new", "--balance", 1)
+        self.assertEqual(self.show("new")["balance"], "1")
+        self.assertEqual(list(self.tmp.glob("*draft*")), [])

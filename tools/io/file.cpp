@@ -53,7 +53,10 @@ NewFile::~NewFile() {
 void NewFile::publish() {
   if (renameat2(AT_FDCWD, draft_.c_str(), AT_FDCWD, name_.c_str(),
                 RENAME_NOREPLACE) != 0) {
-    fail("create", name_, errno);
+    // NFS lacks that flag. A link never replaces a file either.
+    if (errno != EINVAL || link(draft_.c_str(), name_.c_str()) != 0)
+      fail("create", name_, errno);
+    unlink(draft_.c_str());
   }
   const Path directory = std::exchange(draft_, {}).parent_path();
   fsync(Descriptor(open(directory.c_str(), O_RDONLY | O_CLOEXEC)).get());
