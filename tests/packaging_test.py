@@ -53,8 +53,9 @@ class Packaging(CommandTest):
 
     def test_the_examples_with_pkg_config(self):
         library = next(self.install().rglob("libmondex_purse.so"))
-        flags = self.sh("pkg-config", "--cflags", "--libs", "mondex",
-                        "libsodium", PKG_CONFIG_PATH=library.parent / "pkgconfig")
+        flags = self.sh(
+            "pkg-config", "--cflags", "--libs", "mondex", "libsodium",
+            PKG_CONFIG_PATH=library.parent / "pkgconfig")
         for link in ([], ["-static"]):
             self.sh("cc", "-Wall", "-Wextra", "-Werror", *link, "-o", "pay",
                     ROOT / "examples/c/pay.c", *flags.split())

@@ -104,6 +104,18 @@ TEST_CASE("no changed bit, kind or key gets a protected message accepted") {
   }
 }
 
+TEST_CASE("an authentic message of another version is refused") {
+  TestCard card(kNew);
+  REQUIRE(card.send(start_from(kPayment)) == Sw::ok);
+  Apdu req;
+  begin_sealed(req, Purpose::req, kWireVersion + 1);
+  req.put(kPayment);
+  end_sealed(req, kKey);
+  Apdu command = card.command(give(kAlice, Op::req, kPayment));
+  std::ranges::copy(req.bytes(), &command.data[5]);
+  CHECK(card.send(command.bytes()) == Sw::bad_field);
+}
+
 TEST_CASE("a permit to increase works once, on the card that it names") {
   TestCard card(kNew);
   const Apdu permit = increase_command(kAlice, 0, 2, kKey);

@@ -1,3 +1,4 @@
+import hmac
 import os
 import shutil
 import socket
@@ -90,6 +91,15 @@ class Cards(CardTest):
                               ((20, 4120), "both copies of its header")]:
             damage(*places)
             self.assertIn(cause, self.mondex("card", "show", "alice", status=2))
+
+    def test_a_newer_card_file_is_left_alone(self):
+        half = bytearray((self.tmp / "alice").read_bytes()[:4096])
+        half[7] = 2
+        half[40:56] = hmac.digest(half[8:40], half[:40], "sha256")[:16]
+        (self.tmp / "alice").write_bytes(2 * half)
+        self.assertIn("version 2",
+                      self.mondex("card", "show", "alice", status=2))
+        self.assertEqual((self.tmp / "alice").read_bytes(), 2 * half)
 
     def test_output_never_lands_in_a_card_file(self):
         subprocess.run(["sh", "-c", '"$@" >&- 2>&-', "sh", MONDEX, "card",

@@ -83,15 +83,19 @@ class Reader(CardTest):
         self.assertEqual(int(self.send("pcsc:00 01", ENQUIRE)[34:50], 16), 3)
         self.assertIn("does not pick one reader", self.mondex(
             "card", "apdu", "pcsc:Virtual", ENQUIRE, status=2))
-        print(f"an enquiry takes {self.median_milliseconds():.3f} ms")
+
+    def test_an_apdu_takes_under_a_millisecond(self):
+        times = sorted(self.milliseconds_of_enquiries())
+        print(f"an enquiry takes {statistics.median(times):.3f} ms")
+        # A busy machine slows some of them; a delayed TCP ack slows them all.
+        self.assertLess(times[len(times) // 10], 1)
 
     def test_pay_through_two_readers(self):
         self.mondex("pay", "pcsc:0", "pcsc:1", 3, "--tear-at", 11, status=3)
         self.assertIn("paid: 3",
                       self.mondex("pay", "pcsc:0", "pcsc:1", "--resume"))
 
-    def median_milliseconds(self):
-        """A figure for the docs, which no test depends on."""
+    def milliseconds_of_enquiries(self):
         pcsc = ctypes.CDLL("libpcsclite.so.1")
         word, ref = ctypes.c_ulong, ctypes.byref
         context, card, protocol = word(), word(), word()
@@ -104,6 +108,7 @@ class Reader(CardTest):
             self.assertEqual(0, pcsc.SCardTransmit(
                 card, pcsc.g_rgSCardT1Pci, bytes.fromhex(ENQUIRE), word(5),
                 None, reply, ref(word(258))))
-            times.append(time.perf_counter() - before)
+            times.append(1000 * (time.perf_counter() - before))
+        self.assertEqual(reply.raw[77:79].hex(), "9000")
         pcsc.SCardReleaseContext(context)
-        return 1000 * statistics.median(times)
+        return times
