@@ -153,8 +153,8 @@ class Cards(CardTest):
 class BadDisk(CardTest):
     def setUp(self):
         super().setUp()
-        subprocess.run(["cc", "-shared", "-fPIC", "-o", self.tmp / "disk.so",
-                        ROOT / "tests/purse/bad_disk.c"], check=True)
+        subprocess.run(["c++", "-shared", "-fPIC", "-o", self.tmp / "disk.so",
+                        ROOT / "tests/purse/bad_disk.cpp"], check=True)
 
     def disk(self, **faults):
         return mock.patch.dict(

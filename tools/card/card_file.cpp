@@ -38,10 +38,10 @@ Half header(const Key& key, std::uint8_t version = kFileVersion) {
 
 }  // namespace
 
-CardFile::CardFile(io::Path path, const Rules<>& rules, const Key& key)
+CardFile::CardFile(io::Path path, const Rules<>& rules, Key key)
     : path_(std::move(path)),
       file_(open(path_.c_str(), O_RDWR | O_CLOEXEC | O_NONBLOCK)),
-      key_(key),
+      key_(std::move(key)),
       card_(rules, *this, key_) {
   if (file_.get() < 0) io::fail("open", path_, errno);
 }

@@ -50,7 +50,7 @@ class CardFile final : Storage {
   [[nodiscard]] std::string fault() const;
 
  private:
-  CardFile(io::Path path, const Rules<>& rules, const Key& key);
+  CardFile(io::Path path, const Rules<>& rules, Key key);
 
   void lock(Duration patience);
   void read_key();
