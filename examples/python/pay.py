@@ -8,6 +8,8 @@ import hmac
 import secrets
 import struct
 import sys
+import traceback
+from collections.abc import Callable
 
 CARD_SIZE, SLOT_SIZE, TAG_SIZE, MAX_RESPONSE = 480, 357, 16, 80
 ENQUIRE, START_FROM, START_TO, REQ, VAL, ACK = 0x10, *range(0x20, 0x2A, 2)
@@ -20,6 +22,18 @@ class Host(c.Structure):
                 ("write", SlotFunction), ("mac", MacFunction)]
 
 
+def slot_function(method: Callable[[int, int], None]) -> object:
+    """ctypes swallows an exception, and the card could take it for success."""
+    def call(_: int, slot: int, address: int) -> int:
+        try:
+            method(slot, address)
+        except BaseException:
+            traceback.print_exc()
+            return 1
+        return 0
+    return SlotFunction(call)
+
+
 class Card:
     def __init__(self, library: c.CDLL, key: bytes, name: int, balance: int):
         self.library = library
@@ -27,20 +41,18 @@ class Card:
         self.slots = [bytes(SLOT_SIZE)] * 2
         # The card points at these two, so they must live as long as it does.
         self.memory = (c.c_uint64 * (CARD_SIZE // 8))()
-        self.host = Host(None, SlotFunction(self.read),
-                         SlotFunction(self.write), MacFunction(self.mac))
+        self.host = Host(None, slot_function(self.read),
+                         slot_function(self.write), MacFunction(self.mac))
         library.mondex_card_init(self.memory, c.byref(self.host))
         terms = struct.pack("QQQQII", 1, name, balance, 1000, 1000, 8)
         if library.mondex_card_issue(self.memory, terms) & 0xFFFF != 0x9000:
             raise RuntimeError("the card was not issued")
 
-    def read(self, _: int, slot: int, address: int) -> int:
+    def read(self, slot: int, address: int) -> None:
         c.memmove(address, self.slots[slot], SLOT_SIZE)
-        return 0
 
-    def write(self, _: int, slot: int, address: int) -> int:
+    def write(self, slot: int, address: int) -> None:
         self.slots[slot] = c.string_at(address, SLOT_SIZE)
-        return 0
 
     def mac(self, _: int, message: int, size: int, tag: int) -> None:
         whole = hmac.digest(self.key, c.string_at(message, size), "sha256")

@@ -6,6 +6,7 @@ import pathlib
 import re
 import runpy
 import unittest
+from unittest import mock
 
 from support.cli import MONDEX, ROOT
 
@@ -45,3 +46,11 @@ class Vectors(unittest.TestCase):
                 self.assertEqual(data[-16:], tag(body))
                 self.assertEqual(cards[name].slots, [body + data[-16:]] * 2)
         self.assertEqual(len(instructions), 11)
+
+
+class Example(unittest.TestCase):
+    def test_a_write_that_raises_has_failed(self):
+        card = Card(ctypes.CDLL(LIBRARY), KEY, 1, 10)
+        card.slots = tuple(card.slots)
+        with mock.patch("traceback.print_exc"):
+            self.assertEqual(transmit(card, b"\x80\x2A\0\0").hex(), "6581")
