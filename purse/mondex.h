@@ -36,7 +36,8 @@ typedef struct {
    * never disturbs the other slot. */
   int (*read)(void* context, unsigned slot, uint8_t* bytes);
   int (*write)(void* context, unsigned slot, const uint8_t* bytes);
-  /* The scheme's MAC: writes MONDEX_TAG_SIZE bytes. */
+  /* The scheme's MAC: writes MONDEX_TAG_SIZE bytes. It cannot report failure:
+   * one that fails must not return. */
   void (*mac)(void* context, const uint8_t* message, size_t size, uint8_t* tag);
 } mondex_host;
 
