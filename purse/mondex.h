@@ -36,7 +36,8 @@ typedef struct {
    * never disturbs the other slot. */
   int (*read)(void* context, unsigned slot, uint8_t* bytes);
   int (*write)(void* context, unsigned slot, const uint8_t* bytes);
-  /* The scheme's MAC: writes MONDEX_TAG_SIZE bytes. */
+  /* The scheme's MAC: writes MONDEX_TAG_SIZE bytes. It cannot report failure:
+   * one that fails must not return. */
   void (*mac)(void* context, const uint8_t* message, size_t size, uint8_t* tag);
 } mondex_host;
 
@@ -49,7 +50,8 @@ typedef struct {
   uint32_t log_capacity; /* 1 to 8 */
 } mondex_terms;
 
-/* It must stay where it is once it is initialised. It needs no clean-up. */
+/* Once initialised it must not be moved or copied, and nothing else may write
+ * to its slots. It needs no clean-up. */
 typedef struct {
   uint64_t opaque[MONDEX_CARD_SIZE / 8];
 } mondex_card;

@@ -16,6 +16,8 @@ using world::hex;
 
 const Purse<> kNew = new_purse(kAlice, 10, kLimits);
 
+static_assert(!std::is_copy_constructible_v<Card>);
+
 bool is_protected(Op op) {
   return op == Op::req || op == Op::val || op == Op::ack || op == Op::clear ||
          op == Op::increase;
@@ -100,6 +102,18 @@ TEST_CASE("no changed bit, kind or key gets a protected message accepted") {
     REQUIRE(card.storage.slots == stored);
     REQUIRE(card.send(genuine.bytes()) == Sw::ok);
   }
+}
+
+TEST_CASE("an authentic message of another version is refused") {
+  TestCard card(kNew);
+  REQUIRE(card.send(start_from(kPayment)) == Sw::ok);
+  Apdu req;
+  begin_sealed(req, Purpose::req, kWireVersion + 1);
+  req.put(kPayment);
+  end_sealed(req, kKey);
+  Apdu command = card.command(give(kAlice, Op::req, kPayment));
+  std::ranges::copy(req.bytes(), &command.data[5]);
+  CHECK(card.send(command.bytes()) == Sw::bad_field);
 }
 
 TEST_CASE("a permit to increase works once, on the card that it names") {

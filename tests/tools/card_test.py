@@ -1,9 +1,13 @@
+import hmac
+import os
 import shutil
 import socket
 import sqlite3
+import subprocess
+from unittest import mock
 
 from support.cards import ENQUIRE, CardTest, apdu, start
-from support.cli import ROOT
+from support.cli import MONDEX, ROOT
 
 
 class Cards(CardTest):
@@ -79,10 +83,28 @@ class Cards(CardTest):
         for place in [*range(58), 100, 412, 4096, 4110, 4200]:
             damage(place)
             self.assertEqual(self.show("alice")["balance"], "7")
+            self.assertEqual((self.tmp / "alice").read_bytes(), sound)
+        (self.tmp / "alice").write_bytes(sound[:4096])
+        self.show("alice")
+        self.assertEqual((self.tmp / "alice").read_bytes(), sound)
         for places, cause in [((100, 4200), "damaged in both slots"),
                               ((20, 4120), "both copies of its header")]:
             damage(*places)
             self.assertIn(cause, self.mondex("card", "show", "alice", status=2))
+
+    def test_a_newer_card_file_is_left_alone(self):
+        half = bytearray((self.tmp / "alice").read_bytes()[:4096])
+        half[7] = 2
+        half[40:56] = hmac.digest(half[8:40], half[:40], "sha256")[:16]
+        (self.tmp / "alice").write_bytes(2 * half)
+        self.assertIn("version 2",
+                      self.mondex("card", "show", "alice", status=2))
+        self.assertEqual((self.tmp / "alice").read_bytes(), 2 * half)
+
+    def test_output_never_lands_in_a_card_file(self):
+        subprocess.run(["sh", "-c", '"$@" >&- 2>&-', "sh", MONDEX, "card",
+                        "apdu", "alice", *[ENQUIRE] * 100], cwd=self.tmp)
+        self.assertEqual(self.show("alice")["balance"], "10")
 
     def test_a_served_card_is_locked_and_on_loopback(self):
         _, address = self.serve("alice")
@@ -106,7 +128,8 @@ class Cards(CardTest):
         req = apdu(0x24, self.send("bob", start(0x22, 1, 3, 0)))
         for write, balance in ((1, "10"), (2, "7")):
             server, address = self.serve("alice", "--tear-at", write)
-            self.mondex("card", "apdu", address, req, status=3)
+            report = self.json("card", "apdu", address, ENQUIRE, req, status=3)
+            self.assertEqual([r["sw"] for r in report["responses"]], ["9000"])
             self.assertEqual(server.wait(), 0)
             self.assertEqual(self.show("alice")["balance"], balance)
         self.send("bob", apdu(0x26, self.send("alice", apdu(0x2E))))
@@ -125,3 +148,47 @@ class Cards(CardTest):
         req = self.send("new", start(0x22, 1, 1, 2))
         self.send("v1.card", start(0x20, 3, 1, 0))
         self.send("v1.card", apdu(0x24, req))
+
+
+class BadDisk(CardTest):
+    def setUp(self):
+        super().setUp()
+        subprocess.run(["c++", "-shared", "-fPIC", "-o", self.tmp / "disk.so",
+                        ROOT / "tests/purse/bad_disk.cpp"], check=True)
+
+    def disk(self, **faults):
+        return mock.patch.dict(
+            os.environ, LD_PRELOAD=str(self.tmp / "disk.so"),
+            ASAN_OPTIONS="verify_asan_link_order=0", **faults)
+
+    def test_an_unreadable_block_is_mended(self):
+        sound = (self.tmp / "alice").read_bytes()
+        for block, rest in (("0", bytes(4096) + sound[4096:]),
+                            ("1", sound[:4096] + bytes(4096))):
+            (self.tmp / "alice").write_bytes(rest)
+            with self.disk(BAD_BLOCK=block):
+                self.assertEqual(self.show("alice")["balance"], "10")
+            self.assertEqual((self.tmp / "alice").read_bytes(), sound)
+
+    def test_no_val_leaves_before_both_halves_are_synced(self):
+        self.send("alice", start(0x20, 2, 3, 0))
+        req = apdu(0x24, self.send("bob", start(0x22, 1, 3, 0)))
+        before = (self.tmp / "alice").read_bytes()
+        # Power-up takes sync 0, and the debit 1 and 2.
+        for first in ("1", "2"):
+            (self.tmp / "alice").write_bytes(before)
+            with self.disk(BAD_SYNC=first):
+                self.assertRegex(
+                    self.mondex("card", "apdu", "alice", req, status=3),
+                    "^6581.*Input/output error")
+        # Both halves now hold the debit, but only in the cache.
+        with self.disk(BAD_SYNC="0"):
+            self.assertIn("Input/output error", self.mondex(
+                "card", "apdu", "alice", apdu(0x2E), status=2))
+        self.send("bob", apdu(0x26, self.send("alice", apdu(0x2E))))
+
+    def test_files_are_made_where_a_rename_takes_no_flags(self):
+        with self.disk():
+            self.mondex("issuer", "issue", "db", "new", "--balance", 1)
+        self.assertEqual(self.show("new")["balance"], "1")
+        self.assertEqual(list(self.tmp.glob("*draft*")), [])

@@ -1,6 +1,8 @@
 // A simulated card that lives in a file. docs/card-format.md has the layout.
 #pragma once
 
+#include <sys/types.h>
+
 #include <optional>
 
 #include "purse/card.hpp"
@@ -48,10 +50,15 @@ class CardFile final : Storage {
   [[nodiscard]] std::string fault() const;
 
  private:
-  CardFile(io::Path path, const Rules<>& rules, const Key& key);
+  CardFile(io::Path path, const Rules<>& rules, Key key);
 
   void lock(Duration patience);
   void read_key();
+  bool mend_headers();
+  /// Keeps the reason if a system call failed.
+  bool note(bool succeeded);
+  bool read_at(off_t offset, std::span<std::uint8_t> bytes);
+  bool sync();
   bool read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) override;
   bool write(unsigned slot,
              std::span<const std::uint8_t, kSlotSize> bytes) override;
@@ -62,6 +69,7 @@ class CardFile final : Storage {
   Card card_;
   Tear tear_;
   std::uint64_t writes_ = 0;
+  bool synced_ = false;
   int error_ = 0;
 };
 
