@@ -56,11 +56,14 @@ class Vocabulary {
                                       const Payment<>& p) const {
     if (props_.empty()) return 0;
     const spec::Standing<> in = spec::standing(spec::AsIntermediate(world), p);
+    const auto logs = [&](Native::Name n) {
+      return spec::contains(world.purse(n).log, p);
+    };
     const std::array<bool, kPurseProps.size()> values{
         in.from_in_epa,
         in.to_in_epv,
-        in.from_logs,
-        in.to_logs,
+        logs(p.payer),
+        logs(p.payee),
         world.archived(p.payer, p),
         world.archived(p.payee, p),
         in.debited(),

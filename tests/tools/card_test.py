@@ -30,6 +30,8 @@ class Cards(CardTest):
         self.assertIn("named 2 already", self.mondex(
             "issuer", "issue", "db", "new", "--balance", 1, "--name", 2,
             status=1))
+        self.assertIn("the database uses", self.mondex(
+            "issuer", "issue", "db", "db-journal", "--balance", 1, status=2))
         (self.tmp / "link").unlink()
         self.assertEqual(
             {path: path.read_bytes() for path in self.tmp.iterdir()}, before)

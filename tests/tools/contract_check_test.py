@@ -23,8 +23,8 @@ class Models(ContractTest):
 
     def test_the_repaired_provider(self):
         model = MODEL.replace(" p>4", " p>3").replace("p&p>3 h>4", "p&p>3")
-        self.assertEqual(self.failures(PROVIDER, model),
-                         {"c3": "unmet o sfD d&n l", "c5": "violated o sfD o h"})
+        self.assertEqual(self.failures(PROVIDER, model), {
+            "c3": "unmet o sfD d&n l", "c5": "violated o sfD o h"})
 
     def test_violated_comes_before_unmet_and_unmet_before_stuck(self):
         model = "initial 0\nfinal 1\n0: c>9 a>1\n1: a>2\n2: b>1"
@@ -57,7 +57,8 @@ class Analyse(ContractTest):
                 ("x: O(a) and F(a);", "x", "", ""),
                 ("x: [b]P(a) and always F(a);", "x", "b", ""),
                 ("exclusive a b; x: O(a) and P(b);", "x", "", ""),
-                ("x: O(a) else true; y: O(c); z: F(a) else O(b);", "xz", "", ""),
+                ("x: O(a) else true; y: O(c); z: F(a) else O(b);",
+                 "xz", "", ""),
                 ("x: [b.t?] O(p&p); y: next F(p);", "xy", "b", "t?")]:
             with self.subTest(rules):
                 self.assertEqual(
@@ -127,7 +128,7 @@ class Compose(ContractTest):
         self.compose(roles, "--strong", status=1)
 
     def test_choices_that_cannot_finish_are_pruned_and_loops_stay(self):
-        roles = ("automaton x\ninitial s\nfinal s\ns: !a>s !b>dead\ndead: ?c>s\n"
+        roles = ("automaton x\ninitial s\nfinal s\ns: !a>s !b>t\nt: ?c>s\n"
                  "automaton y\ninitial s\nfinal s\ns: ?a>s ?b>s")
         self.assertEqual(self.moves(roles), [(0, 0, "a", "x", "y")])
 

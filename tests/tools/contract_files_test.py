@@ -109,7 +109,7 @@ class Files(ContractTest):
         self.save("r.cl", declared + "".join(
             f"r{name}: right x|{name};" for name in names))
         command = ("contract", "monitor", rules, self.save("log", "x\n" * 15))
-        self.assertIn("10,000 possible wallets", self.mondex(*command, status=3))
+        self.assertIn("10,000 possible", self.mondex(*command, status=3))
         self.mondex(*command, "--enforcement", "offline")
         roles = self.save("f", "\n".join(f"{name}: !a" for name in names))
         self.assertIn("limit", self.mondex("contract", "compose", roles,

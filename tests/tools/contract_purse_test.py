@@ -23,9 +23,9 @@ class Scheme(ContractTest):
                 self.fails(rule, ("--variant", variant), steps, flags.split())
 
     def fails(self, rule, variant, steps, flags):
-        lines = SCHEME.read_text().split(";")
-        alone = self.save("r.cl", ";".join(
-            lines[:2] + [each for each in lines if f"\n{rule}:" in each] + [""]))
+        parts = SCHEME.read_text().split(";")
+        kept = parts[:2] + [each for each in parts if f"\n{rule}:" in each]
+        alone = self.save("r.cl", ";".join(kept) + ";")
         [found] = self.json("contract", "check", alone, *variant, *flags,
                             "--trace", "trace", status=1)["clauses"]
         self.assertEqual((found["outcome"], len(found["steps"])),
@@ -56,6 +56,11 @@ class Scheme(ContractTest):
         self.assertEqual(
             {each["name"]: len(each["steps"]) for each in report["clauses"]},
             actions | props)
+
+    def test_a_cleared_record_is_no_longer_logged(self):
+        rules = self.save("r.cl", "actions payee_clear; props payee_logged;"
+                          "r: always F(payee_clear.payee_logged?);")
+        self.mondex("contract", "check", rules, "--max-seq", 1)
 
     def test_a_debit_may_never_be_credited(self):
         rules = self.save("r.cl", "actions debit credit;"

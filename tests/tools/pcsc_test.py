@@ -4,6 +4,7 @@ vpcd listens on every interface, so these tests start again inside a private
 namespace that has only loopback.
 """
 
+import concurrent.futures
 import ctypes
 import os
 import re
@@ -84,11 +85,16 @@ class Reader(CardTest):
         self.assertIn("does not pick one reader", self.mondex(
             "card", "apdu", "pcsc:Virtual", ENQUIRE, status=2))
 
-    def test_an_apdu_takes_under_a_millisecond(self):
-        times = sorted(self.milliseconds_of_enquiries())
-        print(f"an enquiry takes {statistics.median(times):.3f} ms")
-        # A busy machine slows some of them; a delayed TCP ack slows them all.
-        self.assertLess(times[len(times) // 10], 1)
+    def test_a_thousand_enquiries_are_answered(self):
+        """The time is a figure for the docs, which no test depends on."""
+        median = statistics.median(self.milliseconds_of_enquiries())
+        print(f"an enquiry takes {median:.3f} ms")
+
+    def test_competing_terminals_wait_for_the_readers(self):
+        with concurrent.futures.ThreadPoolExecutor(4) as pool:
+            list(pool.map(lambda _: self.mondex("pay", "pcsc:0", "pcsc:1", 1),
+                          range(8)))
+        self.assertEqual(int(self.send("pcsc:1", ENQUIRE)[34:50], 16), 8)
 
     def test_pay_through_two_readers(self):
         self.mondex("pay", "pcsc:0", "pcsc:1", 3, "--tear-at", 11, status=3)

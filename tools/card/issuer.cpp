@@ -87,6 +87,10 @@ Native::Name Issuer::issue(const io::Path& card,
                            Native::Value balance, const Limits<>& limits) {
   if (balance > limits.max_balance)
     throw BadInput("--balance is above --max-balance");
+  for (const char* suffix : {"-journal", "-wal", "-shm"}) {
+    if (weakly_canonical(absolute(card)) == canonical(path_).concat(suffix))
+      throw BadInput(card.string() + " is a name that the database uses");
+  }
   io::NewFile file(card);
   Terms terms{scheme_, 0, balance, limits};
   db_.transaction([&] {

@@ -246,7 +246,8 @@ Exit run(int argc, char** argv) {
     return Exit::bad_input;
   }
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-    throw world::BadInput("cannot write the output");
+    // Not status 2, which says that nothing was done: a payment may have been.
+    throw std::runtime_error("cannot write the output");
   }
   return status;
 }
