@@ -12,10 +12,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from peer_model import Scenario, machine_of, murphi, promela
 
+CONTRACTS = pathlib.Path(__file__).resolve().parents[2] / "examples/contracts"
 LARGE = Scenario(purses=2, max_seq=4, max_value=1, balance=1, log_capacity=4)
 SMALL = Scenario(purses=2, max_seq=3, max_value=1, balance=1, log_capacity=2)
 
@@ -109,17 +111,39 @@ def compare(mondex: str, scenario: Scenario) -> bool:
         target("bytes a state (32 or fewer)", size, size <= 32)])
 
 
-def replay_seconds(mondex: str, steps: int) -> float:
-    """Whole payments, so that the ether keeps growing."""
+def payments(steps: int) -> str:
+    """Whole ones, so that the ether keeps growing."""
     lines = ["purse alice 1000000", "purse bob 0"]
     for seq in range(steps // 5):
         lines += [f"alice startFrom bob 1 {seq}", f"bob startTo alice 1 {seq}",
                   "alice req", "bob val", "alice ack"]
-    pathlib.Path("long.scenario").write_text("\n".join(lines))
-    seconds = min(timed(mondex, "replay", "long.scenario").seconds
-                  for _ in range(3))
-    print(f"replay of {steps:,} steps: {seconds:.3f} s")
-    return seconds
+    return "\n".join(lines)
+
+
+def bills(steps: int) -> str:
+    """A client of provider.cl, which pays each bill late."""
+    return "o\nsfD\n" + "h\nhigh? d&n\nl\np&p\n" * (steps // 4)
+
+
+def is_linear(name: str, command: list[str], text: Callable[[int], str],
+              steps: int) -> bool:
+    seconds = []
+    for length in (steps, 10 * steps):
+        pathlib.Path("long").write_text(text(length))
+        seconds.append(min(timed(*command, "long").seconds for _ in range(3)))
+        print(f"{name}, {length:,} steps: {seconds[-1]:.3f} s")
+    ratio = seconds[1] / seconds[0]
+    return target("ratio (10 is linear)", ratio, ratio < 15)
+
+
+def all_linear(mondex: str) -> bool:
+    monitor = [mondex, "contract", "monitor"]
+    return all([
+        is_linear("replay", [mondex, "replay"], payments, 10_000),
+        is_linear("monitor a log", [*monitor, f"{CONTRACTS}/provider.cl"],
+                  bills, 100_000),
+        is_linear("monitor a scenario", [*monitor, f"{CONTRACTS}/scheme.cl"],
+                  payments, 10_000)])
 
 
 def main() -> bool:
@@ -133,10 +157,7 @@ def main() -> bool:
         os.chdir(directory)
         if args.quick:
             return compare(args.mondex, SMALL)
-        compared = compare(args.mondex, LARGE)
-        short = replay_seconds(args.mondex, 10_000)
-        ratio = replay_seconds(args.mondex, 100_000) / short
-        return target("ratio (10 is linear)", ratio, ratio < 15) and compared
+        return all([all_linear(args.mondex), compare(args.mondex, LARGE)])
 
 
 if __name__ == "__main__":
