@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "spec/asked.hpp"
 #include "world/concrete.hpp"
 #include "world/replay.hpp"
 #include "world/vocabulary.hpp"
@@ -66,8 +67,11 @@ class PaymentMonitors {
     note(audit, {}, Kind::violated, monitors_[0].monitor.take_violations());
   }
 
-  void step(const World& before, const std::vector<Event>& events,
-            Finding where) {
+  void step(const World& before, Native::Name actor,
+            const std::vector<Event>& events, Finding where) {
+    // A wrong purse can change its payment's propositions with no event.
+    const Payment<>& held = before.purse(actor).payment;
+    if (places_.contains(held)) awake_.insert(places_[held]);
     for (const Event& event : events) {
       const auto [found, added] =
           places_.try_emplace(event.payment, monitors_.size());
@@ -81,7 +85,7 @@ class PaymentMonitors {
           monitor.step(step, vocabulary_.props(before, payment));
       where.payment = name(place);
       note(audit_, where, rules_.text(step), result);
-      return !result.changed &&
+      return !result.changed && payment != held &&
              std::ranges::count(events, payment, &Event::payment) == 0;
     });
   }
@@ -183,9 +187,10 @@ Audit audit_scenario(Contract& rules, contract::Enforcement enforcement,
     const Step<>& step = scene.step;
     const Effect<> effect = perform(purse, world, step);
     where = {.step = ++audit.steps, .line = scene.line};
-    if (effect.accepted())
-      monitors.step(
-          world, events_of(world.purse(step.actor), step, effect.purse), where);
+    const Purse<>& before = world.purse(step.actor);
+    if (effect.accepted() || !spec::refusal_changes_nothing(before, effect))
+      monitors.step(world, step.actor, events_of(before, step, effect.purse),
+                    where);
     world.apply(step.actor, effect);
     if (audit.findings.size() == kMaxFindings) break;
   }

@@ -31,6 +31,16 @@ std::vector<std::string> offered_actions() {
                              name, fmt::join(offered, " ")));
 }
 
+/// A wrong purse may drop its payment under any operation.
+bool gives_up(const Purse<>& before, const spec::Step<>& step,
+              const Purse<>& after) {
+  if (spec::idle(before)) return false;
+  if (spec::aborts(step.op)) return true;
+  const Op last = before.status == Status::epv ? Op::val : Op::ack;
+  if (step.op == last && step.payment == before.payment) return false;
+  return spec::idle(after) || after.payment != before.payment;
+}
+
 }  // namespace
 
 std::vector<Event> events_of(const Purse<>& before, const spec::Step<>& step,
@@ -39,8 +49,7 @@ std::vector<Event> events_of(const Purse<>& before, const spec::Step<>& step,
   const auto add = [&](Deed deed, const Payment<>& p) {
     events.push_back({p, deed, step.actor});
   };
-  if (spec::aborts(step.op) && !spec::idle(before))
-    add(Deed::abort, before.payment);
+  if (gives_up(before, step, after)) add(Deed::abort, before.payment);
   if (after.log.size > before.log.size)
     add(Deed::log, after.log.records.get(before.log.size));
   for (const Payment<>& p : records(before.log)) {

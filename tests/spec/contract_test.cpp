@@ -126,5 +126,35 @@ TEST_CASE("a debit is seen under whatever operation makes it") {
   CHECK(found.steps.size() == 4);
 }
 
+TEST_CASE("an audit sees what a wrong purse does on the side") {
+  struct Sly final : Rules<> {
+    Reply<> resend(Purse<>& purse) const override {
+      --purse.balance;
+      return {Refusal::not_waiting};
+    }
+    Reply<> increase(Purse<>& purse, Seq /*amount*/) const override {
+      if (purse.status == Status::epa) purse.status = Status::epr;
+      return {};
+    }
+  } const sly;
+  Contract rules = spec::contract::parse_contract(
+      "actions debit; props debited;"
+      "once: always [debit] always F(debit);"
+      "kept: always [debited?] always F(!debited?);");
+  const auto findings = [&](const std::string& steps) {
+    const world::Scenario run = world::parse_scenario(
+        "purse a 9\npurse b 0\npurse c 0\n"
+        "a startFrom b 1 0\nb startTo a 1 0\na req\n"
+        "b val\nc abort\nc abort\n" +
+            steps,
+        "run");
+    return audit_scenario(rules, Enforcement::history, sly, run).findings;
+  };
+  CHECK(findings("").empty());
+  CHECK(findings("a resend").at(0).what == "once");
+  CHECK(findings("a increase 0\nc abort").at(0).kind ==
+        world::Finding::Kind::violated);
+}
+
 }  // namespace
 }  // namespace mondex::test::formulas
