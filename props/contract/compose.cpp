@@ -142,6 +142,7 @@ std::vector<Automaton> read_automata(std::string_view text,
   for (const Automaton& each : automata) {
     if (each.machine.finals.empty())
       in.fail(world::quoted(each.name) + " has no final state");
+    each.machine.check_mentions(file);
   }
   if (automata.empty()) in.fail("there is no automaton");
   return automata;

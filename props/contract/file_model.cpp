@@ -24,6 +24,7 @@ class FileModel final : public System {
     }
     if (machine_.finals.empty())
       in.fail("a model needs 'initial STATE' and 'final STATE...'");
+    machine_.check_mentions(file);
   }
 
   std::vector<Edge> edges(std::uint32_t state) override {
@@ -44,7 +45,7 @@ class FileModel final : public System {
     const auto prop = rules.props.find(name);
     if (!prop) in.fail(world::quoted(name) + " is not declared under 'props'");
     while (!in.left().empty())
-      props_[machine_.state(in.take(""))] |= contract::Props{1} << *prop;
+      props_[machine_.mention(in)] |= contract::Props{1} << *prop;
   }
 
   Machine machine_;

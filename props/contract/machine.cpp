@@ -1,11 +1,33 @@
 #include "props/contract/machine.hpp"
 
+#include <fmt/format.h>
+
+#include "world/verdict.hpp"
+
 namespace mondex::props {
 
 spec::contract::Id Machine::state(std::string_view name) {
   const auto id = states.add(name);
   edges.resize(states.list().size());
   return id;
+}
+
+spec::contract::Id Machine::mention(world::Tokens& in) {
+  const auto id = state(in.take("a state"));
+  line_of_mention.emplace(id, in.line());
+  return id;
+}
+
+void Machine::check_mentions(std::string_view file) const {
+  std::vector<bool> entered(edges.size());
+  for (const auto& list : edges) {
+    for (const Edge& edge : list) entered[edge.to] = true;
+  }
+  for (const auto& [id, line] : line_of_mention) {
+    if (id == 0 || entered[id] || !edges[id].empty()) continue;
+    throw world::BadInput(fmt::format("{}:{}: no edge has the state {}", file,
+                                      line, world::quoted(states[id])));
+  }
 }
 
 void Machine::read_line(world::Tokens& in, const CheckLabel& check_label) {
@@ -16,7 +38,7 @@ void Machine::read_line(world::Tokens& in, const CheckLabel& check_label) {
     return;
   }
   if (in.accept("final")) {
-    do finals.insert(state(in.take("a state")));
+    do finals.insert(mention(in));
     while (!in.left().empty());
     return;
   }

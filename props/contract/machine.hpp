@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -27,6 +28,12 @@ struct Machine {
   /// Reads a line `initial S`, `final S...` or `S: label>S...`.
   void read_line(world::Tokens& in, const CheckLabel& check_label);
   spec::contract::Id state(std::string_view name);
+  /// For a state that the line only speaks of, and that an edge must have.
+  spec::contract::Id mention(world::Tokens& in);
+  /// Throws BadInput for a mention of a state that there is not.
+  void check_mentions(std::string_view file) const;
+
+  std::map<spec::contract::Id, std::size_t> line_of_mention;
 };
 
 }  // namespace mondex::props

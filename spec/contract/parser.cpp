@@ -53,7 +53,9 @@ class Parser {
 
   void declare(Names& names, const Names& others) {
     do {
-      if (in_.sees(":", 1)) in_.expected("';'");
+      if (in_.sees(":", 1) || in_.sees("actions") || in_.sees("props") ||
+          in_.sees("exclusive"))
+        in_.expected("';'");
       if (in_.sees("any")) in_.expected("a name that is no keyword");
       const std::string_view name = in_.name("a name or ';'");
       if (others.find(name)) fail_here("is both an action and a proposition");

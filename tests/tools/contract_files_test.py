@@ -57,6 +57,7 @@ class Files(ContractTest):
                 ("r: O(a) xor F(b);", "2:13: expected 'O'"),
                 ("r: true; r: true;", "2:10: 'r' is the name of another"),
                 ("props a; r: true;", "2:7: 'a' is both"),
+                ("actions x\nexclusive a b;", "3:1: expected ';'"),
                 ("", "1:28: expected a rule")]:
             with self.subTest(rules):
                 self.assertIn("r.cl:" + error, self.error(
@@ -73,6 +74,10 @@ class Files(ContractTest):
                 (model, "0: a>0", "1: 'initial STATE' comes first"),
                 (model, MODEL + "0: a", "3: 'a' is not an edge"),
                 (model, MODEL + "0: x>0", "3: 'x' is not declared"),
+                (model, MODEL + "prop t 0, 1\n0: a>1",
+                 "3: no edge has the state '0,'"),
+                (("compose",), "automaton x\ninitial s\nfinal S\ns: !a>s",
+                 "3: no edge has the state 'S'"),
                 (model, "initial 0", "1: a model needs"),
                 (("compose",), "x: a", "1: 'a' is neither an offer"),
                 (("compose",), "x: !a\nx: ?a", "2: 'x' is defined twice")]:
