@@ -40,7 +40,8 @@ bool Contract::allows(const Step& step) const {
 std::vector<Id> Contract::standing_clauses() const {
   std::vector<Id> list;
   for (Id id = 0; id < items.size(); ++id) {
-    if (items[id].kind == Item::Kind::clause && !items[id].pending)
+    if (items[id].kind == Item::Kind::clause && !items[id].pending &&
+        !items[id].power)
       list.push_back(id);
   }
   return list;

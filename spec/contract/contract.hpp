@@ -33,6 +33,8 @@ struct Item {
   bool pending = false;
   Clause clause = kTrue;
   std::set<Id> actions;  ///< of a right or a duty
+  /// Is it `always P(change)` or `always F(change)`, and no more?
+  bool power = false;
 };
 
 /// An action `who_verb_item`.
@@ -53,7 +55,7 @@ struct Contract {
   [[nodiscard]] std::optional<Change> change(std::string_view action) const;
   /// Has it no two actions that are exclusive?
   [[nodiscard]] bool allows(const Step& step) const;
-  /// The items that are clauses and are in force from the start.
+  /// The clauses that are in force from the start, except those of power.
   [[nodiscard]] std::vector<Id> standing_clauses() const;
   /// `a&b`, or `-`.
   [[nodiscard]] std::string text(const Step& step) const;

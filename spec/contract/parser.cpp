@@ -91,6 +91,7 @@ class Parser {
       item.actions = {action()};
     } else {
       item.clause = clause();
+      item.power = powers_.contains(item.clause);
     }
     contract_.items.push_back(item);
   }
@@ -198,11 +199,21 @@ class Parser {
       const Words inner = basic();
       return located(sign, [&] { return make_.negation(inner); });
     }
-    if (!in_.sees("?", 1)) return make_.action(action());
+    if (!in_.sees("?", 1)) return single_action();
     const auto prop = contract_.props.find(in_.name("a proposition"));
     if (!prop) fail_here("is not declared under 'props'");
     in_.expect("?");
     return Actions::test(*prop);
+  }
+
+  Words single_action() {
+    const Id id = action();
+    Words words = make_.action(id);
+    if (contract_.change(contract_.actions[id])) {
+      powers_.insert({make_.always(make_.permitted(words)),
+                      make_.always(make_.forbidden(words, kFalse))});
+    }
+    return words;
   }
 
   Id action() {
@@ -243,6 +254,7 @@ class Parser {
   Lexer in_;
   Contract contract_;
   Clauses& make_ = contract_.clauses;
+  std::set<Clause> powers_;
   int depth_ = 0;
 };
 

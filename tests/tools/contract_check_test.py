@@ -37,6 +37,14 @@ class Models(ContractTest):
         self.failures(NAMES + "r: eventually O(a);",
                       "initial 0\nfinal 1\n0: b>0 a>1", status=0)
 
+    def test_powers_are_left_to_the_monitor(self):
+        rules = self.save("r.cl", "actions debit; r: F(debit);"
+                          "w: always P(issuer_cancel_r);")
+        report = self.json("contract", "check", rules, "--max-seq", 1)
+        self.assertEqual(report["left_out"], ["w"])
+        self.assertEqual(self.monitor("r: true; w: always P(me_cancel_r);",
+                                      "")["unchecked"], [])
+
     def test_permissions_and_diamonds_look_at_the_model(self):
         model = "initial 0\nfinal 3\nprop t 2\n0: a>1 a>2\n1: b>3\n2: c>3 b>3"
         rules = """p1: P(a.b); p2: P(a.c); p3: P(a.t?.c); p4: P(a + b);

@@ -38,8 +38,8 @@ Contract read_clauses(const std::string& file, Lines& left_out) {
   Contract rules = read_rules(file);
   const std::vector<contract::Id> standing = rules.standing_clauses();
   if (standing.empty())
-    throw world::BadInput(file +
-                          " has no clause that is in force from the start");
+    throw world::BadInput(
+        file + " has no clause about runs that is in force from the start");
   for (contract::Id item = 0; item < rules.items.size(); ++item) {
     if (std::ranges::count(standing, item) == 0)
       left_out.push_back(rules.names[item]);
@@ -92,7 +92,7 @@ Lines unchecked_in(const Contract& rules) {
     const auto needs_model = [&](contract::Id atom) {
       return rules.clauses.atom(atom).needs_model();
     };
-    if (std::ranges::any_of(atoms, needs_model))
+    if (!rules.items[item].power && std::ranges::any_of(atoms, needs_model))
       names.push_back(rules.names[item]);
   }
   return names;
