@@ -5,67 +5,71 @@
 namespace mondex::spec::contract {
 
 Rights::Rights(const Contract& contract, Enforcement enforcement)
-    : contract_(&contract), enforcement_(enforcement) {
+    : enforcement_(enforcement) {
   std::set<Id> cancellable;
   for (const std::string& action : contract.actions.list()) {
     const auto change = contract.change(action);
     if (change && change->verb == Change::Verb::cancel)
       cancellable.insert(change->item);
   }
-  std::map<std::set<Id>, Id> first_with;
+  std::map<std::set<Id>, Id> shared;
+  Id kinds = 0;
   for (Id id = 0; id < contract.items.size(); ++id) {
     const Item& item = contract.items[id];
     if (item.kind != Item::Kind::right) continue;
-    priced_.insert(item.actions.begin(), item.actions.end());
-    kinds_[id] = cancellable.contains(id)
-                     ? id
-                     : first_with.emplace(item.actions, id).first->second;
+    const bool alone =
+        enforcement != Enforcement::history || cancellable.contains(id);
+    kinds_[id] =
+        alone ? kinds : shared.emplace(item.actions, kinds).first->second;
+    if (kinds_[id] != kinds) continue;
+    for (const Id action : item.actions) payers_[action].push_back(kinds);
+    ++kinds;
   }
+  wallets_.emplace(kinds);
+  spent_on_.resize(kinds, kUnspent);
+}
+
+void Rights::change_each(const std::function<void(Wallet&)>& change) {
+  Wallets next;
+  for (Wallet wallet : wallets_) {
+    change(wallet);
+    next.insert(std::move(wallet));
+  }
+  wallets_ = std::move(next);
 }
 
 void Rights::grant(Id right) {
-  std::set<Wallet> next;
-  for (Wallet wallet : wallets_) {
-    wallet.insert(right);
-    next.insert(std::move(wallet));
-  }
-  wallets_ = std::move(next);
+  change_each([&](Wallet& wallet) { ++wallet[kinds_.at(right)]; });
 }
 
 void Rights::cancel(Id right) {
-  std::set<Wallet> next;
-  for (Wallet wallet : wallets_) {
-    wallet.erase(right);
-    next.insert(std::move(wallet));
-  }
-  wallets_ = std::move(next);
+  if (!kinds_.contains(right)) return;
+  change_each([&](Wallet& wallet) { wallet[kinds_.at(right)] = 0; });
 }
 
 bool Rights::needed_for(const Step& step) const {
   return std::ranges::any_of(
-      step, [&](Id action) { return priced_.contains(action); });
+      step, [&](Id action) { return payers_.contains(action); });
 }
 
 bool Rights::pay(const Step& step) {
-  Rights trial = *this;
-  for (const Id action : step) {
-    if (!priced_.contains(action)) continue;
-    const bool offline = enforcement_ == Enforcement::offline;
-    if (!(offline ? trial.match(action) : trial.strike(action))) return false;
-  }
-  *this = std::move(trial);
+  Step uses = step;
+  std::erase_if(uses, [&](Id action) { return !payers_.contains(action); });
+  if (enforcement_ == Enforcement::offline) return match(uses);
+  Wallets left = wallets_;
+  for (const Id action : uses) left = strike(left, action);
+  if (left.empty()) return false;
+  wallets_ = std::move(left);
   return true;
 }
 
-bool Rights::strike(Id action) {
-  std::set<Wallet> next;
-  for (const Wallet& wallet : wallets_) {
-    std::set<Id> struck;
-    for (const Id right : wallet) {
-      if (!fits(right, action) || !struck.insert(kinds_[right]).second)
-        continue;
+Rights::Wallets Rights::strike(const Wallets& wallets, Id action) const {
+  Wallets next;
+  for (const Wallet& wallet : wallets) {
+    for (const Id kind : payers_.at(action)) {
+      if (wallet[kind] == 0) continue;
       Wallet rest = wallet;
-      rest.erase(right);
+      --rest[kind];
       next.insert(std::move(rest));
       if (enforcement_ == Enforcement::online) break;
     }
@@ -75,28 +79,37 @@ bool Rights::strike(Id action) {
           "enforcement gives the same answer without them");
     }
   }
-  wallets_ = std::move(next);
-  return !wallets_.empty();
+  return next;
 }
 
-bool Rights::match(Id action) {
-  Wallet& fitting = uses_.emplace_back(*wallets_.begin());
-  std::erase_if(fitting, [&](Id right) { return !fits(right, action); });
-  std::set<Id> tried;
-  return rematch(static_cast<Id>(uses_.size() - 1), tried);
+bool Rights::match(const Step& uses) {
+  const std::size_t earlier = uses_.size();
+  const std::vector<Id> spent_before = spent_on_;
+  const Wallet& active = *wallets_.begin();
+  for (const Id action : uses) {
+    std::erase_if(uses_.emplace_back(payers_.at(action)),
+                  [&](Id kind) { return active[kind] == 0; });
+    std::vector<bool> tried(active.size());
+    if (rematch(static_cast<Id>(uses_.size() - 1), tried)) continue;
+    uses_.resize(earlier);
+    spent_on_ = spent_before;
+    return false;
+  }
+  return true;
 }
 
 /// An augmenting path: finds the use a right, moving other uses if need be.
-bool Rights::rematch(Id use, std::set<Id>& tried) {
-  const auto unspent = [&](Id right) { return !spent_on_.contains(right); };
-  const auto freed = [&](Id right) {
-    return tried.insert(right).second && rematch(spent_on_[right], tried);
+bool Rights::rematch(Id use, std::vector<bool>& tried) {
+  const auto unspent = [&](Id kind) { return spent_on_[kind] == kUnspent; };
+  const auto freed = [&](Id kind) {
+    if (tried[kind]) return false;
+    tried[kind] = true;
+    return rematch(spent_on_[kind], tried);
   };
-  auto right = std::ranges::find_if(uses_[use], unspent);
-  if (right == uses_[use].end())
-    right = std::ranges::find_if(uses_[use], freed);
-  if (right == uses_[use].end()) return false;
-  spent_on_[*right] = use;
+  auto kind = std::ranges::find_if(uses_[use], unspent);
+  if (kind == uses_[use].end()) kind = std::ranges::find_if(uses_[use], freed);
+  if (kind == uses_[use].end()) return false;
+  spent_on_[*kind] = use;
   return true;
 }
 

@@ -24,24 +24,27 @@ class Rights {
   [[nodiscard]] bool needed_for(const Step& step) const;
 
  private:
-  using Wallet = std::set<Id>;
+  /// How many rights there are of each kind.
+  using Wallet = std::vector<std::uint16_t>;
+  using Wallets = std::set<Wallet>;
+  static constexpr Id kUnspent = UINT32_MAX;
 
-  [[nodiscard]] bool fits(Id right, Id action) const {
-    return contract_->items[right].actions.contains(action);
-  }
-  bool strike(Id action);
-  bool match(Id action);
-  bool rematch(Id use, std::set<Id>& tried);
+  void change_each(const std::function<void(Wallet&)>& change);
+  [[nodiscard]] Wallets strike(const Wallets& wallets, Id action) const;
+  bool match(const Step& uses);
+  bool rematch(Id use, std::vector<bool>& tried);
 
-  const Contract* contract_;
   Enforcement enforcement_;
-  std::set<Id> priced_;  ///< the actions that some right names
-  /// Rights of one kind differ in nothing that could ever matter.
+  /// Rights of one kind differ in nothing that could ever matter. Only
+  /// history-based enforcement has more than one to a kind.
   std::map<Id, Id> kinds_;
+  /// For each action that some right names, the kinds that can pay for it.
+  std::map<Id, std::vector<Id>> payers_;
   /// Offline, the one wallet is the active rights, used or not.
-  std::set<Wallet> wallets_{Wallet{}};
-  std::vector<Wallet> uses_;  ///< offline: the rights that could pay for each
-  std::map<Id, Id> spent_on_;
+  Wallets wallets_;
+  /// Offline: the kinds that could pay for each use, and the use of each kind.
+  std::vector<std::vector<Id>> uses_;
+  std::vector<Id> spent_on_;
 };
 
 }  // namespace mondex::spec::contract

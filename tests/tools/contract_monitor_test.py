@@ -78,6 +78,13 @@ class Rights(ContractTest):
         refusals = self.monitor(rules, "a c c d", status=1)["findings"]
         self.assertEqual([each["step"] for each in refusals], [3])
 
+    def test_a_book_of_vouchers(self):
+        rules = NAMES + "".join(f"v{n}: right a|{'bc'[n % 2]};"
+                                for n in range(1000))
+        for flags in EXACT:
+            self.assert_verdict(rules, "a " * 500 + "b " * 500 + "c",
+                                "refused@1001", *flags)
+
     def test_each_occurrence_discharges_the_oldest_duty(self):
         rules = NAMES + "first: duty a; second: duty a;"
         for steps in ("a b a", "a&a"):
