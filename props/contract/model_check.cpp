@@ -12,6 +12,9 @@ using contract::Clause;
 using contract::Id;
 using Node = Graph::Node;
 
+/// A search keeps its edges, so this bounds its memory too.
+constexpr std::uint64_t kWorkForAnEdge = 10;
+
 State pair_of(std::uint32_t state, Clause clause) {
   return State{state} << 32U | clause;
 }
@@ -26,6 +29,8 @@ class Checker {
       : clauses_(clauses), system_(system), budget_(std::move(budget)) {
     budget_.max_states = std::min(budget_.max_states, kMaxPairs);
   }
+  /// The residuals of one search leave no less room for the next.
+  ~Checker() { clauses_.shrink(size_at_first_); }
 
   Judgement judge(Clause clause) {
     const Graph pairs = product(std::array{pair_of(0, clause)}, true);
@@ -52,6 +57,7 @@ class Checker {
       bool looked = false;
       const contract::Moment now = moment(state_of(pair), looked);
       for (const System::Edge& edge : system_.edges(state_of(pair))) {
+        clauses_.spend(kWorkForAnEdge);
         const std::tuple key(clause, now.props, edge.step);
         const auto known = residuals_.find(key);
         const Clause next =
@@ -138,6 +144,7 @@ class Checker {
   }
 
   contract::Clauses& clauses_;
+  contract::Clauses::Size size_at_first_ = clauses_.size();
   System& system_;
   Budget budget_;
   std::map<std::tuple<Clause, contract::Props, Id>, Clause> residuals_;

@@ -38,12 +38,17 @@ class Table {
   Table& operator=(Table&&) noexcept = default;
 
   Id id(T value) {
-    const auto [found, added] = ids_.emplace(std::move(value), size());
+    const auto [found, added] = ids_.try_emplace(std::move(value), size());
     if (added) values_.push_back(&found->first);
     return found->second;
   }
   const T& operator[](Id id) const { return *values_[id]; }
   [[nodiscard]] Id size() const { return static_cast<Id>(values_.size()); }
+  /// Forgets all but the first `count`.
+  void shrink(Id count) {
+    for (; size() > count; values_.pop_back())
+      ids_.erase(ids_.find(*values_.back()));
+  }
 
  private:
   std::map<T, Id> ids_;

@@ -7,6 +7,9 @@ namespace {
 
 using Kind = Atom::Kind;
 
+/// About what a node of a map, or a small vector, takes.
+constexpr std::size_t kNodeBytes = 64;
+
 void check_count(std::size_t alternatives) {
   if (alternatives <= kMaxAlternatives) return;
   throw TooComplex("a clause has more than 1000 alternatives");
@@ -19,9 +22,28 @@ Clauses::Clauses() {
   clauses_.id({Term{}});
 }
 
+void Clauses::shrink(const Size& size) {
+  atoms_.shrink(size.atoms);
+  clauses_.shrink(size.clauses);
+  conjunctions_.clear();
+  bytes_ = size.bytes;
+}
+
+void Clauses::take_room(std::size_t bytes) {
+  bytes_ += bytes;
+  if (bytes_ > kMaxClauseBytes)
+    throw TooComplex("what is left of the clauses has filled 1 GiB");
+}
+
 Clause Clauses::of(Atom atom) {
   spend(1 + atom.words.size());
-  return clauses_.id({{atoms_.id(std::move(atom))}});
+  std::size_t bytes = 4 * kNodeBytes;
+  for (const Word& word : atom.words)
+    bytes += kNodeBytes + word.size() * sizeof(Letter);
+  const Id fresh = atoms_.size();
+  const Id id = atoms_.id(std::move(atom));
+  if (id == fresh) take_room(bytes);
+  return clauses_.id({{id}});
 }
 
 Clause Clauses::of(Terms terms) {
@@ -36,7 +58,12 @@ Clause Clauses::of(Terms terms) {
     check_count(least.size());
   }
   std::ranges::sort(least);
-  return clauses_.id(std::move(least));
+  std::size_t bytes = kNodeBytes;
+  for (const Term& term : least) bytes += kNodeBytes + term.size() * sizeof(Id);
+  const Clause fresh = clauses_.size();
+  const Clause made = clauses_.id(std::move(least));
+  if (made == fresh) take_room(bytes);
+  return made;
 }
 
 Clause Clauses::both(Clause a, Clause b) {
@@ -55,6 +82,7 @@ Clause Clauses::both(Clause a, Clause b) {
     }
   }
   const Clause made = of(std::move(terms));
+  take_room(kNodeBytes);
   conjunctions_.emplace(key, made);
   return made;
 }
@@ -114,15 +142,34 @@ Clause Clauses::permitted(const Words& words) {
 Clause Clauses::substitute(Clause clause,
                            const std::function<Clause(Id)>& replace) {
   Clause some = kFalse;
-  for (const Term& term : clauses_[clause]) {
-    Clause all = kTrue;
-    for (std::size_t i = 0; i < term.size() && all != kFalse; ++i) {
-      spend(1);
-      all = both(all, replace(term[i]));
-    }
-    some = either(some, all);
-  }
+  for (const Term& term : clauses_[clause])
+    some = either(some, substitute(term, replace));
   return some;
+}
+
+/// Parts with one alternative are joined all at once, which stores one clause
+/// and not one for each of them.
+Clause Clauses::substitute(const Term& term,
+                           const std::function<Clause(Id)>& replace) {
+  spend(term.size());
+  if (term.size() == 1) return replace(term[0]);
+  Clause others = kTrue;
+  Term plain;
+  for (const Id id : term) {
+    const Clause part = replace(id);
+    if (part == kFalse) return kFalse;
+    const Terms& terms = clauses_[part];
+    if (terms.size() > 1) {
+      others = both(others, part);
+    } else {
+      spend(terms[0].size());
+      plain.insert(plain.end(), terms[0].begin(), terms[0].end());
+    }
+  }
+  if (plain.empty()) return others;
+  std::ranges::sort(plain);
+  plain.erase(std::ranges::unique(plain).begin(), plain.end());
+  return both(others, of(Terms{plain}));
 }
 
 Clause Clauses::after(Clause clause, const Moment& now, const Step& step) {

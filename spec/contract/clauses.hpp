@@ -16,6 +16,8 @@ using Clause = Id;
 inline constexpr Clause kFalse = 0;
 inline constexpr Clause kTrue = 1;
 inline constexpr std::size_t kMaxAlternatives = 1000;
+/// Of all the clauses and residuals that are kept, by a rough count.
+inline constexpr std::size_t kMaxClauseBytes = 1U << 30U;
 
 struct Atom {
   enum class Kind : std::uint8_t {
@@ -75,20 +77,34 @@ class Clauses : public Actions {
   /// Adds each atom in the clause, at any depth.
   void gather_atoms(Clause clause, std::set<Id>& atoms) const;
 
+  struct Size {
+    Id atoms;
+    Id clauses;
+    std::size_t bytes;
+  };
+  [[nodiscard]] Size size() const {
+    return {atoms_.size(), clauses_.size(), bytes_};
+  }
+  /// Forgets each clause that was made since it had this size.
+  void shrink(const Size& size);
+
  private:
   using Term = std::vector<Id>;
   using Terms = std::vector<Term>;
 
+  void take_room(std::size_t bytes);
   Clause of(Atom atom);
   Clause of(Terms terms);
   Clause guarded(Atom::Kind kind, Words words, Clause then);
   Clause substitute(Clause clause, const std::function<Clause(Id)>& replace);
+  Clause substitute(const Term& term, const std::function<Clause(Id)>& replace);
   Clause atom_after(Id id, const Moment& now, const Step& step);
   bool atom_can_end(Id id, const Moment& now);
 
   Table<Atom> atoms_;
   Table<Terms> clauses_;
   std::unordered_map<std::uint64_t, Clause> conjunctions_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace mondex::spec::contract

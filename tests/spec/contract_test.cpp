@@ -110,6 +110,40 @@ TEST_CASE(
     CHECK(seen[outcome] > 10);
 }
 
+/// It has a residual for each history of thirty steps.
+Contract long_memory() {
+  std::string rule = "actions a b; rule: always [a";
+  for (int i = 0; i < 30; ++i) rule += ".any";
+  return spec::contract::parse_contract(rule + "] F(b);");
+}
+
+TEST_CASE("a step leaves little behind, and a search nothing") {
+  Contract rules = long_memory();
+  const auto at_first = rules.clauses.size();
+  std::string log;
+  for (int i = 0; i < 1000; ++i) log += i * i % 1009 % 2 == 0 ? "a\n" : "-\n";
+  CHECK(world::audit_log(rules, Enforcement::history, log, "log")
+            .findings.empty());
+  const auto later = rules.clauses.size();
+  CHECK(later.clauses - at_first.clauses < 1100);
+  CHECK(later.bytes - at_first.bytes > 100'000);
+
+  const auto found = props::check_on_model(
+      rules, "initial 0\nfinal 0\n0: a>0 ->0", "model", {.max_states = 1000});
+  CHECK(found.at(0).outcome == Outcome::inconclusive);
+  CHECK(rules.clauses.size().clauses == later.clauses);
+}
+
+TEST_CASE("residuals stop at the limit on their memory") {
+  Contract rules = long_memory();
+  auto full = rules.clauses.size();
+  full.bytes = spec::contract::kMaxClauseBytes;
+  rules.clauses.shrink(full);
+  const auto found =
+      props::check_on_model(rules, "initial 0\nfinal 0\n0: a>0", "model", {});
+  CHECK_THAT(found.at(0).why, Catch::Contains("1 GiB"));
+}
+
 TEST_CASE("a debit is seen under whatever operation makes it") {
   struct Greedy final : Rules<> {
     Reply<> resend(Purse<>& purse) const override {
