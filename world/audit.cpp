@@ -22,7 +22,9 @@ void note(Audit& audit, Finding where, Kind kind,
   where.kind = kind;
   for (const std::string& what : list) {
     where.what = what;
-    if (audit.findings.size() < kMaxFindings) audit.findings.push_back(where);
+    if (audit.findings.size() == kMaxFindings)
+      throw contract::TooComplex("there are more than 20 findings");
+    audit.findings.push_back(where);
   }
 }
 
@@ -31,6 +33,17 @@ void note(Audit& audit, const Finding& where, const std::string& step,
   if (!result.refusal.empty())
     note(audit, where, Kind::refused, {step + ": " + result.refusal});
   note(audit, where, Kind::violated, result.violated);
+}
+
+/// What was found before a limit stands.
+Audit within_limits(const std::function<void(Audit&)>& fill) {
+  Audit audit;
+  try {
+    fill(audit);
+  } catch (const contract::TooComplex& error) {
+    audit.cut_off = error.what();
+  }
+  return audit;
 }
 
 Props read_props(const Contract& rules, Tokens& in) {
@@ -121,10 +134,58 @@ class PaymentMonitors {
   std::set<std::size_t> awake_{0};
 };
 
+void follow_log(Audit& audit, Contract& rules,
+                contract::Enforcement enforcement, std::string_view text,
+                std::string_view file) {
+  Monitor monitor(rules, enforcement);
+  note(audit, {}, Kind::violated, monitor.take_violations());
+  Tokens in(text, file);
+  Props props = 0;
+  while (in.next_line()) {
+    props |= read_props(rules, in);
+    if (in.left().empty()) continue;
+    const std::string actions = read_actions(in);
+    const Finding where{.step = ++audit.steps, .line = in.line()};
+    const auto change = actions.find('&') == std::string::npos
+                            ? rules.change(actions)
+                            : std::nullopt;
+    try {
+      note(audit, where, actions,
+           change ? monitor.change(actions, *change)
+                  : monitor.step(read_step(rules, actions, in), props));
+    } catch (const contract::Error& error) {
+      in.fail(error.what());
+    }
+    props = 0;
+  }
+  note(audit, {.step = audit.steps, .line = in.line()}, Kind::unmet,
+       monitor.unmet(props));
+}
+
+void follow_scenario(Audit& audit, Contract& rules,
+                     contract::Enforcement enforcement, const Rules<>& purse,
+                     const Scenario& scenario) {
+  PaymentMonitors monitors(rules, enforcement, scenario.cast, audit);
+  World world = initial_world(scenario);
+  Finding where;
+  // A replay settles which message each line means.
+  for (const Scene& scene : replay(purse, scenario).scenes) {
+    const Step<>& step = scene.step;
+    const Effect<> effect = perform(purse, world, step);
+    where = {.step = ++audit.steps, .line = scene.line};
+    const Purse<>& before = world.purse(step.actor);
+    if (effect.accepted() || !spec::refusal_changes_nothing(before, effect))
+      monitors.step(world, step.actor, events_of(before, step, effect.purse),
+                    where);
+    world.apply(step.actor, effect);
+  }
+  monitors.end(world, where);
+}
+
 }  // namespace
 
 std::string_view Audit::outcome() const {
-  if (findings.empty()) return "holds";
+  if (findings.empty()) return cut_off.empty() ? "holds" : "inconclusive";
   return findings[0].kind == Kind::unmet ? "unmet" : "violated";
 }
 
@@ -149,53 +210,15 @@ contract::Step read_step(const Contract& rules, std::string_view text,
 
 Audit audit_log(Contract& rules, contract::Enforcement enforcement,
                 std::string_view text, std::string_view file) {
-  Audit audit;
-  Monitor monitor(rules, enforcement);
-  note(audit, {}, Kind::violated, monitor.take_violations());
-  Tokens in(text, file);
-  Props props = 0;
-  while (audit.findings.size() < kMaxFindings && in.next_line()) {
-    props |= read_props(rules, in);
-    if (in.left().empty()) continue;
-    const std::string actions = read_actions(in);
-    const Finding where{.step = ++audit.steps, .line = in.line()};
-    const auto change = actions.find('&') == std::string::npos
-                            ? rules.change(actions)
-                            : std::nullopt;
-    try {
-      note(audit, where, actions,
-           change ? monitor.change(actions, *change)
-                  : monitor.step(read_step(rules, actions, in), props));
-    } catch (const contract::Error& error) {
-      in.fail(error.what());
-    }
-    props = 0;
-  }
-  note(audit, {.step = audit.steps, .line = in.line()}, Kind::unmet,
-       monitor.unmet(props));
-  return audit;
+  return within_limits(
+      [&](Audit& audit) { follow_log(audit, rules, enforcement, text, file); });
 }
 
 Audit audit_scenario(Contract& rules, contract::Enforcement enforcement,
                      const Rules<>& purse, const Scenario& scenario) {
-  Audit audit;
-  PaymentMonitors monitors(rules, enforcement, scenario.cast, audit);
-  World world = initial_world(scenario);
-  Finding where;
-  // A replay settles which message each line means.
-  for (const Scene& scene : replay(purse, scenario).scenes) {
-    const Step<>& step = scene.step;
-    const Effect<> effect = perform(purse, world, step);
-    where = {.step = ++audit.steps, .line = scene.line};
-    const Purse<>& before = world.purse(step.actor);
-    if (effect.accepted() || !spec::refusal_changes_nothing(before, effect))
-      monitors.step(world, step.actor, events_of(before, step, effect.purse),
-                    where);
-    world.apply(step.actor, effect);
-    if (audit.findings.size() == kMaxFindings) break;
-  }
-  monitors.end(world, where);
-  return audit;
+  return within_limits([&](Audit& audit) {
+    follow_scenario(audit, rules, enforcement, purse, scenario);
+  });
 }
 
 bool is_scenario(std::string_view text) {

@@ -29,8 +29,9 @@ struct Finding {
 struct Audit {
   std::size_t steps = 0;
   std::vector<Finding> findings;  ///< in the order of their steps
+  std::string cut_off;  ///< why it did not reach the end, if it did not
 
-  /// "violated", "unmet" or "holds".
+  /// "violated", "unmet", "inconclusive" or "holds".
   [[nodiscard]] std::string_view outcome() const;
 };
 
@@ -38,7 +39,7 @@ struct Audit {
 contract::Step read_step(const contract::Contract& rules, std::string_view text,
                          const Tokens& in);
 
-/// These throw BadInput, and contract::TooComplex.
+/// These throw BadInput.
 Audit audit_log(contract::Contract& rules, contract::Enforcement enforcement,
                 std::string_view text, std::string_view file);
 /// Each payment has its own monitor, to which other accepted steps are empty.

@@ -105,6 +105,11 @@ class Files(ContractTest):
                 self.assertIn(cause, self.error(
                     "analyse", self.save("r.cl", NAMES + rules)))
 
+    def test_a_scenario_has_the_limit_that_replay_gives_it(self):
+        self.assertIn("32 MiB", self.error(
+            "monitor", EXAMPLES / "scheme.cl",
+            self.save("s", "purse a 1\n" + "#" * 2**25)))
+
     def test_work_past_a_limit_is_inconclusive(self):
         names = [f"a{n}" for n in range(30)]
         declared = f"actions x {' '.join(names)};"

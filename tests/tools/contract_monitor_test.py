@@ -48,6 +48,18 @@ class Clauses(ContractTest):
              for each in report["findings"]],
             [("y", 1, 1), ("x", 2, 3), ("z", 2, 3)])
 
+    def test_an_audit_that_stops_says_so_and_keeps_its_findings(self):
+        report = self.monitor(NAMES + "v: right a;", "a " * 50, status=1)
+        self.assertEqual((len(report["findings"]), report["cut_off"]),
+                         (20, "there are more than 20 findings"))
+        rules = NAMES + "r: F(b);" + "".join(
+            f"actions x{n}; v{n}: right a|x{n};" for n in range(30))
+        for first, status, outcome in [("b", 1, "violated"),
+                                       ("c", 3, "inconclusive")]:
+            report = self.monitor(rules, first + " a" * 9, status=status)
+            self.assertEqual((report["outcome"], report["steps"]), (outcome, 5))
+            self.assertIn("10,000 possible", report["cut_off"])
+
 
 class Rights(ContractTest):
     def test_vouchers(self):

@@ -72,6 +72,11 @@ Verdict verdict_of(Outcome outcome) {
                                           : Verdict::violated;
 }
 
+Verdict verdict_of(bool found_fault, const std::string& cut_off) {
+  if (found_fault) return Verdict::violated;
+  return cut_off.empty() ? Verdict::holds : Verdict::inconclusive;
+}
+
 void print(const ClauseResult& result) {
   fmt::print("{}: {}", result.name, word(result.outcome));
   if (!result.payment.empty()) fmt::print(" for {}", result.payment);
@@ -185,11 +190,8 @@ Exit ContractAnalyseCommand::run() const {
                               clause, listed(witness, "no steps"));
   }
   if (!json) fmt::print("{}", text);
-  Verdict verdict =
-      analysis.cut_off.empty() ? Verdict::holds : Verdict::inconclusive;
-  if (!analysis.conflicts.empty()) verdict = Verdict::violated;
   return conclude(
-      json, verdict,
+      json, verdict_of(!analysis.conflicts.empty(), analysis.cut_off),
       fmt::format("{} and {}{}", counted(analysis.conflicts.size(), "conflict"),
                   counted(details["superfluous"].size(), "superfluous clause"),
                   analysis.cut_off.empty()
@@ -205,13 +207,14 @@ Exit ContractMonitorCommand::run() const {
   const bool scenario = world::is_scenario(text);
   if (!scenario && !variant.empty())
     throw world::BadInput("--variant needs a scenario, not a log of actions");
+  if (scenario && text.size() > world::kMaxScenarioBytes)
+    throw world::BadInput(log + " is a scenario of more than 32 MiB");
   const world::Audit audit =
       scenario ? audit_scenario(contract, enforcement,
                                 world::catalogue().rules(variant),
                                 world::parse_scenario(text, log))
                : world::audit_log(contract, enforcement, text, log);
-  const Verdict verdict =
-      audit.findings.empty() ? Verdict::holds : Verdict::violated;
+  const Verdict verdict = verdict_of(!audit.findings.empty(), audit.cut_off);
   const Lines unchecked = unchecked_in(contract);
   Json findings = Json::array();
   for (const auto& [kind, step, line, what, payment] : audit.findings) {
@@ -233,9 +236,12 @@ Exit ContractMonitorCommand::run() const {
                 {"outcome", audit.outcome()},
                 {"steps", audit.steps},
                 {"findings", findings},
+                {"cut_off", audit.cut_off},
                 {"unchecked", unchecked}});
     return exit_status(verdict);
   }
+  if (!audit.cut_off.empty())
+    fmt::print("stopped at step {}: {}\n", audit.steps, audit.cut_off);
   if (!unchecked.empty())
     fmt::print("unchecked without a model: the permissions in {}\n",
                listed(unchecked, ""));
