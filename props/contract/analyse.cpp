@@ -15,6 +15,10 @@ using namespace spec::contract;
 using Tuple = std::vector<Clause>;
 
 constexpr std::uint64_t kMaxEdges = 30'000'000;
+// There is a search for each pair of clauses, and all share one allowance.
+constexpr std::uint64_t kWorkForAll = 2 * kWorkForASearch;
+constexpr std::uint64_t kWorkToStart = 20'000;
+constexpr std::uint64_t kWorkForAnAction = 10;
 
 /// Every input that some clauses can tell apart.
 class Inputs {
@@ -33,7 +37,6 @@ class Inputs {
       }
     }
     for (const auto& [action, most] : multiplicity_) add_action(action, most);
-    std::erase_if(steps, [&](const Step& step) { return !rules.allows(step); });
   }
 
   std::vector<Step> steps{Step{}};
@@ -102,9 +105,17 @@ class Inputs {
   }
 
   void add_action(Id action, std::size_t most) {
-    make_room(most + 1);
-    for (std::size_t i = 0, count = steps.size() * most; i < count; ++i)
-      steps.emplace_back(Step(steps[i])).push_back(action);
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      Step step = steps[i];
+      step.push_back(action);
+      rules_.clauses.spend(step.size() *
+                           (kWorkForAnAction + rules_.exclusive.size()));
+      if (std::ranges::equal_range(step, action).size() > most ||
+          !rules_.allows(step))
+        continue;
+      steps.push_back(std::move(step));
+      make_room(1);
+    }
   }
 
   Contract& rules_;
@@ -182,7 +193,7 @@ class Analyser {
   Graph search(Inputs& inputs, Table<Tuple>& tuples, const Tuple& first,
                std::size_t kept,
                const std::function<bool(const Tuple&)>& is_goal) {
-    rules_.clauses.allow(kWorkForASearch);
+    rules_.clauses.spend(kWorkToStart);
     const auto expand = [&](State state, const Graph::AddEdge& add) {
       const Tuple& tuple = tuples[static_cast<Id>(state)];
       if (is_goal(tuple)) return true;
@@ -283,6 +294,7 @@ class Analyser {
 Analysis analyse(Contract& rules, const Budget& budget) {
   Analysis analysis;
   Analyser analyser(rules, budget);
+  rules.clauses.allow(kWorkForAll);
   try {
     analyser.find_conflicts(analysis);
     for (const Id item : rules.standing_clauses())

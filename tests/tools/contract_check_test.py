@@ -79,6 +79,11 @@ class Analyse(ContractTest):
                       "x: O(p) and F(p&p);"):
             self.assertEqual(self.analyse(NAMES + rules)["conflicts"], [])
 
+    def test_exclusive_actions_do_not_multiply_the_steps(self):
+        names = " ".join(f"a{n}" for n in range(30))
+        self.analyse(f"actions {names}; exclusive {names};"
+                     f"r: O({names.replace(' ', '.')});")
+
     def superfluous(self, rules, status=0):
         return {each["name"]: each["beside"]
                 for each in self.analyse(rules, status)["superfluous"]}
