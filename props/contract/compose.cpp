@@ -14,8 +14,16 @@ using Move = Orchestration::Move;
 using Tuple = std::vector<Id>;
 
 constexpr std::size_t kMaxMoves = 2'000'000;
+constexpr std::size_t kMaxEdgesTried = 20'000'000;
+constexpr std::size_t kMaxNameBytes = 200;
+
+/// Each move has a copy of its names.
+void check_length(const world::Tokens& in, std::string_view name) {
+  if (name.size() > kMaxNameBytes) in.fail("a name has at most 200 bytes");
+}
 
 void check_label(const world::Tokens& in, std::string_view label) {
+  check_length(in, label.substr(1));
   if (label.size() > 1 && (label[0] == '!' || label[0] == '?')) return;
   in.fail(world::quoted(label) + " is neither an offer !a nor a request ?a");
 }
@@ -40,37 +48,31 @@ class Composition {
   Composition(const std::vector<Automaton>& automata, bool strong)
       : automata_(automata), strong_(strong) {
     tuples.id(Tuple(automata.size()));
+    for (std::size_t i = 0; i < automata.size(); ++i) {
+      const auto& all = automata[i].machine.edges;
+      for (Id state = 0; state < all.size(); ++state) {
+        for (const auto& [label, to] : all[state]) {
+          if (label[0] == '?')
+            requests_[label.substr(1)][{i, state}].push_back(to);
+        }
+      }
+    }
   }
 
   spec::contract::Table<Tuple> tuples;
   std::vector<Move> moves;  ///< between tuples
 
   void expand(Id from, const Graph::AddEdge& add) {
-    const auto keep = [&](const Tuple& to, const std::string& label,
-                          std::size_t offerer, const std::string& requester) {
-      if (moves.size() == kMaxMoves)
-        throw TooLarge("the limit on moves was reached");
-      moves.push_back({from, tuples.id(to), label.substr(1),
-                       automata_[offerer].name, requester});
-      add(moves.back().to, static_cast<std::uint32_t>(moves.size() - 1));
-    };
+    const std::size_t first = moves.size();
     for (std::size_t i = 0; i < automata_.size(); ++i) {
-      for (const auto& [label, to] : edges(from, i)) {
-        if (label[0] != '!') continue;
-        Tuple next = tuples[from];
-        next[i] = to;
-        const std::size_t before = moves.size();
-        for (std::size_t j = 0; j < automata_.size(); ++j) {
-          for (const Machine::Edge& other : edges(from, j)) {
-            if (j == i || other.label != "?" + label.substr(1)) continue;
-            Tuple matched = next;
-            matched[j] = other.to;
-            keep(matched, label, i, automata_[j].name);
-          }
-        }
-        if (moves.size() == before && !strong_) keep(next, label, i, "");
+      for (const Machine::Edge& edge : edges(from, i)) {
+        if (++edges_tried_ > kMaxEdgesTried)
+          throw TooLarge("the limit on work was reached");
+        if (edge.label[0] == '!') offer(from, i, edge);
       }
     }
+    for (std::size_t move = first; move < moves.size(); ++move)
+      add(moves[move].to, static_cast<std::uint32_t>(move));
   }
 
   /// A line for each automaton that is not in a final state.
@@ -90,6 +92,30 @@ class Composition {
   }
 
  private:
+  void offer(Id from, std::size_t i, const Machine::Edge& edge) {
+    const std::string action = edge.label.substr(1);
+    const auto keep = [&](const Tuple& to, const std::string& requester) {
+      if (moves.size() == kMaxMoves)
+        throw TooLarge("the limit on moves was reached");
+      moves.push_back(
+          {from, tuples.id(to), action, automata_[i].name, requester});
+    };
+    Tuple next = tuples[from];
+    next[i] = edge.to;
+    const std::size_t before = moves.size();
+    const auto& takers = requests_[action];
+    for (std::size_t j = 0; j < automata_.size(); ++j) {
+      const auto found = takers.find({j, next[j]});
+      if (j == i || found == takers.end()) continue;
+      Tuple matched = next;
+      for (const Id to : found->second) {
+        matched[j] = to;
+        keep(matched, automata_[j].name);
+      }
+    }
+    if (moves.size() == before && !strong_) keep(next, "");
+  }
+
   [[nodiscard]] const std::vector<Machine::Edge>& edges(Id tuple,
                                                         std::size_t i) const {
     return automata_[i].machine.edges[tuples[tuple][i]];
@@ -97,7 +123,20 @@ class Composition {
 
   const std::vector<Automaton>& automata_;
   bool strong_;
+  /// Where a request for an action leads, from an automaton and its state.
+  std::map<std::string, std::map<std::pair<std::size_t, Id>, std::vector<Id>>>
+      requests_;
+  std::size_t edges_tried_ = 0;
 };
+
+/// The nearest state with no move, or else the furthest.
+Id dead_end(const std::vector<Move>& moves, Id states) {
+  std::vector<bool> goes_on(states);
+  for (const Move& move : moves) goes_on[move.from] = true;
+  Id state = 0;
+  while (state + 1 < states && goes_on[state]) ++state;
+  return state;
+}
 
 }  // namespace
 
@@ -113,6 +152,7 @@ std::vector<Automaton> read_automata(std::string_view text,
   std::vector<Automaton> automata;
   bool in_block = false;
   const auto begin = [&](std::string_view name) -> Machine& {
+    check_length(in, name);
     if (automata.size() == kMaxAutomata)
       in.fail("there are more than 32 automata");
     if (std::ranges::count(automata, name, &Automaton::name) != 0)
@@ -165,10 +205,10 @@ Orchestration orchestrate(const std::vector<Automaton>& automata, bool strong,
 
   Orchestration result;
   if (!alive[0]) {
-    const Id furthest = graph.size() - 1;
-    for (const std::uint32_t move : graph.path_to(furthest))
+    const Id end = dead_end(all.moves, graph.size());
+    for (const std::uint32_t move : graph.path_to(end))
       result.run.push_back(all.moves[move].text());
-    result.unfinished = all.unfinished(furthest);
+    result.unfinished = all.unfinished(end);
     return result;
   }
   // Every state on a path to a live one is alive, so all of these are

@@ -134,6 +134,20 @@ class Compose(ContractTest):
                          (0, ["payer is left at ?ack"]))
         self.assertEqual(report["run"][-1], "val from payer to payee")
 
+    def test_incompatibility_is_shown_at_a_dead_end(self):
+        roles = ("automaton x\ninitial 0\nfinal 9\n0: !a>1 !b>3\n1: !a>2\n"
+                 "2: !a>1\n3: ?c>9")
+        self.assertEqual(self.compose(roles, status=1)["unfinished"],
+                         ["x is left at ?c"])
+
+    def test_a_wide_choice(self):
+        roles = "".join(
+            f"automaton {name}\ninitial s\nfinal s\ns: "
+            + " ".join(f"{sign}a{n}>s" for n in range(100_000)) + "\n"
+            for name, sign in ("x!", "y?"))
+        self.assertIn("100000 matches", self.mondex(
+            "contract", "compose", self.save("roles", roles))[-99:])
+
     def test_a_lone_offer_passes_unless_agreement_is_strong(self):
         roles = "x: !a !b\ny: ?a"
         self.assertEqual(self.moves(roles),

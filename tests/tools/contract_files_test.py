@@ -79,6 +79,7 @@ class Files(ContractTest):
                 (("compose",), "automaton x\ninitial s\nfinal S\ns: !a>s",
                  "3: no edge has the state 'S'"),
                 (model, "initial 0", "1: a model needs"),
+                (("compose",), "x: !" + "a" * 201, "1: a name has at most"),
                 (("compose",), "x: a", "1: 'a' is neither an offer"),
                 (("compose",), "x: !a\nx: ?a", "2: 'x' is defined twice")]:
             with self.subTest(text):
