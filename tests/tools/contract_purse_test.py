@@ -18,7 +18,7 @@ class Scheme(ContractTest):
                 ("funded", "early-val", 4, "--max-seq 1"),
                 ("logged", "payer-forgets", 4, "--max-seq 1"),
                 ("logged", "payee-forgets", 2, "--max-seq 1"),
-                ("logged", "any-ack", 9, "--balance 2 --no-issuer"),
+                ("logged", "any-ack", 8, "--balance 2 --no-issuer"),
                 ("archived", "unchecked-clear", 8, "--log-capacity 1")]:
             with self.subTest(variant):
                 self.fails(rule, ("--variant", variant), steps, flags.split())
