@@ -10,6 +10,7 @@
 #include "proofs/prover.hpp"
 #include "proofs/story.hpp"
 #include "spec/asked.hpp"
+#include "tests/support/property.hpp"
 #include "world/concrete.hpp"
 
 namespace mondex::test {
@@ -135,15 +136,13 @@ TEST_CASE("the symbolic and the native purse agree") {
   CAPTURE(world::word(op));
   SymbolicOp symbolic(op);
   std::set<Refusal> seen;
-  CHECK(rc::check([&] {
-    for (int round = 0; round < 3; ++round) {
-      const Purse<> purse = any_purse();
-      const spec::Step<> step = any_step_for(purse, op);
-      const auto native = world::effect_of(RealRules<>{}, purse, step);
-      seen.insert(native.refusal);
-      RC_ASSERT(symbolic.gives(purse, step, native));
-    }
-  }));
+  check_property(3, [&] {
+    const Purse<> purse = any_purse();
+    const spec::Step<> step = any_step_for(purse, op);
+    const auto native = world::effect_of(RealRules<>{}, purse, step);
+    seen.insert(native.refusal);
+    RC_ASSERT(symbolic.gives(purse, step, native));
+  });
   CHECK(seen == outcomes_of(op));
 }
 

@@ -4,6 +4,7 @@
 
 #include "props/contract/check.hpp"
 #include "tests/support/formulas.hpp"
+#include "tests/support/property.hpp"
 #include "world/audit.hpp"
 
 namespace mondex::test::formulas {
@@ -29,23 +30,21 @@ std::string log_of(const Run& run) {
 
 TEST_CASE("the monitor agrees with the semantics on every prefix of a run") {
   std::map<std::string_view, int> seen;
-  CHECK(rc::check([&] {
-    for (int i = 0; i < 30; ++i) {
-      const Tree clause = any_clause(1 + below(4));
-      Contract rules = contract_of(clause);
-      Run run{{}, {below(2) == 1}};
-      while (run.steps.size() < 7) {
-        RC_LOG() << log_of(run) << "\n\n";
-        const auto outcome =
-            world::audit_log(rules, Enforcement::history, log_of(run), "log")
-                .outcome();
-        RC_ASSERT((outcome == "holds") == holds(clause, run));
-        ++seen[outcome];
-        run.steps.push_back(any_step());
-        run.t.push_back(below(2) == 1);
-      }
+  check_property(30, [&] {
+    const Tree clause = any_clause(1 + below(4));
+    Contract rules = contract_of(clause);
+    Run run{{}, {below(2) == 1}};
+    while (run.steps.size() < 7) {
+      RC_LOG() << log_of(run) << "\n\n";
+      const auto outcome =
+          world::audit_log(rules, Enforcement::history, log_of(run), "log")
+              .outcome();
+      RC_ASSERT((outcome == "holds") == holds(clause, run));
+      ++seen[outcome];
+      run.steps.push_back(any_step());
+      run.t.push_back(below(2) == 1);
     }
-  }));
+  });
   for (const char* outcome : {"holds", "unmet", "violated"})
     CHECK(seen[outcome] > 1000);
 }
@@ -84,26 +83,23 @@ struct Model {
 TEST_CASE(
     "the model checker agrees with the semantics on the runs of a model") {
   std::map<Outcome, int> seen;
-  CHECK(rc::check([&] {
-    for (int i = 0; i < 5; ++i) {
-      const Tree clause = any_clause(1 + below(3));
-      const Model model;
-      RC_LOG() << model.text;
-      Contract rules = contract_of(clause);
-      const auto found =
-          props::check_on_model(rules, model.text, "model", {}).at(0);
-      const auto fails_within = [&](std::size_t steps) {
-        return model.fails(clause, {{}, {false}}, 0, steps);
-      };
-      const std::size_t length = found.steps.size();
-      ++seen[found.outcome];
-      if (found.outcome == Outcome::holds) RC_ASSERT(!fails_within(7));
-      if (found.outcome == Outcome::violated)
-        RC_ASSERT(fails_within(length + 2));
-      if (found.outcome == Outcome::unmet)
-        RC_ASSERT(fails_within(length) && !fails_within(length - 1));
-    }
-  }));
+  check_property(5, [&] {
+    const Tree clause = any_clause(1 + below(3));
+    const Model model;
+    RC_LOG() << model.text;
+    Contract rules = contract_of(clause);
+    const auto found =
+        props::check_on_model(rules, model.text, "model", {}).at(0);
+    const auto fails_within = [&](std::size_t steps) {
+      return model.fails(clause, {{}, {false}}, 0, steps);
+    };
+    const std::size_t length = found.steps.size();
+    ++seen[found.outcome];
+    if (found.outcome == Outcome::holds) RC_ASSERT(!fails_within(7));
+    if (found.outcome == Outcome::violated) RC_ASSERT(fails_within(length + 2));
+    if (found.outcome == Outcome::unmet)
+      RC_ASSERT(fails_within(length) && !fails_within(length - 1));
+  });
   CHECK(seen.size() == 3);
   for (const Outcome outcome :
        {Outcome::holds, Outcome::unmet, Outcome::violated})

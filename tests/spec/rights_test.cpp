@@ -3,6 +3,7 @@
 
 #include "spec/contract/monitor.hpp"
 #include "tests/support/formulas.hpp"
+#include "tests/support/property.hpp"
 
 namespace mondex::spec::contract {
 namespace {
@@ -13,11 +14,12 @@ using test::formulas::pick;
 /// For each use, the rights that were active then and name its action.
 using Uses = std::vector<std::set<Id>>;
 
-bool can_match(const Uses& uses, std::set<Id> spent = {}) {
-  if (spent.size() == uses.size()) return true;
-  return std::ranges::any_of(uses[spent.size()], [&](Id right) {
-    std::set<Id> more = spent;
-    return more.insert(right).second && can_match(uses, more);
+/// `spent` has a bit for each right that the uses before `next` have taken.
+bool can_match(const Uses& uses, std::size_t next = 0, unsigned spent = 0) {
+  if (next == uses.size()) return true;
+  return std::ranges::any_of(uses[next], [&](Id right) {
+    const unsigned bit = 1U << right;
+    return (spent & bit) == 0 && can_match(uses, next + 1, spent | bit);
   });
 }
 
@@ -93,10 +95,9 @@ void random_run(Contract rules, Enforcement enforcement, Tally& tally) {
 int valid_but_refused(Enforcement enforcement,
                       const std::vector<std::string>& lists, bool changing) {
   Tally tally;
-  CHECK(rc::check([&] {
-    for (int i = 0; i < 5; ++i)
-      random_run(any_contract(lists, changing), enforcement, tally);
-  }));
+  test::check_property(5, [&] {
+    random_run(any_contract(lists, changing), enforcement, tally);
+  });
   CHECK(tally.refused > 100);
   return tally.valid_but_refused;
 }
