@@ -21,7 +21,7 @@ if(PROJECT_IS_TOP_LEVEL)
     -Wno-missing-field-initializers $<$<BOOL:${MONDEX_WERROR}>:-Werror>)
   if(MONDEX_SANITIZE)
     # The purse is built without RTTI, which the vptr check needs.
-    add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr
+    add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize=vptr
       -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
   endif()
