@@ -22,7 +22,8 @@ class Catalogue {
 
   /// The `add` that `variants::for_each` takes.
   template <class Variant>
-  void operator()(std::string_view name, std::string_view change, Variant) {
+  void operator()(std::string_view name, std::string_view change,
+                  const Variant&) {
     entries_.push_back({name, change, std::make_shared<Variant>()});
   }
 

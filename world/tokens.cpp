@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
+#include <locale>
 
 #include "world/verdict.hpp"
 
@@ -12,8 +12,8 @@ namespace mondex::world {
 
 std::string folded(std::string_view word) {
   std::string plain;
-  for (const unsigned char c : word) {
-    if (c != '-' && c != '_') plain += static_cast<char>(std::tolower(c));
+  for (const char c : word) {
+    if (c != '-' && c != '_') plain += std::tolower(c, std::locale::classic());
   }
   return plain;
 }

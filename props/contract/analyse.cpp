@@ -77,8 +77,10 @@ class Inputs {
   /// Adds a copy of each moment in which `change` has made one thing otherwise.
   void split_moments(const std::function<void(Moment&)>& change) {
     make_room(2);
-    for (std::size_t i = 0, count = moments.size(); i < count; ++i)
-      change(moments.emplace_back(Moment(moments[i])));
+    for (std::size_t i = 0, count = moments.size(); i < count; ++i) {
+      moments.push_back(moments[i]);
+      change(moments.back());
+    }
   }
 
   void add_free(Id atom) {

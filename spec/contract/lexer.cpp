@@ -71,7 +71,8 @@ void Lexer::expected(const std::string& what) const {
 }
 
 void Lexer::fail_at(std::size_t position, const std::string& cause) const {
-  const std::string_view before(text_.data(), tokens_[position].data());
+  const auto offset = tokens_[position].data() - text_.data();
+  const auto before = text_.substr(0, static_cast<std::size_t>(offset));
   const std::string_view line = before.substr(before.rfind('\n') + 1);
   const auto starts_character = [](unsigned char c) {
     return (c & 0xC0U) != 0x80;

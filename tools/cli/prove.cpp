@@ -59,13 +59,14 @@ void print_table(const Report& report) {
 void print_those(const Report& report, Verdict verdict, const char* label) {
   constexpr std::size_t kStories = 3;
   std::vector<const Obligation*> told;
-  for (const Obligation& each : report.obligations) {
-    if (each.verdict == verdict && !each.story.empty()) told.push_back(&each);
-  }
   // Starts abort too, so they fail whenever abort does. It tells it better.
-  std::ranges::stable_partition(told, [](const Obligation* each) {
-    return each->operation() == "abort";
-  });
+  for (const bool of_abort : {true, false}) {
+    for (const Obligation& each : report.obligations) {
+      if (each.verdict == verdict && !each.story.empty() &&
+          (each.operation() == "abort") == of_abort)
+        told.push_back(&each);
+    }
+  }
   told.resize(std::min(told.size(), kStories));
   for (const Obligation* each : told) {
     fmt::print("\n{} {}\n  {}\n", label, each->name,
