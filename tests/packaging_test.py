@@ -71,5 +71,7 @@ class Packaging(CommandTest):
         self.assertIn("libz3", self.sh("dpkg-deb", "-f", package, "Depends"))
         listing = self.sh("dpkg-deb", "--contents", package)
         for name in ("usr/bin/mondex", "mondex.pc", "mondexConfig.cmake",
-                     "purse/mondex.h", "libmondex_purse.a"):
+                     "purse/mondex.h", "libmondex_purse.a",
+                     "doc/mondex/README.md", "doc/mondex/docs/card.md"):
             self.assertIn(name, listing)
+        self.assertRegex(listing, r"(?m)^-rwx.*doc/mondex/.*/reset\.sh$")
