@@ -75,6 +75,7 @@ class Explore(CommandTest):
                 ("--level abstract --only accounting", "no checks for --only"),
                 ("--threads 0", "--threads"),
                 ("--memory lots", "--memory"),
+                ("--memory 1.5G", "such as 1500M"),
                 ("--memory -1", "--memory"),
                 ("--only everything", "--only"),
                 ("--trace nowhere/trace", "cannot write nowhere/trace")]:

@@ -29,8 +29,8 @@ std::string in_words(Bytes reply) {
   }
   const Purse<>& p = enquiry.purse;
   return fmt::format(
-      "card {} of scheme {}: balance {}, {}{}, next {}, {} in the log, {}, "
-      "mark {}",
+      "card {} of scheme {:016X}: balance {}, {}{}, next {}, {} in the log, "
+      "{}, mark {}",
       p.name, enquiry.scheme, p.balance, world::word(p.status),
       p.payment == Payment<>{} ? "" : " " + cast.text(p.payment), p.next_seq,
       p.log.size, world::text(p.limits), enquiry.mark);

@@ -32,6 +32,20 @@ CLI::Validator between(T min, T max) {
   return {check, ""};
 }
 
+/// CLI11's own message for 1.5G names a C++ type and no remedy.
+inline CLI::Validator byte_size() {
+  const auto check = [](std::string& text) {
+    const std::string given = text;
+    try {
+      return CLI::AsSizeValue(false)(text);
+    } catch (const CLI::ValidationError&) {
+      return fmt::format("'{}' is not a whole size, such as 1500M or 2G",
+                         given);
+    }
+  };
+  return {check, ""};
+}
+
 template <class T>
 CLI::Option* number(
     CLI::App& app, const char* name, T& value, const char* help,

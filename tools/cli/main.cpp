@@ -57,7 +57,7 @@ void declare_memory(CLI::App& app, props::Budget& budget) {
   app.add_option("--memory", budget.memory_bytes,
                  "Stop at this size, a whole number like 1500M; default: most "
                  "of what is free")
-      ->transform(CLI::AsSizeValue(false).description(""))
+      ->transform(byte_size())
       ->check(between<std::uint64_t>(1, UINT64_MAX))
       ->type_name("SIZE");
 }
