@@ -33,34 +33,52 @@ std::vector<std::string> offered_actions() {
 
 /// A wrong purse may drop its payment under any operation.
 bool gives_up(const Purse<>& before, const spec::Step<>& step,
-              const Purse<>& after) {
+              const spec::Effect<>& effect) {
   if (spec::idle(before)) return false;
-  if (spec::aborts(step.op)) return true;
-  const Op last = before.status == Status::epv ? Op::val : Op::ack;
-  if (step.op == last && step.payment == before.payment) return false;
-  return spec::idle(after) || after.payment != before.payment;
+  if (effect.accepted()) {
+    if (spec::aborts(step.op)) return true;
+    const Op last = before.status == Status::epv ? Op::val : Op::ack;
+    if (step.op == last && step.payment == before.payment) return false;
+  }
+  return spec::idle(effect.purse) || effect.purse.payment != before.payment;
+}
+
+/// A wrong purse may add several records, or write one over another.
+std::vector<Payment<>> new_records(const Log<>& before, const Log<>& after) {
+  const auto all = records(after);
+  std::vector<Payment<>> added(all.begin(), all.end());
+  for (const Payment<>& p : records(before)) {
+    const auto kept = std::ranges::find(added, p);
+    if (kept != added.end()) added.erase(kept);
+  }
+  return added;
 }
 
 }  // namespace
 
 std::vector<Event> events_of(const Purse<>& before, const spec::Step<>& step,
-                             const Purse<>& after) {
+                             const spec::Effect<>& effect) {
+  const Purse<>& after = effect.purse;
+  const auto accepts = [&](Op op) {
+    return effect.accepted() && step.op == op;
+  };
   std::vector<Event> events;
   const auto add = [&](Deed deed, const Payment<>& p) {
     events.push_back({p, deed, step.actor});
   };
-  if (gives_up(before, step, after)) add(Deed::abort, before.payment);
-  if (after.log.size > before.log.size)
-    add(Deed::log, after.log.records.get(before.log.size));
+  if (gives_up(before, step, effect)) add(Deed::abort, before.payment);
+  for (const Payment<>& p : new_records(before.log, after.log))
+    add(Deed::log, p);
   for (const Payment<>& p : records(before.log)) {
     if (!spec::contains(after.log, p)) add(Deed::clear, p);
   }
   // So that a wrong purse cannot move money unseen, under another operation.
   const Payment<>& current = (spec::idle(before) ? after : before).payment;
-  if (step.op != Op::req && after.balance < before.balance)
+  if (!accepts(Op::req) && after.balance < before.balance)
     add(Deed::debit, current);
-  if (step.op != Op::val && after.balance > before.balance)
+  if (!accepts(Op::val) && after.balance > before.balance)
     add(Deed::credit, current);
+  if (!effect.accepted()) return events;
   switch (step.op) {
     case Op::start_from: add(Deed::start_from, after.payment); break;
     case Op::start_to: add(Deed::start_to, after.payment); break;

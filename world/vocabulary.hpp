@@ -7,6 +7,7 @@
 
 #include "spec/accounting.hpp"
 #include "spec/contract/contract.hpp"
+#include "spec/step.hpp"
 
 namespace mondex::world {
 
@@ -33,9 +34,9 @@ struct Event {
   Native::Name actor = 0;
 };
 
-/// What an accepted step did, given its actor before and after.
+/// What a step did to its actor. A wrong purse can do things in a refusal too.
 std::vector<Event> events_of(const Purse<>& before, const spec::Step<>& step,
-                             const Purse<>& after);
+                             const spec::Effect<>& effect);
 
 inline constexpr std::array<std::string_view, 9> kPurseProps = {
     "payer_waiting", "payee_waiting",  "payer_logged",

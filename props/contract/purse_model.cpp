@@ -4,6 +4,7 @@
 
 #include "props/concrete_model.hpp"
 #include "props/contract/check.hpp"
+#include "world/concrete.hpp"
 #include "world/vocabulary.hpp"
 
 namespace mondex::props {
@@ -18,7 +19,8 @@ class PurseModel final : public System {
  public:
   PurseModel(const contract::Contract& rules, const Rules<>& purse,
              const world::Bounds& bounds)
-      : vocabulary_(rules),
+      : purse_(purse),
+        vocabulary_(rules),
         model_(purse, bounds, world::Checks::accounting, false) {
     number(model_.initial());
   }
@@ -84,9 +86,8 @@ class PurseModel final : public System {
       const auto [found, added] =
           labels_.try_emplace({&before, step}, happenings_.size());
       if (added) {
-        happenings_.push_back(
-            {step, world::events_of(before, *step,
-                                    model_.view(to).purse(step->actor))});
+        const auto effect = world::effect_of(purse_, before, *step);
+        happenings_.push_back({step, world::events_of(before, *step, effect)});
         for (const world::Event& event : happenings_.back().events) {
           if (known_.insert(event.payment).second)
             payments.push_back(event.payment);
@@ -97,6 +98,7 @@ class PurseModel final : public System {
     nodes_[state].edges = std::move(list);
   }
 
+  const Rules<>& purse_;
   world::Vocabulary vocabulary_;
   ConcreteModel model_;
   std::vector<Node> nodes_;

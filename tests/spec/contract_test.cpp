@@ -186,5 +186,42 @@ TEST_CASE("an audit sees what a wrong purse does on the side") {
         world::Finding::Kind::violated);
 }
 
+/// The first step at which the clause fails in a run of two purses, or 0.
+std::size_t first_finding(const Rules<>& purse, const std::string& clause,
+                          const std::string& steps) {
+  Contract rules = spec::contract::parse_contract(
+      "actions credit abort log; rule: " + clause + ";");
+  const auto found =
+      audit_scenario(
+          rules, Enforcement::history, purse,
+          world::parse_scenario("purse a 9\npurse b 0\n" + steps, "run"))
+          .findings;
+  return found.empty() ? 0 : found[0].step;
+}
+
+TEST_CASE("a refusal is only what it does, not what was asked") {
+  struct Sulky final : Rules<> {
+    Reply<> val(Purse<>& purse, Payment<> /*p*/) const override {
+      purse.status = Status::ea_from;
+      return {Refusal::not_waiting};
+    }
+  } const sulky;
+  const std::string run = "a startFrom b 1 0\nb startTo a 1 0\na req\nb val";
+  CHECK(first_finding(sulky, "always F(credit)", run) == 0);
+  CHECK(first_finding(sulky, "always F(abort & !log)", run) == 4);
+}
+
+TEST_CASE("a record that is written over another is logged") {
+  struct OneSlot final : Rules<> {
+    Reply<> abort(Purse<>& purse) const override {
+      purse.log = {};
+      return Rules::abort(purse);
+    }
+  } const one_slot;
+  CHECK(first_finding(one_slot, "always F(abort & !log)",
+                      "b startTo a 1 0\nb abort\nb startTo a 1 0\nb abort") ==
+        0);
+}
+
 }  // namespace
 }  // namespace mondex::test::formulas
