@@ -42,6 +42,14 @@ void read_chain(world::Tokens& in, Machine& machine) {
   machine.finals = {at};
 }
 
+/// Is a line `NAME: ...` a chain? If NAME is a state of the block, it is edges
+/// that lack their targets.
+bool ends_block(const world::Tokens& in, const Machine& block) {
+  const std::string_view first = in.left()[0];
+  return in.left().size() > 1 && in.text().find('>') == std::string::npos &&
+         !block.states.find(first.substr(0, first.size() - 1));
+}
+
 /// The composition, without the moves that the agreement rules out.
 class Composition {
  public:
@@ -161,10 +169,8 @@ std::vector<Automaton> read_automata(std::string_view text,
   };
   while (in.next_line()) {
     const std::string_view first = in.left()[0];
-    const bool chain =
-        first.ends_with(':') &&
-        (!in_block ||
-         (in.left().size() > 1 && in.text().find('>') == std::string::npos));
+    const bool chain = first.ends_with(':') &&
+                       (!in_block || ends_block(in, automata.back().machine));
     if (in.accept("automaton")) {
       begin(in.take("a name"));
       in_block = true;
@@ -182,7 +188,7 @@ std::vector<Automaton> read_automata(std::string_view text,
   for (const Automaton& each : automata) {
     if (each.machine.finals.empty())
       in.fail(world::quoted(each.name) + " has no final state");
-    each.machine.check_mentions(file);
+    each.machine.check_states(file);
   }
   if (automata.empty()) in.fail("there is no automaton");
   return automata;

@@ -24,7 +24,7 @@ class FileModel final : public System {
     }
     if (machine_.finals.empty())
       in.fail("a model needs 'initial STATE' and 'final STATE...'");
-    machine_.check_mentions(file);
+    machine_.check_states(file);
   }
 
   std::vector<Edge> edges(std::uint32_t state) override {

@@ -5,6 +5,23 @@
 #include "world/verdict.hpp"
 
 namespace mondex::props {
+namespace {
+
+std::vector<bool> reachable(const Machine& machine) {
+  std::vector<bool> reached(machine.edges.size());
+  reached[0] = true;
+  for (std::vector<spec::contract::Id> todo{0}; !todo.empty();) {
+    const auto from = todo.back();
+    todo.pop_back();
+    for (const Machine::Edge& edge : machine.edges[from]) {
+      if (!reached[edge.to]) todo.push_back(edge.to);
+      reached[edge.to] = true;
+    }
+  }
+  return reached;
+}
+
+}  // namespace
 
 spec::contract::Id Machine::state(std::string_view name) {
   const auto id = states.add(name);
@@ -18,16 +35,17 @@ spec::contract::Id Machine::mention(world::Tokens& in) {
   return id;
 }
 
-void Machine::check_mentions(std::string_view file) const {
-  std::vector<bool> entered(edges.size());
-  for (const auto& list : edges) {
-    for (const Edge& edge : list) entered[edge.to] = true;
-  }
-  for (const auto& [id, line] : line_of_mention) {
-    if (id == 0 || entered[id] || !edges[id].empty()) continue;
-    throw world::BadInput(fmt::format("{}:{}: no edge has the state {}", file,
-                                      line, world::quoted(states[id])));
-  }
+void Machine::check_states(std::string_view file) const {
+  const std::vector<bool> reached = reachable(*this);
+  const auto require_reached = [&](const auto& lines, const char* otherwise) {
+    for (const auto& [id, line] : lines) {
+      if (reached[id]) continue;
+      throw world::BadInput(fmt::format("{}:{}: {} the state {}", file, line,
+                                        otherwise, world::quoted(states[id])));
+    }
+  };
+  require_reached(line_of_edges, "no path from the initial state leads to");
+  require_reached(line_of_mention, "no edge has");
 }
 
 void Machine::read_line(world::Tokens& in, const CheckLabel& check_label) {
@@ -59,6 +77,7 @@ void Machine::read_line(world::Tokens& in, const CheckLabel& check_label) {
     }
     check_label(edge.substr(0, arrow));
     const auto to = state(edge.substr(arrow + 1));
+    line_of_edges.emplace(from, in.line());
     edges[from].push_back({std::string(edge.substr(0, arrow)), to});
   }
 }

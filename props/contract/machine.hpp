@@ -30,10 +30,12 @@ struct Machine {
   spec::contract::Id state(std::string_view name);
   /// For a state that the line only speaks of, and that an edge must have.
   spec::contract::Id mention(world::Tokens& in);
-  /// Throws BadInput for a mention of a state that there is not.
-  void check_mentions(std::string_view file) const;
+  /// Throws BadInput for a mention of a state that there is not, and for edges
+  /// that no run can take. Either slip could make a rule hold unseen.
+  void check_states(std::string_view file) const;
 
   std::map<spec::contract::Id, std::size_t> line_of_mention;
+  std::map<spec::contract::Id, std::size_t> line_of_edges;
 };
 
 }  // namespace mondex::props
