@@ -82,6 +82,7 @@ class Parser {
     Item item{.pending = starts("pending")};
     in_.name("a name");
     in_.expect(":");
+    change_at_.reset();
     if (in_.accept("right")) {
       item.kind = Item::Kind::right;
       do item.actions.insert(action());
@@ -92,6 +93,13 @@ class Parser {
     } else {
       item.clause = clause();
       item.power = powers_.contains(item.clause);
+    }
+    // No item sees a change, so a ban on one would silently never apply.
+    if (change_at_ && !item.power) {
+      in_.move_to(*change_at_ + 1);
+      fail_here(
+          "is a change; only a whole rule 'always F(it)' can forbid it, and "
+          "nothing can demand or test it");
     }
     contract_.items.push_back(item);
   }
@@ -125,7 +133,13 @@ class Parser {
     if (in_.accept("true")) return kTrue;
     if (in_.accept("false")) return kFalse;
     if (in_.accept("O")) return obligation();
-    if (in_.accept("P")) return permission();
+    if (in_.accept("P")) {
+      // A permission that is no power does no harm: the change is refused.
+      const auto earlier = change_at_;
+      const Clause permitted = permission();
+      change_at_ = earlier;
+      return permitted;
+    }
     if (in_.accept("F")) {
       const Words words = between("(", ")");
       return make_.forbidden(words, reparation());
@@ -220,7 +234,9 @@ class Parser {
     const std::string_view name = in_.name("an action");
     if (contract_.props.find(name))
       fail_here("is a proposition; test it with '?'");
-    if (!contract_.actions.find(name) && !contract_.change(name)) {
+    if (contract_.change(name)) {
+      change_at_ = in_.position() - 1;
+    } else if (!contract_.actions.find(name)) {
       fail_here("is not declared under 'actions'");
     }
     return contract_.actions.add(name);
@@ -255,6 +271,8 @@ class Parser {
   Contract contract_;
   Clauses& make_ = contract_.clauses;
   std::set<Clause> powers_;
+  /// Where this item names a change, other than in a permission.
+  std::optional<std::size_t> change_at_;
   int depth_ = 0;
 };
 

@@ -58,6 +58,10 @@ class Files(ContractTest):
                 ("r: true; r: true;", "2:10: 'r' is the name of another"),
                 ("props a; r: true;", "2:7: 'a' is both"),
                 ("actions x\nexclusive a b;", "3:1: expected ';'"),
+                ("r: always F(me_cancel_r + a);",
+                 "2:13: 'me_cancel_r' is a change"),
+                ("r: [me_cancel_r] P(a);", "2:5: 'me_cancel_r' is a change"),
+                ("r: right me_cancel_r;", "2:10: 'me_cancel_r' is a change"),
                 ("", "1:28: expected a rule")]:
             with self.subTest(rules):
                 self.assertIn("r.cl:" + error, self.error(
