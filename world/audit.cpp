@@ -224,7 +224,8 @@ bool is_scenario(std::string_view text) {
   Tokens in(text, "");
   return in.next_line() && in.left().size() > 1 &&
          !in.left()[1].starts_with('&') &&
-         (in.accept("purse") || in.accept("limits") || in.accept("stranger"));
+         (in.accept("purse") || in.accept("limits") || in.accept("stranger") ||
+          in.accept("expect"));
 }
 
 }  // namespace mondex::world

@@ -165,6 +165,10 @@ class Scenarios(ContractTest):
         for scenario in scenarios:
             self.mondex("contract", "monitor", SCHEME, scenario)
 
+    def test_a_scenario_may_begin_with_an_expectation(self):
+        self.mondex("contract", "monitor", SCHEME,
+                    self.save("s", "expect lost 0\npurse a 1\na abort"))
+
     def test_each_payment_has_its_own_monitor(self):
         rules = ("actions startFrom debit credit payee_log; props lost debited;"
                  "paid: always [debit] eventually O(credit);"
