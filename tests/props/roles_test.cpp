@@ -1,8 +1,10 @@
 #include <catch2/catch.hpp>
+#include <cmath>
 #include <map>
 
 #include "props/card_pair.hpp"
 #include "props/contract/compose.hpp"
+#include "props/estimate.hpp"
 #include "tests/support/steps.hpp"
 #include "tools/io/text_file.hpp"
 
@@ -55,6 +57,12 @@ TEST_CASE("the terminal's fault-free run is the orchestration of the roles") {
     CHECK(move.to == chain.size());
   }
   CHECK(fault_free_run() == chain);
+}
+
+TEST_CASE("an estimate has the runs for an error of 0.01 at 95% confidence") {
+  const double needed = std::ceil(std::log(2 / 0.05) / (2 * 0.01 * 0.01));
+  CHECK(needed == 18445);
+  CHECK(props::EstimateOptions{}.runs == 18445);
 }
 
 }  // namespace
