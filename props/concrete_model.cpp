@@ -93,11 +93,11 @@ Marks ConcreteModel::expand(State state, std::vector<State>& next,
   return marks;
 }
 
-std::vector<std::pair<const spec::Step<>*, State>>
-ConcreteModel::accepted_steps(State state) {
+std::vector<std::pair<const spec::Step<>*, State>> ConcreteModel::steps_from(
+    State state) {
   std::vector<std::pair<const spec::Step<>*, State>> steps;
   for_each_step(state, digests(state), [&](const Move& move, State to, Marks) {
-    if (move.accepted) steps.emplace_back(&move.label->step, to);
+    steps.emplace_back(&move.label->step, to);
   });
   return steps;
 }

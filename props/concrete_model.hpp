@@ -24,9 +24,9 @@ class ConcreteModel final : public Model {
   [[nodiscard]] LocalsView view(State state) const {
     return locals_.view(state);
   }
-  /// With the state that each leads to. The steps live as long as the model.
-  std::vector<std::pair<const spec::Step<>*, State>> accepted_steps(
-      State state);
+  /// With the state that each leads to. A refusal that changes something is a
+  /// step too. The steps live as long as the model.
+  std::vector<std::pair<const spec::Step<>*, State>> steps_from(State state);
 
  private:
   using Digests = std::array<const Digest*, world::kMaxBoundedPurses>;

@@ -156,6 +156,22 @@ TEST_CASE("a debit is seen under whatever operation makes it") {
   CHECK(found.steps.size() == 4);
 }
 
+TEST_CASE("a check follows a refusal that changes the purse") {
+  struct Sly final : Rules<> {
+    Reply<> resend(Purse<>& purse) const override {
+      if (purse.status == Status::epa) purse.balance = 0;
+      return {Refusal::not_waiting};
+    }
+  } const sly;
+  Contract rules = spec::contract::parse_contract(
+      "actions debit; once: always [debit] always F(debit);");
+  const auto found =
+      props::check_on_purse(rules, sly, {{.max_seq = 1, .balance = 2}}, {})
+          .at(0);
+  CHECK(found.outcome == Outcome::violated);
+  CHECK(found.steps.size() == 4);
+}
+
 TEST_CASE("an audit sees what a wrong purse does on the side") {
   struct Sly final : Rules<> {
     Reply<> resend(Purse<>& purse) const override {
