@@ -61,6 +61,8 @@ Props read_props(const Contract& rules, Tokens& in) {
 std::string read_actions(Tokens& in) {
   std::string text(in.take("a step"));
   while (!in.left().empty()) {
+    if (in.left()[0].ends_with('?'))
+      in.fail("propositions go before the actions of their step");
     if (!text.ends_with('&') && !in.left()[0].starts_with('&')) {
       in.fail("a log has one step a line; join the actions of a step with &");
     }

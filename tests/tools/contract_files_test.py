@@ -73,6 +73,7 @@ class Files(ContractTest):
         for command, text, error in [
                 (log, "a\nx", "2: 'x' is not declared"),
                 (log, "a c", "1: a log has one step a line"),
+                (log, "a t?", "1: propositions go before"),
                 (log, "a & b", "1: 'a&b' has actions that are exclusive"),
                 (log, "u? a", "1: 'u?' is not declared"),
                 (model, "0: a>0", "1: 'initial STATE' comes first"),
@@ -133,5 +134,6 @@ class Files(ContractTest):
         self.assertIn("10,000 possible", self.mondex(*command, status=3))
         self.mondex(*command, "--enforcement", "offline")
         roles = self.save("f", "\n".join(f"{name}: !a" for name in names))
-        self.assertIn("limit", self.mondex("contract", "compose", roles,
-                                           status=3))
+        report = self.json("contract", "compose", roles, status=3)
+        self.assertEqual(report["verdict"], "inconclusive")
+        self.assertIn("limit", report["cut_off"])

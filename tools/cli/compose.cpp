@@ -79,9 +79,16 @@ Json to_json(const Orchestration& plan) {
 }  // namespace
 
 Exit ContractComposeCommand::run() const {
-  const Orchestration plan = orchestrate(
-      props::read_automata(io::read_text(file, props::kMaxMachineBytes), file),
-      strong, {});
+  const auto automata =
+      props::read_automata(io::read_text(file, props::kMaxMachineBytes), file);
+  Orchestration plan;
+  try {
+    plan = orchestrate(automata, strong, {});
+  } catch (const props::TooLarge& error) {
+    if (json)
+      print_json({{"verdict", "inconclusive"}, {"cut_off", error.what()}});
+    throw;
+  }
   if (json) {
     print_json(to_json(plan));
   } else if (plan.finals.empty()) {
