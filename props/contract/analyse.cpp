@@ -255,9 +255,16 @@ class Analyser {
     };
     return !some_clean([&](const Step& step) {
       return std::ranges::none_of(tuple, [&](Clause each) {
-        return clauses.after(each, now, step) == kFalse;
+        // A clean step has passed all but the permissions.
+        return needs_model(each) && clauses.after(each, now, step) == kFalse;
       });
     });
+  }
+
+  bool needs_model(Clause clause) {
+    const auto [known, added] = needs_model_.try_emplace(clause);
+    if (added) known->second = rules_.clauses.needs_model(clause);
+    return known->second;
   }
 
   std::optional<std::vector<std::string>> counterexample(std::vector<Id> given,
@@ -289,6 +296,7 @@ class Analyser {
   Budget budget_;
   /// For a clause and a moment, the steps that are clean for it alone.
   std::map<std::pair<Clause, std::size_t>, std::vector<bool>> strict_;
+  std::map<Clause, bool> needs_model_;
 };
 
 }  // namespace

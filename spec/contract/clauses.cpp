@@ -234,4 +234,11 @@ void Clauses::gather_atoms(Clause clause, std::set<Id>& atoms) const {
   }
 }
 
+bool Clauses::needs_model(Clause clause) const {
+  std::set<Id> atoms;
+  gather_atoms(clause, atoms);
+  return std::ranges::any_of(atoms,
+                             [&](Id id) { return atoms_[id].needs_model(); });
+}
+
 }  // namespace mondex::spec::contract

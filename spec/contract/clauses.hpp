@@ -76,6 +76,8 @@ class Clauses : public Actions {
   [[nodiscard]] const Atom& atom(Id id) const { return atoms_[id]; }
   /// Adds each atom in the clause, at any depth.
   void gather_atoms(Clause clause, std::set<Id>& atoms) const;
+  /// Has it a permission or a diamond, at any depth?
+  [[nodiscard]] bool needs_model(Clause clause) const;
 
   struct Size {
     Id atoms;

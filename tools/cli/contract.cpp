@@ -92,12 +92,8 @@ void print(const ClauseResult& result) {
 Lines unchecked_in(const Contract& rules) {
   Lines names;
   for (contract::Id item = 0; item < rules.items.size(); ++item) {
-    std::set<contract::Id> atoms;
-    rules.clauses.gather_atoms(rules.items[item].clause, atoms);
-    const auto needs_model = [&](contract::Id atom) {
-      return rules.clauses.atom(atom).needs_model();
-    };
-    if (!rules.items[item].power && std::ranges::any_of(atoms, needs_model))
+    const contract::Item& each = rules.items[item];
+    if (!each.power && rules.clauses.needs_model(each.clause))
       names.push_back(rules.names[item]);
   }
   return names;
