@@ -1,16 +1,16 @@
 add_library(mondex_proofs STATIC
-  abstract.cpp
-  asked.cpp
-  concrete.cpp
-  intermediate.cpp
-  paths.cpp
+  obligations/abstract.cpp
+  obligations/postconditions.cpp
+  obligations/concrete.cpp
+  obligations/intermediate.cpp
+  symbolic/paths.cpp
   prover.cpp
-  rules.cpp
-  solver.cpp
-  story.cpp
-  symbols.cpp
-  term.cpp
-  theory.cpp)
+  symbolic/rules.cpp
+  smt/solver.cpp
+  counterexample.cpp
+  symbolic/any_world.cpp
+  smt/term.cpp
+  obligations/theory.cpp)
 target_link_libraries(mondex_proofs
   PUBLIC mondex_world
   PRIVATE PkgConfig::z3 fmt::fmt Threads::Threads)

@@ -8,10 +8,10 @@
 #include <fstream>
 #include <future>
 
-#include "proofs/obligations.hpp"
-#include "proofs/paths.hpp"
-#include "spec/invariants.hpp"
-#include "world/words.hpp"
+#include "proofs/obligations/obligations.hpp"
+#include "proofs/symbolic/paths.hpp"
+#include "spec/properties/invariants.hpp"
+#include "world/text/names.hpp"
 
 namespace mondex::proofs {
 namespace {

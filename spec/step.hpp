@@ -13,7 +13,7 @@
 #include <array>
 #include <cstdint>
 
-#include "spec/values.hpp"
+#include "spec/messages.hpp"
 
 namespace mondex::spec {
 

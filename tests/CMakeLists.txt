@@ -5,21 +5,21 @@ include(Catch)
 add_compile_options(-O0)
 
 add_executable(mondex_tests
-  proofs/agreement_test.cpp
+  proofs/symbolic/agreement_test.cpp
   proofs/prover_test.cpp
-  props/explore_test.cpp
-  props/fuzz_test.cpp
-  props/roles_test.cpp
-  props/search_test.cpp
-  props/terminal_test.cpp
+  props/explore/explore_test.cpp
+  props/fuzz/fuzz_test.cpp
+  props/contract/roles_test.cpp
+  props/search/search_test.cpp
+  props/terminal/terminal_test.cpp
   purse/card_test.cpp
   purse/power_test.cpp
   purse/rules_test.cpp
-  spec/contract_test.cpp
-  spec/invariants_test.cpp
-  spec/machines_test.cpp
-  spec/rights_test.cpp
-  world/lockstep_test.cpp)
+  spec/contract/contract_test.cpp
+  spec/properties/invariants_test.cpp
+  spec/machines/machines_test.cpp
+  spec/contract/rights_test.cpp
+  world/lockstep/lockstep_test.cpp)
 target_compile_definitions(mondex_tests PRIVATE
   MONDEX_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 target_link_libraries(mondex_tests PRIVATE
@@ -37,17 +37,17 @@ function(script_test file)
     ENVIRONMENT MONDEX=$<TARGET_FILE:mondex> ${ARGN})
 endfunction()
 
-script_test(tools/card_test)
-script_test(tools/check_test)
-script_test(tools/contract_check_test)
-script_test(tools/contract_files_test)
-script_test(tools/contract_monitor_test)
-script_test(tools/explore_test)
-script_test(tools/fuzz_test)
-script_test(tools/pay_test)
-script_test(tools/prove_test)
-script_test(tools/replay_test)
-script_test(tools/terminal_test)
+script_test(tools/card/card_test)
+script_test(tools/cli/check_test)
+script_test(tools/cli/contract_check_test)
+script_test(tools/cli/contract_files_test)
+script_test(tools/cli/contract_monitor_test)
+script_test(tools/cli/explore_test)
+script_test(tools/cli/fuzz_test)
+script_test(tools/cli/pay_test)
+script_test(tools/cli/prove_test)
+script_test(tools/cli/replay_test)
+script_test(tools/cli/terminal_test)
 
 # These are slow, or build their own programs, so sanitizers add little.
 if(NOT MONDEX_SANITIZE)
@@ -56,13 +56,13 @@ if(NOT MONDEX_SANITIZE)
   script_test(packaging_test)
   script_test(purse/cortex_m0_test)
   script_test(purse/format_test)
-  script_test(tools/pcsc_test)
-  script_test(tools/chaos_test)
-  script_test(tools/conform_test)
-  script_test(tools/contract_purse_test)
-  script_test(tools/page_test)
-  script_test(world/variants_test PROCESSORS 2)
-  script_test(props/table_test PROCESSORS 2)
-  script_test(proofs/cvc5_test PROCESSORS 2)
+  script_test(tools/transport/pcsc_test)
+  script_test(tools/card/chaos_test)
+  script_test(tools/conformance/conform_test)
+  script_test(tools/cli/contract_purse_test)
+  script_test(tools/report/page_test)
+  script_test(world/variants/variants_test PROCESSORS 2)
+  script_test(props/explore/state_counts_test PROCESSORS 2)
+  script_test(proofs/smt/cvc5_test PROCESSORS 2)
   include(proofs/edits.cmake)
 endif()

@@ -1,20 +1,20 @@
 add_executable(mondex
-  cli/card.cpp
-  cli/check.cpp
-  cli/compose.cpp
-  cli/conform.cpp
-  cli/contract.cpp
-  cli/explore.cpp
-  cli/fuzz.cpp
-  cli/issuer.cpp
+  cli/commands/card.cpp
+  cli/commands/check.cpp
+  cli/commands/compose.cpp
+  cli/commands/conform.cpp
+  cli/commands/contract.cpp
+  cli/commands/explore.cpp
+  cli/commands/fuzz.cpp
+  cli/commands/issuer.cpp
   cli/main.cpp
   cli/output.cpp
-  cli/pay.cpp
-  cli/prove.cpp
-  cli/replay.cpp
-  cli/terminal.cpp
+  cli/commands/pay.cpp
+  cli/commands/prove.cpp
+  cli/commands/replay.cpp
+  cli/commands/terminal.cpp
   cli/trace.cpp
-  cli/watch.cpp)
+  cli/progress.cpp)
 target_compile_definitions(mondex PRIVATE MONDEX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mondex PRIVATE mondex_tools mondex_proofs CLI11::CLI11)
 install(TARGETS mondex)
@@ -25,16 +25,16 @@ set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(mondex_tools STATIC
   card/card_file.cpp
-  card/conformance.cpp
-  card/database.cpp
-  card/issuer.cpp
+  conformance/runner.cpp
+  issuer/database.cpp
+  issuer/issuer.cpp
   card/key.cpp
-  card/link.cpp
-  card/pcsc.cpp
-  card/server.cpp
-  card/socket.cpp
-  formats/replay_json.cpp
-  formats/replay_text.cpp
+  transport/link.cpp
+  transport/pcsc.cpp
+  transport/server.cpp
+  transport/socket.cpp
+  report/replay_json.cpp
+  report/replay_text.cpp
   io/file.cpp
   io/text_file.cpp
   report/page.cpp)

@@ -6,7 +6,7 @@
 #include <array>
 #include <utility>
 
-#include "props/contract/graph.hpp"
+#include "props/search/graph.hpp"
 
 namespace mondex::props {
 namespace {

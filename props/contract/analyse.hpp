@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "props/search.hpp"
+#include "props/search/search.hpp"
 #include "spec/contract/contract.hpp"
 
 namespace mondex::props {

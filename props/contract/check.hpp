@@ -3,8 +3,8 @@
 
 #include "props/contract/model_check.hpp"
 #include "purse/rules.hpp"
-#include "world/bounds.hpp"
-#include "world/scenario.hpp"
+#include "world/machine/bounds.hpp"
+#include "world/scenario/scenario.hpp"
 
 namespace mondex::props {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "props/contract/graph.hpp"
+#include "props/search/graph.hpp"
 
 namespace mondex::props {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "props/contract/machine.hpp"
-#include "props/search.hpp"
+#include "props/search/search.hpp"
 
 namespace mondex::props {
 

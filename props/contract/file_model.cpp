@@ -1,7 +1,7 @@
 // A contract on a transition system from a file. See check.hpp.
 #include "props/contract/check.hpp"
 #include "props/contract/machine.hpp"
-#include "world/audit.hpp"
+#include "world/contract/audit.hpp"
 
 namespace mondex::props {
 namespace {

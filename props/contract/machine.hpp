@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "spec/contract/contract.hpp"
-#include "world/tokens.hpp"
+#include "world/text/line_reader.hpp"
 
 namespace mondex::props {
 

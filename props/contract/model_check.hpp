@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "props/contract/graph.hpp"
+#include "props/search/graph.hpp"
 #include "spec/contract/contract.hpp"
 
 namespace mondex::props {

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "props/concrete_model.hpp"
 #include "props/contract/check.hpp"
-#include "world/concrete.hpp"
-#include "world/vocabulary.hpp"
+#include "props/explore/concrete_model.hpp"
+#include "world/contract/purse_events.hpp"
+#include "world/machine/concrete.hpp"
 
 namespace mondex::props {
 namespace {

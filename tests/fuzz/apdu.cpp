@@ -1,6 +1,6 @@
 // libFuzzer: the input is commands, each after a byte that gives its length.
 #include "purse/commands.hpp"
-#include "spec/invariants.hpp"
+#include "spec/properties/invariants.hpp"
 #include "tests/fuzz/weak_card.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,

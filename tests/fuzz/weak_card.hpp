@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "purse/card.hpp"
-#include "world/memory_storage.hpp"
+#include "world/card/memory_storage.hpp"
 
 namespace mondex::test {
 

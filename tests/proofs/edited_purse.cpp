@@ -1,7 +1,7 @@
 // Built against an edited copy of purse/: see edits.cmake. Succeeds if the
 // prover refutes the obligation that its argument names.
-#include "proofs/fields.hpp"
 #include "proofs/prover.hpp"
+#include "proofs/symbolic/fields.hpp"
 #include "purse/rules.hpp"
 
 int main(int argc, char** argv) {

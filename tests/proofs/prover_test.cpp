@@ -3,7 +3,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "proofs/symbols.hpp"
+#include "proofs/symbolic/any_world.hpp"
 #include "purse/rules.hpp"
 
 namespace mondex::proofs {

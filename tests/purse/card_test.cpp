@@ -3,10 +3,10 @@
 #include <catch2/catch.hpp>
 #include <set>
 
-#include "props/hostile.hpp"
+#include "props/fuzz/attacker.hpp"
 #include "tests/support/cards.hpp"
-#include "world/concrete.hpp"
-#include "world/replay.hpp"
+#include "world/machine/concrete.hpp"
+#include "world/scenario/replay.hpp"
 
 namespace mondex::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "tests/support/steps.hpp"
-#include "world/concrete.hpp"
+#include "world/machine/concrete.hpp"
 
 namespace mondex::test {
 namespace {

@@ -4,8 +4,8 @@
 #include "purse/card.hpp"
 #include "tests/support/steps.hpp"
 #include "tools/card/key.hpp"
-#include "world/apdus.hpp"
-#include "world/memory_storage.hpp"
+#include "world/card/apdus.hpp"
+#include "world/card/memory_storage.hpp"
 
 namespace mondex::test {
 

@@ -5,7 +5,7 @@
 #include <initializer_list>
 
 #include "purse/rules.hpp"
-#include "world/world.hpp"
+#include "world/machine/world.hpp"
 
 namespace mondex::test {
 

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <thread>
 
-#include "world/apdus.hpp"
+#include "world/card/apdus.hpp"
 #include "world/verdict.hpp"
 
 namespace mondex::card {

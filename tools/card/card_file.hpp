@@ -7,8 +7,8 @@
 
 #include "purse/card.hpp"
 #include "tools/card/key.hpp"
-#include "tools/card/socket.hpp"
 #include "tools/io/file.hpp"
+#include "tools/transport/socket.hpp"
 
 namespace mondex::card {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "world/tokens.hpp"
+#include "world/text/line_reader.hpp"
 #include "world/verdict.hpp"
 
 namespace mondex::card {

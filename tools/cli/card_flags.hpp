@@ -1,11 +1,11 @@
 // The flags of the commands that work on cards. Only main.cpp includes this.
 #pragma once
 
-#include "tools/cli/conform.hpp"
+#include "tools/cli/commands/conform.hpp"
+#include "tools/cli/commands/issuer.hpp"
+#include "tools/cli/commands/pay.hpp"
+#include "tools/cli/commands/terminal.hpp"
 #include "tools/cli/flags.hpp"
-#include "tools/cli/issuer.hpp"
-#include "tools/cli/pay.hpp"
-#include "tools/cli/terminal.hpp"
 
 namespace mondex::cli {
 

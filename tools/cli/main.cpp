@@ -3,13 +3,13 @@
 #include <thread>
 
 #include "tools/cli/card_flags.hpp"
-#include "tools/cli/check.hpp"
-#include "tools/cli/contract.hpp"
-#include "tools/cli/explore.hpp"
+#include "tools/cli/commands/check.hpp"
+#include "tools/cli/commands/contract.hpp"
+#include "tools/cli/commands/explore.hpp"
+#include "tools/cli/commands/fuzz.hpp"
+#include "tools/cli/commands/prove.hpp"
+#include "tools/cli/commands/replay.hpp"
 #include "tools/cli/flags.hpp"
-#include "tools/cli/fuzz.hpp"
-#include "tools/cli/prove.hpp"
-#include "tools/cli/replay.hpp"
 
 namespace mondex::cli {
 namespace {

@@ -7,9 +7,9 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "tools/formats/replay_formats.hpp"
 #include "tools/io/text_file.hpp"
-#include "world/catalogue.hpp"
+#include "tools/report/replay_formats.hpp"
+#include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
 namespace {

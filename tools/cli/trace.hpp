@@ -4,7 +4,7 @@
 #include <string>
 
 #include "tools/cli/output.hpp"
-#include "world/replay.hpp"
+#include "world/scenario/replay.hpp"
 
 namespace mondex::cli {
 

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "page_template.hpp"
-#include "tools/formats/replay_formats.hpp"
+#include "tools/report/replay_formats.hpp"
 
 namespace mondex::report {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "world/replay.hpp"
+#include "world/scenario/replay.hpp"
 
 namespace mondex::report {
 

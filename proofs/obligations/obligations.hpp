@@ -1,0 +1,53 @@
+// Everything that is proved. Each function fills one theory.
+//
+// No formula has a quantifier. A claim about every name and payment is proved
+// for an arbitrary one, and the invariants are assumed only at the few points
+// that a step involves. Assuming less can lose a proof but never fake one.
+#pragma once
+
+#include "proofs/obligations/theory.hpp"
+#include "proofs/symbolic/any_world.hpp"
+#include "purse/rules.hpp"
+#include "spec/refinement/to_abstract_and_atomic.hpp"
+
+namespace mondex::proofs {
+
+// concrete.cpp
+void initial_state(Theory& theory);
+void any_state(Theory& theory);
+void concrete_step(Theory& theory, const Rules<Symbolic>& rules, spec::Op op);
+
+// postconditions.cpp
+void purse_step(Theory& theory, const Rules<Symbolic>& rules, spec::Op op);
+void whole_payment(Theory& theory, const Rules<Symbolic>& rules);
+void payment_equality(Theory& theory);
+
+// intermediate.cpp
+void intermediate_initial_state(Theory& theory);
+void intermediate_step(Theory& theory, spec::intermediate::Op op);
+
+// abstract.cpp
+void abstract_step(Theory& theory, spec::abstract::Op op);
+void abstract_sequence(Theory& theory);
+void atomic_transfer(Theory& theory);
+void finite_sum(Theory& theory);
+
+spec::abstract::Totals<Int> any_totals(const std::string& name);
+
+/// The arbitrary points at which claims are proved.
+struct Points {
+  Name n = arbitrary<Name>("n");
+  AnyPayment p = arbitrary<AnyPayment>("p");
+};
+
+/// That a step refines the abstract machine, whatever the rest of each sum.
+void prove_abstract_refinement(Theory& theory, const auto& flow,
+                               const Points& at, auto&& check) {
+  const auto rest = any_totals("rest");
+  theory.assume(spec::abstract::natural(rest));
+  check("other-payments-stay", flow.other_payment_stays(flow.move(at.p)));
+  check("other-balances-stay", flow.other_balance_stays(at.n));
+  check("refines-abstract", flow.refines_abstract(rest));
+}
+
+}  // namespace mondex::proofs

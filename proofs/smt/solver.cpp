@@ -1,0 +1,136 @@
+#include "proofs/smt/solver.hpp"
+
+#include <z3.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <vector>
+
+namespace mondex::proofs {
+namespace {
+
+Z3_context z3() { return Context::current().z3(); }
+
+void configure(Z3_solver solver, double timeout_seconds) {
+  const auto key = [](const char* name) {
+    return Z3_mk_string_symbol(z3(), name);
+  };
+  const double milliseconds = std::ceil(timeout_seconds * 1000);
+  Z3_params params = Z3_mk_params(z3());
+  Z3_params_inc_ref(z3(), params);
+  Z3_params_set_uint(z3(), params, key("timeout"),
+                     static_cast<unsigned>(std::clamp(milliseconds, 1.0, 4e9)));
+  // Otherwise Z3 takes Ctrl-C for itself and the next query carries on.
+  Z3_params_set_bool(z3(), params, key("ctrl_c"), false);
+  // The queries are mostly equalities. These two make them three times faster.
+  Z3_params_set_uint(z3(), params, key("arith.solver"), 2);
+  Z3_params_set_uint(z3(), params, key("relevancy"), 0);
+  Z3_solver_set_params(z3(), solver, params);
+  Z3_params_dec_ref(z3(), params);
+}
+
+/// In their first order, so that the same run gives the same model.
+std::vector<Term> distinct(std::span<const Term> terms) {
+  std::set<Term> seen;
+  std::vector<Term> kept;
+  for (const Term each : terms) {
+    if (seen.insert(each).second) kept.push_back(each);
+  }
+  return kept;
+}
+
+/// Gives up one of the wishes that conflict: the latest, since the earliest
+/// are about the actor.
+void drop_wish(Z3_solver solver, std::vector<Term>& wishes) {
+  Z3_ast_vector core = Z3_solver_get_unsat_core(z3(), solver);
+  Z3_ast_vector_inc_ref(z3(), core);
+  auto latest = wishes.begin();
+  for (unsigned i = 0; i < Z3_ast_vector_size(z3(), core); ++i) {
+    const Term wish = Z3_ast_vector_get(z3(), core, i);
+    latest = std::max(latest, std::ranges::find(wishes, wish));
+  }
+  if (latest != wishes.end()) wishes.erase(latest);
+  Z3_ast_vector_dec_ref(z3(), core);
+}
+
+}  // namespace
+
+Model::Model(Z3_model model) : model_(model) { Z3_model_inc_ref(z3(), model_); }
+Model::~Model() { Z3_model_dec_ref(z3(), model_); }
+
+Term Model::evaluate(Term term) const {
+  Term value = nullptr;
+  Z3_model_eval(z3(), model_, term, /*model_completion=*/true, &value);
+  return value;
+}
+
+bool Model::holds(Bool formula) const {
+  return evaluate(formula.term) == term::truth(true);
+}
+
+std::uint64_t Model::word(Term term) const {
+  std::uint64_t value = 0;
+  Z3_get_numeral_uint64(z3(), evaluate(term), &value);
+  return value;
+}
+
+std::string Model::decimal(Int number) const {
+  return Z3_get_numeral_string(z3(), evaluate(number.term));
+}
+
+Solver::Solver(std::span<const Term> hypotheses, double timeout_seconds)
+    : solver_(Z3_mk_simple_solver(z3())) {
+  Z3_solver_inc_ref(z3(), solver_);
+  configure(solver_, timeout_seconds);
+  for (const Term each : distinct(hypotheses)) {
+    Z3_solver_assert(z3(), solver_, each);
+  }
+}
+
+Solver::~Solver() { Z3_solver_dec_ref(z3(), solver_); }
+
+Answer Solver::check(Bool formula) {
+  Z3_solver_push(z3(), solver_);
+  Z3_solver_assert(z3(), solver_, formula.term);
+  const Z3_lbool answer = Z3_solver_check(z3(), solver_);
+  Z3_solver_pop(z3(), solver_, 1);
+  if (answer == Z3_L_UNDEF) return Answer::unknown;
+  return answer == Z3_L_TRUE ? Answer::sat : Answer::unsat;
+}
+
+std::optional<Model> Solver::small_model(Bool formula) {
+  constexpr int kAttempts = 64;
+  Z3_solver_assert(z3(), solver_, formula.term);
+  // Cores name only what is assumed as a plain symbol.
+  std::vector<Term> wishes;
+  for (const Term wish : distinct(Context::current().wishes)) {
+    wishes.push_back(term::symbol("wish" + std::to_string(wishes.size()),
+                                  term::Sort::truth));
+    Z3_solver_assert(z3(), solver_, Z3_mk_implies(z3(), wishes.back(), wish));
+  }
+  for (int attempt = 1; attempt <= kAttempts; ++attempt) {
+    if (attempt == kAttempts) wishes.clear();
+    const Z3_lbool answer = Z3_solver_check_assumptions(
+        z3(), solver_, static_cast<unsigned>(wishes.size()), wishes.data());
+    if (answer == Z3_L_TRUE) {
+      return std::make_optional<Model>(Z3_solver_get_model(z3(), solver_));
+    }
+    if (answer == Z3_L_UNDEF) break;
+    drop_wish(solver_, wishes);
+  }
+  return std::nullopt;
+}
+
+std::string smt_lib(const std::string& title, std::span<const Term> hypotheses,
+                    Bool formula, Answer status) {
+  constexpr std::array kStatus = {"unsat", "sat", "unknown"};
+  const std::vector<Term> assumed = distinct(hypotheses);
+  return Z3_benchmark_to_smtlib_string(
+      z3(), title.c_str(),
+      Context::current().nonlinear ? "QF_UFNIA" : "QF_UFLIA",
+      kStatus.at(static_cast<std::size_t>(status)), "",
+      static_cast<unsigned>(assumed.size()), assumed.data(), formula.term);
+}
+
+}  // namespace mondex::proofs

@@ -1,0 +1,58 @@
+// Asks Z3, and reads its models.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "proofs/symbolic/domain.hpp"
+
+struct _Z3_model;   // NOLINT(bugprone-reserved-identifier): Z3's own name
+struct _Z3_solver;  // NOLINT(bugprone-reserved-identifier)
+
+namespace mondex::proofs {
+
+enum class Answer : std::uint8_t { unsat, sat, unknown };
+
+class Model {
+ public:
+  explicit Model(_Z3_model* model);
+  ~Model();
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  [[nodiscard]] bool holds(Bool formula) const;
+  /// Of a term that is typed as a machine word or an enumeration.
+  [[nodiscard]] std::uint64_t word(Term term) const;
+  [[nodiscard]] std::string decimal(Int number) const;
+
+ private:
+  [[nodiscard]] Term evaluate(Term term) const;
+
+  _Z3_model* model_;
+};
+
+class Solver {
+ public:
+  Solver(std::span<const Term> hypotheses, double timeout_seconds);
+  ~Solver();
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
+
+  /// Can the formula be true together with the hypotheses?
+  Answer check(Bool formula);
+
+  /// Makes a satisfiable formula a hypothesis and finds a model that grants as
+  /// many of the context's wishes as come cheaply.
+  std::optional<Model> small_model(Bool formula);
+
+ private:
+  _Z3_solver* solver_;
+};
+
+/// The query as a standalone SMT-LIB script.
+std::string smt_lib(const std::string& title, std::span<const Term> hypotheses,
+                    Bool formula, Answer status);
+
+}  // namespace mondex::proofs

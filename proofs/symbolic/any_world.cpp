@@ -1,0 +1,110 @@
+#include "proofs/symbolic/any_world.hpp"
+
+namespace mondex::proofs {
+namespace {
+
+void wish_short(const Log<Symbolic>& log) {
+  wish(log.size <= 1);
+  wish(log.size <= 0);
+}
+
+AnyClear any_clear() {
+  const auto clear = arbitrary<AnyClear>("step.clear");
+  bound(clear.code.size.term, kLogSlots);
+  wish_short(clear.code);
+  return clear;
+}
+
+}  // namespace
+
+void wish(Bool wanted) { Context::current().wishes.push_back(wanted.term); }
+
+void bound(Term symbol, std::uint64_t max) {
+  const Int value(symbol);
+  Context::current().typing.push_back(all(value >= 0, value <= max).term);
+  wish(value <= 9);
+}
+
+Bool AnyWorld::authentic(const Name& n) {
+  return arbitrary<Bool>("authentic", n);
+}
+
+AnyPurse AnyWorld::purse(const Name& n) {
+  auto purse = arbitrary<AnyPurse>("purse", n);
+  purse.name = n;  // keeps-name-and-limits shows that this stays so
+  wish_short(purse.log);
+  return purse;
+}
+
+Bool AnyWorld::sent(const AnyMessage& m) { return arbitrary<Bool>("sent", m); }
+
+Bool AnyWorld::sent(const AnyClear& c) {
+  return arbitrary<Bool>("sent_clear", c);
+}
+
+Bool AnyWorld::visible(const AnyMessage& m) {
+  return arbitrary<Bool>("visible", m);
+}
+
+Bool AnyWorld::visible(const AnyClear& c) {
+  return arbitrary<Bool>("visible_clear", c);
+}
+
+Bool AnyWorld::archived(const Name& n, const AnyPayment& p) {
+  const auto archived = arbitrary<Bool>("archived", n, p);
+  wish(!archived);
+  return archived;
+}
+
+Bool AnyIntermediateWorld::authentic(const Name& n) {
+  return AnyWorld::authentic(n);
+}
+
+spec::BarePurse<Symbolic> AnyIntermediateWorld::purse(const Name& n) {
+  return arbitrary<spec::BarePurse<Symbolic>>("purse", n);
+}
+
+Bool AnyIntermediateWorld::sent(const AnyMessage& m) {
+  return AnyWorld::sent(m);
+}
+
+Bool AnyIntermediateWorld::from_logs(const AnyPayment& p) {
+  return arbitrary<Bool>("from_logs", p);
+}
+
+Bool AnyIntermediateWorld::to_logs(const AnyPayment& p) {
+  return arbitrary<Bool>("to_logs", p);
+}
+
+Bool AnyNewWorld::authentic(const Name& n) { return AnyWorld::authentic(n); }
+
+Symbolic::Value AnyNewWorld::balance_issued(const Name& n) {
+  return arbitrary<Symbolic::Value>("issued.balance", n);
+}
+
+Limits<Symbolic> AnyNewWorld::limits_issued(const Name& n) {
+  return arbitrary<Limits<Symbolic>>("issued.limits", n);
+}
+
+AnyPurse AnyNewWorld::purse(const Name& n) {
+  return new_purse<Symbolic>(n, balance_issued(n), limits_issued(n));
+}
+
+spec::Step<Symbolic> any_step(spec::Op op) {
+  using spec::Op;
+  spec::Step<Symbolic> step{.op = op, .actor = arbitrary<Name>("step.actor")};
+  if (spec::is_start(op)) step.start = arbitrary<Start<Symbolic>>("step.start");
+  if (op == Op::req || op == Op::val || op == Op::ack || op == Op::archive) {
+    step.payment = arbitrary<AnyPayment>("step.payment");
+  }
+  if (op == Op::increase || op == Op::read) {
+    step.number = arbitrary<Symbolic::Seq>("step.number");
+  }
+  if (op == Op::clear || op == Op::authorise || op == Op::lose) {
+    step.clear = any_clear();
+  }
+  if (op == Op::lose) step.lost = arbitrary<AnyMessage>("step.lost");
+  return step;
+}
+
+}  // namespace mondex::proofs

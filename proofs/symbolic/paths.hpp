@@ -1,0 +1,33 @@
+// Runs ordinary branching C++ on symbols, by replay.
+//
+// When the code converts a symbolic truth value to `bool`, a recorder decides
+// and notes the condition. The code then runs again with the last untried
+// decision flipped, until none is left.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <stdexcept>
+
+#include "proofs/symbolic/fields.hpp"
+
+namespace mondex::proofs {
+
+/// The code has more paths than the prover will follow, or never returns.
+class TooManyPaths : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Paths {
+  spec::Effect<Symbolic> effect;  ///< of whichever path is taken
+  Bool covered = false;           ///< some path is taken
+  Bool no_wrap = true;            ///< its arithmetic is exact
+  Bool in_bounds = true;          ///< its indexes are in range
+};
+
+/// Paths that contradict `known` are skipped. `covered` exposes any mistake.
+Paths follow_paths(const std::function<spec::Effect<Symbolic>()>& code,
+                   std::span<const Term> known);
+
+}  // namespace mondex::proofs

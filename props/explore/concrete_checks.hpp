@@ -1,0 +1,16 @@
+// The specification's own predicates, applied to the explorer's worlds.
+#pragma once
+
+#include "props/explore/local_states.hpp"
+
+namespace mondex::props {
+
+/// Every concrete invariant, at every point that the world mentions.
+bool invariants_hold(const LocalsView& world);
+
+/// That an accepted step refines the intermediate, abstract and atomic
+/// machines.
+bool step_refines(const LocalsView& before, const LocalsView& after,
+                  const spec::Step<>& step, std::span<const Payment<>> touched);
+
+}  // namespace mondex::props

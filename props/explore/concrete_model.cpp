@@ -1,0 +1,140 @@
+#include "props/explore/concrete_model.hpp"
+
+#include <algorithm>
+
+#include "props/explore/concrete_checks.hpp"
+#include "world/verdict.hpp"
+
+namespace mondex::props {
+
+ConcreteModel::ConcreteModel(const Rules<>& rules, const world::Bounds& bounds,
+                             world::Checks checks, bool symmetry)
+    : bounds_(bounds),
+      checks_(checks),
+      locals_(bounds.purses),
+      moves_(rules, bounds, checks, locals_) {
+  if (symmetry) symmetry_.emplace(locals_);
+}
+
+// All purses begin alike, so this state is its own representative.
+State ConcreteModel::initial() {
+  State state = 0;
+  for (Name n = 1; n <= bounds_.purses; ++n) {
+    state =
+        locals_.with(state, n, locals_.number(n, {bounds_.initial_purse(n)}));
+  }
+  return state;
+}
+
+ConcreteModel::Digests ConcreteModel::digests(State state) {
+  Digests of{};
+  for (Name n = 1; n <= bounds_.purses; ++n) {
+    of[n - 1] = &moves_.digest(n, locals_.id(state, n));
+  }
+  return of;
+}
+
+/// AllValueAccounted, from the initial state to this one.
+Marks ConcreteModel::account(const Digests& of) const {
+  spec::Wide total = 0;
+  Marks marks = 0;
+  for (const Digest* digest : std::span(of).first(bounds_.purses)) {
+    total += digest->balance;
+    for (const Claim& claim : digest->claims) {
+      if (std::ranges::count(of[claim.payer - 1]->debited, claim.payment) !=
+          0) {
+        total += claim.missing;
+        if (claim.lost) marks |= kLoses;
+      }
+    }
+  }
+  const spec::Wide issued = spec::wide(bounds_.balance) * bounds_.purses;
+  return total == issued ? marks : marks | kBadState;
+}
+
+/// Calls `visit(move, successor, marks)`.
+void ConcreteModel::for_each_step(State state, const Digests& of,
+                                  auto&& visit) {
+  for (Name n = 1; n <= bounds_.purses; ++n) {
+    const auto take = [&](const Move& move) {
+      State next = locals_.with(state, n, move.target);
+      if (move.strays) [[unlikely]]
+        next = with_stray(next, *move.label->stray);
+      const bool bad = checks_ == world::Checks::all && move.accepted &&
+                       !step_refines(locals_.view(state), locals_.view(next),
+                                     move.label->step, move.label->touched);
+      visit(move, next, static_cast<Marks>(move.marks | (bad ? kBadStep : 0)));
+    };
+    std::ranges::for_each(of[n - 1]->moves, take);
+    const LocalId id = locals_.id(state, n);
+    for (const Digest* sender : std::span(of).first(bounds_.purses)) {
+      for (const Item* item : sender->outbox) {
+        if (const auto move = moves_.reaction(n, id, *item)) take(*move);
+      }
+    }
+  }
+}
+
+Marks ConcreteModel::expand(State state, std::vector<State>& next,
+                            Tally& fired) {
+  // A bad state returns at once: making its successors may throw TooLarge,
+  // which would lose the violation.
+  if (checks_ == world::Checks::all && !invariants_hold(locals_.view(state))) {
+    return kBadState;
+  }
+  const Digests of = digests(state);
+  Marks marks = account(of);
+  if ((marks & kBadState) != 0) return marks;
+  for_each_step(state, of, [&](const Move& move, State to, Marks seen) {
+    marks |= seen;
+    ++fired[static_cast<std::size_t>(move.op)];
+    if (to != state) next.push_back(representative(to));
+  });
+  return marks;
+}
+
+std::vector<std::pair<const spec::Step<>*, State>> ConcreteModel::steps_from(
+    State state) {
+  std::vector<std::pair<const spec::Step<>*, State>> steps;
+  for_each_step(state, digests(state), [&](const Move& move, State to, Marks) {
+    steps.emplace_back(&move.label->step, to);
+  });
+  return steps;
+}
+
+State ConcreteModel::with_stray(State state, const Item& stray) {
+  const Name n = home(stray.message, bounds_.purses);
+  Local local = locals_.local(n, locals_.id(state, n));
+  local.add(&stray);
+  return locals_.with(state, n, locals_.number(n, local));
+}
+
+State ConcreteModel::representative(State state) {
+  return symmetry_ ? symmetry_->representative(state) : state;
+}
+
+// A path holds representatives, so this follows it through the real states.
+std::vector<spec::Step<>> ConcreteModel::steps_along(
+    std::span<const State> path, Marks last) {
+  std::vector<spec::Step<>> steps;
+  State state = path.front();
+  const auto advance = [&](auto&& wanted) {
+    const std::size_t before = steps.size();
+    for_each_step(state, digests(state),
+                  [&](const Move& move, State to, Marks marks) {
+                    if (steps.size() > before || !wanted(to, marks)) return;
+                    steps.push_back(move.label->step);
+                    state = to;
+                  });
+    if (steps.size() > before) return;
+    throw world::BadInput("--symmetry needs rules that treat all names alike");
+  };
+  for (const State goal : path.subspan(1)) {
+    advance([&](State to, Marks) { return representative(to) == goal; });
+  }
+  if (last != 0)
+    advance([&](State, Marks marks) { return (marks & last) != 0; });
+  return steps;
+}
+
+}  // namespace mondex::props

@@ -1,0 +1,47 @@
+// The concrete world of a bounded scenario, as a model to search.
+#pragma once
+
+#include <optional>
+
+#include "props/explore/symmetry.hpp"
+#include "props/explore/transition_cache.hpp"
+
+namespace mondex::props {
+
+class ConcreteModel final : public Model {
+ public:
+  ConcreteModel(const Rules<>& rules, const world::Bounds& bounds,
+                world::Checks checks, bool symmetry);
+
+  State initial() override;
+  Marks expand(State state, std::vector<State>& next, Tally& fired) override;
+
+  /// The steps along a path of the search. If `last` is not 0, they end with
+  /// one more step, which has that mark.
+  std::vector<spec::Step<>> steps_along(std::span<const State> path,
+                                        Marks last);
+
+  [[nodiscard]] LocalsView view(State state) const {
+    return locals_.view(state);
+  }
+  /// With the state that each leads to. A refusal that changes something is a
+  /// step too. The steps live as long as the model.
+  std::vector<std::pair<const spec::Step<>*, State>> steps_from(State state);
+
+ private:
+  using Digests = std::array<const Digest*, world::kMaxBoundedPurses>;
+
+  Digests digests(State state);
+  Marks account(const Digests& of) const;
+  void for_each_step(State state, const Digests& of, auto&& visit);
+  State with_stray(State state, const Item& stray);
+  State representative(State state);
+
+  world::Bounds bounds_;
+  world::Checks checks_;
+  Locals locals_;
+  Moves moves_;
+  std::optional<Symmetry> symmetry_;
+};
+
+}  // namespace mondex::props

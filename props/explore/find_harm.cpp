@@ -1,0 +1,31 @@
+#include "props/explore/find_harm.hpp"
+
+#include "props/explore/explore.hpp"
+#include "props/fuzz/fuzz.hpp"
+
+namespace mondex::props {
+
+std::optional<world::Scenario> find_loss_or_gain(const Rules<>& rules,
+                                                 const Budget& budget) {
+  // Some faults cost nothing until a second record, or until a balance wraps.
+  constexpr std::array<world::Bounds, 3> kWorlds{
+      {{.purses = 2, .max_seq = 2, .max_value = 2, .log_capacity = 2},
+       {.purses = 3, .max_seq = 2, .log_capacity = 2, .issuer = false},
+       {.purses = 2,
+        .max_seq = 2,
+        .balance = UINT64_MAX,
+        .log_capacity = 1,
+        .issuer = false,
+        .max_balance = UINT64_MAX}}};
+  ExploreOptions options{.checks = world::Checks::accounting, .budget = budget};
+  options.budget.max_states = 2'000'000;
+  for (const world::Bounds& bounds : kWorlds) {
+    Exploration found = explore(rules, bounds, options);
+    if (found.trace) return std::move(found.trace);
+  }
+  return fuzz(rules, {.checks = world::Checks::accounting,
+                      .interrupted = budget.interrupted})
+      .trace;
+}
+
+}  // namespace mondex::props

@@ -1,0 +1,17 @@
+// Looks for the harm that a faulty purse can do.
+#pragma once
+
+#include <optional>
+
+#include "props/search/search.hpp"
+#include "purse/rules.hpp"
+#include "world/scenario/scenario.hpp"
+
+namespace mondex::props {
+
+/// A short run in which money is created or vanishes. It tries for a few
+/// seconds, so finding none shows nothing.
+std::optional<world::Scenario> find_loss_or_gain(const Rules<>& rules,
+                                                 const Budget& budget);
+
+}  // namespace mondex::props

@@ -1,0 +1,236 @@
+// The intermediate machine of a bounded scenario. See upper_models.hpp.
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "props/explore/symmetry.hpp"
+#include "props/explore/upper_models.hpp"
+#include "props/explore/witnesses.hpp"
+#include "props/search/interner.hpp"
+#include "world/lockstep/step_checks.hpp"
+#include "world/text/names.hpp"
+#include "world/verdict.hpp"
+
+namespace mondex::props {
+namespace {
+
+namespace machine = spec::intermediate;
+
+/// A state has a byte for each payment, and each step visits them all.
+constexpr std::size_t kMaxPayments = 4096;
+
+/// A state has steps for each payment, and symmetry renames every payment of
+/// each successor in every way. A search cannot stop within one state, so this
+/// bounds renamings x payments x payments.
+constexpr std::size_t kMaxRenamingWork = 1U << 20U;
+
+/// All payments of a scenario, between two different purses.
+class Payments {
+ public:
+  explicit Payments(const world::Bounds& bounds) {
+    const std::uint64_t seqs = bounds.max_seq;
+    const std::uint64_t each = bounds.max_value * seqs * seqs;
+    if (each * bounds.purses * (bounds.purses - 1) > kMaxPayments) {
+      throw world::BadInput(fmt::format(
+          "--level intermediate takes at most {} different payments",
+          kMaxPayments));
+    }
+    for (Name payer = 1; payer <= bounds.purses; ++payer) {
+      for (Name payee = 1; payee <= bounds.purses; ++payee) {
+        for (std::uint64_t i = 0; payer != payee && i < each; ++i) {
+          all.push_back({payer, payee, 1 + i / seqs / seqs,
+                         static_cast<Native::Seq>(i / seqs % seqs),
+                         static_cast<Native::Seq>(i % seqs)});
+          index_.emplace(all.back(), index_.size());
+        }
+      }
+    }
+  }
+
+  /// `all.size()` for any other payment.
+  [[nodiscard]] std::size_t index(const Payment<>& p) const {
+    const auto found = index_.find(p);
+    return found == index_.end() ? all.size() : found->second;
+  }
+
+  std::vector<Payment<>> all;
+
+ private:
+  std::unordered_map<Payment<>, std::size_t, world::Hash> index_;
+};
+
+/// The view (spec/properties/accounting.hpp) of a state: a `Pocket` for each
+/// purse, then a byte for each payment and a zero for all others.
+struct Packed {
+  using Domain = Native;
+  enum Bit : std::uint8_t { req = 1, val = 2, ack = 4, from = 8, to = 16 };
+  struct Pocket {
+    spec::Wide balance;
+    std::uint64_t status;
+    std::uint64_t payment;
+  };
+
+  const Payments& payments;
+  std::uint32_t purses;
+  std::string bytes;
+
+  [[nodiscard]] bool authentic(Name n) const { return n - 1 < purses; }
+  [[nodiscard]] spec::BarePurse<> purse(Name n) const {
+    if (!authentic(n)) return {};
+    Pocket pocket{};
+    std::memcpy(&pocket, &bytes[(n - 1) * sizeof pocket], sizeof pocket);
+    const bool holds = pocket.payment < payments.all.size();
+    return {pocket.balance, static_cast<Status>(pocket.status),
+            holds ? payments.all[pocket.payment] : Payment<>{}};
+  }
+  [[nodiscard]] bool sent(const Message<>& m) const {
+    return has(m.payment, m.kind == Kind::req   ? req
+                          : m.kind == Kind::val ? val
+                                                : ack);
+  }
+  [[nodiscard]] bool from_logs(const Payment<>& p) const {
+    return has(p, from);
+  }
+  [[nodiscard]] bool to_logs(const Payment<>& p) const { return has(p, to); }
+
+  void put(Name n, const spec::BarePurse<>& purse) {
+    const Pocket pocket{purse.balance, static_cast<std::uint64_t>(purse.status),
+                        payments.index(purse.payment)};
+    std::memcpy(&bytes[(n - 1) * sizeof pocket], &pocket, sizeof pocket);
+  }
+
+  /// Makes `as` here what p is in another world.
+  void copy(const auto& world, const Payment<>& p, const Payment<>& as) {
+    const spec::Heard<> heard = spec::heard(world, p);
+    bytes[place(as)] =
+        static_cast<char>(heard.req * req | heard.val * val | heard.ack * ack |
+                          world.from_logs(p) * from | world.to_logs(p) * to);
+  }
+
+ private:
+  [[nodiscard]] std::size_t place(const Payment<>& p) const {
+    return purses * sizeof(Pocket) + payments.index(p);
+  }
+  [[nodiscard]] bool has(const Payment<>& p, Bit bit) const {
+    return (bytes[place(p)] & bit) != 0;
+  }
+};
+
+class IntermediateModel final : public UpperModel {
+ public:
+  IntermediateModel(const world::Bounds& bounds, world::Checks checks,
+                    bool symmetry)
+      : bounds_(bounds), checks_(checks), payments_(bounds) {
+    if (symmetry) renamings_ = renamings(bounds.purses);
+    const std::size_t payments = payments_.all.size();
+    if (renamings_.size() * payments * payments > kMaxRenamingWork) {
+      throw world::BadInput(
+          fmt::format("--symmetry is too slow for {} purses and {} payments at "
+                      "--level intermediate; drop it or give smaller bounds",
+                      bounds.purses, payments));
+    }
+  }
+
+  State initial() override {
+    const std::size_t size =
+        bounds_.purses * sizeof(Packed::Pocket) + payments_.all.size() + 1;
+    Packed world{payments_, bounds_.purses, std::string(size, '\0')};
+    for (Name n = 1; n <= bounds_.purses; ++n) {
+      world.put(n, {bounds_.balance, Status::ea_from});
+    }
+    return number(world);
+  }
+
+ private:
+  State number(const Packed& world) {
+    std::string least = world.bytes;
+    for (const Renaming& rename : renamings_) {
+      Packed image = world;
+      for (Name n = 1; n <= bounds_.purses; ++n) {
+        const auto [balance, status, payment] = world.purse(n);
+        image.put(rename(n), {balance, status, rename(payment)});
+      }
+      for (const Payment<>& p : payments_.all) image.copy(world, p, rename(p));
+      least = std::min(least, image.bytes);
+    }
+    return states_.number(least);
+  }
+
+  [[nodiscard]] Marks check_state(const Packed& world) const {
+    bool holds = true;
+    const auto check = [&](const char*, bool truth) {
+      holds &= truth || checks_ != world::Checks::all;
+    };
+    spec::abstract::Totals<spec::Wide> sum;
+    for (Name n = 1; n <= bounds_.purses; ++n) {
+      machine::purse_invariants(world, n, check);
+      sum.in_purses += world.purse(n).balance;
+    }
+    for (const Payment<>& p : payments_.all) {
+      machine::payment_invariants(world, p, check);
+      sum = sum + spec::share(p, spec::standing(world, p));
+    }
+    spec::abstract::correct({spec::wide(bounds_.balance) * bounds_.purses}, sum,
+                            [&](const char*, bool truth) { holds &= truth; });
+    return (holds ? 0 : kBadState) | (sum.lost > 0 ? kLoses : 0);
+  }
+
+  Step take(const Packed& world, const machine::Step<>& step) {
+    const machine::After after(world, step);
+    const spec::BarePurse<> was = world.purse(step.actor);
+    const std::array touched{was.payment, step.payment};
+    Packed next = world;
+    next.put(step.actor, after.purse(step.actor));
+    for (const Payment<>& p : touched) next.copy(after, p, p);
+
+    Marks marks = balance_witness(was.balance, next.purse(step.actor).balance);
+    const spec::ValueFlow flow(world, next, spec::abstract_op(step.op),
+                               step.actor);
+    world::check_value_flow(flow, step.actor, touched,
+                            [&](auto, auto, bool truth) {
+                              if (!truth && checks_ == world::Checks::all)
+                                marks |= kBadStep;
+                            });
+    return {static_cast<std::size_t>(step.op), number(next), marks};
+  }
+
+  Marks visit_steps(State state, const Visit& visit) override {
+    using machine::Op;
+    const Packed world{payments_, bounds_.purses, states_.bytes(state)};
+    const auto offer = [&](const machine::Step<>& step) {
+      if (!machine::enabled(world, step)) return;
+      visit(take(world, step), [&] {
+        const auto cast = world::Cast::stock(bounds_.purses);
+        return fmt::format(
+            "{} {}{}", cast.text(step.actor), world::word(step.op),
+            step.op == Op::abort ? "" : " " + cast.text(step.payment));
+      });
+    };
+    for (const Payment<>& p : payments_.all) {
+      offer({Op::start_from, p.payer, p});
+      offer({Op::start_to, p.payee, p});
+    }
+    for (Name n = 1; n <= bounds_.purses; ++n) {
+      for (const Op op : {Op::req, Op::val, Op::ack, Op::abort}) {
+        offer({op, n, world.purse(n).payment});
+      }
+    }
+    return check_state(world);
+  }
+
+  world::Bounds bounds_;
+  world::Checks checks_;
+  Payments payments_;
+  std::vector<Renaming> renamings_;
+  Numbering states_;
+};
+
+}  // namespace
+
+std::unique_ptr<UpperModel> intermediate_model(const world::Bounds& bounds,
+                                               world::Checks checks,
+                                               bool symmetry) {
+  return std::make_unique<IntermediateModel>(bounds, checks, symmetry);
+}
+
+}  // namespace mondex::props

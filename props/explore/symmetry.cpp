@@ -1,0 +1,86 @@
+#include "props/explore/symmetry.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "world/verdict.hpp"
+
+namespace mondex::props {
+namespace {
+
+Log<> renamed_log(const Log<>& log, const Renaming& rename) {
+  Log<> result;
+  for (const Payment<>& p : records(log)) result.append(rename(p));
+  return result;
+}
+
+}  // namespace
+
+std::vector<Renaming> renamings(std::uint32_t purses) {
+  if (purses > kMaxSymmetricPurses) {
+    throw world::BadInput("--symmetry takes at most " +
+                          std::to_string(kMaxSymmetricPurses) + " purses");
+  }
+  std::vector<Name> names(purses);
+  std::iota(names.begin(), names.end(), 1);
+  std::vector<Renaming> all;
+  while (std::ranges::next_permutation(names).found) all.push_back({names});
+  return all;
+}
+
+Symmetry::Symmetry(Locals& locals)
+    : locals_(locals),
+      renamings_(renamings(locals.purses())),
+      known_(locals.purses()) {}
+
+State Symmetry::representative(State state) {
+  const std::uint32_t purses = locals_.purses();
+  std::array<const Images*, world::kMaxBoundedPurses> of{};
+  for (Name n = 1; n <= purses; ++n) {
+    of[n - 1] = &images(n, locals_.id(state, n));
+  }
+  State least = state;
+  for (std::size_t r = 0; r < renamings_.size(); ++r) {
+    State image = 0;
+    for (Name n = 1; n <= purses; ++n) {
+      image = locals_.with(image, renamings_[r](n), (*of[n - 1])[r]);
+    }
+    least = std::min(least, image);
+  }
+  return least;
+}
+
+const Symmetry::Images& Symmetry::images(Name n, LocalId id) {
+  std::atomic<const Images*>& known = known_[n - 1][id];
+  if (const Images* found = known.load(std::memory_order_acquire))
+    return *found;
+  Images made;
+  for (const Renaming& rename : renamings_) {
+    made.push_back(
+        locals_.number(rename(n), renamed(locals_.local(n, id), rename)));
+  }
+  const std::scoped_lock lock(mutex_);
+  known = &images_.emplace_back(std::move(made));
+  return images_.back();
+}
+
+Local Symmetry::renamed(const Local& local, const Renaming& rename) {
+  Local result{local.purse};
+  result.purse.name = rename(local.purse.name);
+  result.purse.payment = rename(local.purse.payment);
+  result.purse.log = renamed_log(local.purse.log, rename);
+  for (const Item* item : local.items) {
+    const auto& [type, m, clear, number] = *item;
+    const Message<> message{m.kind, rename(m.name), rename(m.payment)};
+    if (type == Item::Type::clear) {
+      result.add(
+          locals_.clear({rename(clear.name), renamed_log(clear.code, rename)}));
+    } else {
+      result.add(type == Item::Type::record ? locals_.record(message)
+                                            : locals_.message(message));
+    }
+  }
+  return result;
+}
+
+}  // namespace mondex::props

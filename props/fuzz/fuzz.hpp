@@ -1,0 +1,45 @@
+// Tests the purse on random hostile runs, with every level in lockstep.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "world/lockstep/lockstep.hpp"
+#include "world/scenario/scenario.hpp"
+#include "world/verdict.hpp"
+
+namespace mondex::props {
+
+inline constexpr std::size_t kMaxFuzzSteps = 10'000;
+inline constexpr std::uint32_t kMaxFuzzPurses = 16;
+
+/// The first rows of the coverage. The rest are refusals.
+inline constexpr std::array kDeepStates = {"completed a payment", "lost value",
+                                           "filled a log", "cleared a log"};
+
+struct FuzzOptions {
+  std::uint64_t seed = 1;
+  std::uint64_t runs = 2000;
+  std::uint32_t purses = 0;  ///< 0 for any from 2 to kMaxFuzzPurses
+  std::size_t steps = 200;   ///< in each run
+  world::Checks checks = world::Checks::all;
+  const std::atomic<bool>* interrupted = nullptr;
+};
+
+struct Fuzzing {
+  world::Verdict verdict = world::Verdict::holds;
+  std::uint64_t runs = 0;
+  std::uint64_t steps = 0;
+  double seconds = 0;  ///< without shrinking
+  /// How many runs reached each deep state and met each refusal.
+  std::vector<std::pair<std::string, std::uint64_t>> coverage;
+  std::optional<world::Scenario> trace;  ///< a failing run, shrunk
+};
+
+/// The same options give the same result.
+Fuzzing fuzz(const Rules<>& rules, const FuzzOptions& options);
+
+}  // namespace mondex::props

@@ -1,0 +1,16 @@
+// The ways to make a run simpler.
+#pragma once
+
+#include <rapidcheck/Seq.h>
+
+#include "purse/rules.hpp"
+#include "world/scenario/scenario.hpp"
+
+namespace mondex::props {
+
+/// Runs with fewer steps, fewer names or smaller numbers, boldest first. Each
+/// is strictly simpler, so shrinking ends. `rules` must outlive the sequence.
+rc::Seq<world::Scenario> simpler_runs(const Rules<>& rules,
+                                      const world::Scenario& run);
+
+}  // namespace mondex::props

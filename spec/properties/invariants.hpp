@@ -1,0 +1,120 @@
+// The invariants of the concrete world, numbered as in docs/protocol.md.
+//
+// Each function states its invariants at one point (a name, a payment, a
+// message) by calling `check(name, truth)`. The prover picks an arbitrary
+// point; the other engines visit every point that a world mentions.
+#pragma once
+
+#include "spec/properties/accounting.hpp"
+
+namespace mondex::spec {
+
+template <class D>
+Bool<D> in_range(const Purse<D>& purse) {
+  const Limits<D>& limits = purse.limits;
+  return all(purse.balance <= limits.max_balance,
+             purse.next_seq <= limits.max_seq,
+             purse.log.size <= limits.log_capacity, limits.log_capacity >= 1,
+             limits.log_capacity <= kLogSlots,
+             any(idle(purse), waiting(purse), purse.status == Status::epr),
+             implies(idle(purse), purse.payment == Payment<D>{}),
+             implies(!idle(purse), purse.payment.payer != purse.payment.payee));
+}
+
+/// 16 and 18 to 22, which need nothing but the purse.
+template <class D>
+void local_invariants(const Purse<D>& purse, auto&& check) {
+  const Payment<D>& p = purse.payment;
+  const auto epr = purse.status == Status::epr;
+  const auto epv = purse.status == Status::epv;
+  const auto epa = purse.status == Status::epa;
+
+  check("in-range", in_range(purse));
+  check("epr-funded",
+        implies(epr, all(p.payer == purse.name, p.value <= purse.balance,
+                         p.payer_seq < purse.next_seq)));
+  check("epv-past", implies(epv, p.payee_seq < purse.next_seq));
+  check("epa-past", implies(epa, p.payer_seq < purse.next_seq));
+  check("epv-payee", implies(epv, p.payee == purse.name));
+  check("epa-payer", implies(epa, p.payer == purse.name));
+  check("log-room",
+        implies(!idle(purse), purse.log.size < purse.limits.log_capacity));
+  check("epv-fits", implies(epv, wide(purse.balance) + wide(p.value) <=
+                                     wide(purse.limits.max_balance)));
+}
+
+/// 7 to 9, 15 and the local ones, for the purse named n.
+template <class View, class D = DomainOf<View>>
+void purse_invariants(const View& world, const Name<D>& n, auto&& check) {
+  const auto authentic = world.authentic(n);
+  const auto if_authentic = [&](const char* name, const Bool<D>& truth) {
+    check(name, implies(authentic, truth));
+  };
+  const auto& purse = world.purse(n);
+  const Heard<D> sent = heard(world, purse.payment);
+  const auto epr = purse.status == Status::epr;
+  const auto epv = purse.status == Status::epv;
+  const auto epa = purse.status == Status::epa;
+
+  if_authentic("epa-requested", implies(epa, sent.req));
+  if_authentic("epr-fresh", implies(epr, all(!sent.val, !sent.ack)));
+  if_authentic("epv-open", implies(epv, all(sent.req, !sent.ack)));
+  if_authentic("epa-sent", implies(epa, sent.val));
+  local_invariants(purse, if_authentic);
+}
+
+/// 2 to 6, 10 and 11, for the payment p.
+template <class View, class D = DomainOf<View>>
+void payment_invariants(const View& world, const Payment<D>& p, auto&& check) {
+  const auto& payer = world.purse(p.payer);
+  const auto& payee = world.purse(p.payee);
+  const Heard<D> sent = heard(world, p);
+  const Standing<D> in = standing(AsIntermediate(world), p);
+  const auto payer_past =
+      all(world.authentic(p.payer), p.payer_seq < payer.next_seq);
+  const auto payee_past =
+      all(world.authentic(p.payee), p.payee_seq < payee.next_seq);
+  const auto payer_moved_on =
+      implies(any(payer.status == Status::epr, payer.status == Status::epa),
+              p.payer_seq < payer.payment.payer_seq);
+  const auto payee_moved_on = implies(payee.status == Status::epv,
+                                      p.payee_seq < payee.payment.payee_seq);
+
+  check("req-past", implies(sent.req, payee_past));
+  check("val-past", implies(sent.val, all(payer_past, payee_past)));
+  check("ack-past", implies(sent.ack, all(payer_past, payee_past)));
+  check("from-logged",
+        implies(in.from_logs, all(sent.req, payer_past, payer_moved_on)));
+  check("to-logged",
+        implies(in.to_logs, all(sent.req, !sent.ack, payee_moved_on)));
+  tracking_invariants(sent, in, check);
+}
+
+/// 1, 12 and 17, for p as a record of the purse named n.
+template <class View, class D = DomainOf<View>>
+void record_invariants(const View& world, const Name<D>& n, const Payment<D>& p,
+                       auto&& check) {
+  const auto in_log = all(world.authentic(n), contains(world.purse(n).log, p));
+
+  check("archive-authentic", implies(world.archived(n, p), world.authentic(n)));
+  check("result-logged",
+        implies(world.sent(result(n, p)), logged(world, n, p)));
+  check("log-own", implies(in_log, any(p.payer == n, p.payee == n)));
+}
+
+/// 14, for a Message or a Clear.
+void message_invariants(const auto& world, const auto& m, auto&& check) {
+  check("visible-sent", implies(world.visible(m), world.sent(m)));
+}
+
+/// 13 and 14, for the clear c.
+template <class View, class D = DomainOf<View>>
+void clear_invariants(const View& world, const Clear<D>& c, auto&& check) {
+  const auto archived = every_record(
+      c.code, [&](const Payment<D>& p) { return world.archived(c.name, p); });
+
+  check("clear-archived", implies(world.sent(c), archived));
+  message_invariants(world, c, check);
+}
+
+}  // namespace mondex::spec

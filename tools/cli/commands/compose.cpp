@@ -1,0 +1,108 @@
+// `contract compose`. See contract.hpp.
+#include "props/contract/compose.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tools/cli/commands/contract.hpp"
+#include "tools/io/text_file.hpp"
+
+namespace mondex::cli {
+namespace {
+
+using props::Orchestration;
+
+/// Graphviz reads backslashes and entities inside quotes too.
+std::string dot_text(std::string_view text) {
+  std::string safe;
+  for (const char c : text) {
+    if (c == '"' || c == '\\') safe += '\\';
+    safe += c == '&' ? "&amp;" : std::string(1, c);
+  }
+  return safe;
+}
+
+void print_dot(const Orchestration& plan) {
+  fmt::print(
+      "digraph orchestration {{\n  rankdir=LR;\n  start [shape=point];\n  "
+      "start -> 0;\n");
+  for (std::size_t state = 0; state < plan.finals.size(); ++state) {
+    fmt::print("  {} [shape={}];\n", state,
+               plan.finals[state] ? "doublecircle" : "circle");
+  }
+  for (const auto& move : plan.moves) {
+    fmt::print("  {} -> {} [label=\"{}\"];\n", move.from, move.to,
+               dot_text(move.text()));
+  }
+  fmt::print("}}\n");
+}
+
+std::vector<std::size_t> finals_of(const Orchestration& plan) {
+  std::vector<std::size_t> finals;
+  for (std::size_t state = 0; state < plan.finals.size(); ++state) {
+    if (plan.finals[state]) finals.push_back(state);
+  }
+  return finals;
+}
+
+void print_text(const Orchestration& plan) {
+  std::size_t matches = 0;
+  for (const auto& move : plan.moves) {
+    fmt::print("{} -> {}  {}\n", move.from, move.to, move.text());
+    if (!move.requester.empty()) ++matches;
+  }
+  fmt::print("\ncompatible: {} and {} {}, from state 0 to {}\n",
+             counted(plan.finals.size(), "state"), matches,
+             matches == 1 ? "match" : "matches",
+             fmt::join(finals_of(plan), " or "));
+}
+
+Json to_json(const Orchestration& plan) {
+  Json moves = Json::array();
+  for (const auto& [from, to, action, offerer, requester] : plan.moves) {
+    moves.push_back(
+        {{"from", from},
+         {"to", to},
+         {"action", action},
+         {"offerer", offerer},
+         {"requester", requester.empty() ? Json() : Json(requester)}});
+  }
+  return {{"verdict", plan.finals.empty() ? "violated" : "holds"},
+          {"states", plan.finals.size()},
+          {"final", finals_of(plan)},
+          {"moves", moves},
+          {"run", plan.run},
+          {"unfinished", plan.unfinished}};
+}
+
+}  // namespace
+
+Exit ContractComposeCommand::run() const {
+  const auto automata =
+      props::read_automata(io::read_text(file, props::kMaxMachineBytes), file);
+  Orchestration plan;
+  try {
+    plan = orchestrate(automata, strong, {});
+  } catch (const props::TooLarge& error) {
+    if (json)
+      print_json({{"verdict", "inconclusive"}, {"cut_off", error.what()}});
+    throw;
+  }
+  if (json) {
+    print_json(to_json(plan));
+  } else if (plan.finals.empty()) {
+    fmt::print(
+        format == "text" ? stdout : stderr,
+        "incompatible: no run lets all finish. For instance, {}{}\n  {}\n",
+        plan.run.empty() ? "at the start" : "after\n    ",
+        fmt::join(plan.run, "\n    "), fmt::join(plan.unfinished, "\n  "));
+  } else if (format == "text") {
+    print_text(plan);
+  } else {
+    print_dot(plan);
+  }
+  return plan.finals.empty() ? Exit::refused : Exit::done;
+}
+
+}  // namespace mondex::cli

@@ -1,0 +1,156 @@
+#include "tools/cli/commands/conform.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "tools/conformance/runner.hpp"
+#include "tools/io/text_file.hpp"
+#include "world/card/apdus.hpp"
+
+namespace mondex::cli {
+namespace {
+
+using card::TestResult;
+using props::ConformanceTest;
+using props::kTestCard;
+using world::Verdict;
+using Suite = std::vector<ConformanceTest>;
+using Results = std::vector<TestResult>;
+
+/// The test scheme's key is public: the bytes 00 to 1F.
+card::Key test_key() {
+  card::Key::Secret secret{};
+  std::iota(secret.begin(), secret.end(), 0);
+  return card::Key(secret);
+}
+
+void make_card(const std::string& path) {
+  io::NewFile file(path);
+  card::CardFile::create(file.draft(), path, test_key(),
+                         {props::kTestScheme, kTestCard.name, kTestCard.balance,
+                          kTestCard.limits});
+  file.publish();
+}
+
+Json vectors_of(const Suite& suite) {
+  Json tests = Json::array();
+  for (const ConformanceTest& test : suite) {
+    Json exchanges = Json::array();
+    for (const auto& [step, command, expected] : test.probes) {
+      exchanges.push_back({{"step", step.empty() ? "# enquire" : step},
+                           {"command", world::hex(command.bytes())},
+                           {"response", world::hex(expected.bytes())}});
+    }
+    tests.push_back(
+        {{"name", test.name}, {"goals", test.goals}, {"exchanges", exchanges}});
+  }
+  const Json card{{"key", world::hex(test_key().secret())},
+                  {"scheme", std::to_string(props::kTestScheme)},
+                  {"name", std::to_string(kTestCard.name)},
+                  {"balance", std::to_string(kTestCard.balance)},
+                  {"max_balance", std::to_string(kTestCard.limits.max_balance)},
+                  {"max_seq", kTestCard.limits.max_seq},
+                  {"log_capacity", kTestCard.limits.log_capacity}};
+  return {{"version", kWireVersion}, {"card", card}, {"tests", tests}};
+}
+
+std::string xml_text(std::string_view text) {
+  std::string safe;
+  for (const char c : text) {
+    const bool markup = c == '<' || c == '>' || c == '&' || c == '"';
+    const bool printable = c == '\n' || (c >= ' ' && c < 0x7F);
+    safe += markup ? fmt::format("&#{};", int{c})
+                   : std::string(1, printable ? c : '?');
+  }
+  return safe;
+}
+
+std::size_t count(const Results& results, Verdict verdict) {
+  return static_cast<std::size_t>(
+      std::ranges::count(results, verdict, &TestResult::verdict));
+}
+
+std::string junit_of(const Suite& suite, const Results& results) {
+  std::string xml = fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"mondex "
+      "conform\" "
+      "tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n",
+      suite.size(), count(results, Verdict::violated),
+      count(results, Verdict::inconclusive), suite.size() - results.size());
+  for (std::size_t i = 0; i < suite.size(); ++i) {
+    std::string body = i < results.size() ? "" : "<skipped/>";
+    if (i < results.size() && results[i].verdict != Verdict::holds) {
+      body = fmt::format(
+          "<{0} message=\"{1}\">{2}</{0}>",
+          results[i].verdict == Verdict::violated ? "failure" : "error",
+          xml_text(results[i].difference), xml_text(results[i].scenario));
+    }
+    xml += fmt::format(
+        "  <testcase classname=\"conform\" name=\"{}\">{}</testcase>\n",
+        xml_text(suite[i].name), body);
+  }
+  return xml + "</testsuite>\n";
+}
+
+Exit report(const Suite& suite, const Results& results, bool json) {
+  Verdict verdict = Verdict::holds;
+  std::size_t goals = 0;
+  std::size_t met = 0;
+  Json failures = Json::array();
+  for (const ConformanceTest& test : suite) goals += test.goals.size();
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const auto& [outcome, difference, scenario] = results[i];
+    verdict = worst(verdict, outcome);
+    if (outcome == Verdict::holds) {
+      met += suite[i].goals.size();
+      continue;
+    }
+    if (!json)
+      fmt::print("FAILED {}: {}\n{}", suite[i].name, difference,
+                 failures.empty() ? "\n" + scenario + "\n" : "");
+    failures.push_back({{"name", suite[i].name},
+                        {"difference", difference},
+                        {"scenario", scenario}});
+  }
+  const std::size_t passed = count(results, Verdict::holds);
+  if (json) {
+    print_json({{"verdict", word(verdict)},
+                {"tests", suite.size()},
+                {"passed", passed},
+                {"goals", goals},
+                {"goals_met", met},
+                {"failures", failures}});
+  } else {
+    fmt::print("{}: {} of {} tests pass, covering {} of the model's {} goals\n",
+               word(verdict), passed, suite.size(), met, goals);
+  }
+  return exit_status(verdict);
+}
+
+}  // namespace
+
+Exit ConformCommand::run() const {
+  if (card.empty() && vectors.empty() && new_card.empty()) {
+    throw world::BadInput(
+        "give a card and --reset, or --export, or --new-card");
+  }
+  if (!junit.empty()) io::check_writable(junit);
+  if (!new_card.empty()) make_card(new_card);
+  const Suite suite = card.empty() && vectors.empty()
+                          ? Suite()
+                          : props::conformance_suite(test_key());
+  if (!vectors.empty())
+    io::write_text(vectors, vectors_of(suite).dump(1) + "\n");
+  if (card.empty()) {
+    if (json) print_json({{"tests", suite.size()}});
+    return Exit::done;
+  }
+  const Results results =
+      card::run_suite(suite, card, reset, card::Duration(timeout));
+  if (!junit.empty()) io::write_text(junit, junit_of(suite, results));
+  return report(suite, results, json);
+}
+
+}  // namespace mondex::cli

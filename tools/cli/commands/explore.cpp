@@ -1,0 +1,193 @@
+#include "tools/cli/commands/explore.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tools/cli/progress.hpp"
+#include "tools/cli/trace.hpp"
+#include "tools/io/text_file.hpp"
+#include "world/variants/catalogue.hpp"
+
+namespace mondex::cli {
+namespace {
+
+using props::Exploration;
+using props::ExploreOptions;
+using world::Verdict;
+
+double per_state(const props::Statistics& s, double amount) {
+  return amount / static_cast<double>(std::max<std::uint64_t>(s.states, 1));
+}
+
+double bytes_per_state(const props::Statistics& s) {
+  return per_state(s, static_cast<double>(s.peak_bytes));
+}
+
+std::uint64_t states_per_second(const props::Statistics& s) {
+  return static_cast<std::uint64_t>(static_cast<double>(s.states) / s.seconds);
+}
+
+void print_fired(const Exploration& result) {
+  std::string line = "  fired    ";
+  for (const auto& [op, count] : result.fired) {
+    const std::string entry = fmt::format("  {} {}", op, grouped(count));
+    if (line.size() + entry.size() > 80) {
+      fmt::print("{}\n", line);
+      line = std::string(11, ' ');
+    }
+    line += entry;
+  }
+  fmt::print("{}\n", line);
+}
+
+void print(const Exploration& result) {
+  const props::Statistics& s = result.statistics;
+  fmt::print("{}\n  searched   {}, {}, depth {}\n", result.bounds.flags(),
+             counted(s.states, "state"), counted(s.steps(), "step"), s.depth);
+  fmt::print(
+      "  took       {:.2f} s, {} states a second, {:.1f} bytes a state\n",
+      s.seconds, grouped(states_per_second(s)), bytes_per_state(s));
+  print_fired(result);
+  for (const auto& [name, steps, trace] : result.witnesses) {
+    fmt::print("  witness    {}: {}\n", name,
+               steps ? "in " + counted(steps->size(), "step")
+                     : "not within these bounds");
+  }
+  fmt::print("\n");
+  std::fflush(stdout);
+}
+
+Json to_json(const Exploration& result) {
+  const props::Statistics& s = result.statistics;
+  Json fired = Json::object();
+  for (const auto& [op, count] : result.fired) fired[op] = count;
+  Json witnesses = Json::array();
+  for (const auto& [name, steps, trace] : result.witnesses) {
+    witnesses.push_back(
+        {{"name", name}, {"steps", steps ? Json(*steps) : Json()}});
+  }
+  return {{"flags", result.bounds.flags()},
+          {"verdict", word(result.verdict)},
+          {"states", s.states},
+          {"steps", s.steps()},
+          {"depth", s.depth},
+          {"checked_depth", s.checked_depth ? Json(*s.checked_depth) : Json()},
+          {"seconds", s.seconds},
+          {"states_per_second", states_per_second(s)},
+          {"bytes_per_state", bytes_per_state(s)},
+          {"fired", fired},
+          {"witnesses", witnesses}};
+}
+
+std::uint64_t states_in(const std::vector<Exploration>& results) {
+  std::uint64_t sum = 0;
+  for (const Exploration& each : results) sum += each.statistics.states;
+  return sum;
+}
+
+std::string how_far(const props::Statistics& s) {
+  return fmt::format(
+      "{}; found {}; {}", s.cut_off, counted(s.states, "state"),
+      s.checked_depth
+          ? fmt::format("every state to depth {} checked", *s.checked_depth)
+          : "none checked");
+}
+
+std::string summary(const std::vector<Exploration>& results,
+                    const ExploreOptions& options) {
+  constexpr std::array kLevels = {"concrete", "intermediate", "abstract"};
+  const Exploration& last = results.back();
+  if (last.verdict == Verdict::violated) {
+    return fmt::format("after {}, with {}",
+                       counted(last.violation.size(), "step"),
+                       last.bounds.flags());
+  }
+  if (last.verdict == Verdict::inconclusive) return how_far(last.statistics);
+  return fmt::format("{}, in all {} {} states within these bounds{}",
+                     options.checks == world::Checks::all
+                         ? "every invariant and refinement"
+                         : "accounting only",
+                     grouped(states_in(results)),
+                     kLevels.at(static_cast<std::size_t>(options.level)),
+                     options.symmetry ? ", up to purse names" : "");
+}
+
+/// A flag that does nothing would let the user think that it had.
+void refuse_idle_flags(const ExploreCommand& command) {
+  const ExploreOptions& options = command.options;
+  if (options.level == props::Level::concrete) return;
+  if (!command.variant.empty()) {
+    throw world::BadInput(
+        "only --level concrete has a purse for --variant to change");
+  }
+  if (!command.trace.empty()) {
+    throw world::BadInput("only --level concrete has runs for --trace to save");
+  }
+  if (options.level != props::Level::abstract) return;
+  if (options.symmetry) {
+    throw world::BadInput("--level abstract has no names for --symmetry");
+  }
+  if (options.checks != world::Checks::all) {
+    throw world::BadInput("--level abstract has no checks for --only to drop");
+  }
+}
+
+}  // namespace
+
+Json to_json(const std::vector<Exploration>& results,
+             const ExploreOptions& options) {
+  const Exploration& last = results.back();
+  Json report{{"verdict", word(last.verdict)},
+              {"summary", summary(results, options)},
+              {"states", states_in(results)},
+              {"scenarios", Json::array()}};
+  for (const auto& each : results) report["scenarios"].push_back(to_json(each));
+  if (last.verdict == Verdict::violated)
+    report["steps_to_violation"] = last.violation;
+  return report;
+}
+
+std::vector<Exploration> explore_each(const Rules<>& rules,
+                                      const std::vector<world::Bounds>& worlds,
+                                      const ExploreOptions& options,
+                                      bool print_each) {
+  std::vector<Exploration> results;
+  for (const world::Bounds& bounds : worlds) {
+    {
+      ExploreOptions watched = options;
+      const Watch watch(watched.budget);
+      results.push_back(props::explore(rules, bounds, watched));
+    }
+    if (print_each) print(results.back());
+    if (results.back().verdict != Verdict::holds) break;
+  }
+  return results;
+}
+
+Exit ExploreCommand::run() const {
+  refuse_idle_flags(*this);
+  if (!trace.empty()) io::check_writable(trace);
+  const std::vector<Exploration> results = explore_each(
+      world::catalogue().rules(variant),
+      has_bounds ? std::vector{bounds} : default_bounds(options.level), options,
+      !json);
+  const Exploration& last = results.back();
+  std::optional<Trace> saved;
+  if (last.trace) saved = Trace::save(*last.trace, variant, trace);
+  if (json) {
+    Json report = to_json(results, options);
+    if (saved) saved->add_to(report);
+    print_json(report);
+    return exit_status(last.verdict);
+  }
+  if (saved) {
+    saved->print();
+  } else {
+    for (const std::string& step : last.violation) fmt::print("  {}\n", step);
+  }
+  fmt::print("{}: {}\n", word(last.verdict), summary(results, options));
+  return exit_status(last.verdict);
+}
+
+}  // namespace mondex::cli

@@ -1,0 +1,95 @@
+#include "tools/cli/commands/fuzz.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tools/cli/progress.hpp"
+#include "tools/cli/trace.hpp"
+#include "tools/io/text_file.hpp"
+#include "world/variants/catalogue.hpp"
+
+namespace mondex::cli {
+namespace {
+
+using props::Fuzzing;
+
+double share(const Fuzzing& result, std::uint64_t runs) {
+  return static_cast<double>(runs) / static_cast<double>(result.runs);
+}
+
+std::uint64_t steps_per_second(const Fuzzing& result) {
+  return static_cast<std::uint64_t>(static_cast<double>(result.steps) /
+                                    result.seconds);
+}
+
+void print_coverage(const Fuzzing& result) {
+  fmt::print("Share of runs that reached each state or met each refusal:\n");
+  const std::size_t rows = (result.coverage.size() + 1) / 2;
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t i = row; i < result.coverage.size(); i += rows) {
+      const auto& [name, runs] = result.coverage[i];
+      fmt::print("    {:20}{:6.1f}%", name, 100 * share(result, runs));
+    }
+    fmt::print("\n");
+  }
+  fmt::print("\n");
+}
+
+}  // namespace
+
+std::string summary(const Fuzzing& result, const props::FuzzOptions& options) {
+  if (result.trace) {
+    return fmt::format("in run {} of --seed {}, shrunk to {}",
+                       grouped(result.runs), options.seed,
+                       counted(result.trace->lines.size(), "step"));
+  }
+  return fmt::format(
+      "{}{} in {} of {} purses, --seed {}",
+      result.verdict == world::Verdict::holds ? "" : "interrupted after ",
+      counted(result.steps, "checked step"), counted(result.runs, "random run"),
+      options.purses == 0 ? fmt::format("2 to {}", props::kMaxFuzzPurses)
+                          : std::to_string(options.purses),
+      options.seed);
+}
+
+Json to_json(const Fuzzing& result, const props::FuzzOptions& options) {
+  Json coverage = Json::object();
+  for (const auto& [name, runs] : result.coverage)
+    coverage[name] = share(result, runs);
+  return {{"verdict", word(result.verdict)},
+          {"summary", summary(result, options)},
+          {"seed", std::to_string(options.seed)},
+          {"runs", result.runs},
+          {"steps", result.steps},
+          {"seconds", result.seconds},
+          {"steps_per_second", steps_per_second(result)},
+          {"coverage", coverage},
+          {"deep_states", props::kDeepStates}};
+}
+
+Exit FuzzCommand::run() const {
+  if (!trace.empty()) io::check_writable(trace);
+  const Watch watch;
+  props::FuzzOptions watched = options;
+  watched.interrupted = Watch::interrupted();
+  const Fuzzing result =
+      props::fuzz(world::catalogue().rules(variant), watched);
+  std::optional<Trace> saved;
+  if (result.trace) saved = Trace::save(*result.trace, variant, trace);
+  if (json) {
+    Json report = to_json(result, options);
+    if (saved) saved->add_to(report);
+    print_json(report);
+  } else if (saved) {
+    saved->print();
+    fmt::print("violated: {}\n", summary(result, options));
+  } else {
+    print_coverage(result);
+    fmt::print("{}: {} ({} steps a second)\n", word(result.verdict),
+               summary(result, options), grouped(steps_per_second(result)));
+  }
+  return exit_status(result.verdict);
+}
+
+}  // namespace mondex::cli

@@ -1,0 +1,210 @@
+#include "tools/cli/commands/pay.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tools/transport/link.hpp"
+#include "world/card/apdus.hpp"
+#include "world/text/names.hpp"
+
+namespace mondex::cli {
+namespace {
+
+using world::Ending;
+using world::Money;
+using world::Party;
+using world::TerminalState;
+using world::Trouble;
+
+std::size_t index(Party party) { return static_cast<std::size_t>(party); }
+
+std::string in_words(const Payment<>& p) {
+  return fmt::format("{} from card {} to card {}", p.value, p.payer, p.payee);
+}
+
+/// Carries the terminal's commands, and decides nothing.
+class Run {
+ public:
+  explicit Run(const PayCommand& command)
+      : command_(command),
+        terminal_({command.amount.value_or(0), command.resume, command.abandon,
+                   static_cast<std::uint8_t>(command.retries)}) {
+    try {
+      open_links();
+      while (state_.ending == Ending::none) exchange();
+    } catch (const card::Gone& error) {
+      detail_ = error.what();
+      world::Terminal::on_tear(state_);
+    } catch (const world::Refused& error) {
+      detail_ = error.what();
+      state_.ending = Ending::refused;
+    }
+  }
+
+  [[nodiscard]] const TerminalState& state() const { return state_; }
+
+  [[nodiscard]] std::string trouble() const {
+    const std::string who = fmt::format(
+        "the {} ({})", state_.to == Party::payer ? "payer" : "payee",
+        command_.cards.at(index(state_.to)));
+    switch (state_.trouble) {
+      case Trouble::other_version:
+        return who + " speaks another version of the format";
+      case Trouble::other_scheme:
+        return "the two cards belong to different schemes";
+      case Trouble::unfinished:
+        return who + " has an unfinished payment of " +
+               in_words(state_.earlier) +
+               ", which could be lost; finish it with --resume on those cards "
+               "in that order, or give --abandon";
+      case Trouble::status:
+        return who + ": " + world::describe(state_.status) +
+               links_.at(index(state_.to))->fault();
+      case Trouble::nonsense:
+        return who + " gave an answer that makes no sense";
+      case Trouble::silence: return who + " did not answer in time";
+      case Trouble::torn: return who + ": " + detail_;
+      case Trouble::none: break;
+    }
+    return detail_;
+  }
+
+ private:
+  // Every terminal takes its two cards in the same order, so none waits in a
+  // ring. A served card is taken only when it first answers, so for those the
+  // time-out is what breaks a ring.
+  void open_links() {
+    const std::string payer = card::canonical_address(command_.cards[0]);
+    const std::string payee = card::canonical_address(command_.cards[1]);
+    if (payer == payee) throw world::Refused("a purse cannot pay itself");
+    const std::size_t first = payer < payee ? 0 : 1;
+    for (const std::size_t i : {first, 1 - first}) {
+      state_.to = static_cast<Party>(i);  // whom a failure concerns
+      links_.at(i) = card::open_link(command_.cards.at(i),
+                                     card::Duration(command_.timeout));
+    }
+    state_ = terminal_.start();
+  }
+
+  void exchange() {
+    card::Link& link = *links_.at(index(state_.to));
+    count_frame();
+    link.send(state_.command.bytes());
+    // A card owes at most one late reply for each silence.
+    for (int late = 0; late <= state_.silences; ++late) {
+      const std::optional<card::Frame> reply = link.receive();
+      if (!reply) break;
+      count_frame();
+      if (terminal_.on_reply(state_, *reply)) return;
+    }
+    terminal_.on_silence(state_);
+  }
+
+  void count_frame() {
+    if (++frames_ == command_.tear_at)
+      throw card::Gone(fmt::format("torn at frame {}", frames_));
+  }
+
+  const PayCommand& command_;
+  world::Terminal terminal_;
+  TerminalState state_;
+  std::array<std::unique_ptr<card::Link>, 2> links_;
+  std::uint64_t frames_ = 0;
+  std::string detail_;
+};
+
+struct Words {
+  const char* key;
+  const char* sentence;
+};
+
+Words where(Money money) {
+  switch (money) {
+    case Money::not_debited:
+      return {"not_debited", "The money is still with the payer."};
+    case Money::perhaps_debited:
+      return {"perhaps_debited",
+              "The money is with the payer or has left it; the payee does not "
+              "have it."};
+    case Money::debited:
+      return {"debited", "The money has left the payer and is in transit."};
+    case Money::perhaps_credited:
+      return {"perhaps_credited",
+              "The money has left the payer, and may have reached the payee."};
+    case Money::credited: break;
+  }
+  return {"credited", "The money is with the payee."};
+}
+
+Words outcome(Ending ending) {
+  switch (ending) {
+    case Ending::paid: return {"paid", "paid"};
+    case Ending::not_paid: return {"not_paid", "not paid"};
+    case Ending::nothing_to_resume:
+      return {"nothing_to_resume", "nothing to resume"};
+    case Ending::refused: return {"refused", "refused"};
+    case Ending::unknown: return {"unknown", "the outcome is unknown"};
+    default: return {"interrupted", "interrupted"};
+  }
+}
+
+std::string advice(const PayCommand& command, const TerminalState& state) {
+  const std::string resume =
+      fmt::format("{} pay {} {} --resume", shell_word(program_invocation_name),
+                  shell_word(command.cards[0]), shell_word(command.cards[1]));
+  const bool chosen = state.payment != Payment<>{};
+  switch (state.ending) {
+    case Ending::paid:
+      return state.trouble == Trouble::none
+                 ? ""
+                 : "The payer may not know yet. To tell it: " + resume;
+    case Ending::nothing_to_resume:
+      return "Neither card holds a payment from this payer to this payee.";
+    case Ending::unknown:
+      return "The cards no longer tell. After `issuer collect --abandon` on "
+             "both, `issuer reconcile` shows whether it is owed to the payer.";
+    case Ending::interrupted:
+      return chosen ? "To finish: " + resume : "Nothing was changed.";
+    default: return {};
+  }
+}
+
+Exit exit_status(Ending ending) {
+  if (ending == Ending::paid || ending == Ending::nothing_to_resume)
+    return Exit::done;
+  return ending == Ending::refused || ending == Ending::not_paid
+             ? Exit::refused
+             : Exit::inconclusive;
+}
+
+}  // namespace
+
+Exit PayCommand::run() const {
+  if (resume == amount.has_value())
+    throw world::BadInput("give an amount, or --resume, but not both");
+  const Run run(*this);
+  const TerminalState& state = run.state();
+  const bool chosen = state.payment != Payment<>{};
+  const std::string payment = chosen ? world::Cast().text(state.payment) : "";
+  const std::string trouble = run.trouble();
+  if (json) {
+    print_json({{"outcome", outcome(state.ending).key},
+                {"payment", chosen ? Json(payment) : Json()},
+                {"money", chosen ? Json(where(state.money).key) : Json()},
+                {"reason", trouble.empty() ? Json() : Json(trouble)}});
+    return exit_status(state.ending);
+  }
+  fmt::print("{}{}\n", outcome(state.ending).sentence,
+             chosen ? ": " + in_words(state.payment) : "");
+  const bool plain = state.ending == Ending::paid && trouble.empty();
+  for (const std::string& line :
+       {trouble,
+        std::string(chosen && !plain ? where(state.money).sentence : ""),
+        advice(*this, state)}) {
+    if (!line.empty()) fmt::print("  {}\n", line);
+  }
+  return exit_status(state.ending);
+}
+
+}  // namespace mondex::cli

@@ -1,0 +1,150 @@
+#include "tools/cli/commands/prove.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+namespace mondex::cli {
+namespace {
+
+using proofs::Obligation;
+using proofs::Report;
+using world::Verdict;
+
+constexpr std::array kLevels = {"purse",  "concrete",     "refinement",
+                                "atomic", "intermediate", "abstract",
+                                "lemma"};
+
+std::size_t count(const Report& report, Verdict verdict) {
+  return static_cast<std::size_t>(
+      std::ranges::count(report.obligations, verdict, &Obligation::verdict));
+}
+
+/// How many obligations hold; if not all do, out of how many.
+std::string cell(const Report& report, const std::string& prefix) {
+  std::size_t total = 0;
+  std::size_t proved = 0;
+  for (const Obligation& each : report.obligations) {
+    if (!each.name.starts_with(prefix)) continue;
+    ++total;
+    if (each.verdict == Verdict::holds) ++proved;
+  }
+  if (total == 0) return ".";
+  if (proved == total) return std::to_string(total);
+  return fmt::format("{} of {}", proved, total);
+}
+
+void print_table(const Report& report) {
+  std::vector<std::string> operations;
+  for (const Obligation& each : report.obligations) {
+    if (std::ranges::count(operations, each.operation()) == 0) {
+      operations.push_back(each.operation());
+    }
+  }
+  fmt::print("Obligations proved, by operation and level:\n{:13}    {}\n", "",
+             fmt::join(kLevels, "   "));
+  for (const std::string& operation : operations) {
+    fmt::print("{:14}", operation);
+    for (const std::string_view level : kLevels) {
+      fmt::print("{:>{}}",
+                 cell(report, fmt::format("{}/{}/", level, operation)),
+                 level.size() + 3);
+    }
+    fmt::print("\n");
+  }
+}
+
+void print_those(const Report& report, Verdict verdict, const char* label) {
+  constexpr std::size_t kStories = 3;
+  std::vector<const Obligation*> told;
+  // Starts abort too, so they fail whenever abort does. It tells it better.
+  for (const bool of_abort : {true, false}) {
+    for (const Obligation& each : report.obligations) {
+      if (each.verdict == verdict && !each.story.empty() &&
+          (each.operation() == "abort") == of_abort)
+        told.push_back(&each);
+    }
+  }
+  told.resize(std::min(told.size(), kStories));
+  for (const Obligation* each : told) {
+    fmt::print("\n{} {}\n  {}\n", label, each->name,
+               fmt::join(each->story, "\n  "));
+  }
+  if (count(report, verdict) > told.size()) fmt::print("\n");
+  for (const Obligation& each : report.obligations) {
+    if (each.verdict != verdict || std::ranges::count(told, &each) != 0)
+      continue;
+    fmt::print("{} {}\n", label, each.name);
+  }
+}
+
+std::string scope(const proofs::Options& options) {
+  std::string text = "for any number of purses and any limits";
+  if (!options.only.empty()) {
+    text += fmt::format("; only those matching '{}', which rest on the others",
+                        options.only);
+  }
+  if (!options.without.empty()) {
+    text += fmt::format("; without {}", fmt::join(options.without, ", "));
+  }
+  return text;
+}
+
+std::string summary(const Report& report, const proofs::Options& options) {
+  const std::string total = counted(report.obligations.size(), "obligation");
+  const std::size_t open = count(report, Verdict::inconclusive);
+  switch (report.verdict()) {
+    case Verdict::holds:
+      return fmt::format("{} proved, {}", total, scope(options));
+    case Verdict::inconclusive:
+      return fmt::format("{} of {} undecided; try a longer --timeout", open,
+                         total);
+    case Verdict::violated: break;
+  }
+  return fmt::format("{} of {} refuted{}", count(report, Verdict::violated),
+                     total,
+                     open == 0 ? "" : fmt::format(", {} undecided", open));
+}
+
+}  // namespace
+
+Json to_json(const Report& report, const proofs::Options& options) {
+  Json obligations = Json::array();
+  for (const Obligation& each : report.obligations) {
+    Json entry{{"name", each.name}, {"verdict", word(each.verdict)}};
+    if (!each.story.empty()) entry["explanation"] = each.story;
+    obligations.push_back(entry);
+  }
+  return {{"verdict", word(report.verdict())},
+          {"summary", summary(report, options)},
+          {"scope", scope(options)},
+          {"seconds", report.seconds},
+          {"obligations", obligations}};
+}
+
+void print_failures(const Report& report) {
+  print_those(report, Verdict::violated, "REFUTED");
+  print_those(report, Verdict::inconclusive, "UNDECIDED");
+  if (report.verdict() != Verdict::violated) return;
+  fmt::print(
+      "\nA state shown here satisfies the invariants that the proof assumes of "
+      "it,\nbut need not be reachable. `prove --only NAME` shows any one "
+      "failure.\n");
+}
+
+Exit ProveCommand::run() const {
+  const Report report = proofs::prove(proofs::symbolic_rules(variant), options);
+  if (json) {
+    print_json(to_json(report, options));
+    return exit_status(report.verdict());
+  }
+  print_table(report);
+  print_failures(report);
+  fmt::print("\n{}: {} ({:.1f} s)\n", word(report.verdict()),
+             summary(report, options), report.seconds);
+  return exit_status(report.verdict());
+}
+
+}  // namespace mondex::cli

@@ -1,0 +1,37 @@
+// The ways to write a replayed run. docs/scenarios.md describes each.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <ostream>
+
+#include "world/scenario/replay.hpp"
+
+namespace mondex::formats {
+
+using Json = nlohmann::ordered_json;
+
+void write_text(std::ostream& out, const world::Replay& replay);
+void write_itf(std::ostream& out, const world::Replay& replay);
+void write_mermaid(std::ostream& out, const world::Replay& replay);
+
+Json to_json(const world::Replay& replay);
+Json to_json(const world::Cast& cast, const Purse<>& purse);
+
+/// An arrow of a sequence diagram. Lane 0 is the terminal's, a name is its own
+/// lane, and the issuer's comes last.
+struct Arrow {
+  std::size_t from = 0;
+  std::size_t to = 0;
+  std::string label;
+};
+
+std::vector<std::string> lanes(const world::Replay& replay);
+/// The command, then the reply if there is one.
+std::vector<Arrow> arrows(const world::Replay& replay,
+                          const world::Scene& scene);
+/// What changed or why it was refused.
+std::string outcome(const world::Scene& scene);
+/// A line for each fault of the scene, and one if value appears or vanishes.
+std::vector<std::string> alarms(const world::Scene& scene);
+
+}  // namespace mondex::formats

@@ -1,0 +1,161 @@
+// A replayed run for programs: our own JSON, and ITF (Apalache's ADR-015).
+#include <nlohmann/json.hpp>
+
+#include "tools/report/replay_formats.hpp"
+
+namespace mondex::formats {
+namespace {
+
+using world::Cast;
+using world::Replay;
+using world::Scene;
+using world::word;
+
+Json to_json(const world::TotalsText& totals) {
+  return {{"in_purses", totals.in_purses},
+          {"in_transit", totals.in_transit},
+          {"lost", totals.lost}};
+}
+
+Json bigint(const std::string& decimal) { return {{"#bigint", decimal}}; }
+Json bigint(std::uint64_t number) { return bigint(std::to_string(number)); }
+
+Json variant(std::string_view tag, Json value = {{"#tup", Json::array()}}) {
+  return {{"tag", tag}, {"value", std::move(value)}};
+}
+
+Json itf(const Cast& cast, const Payment<>& p) {
+  return {{"payer", cast.text(p.payer)},
+          {"payee", cast.text(p.payee)},
+          {"value", bigint(p.value)},
+          {"payer_seq", bigint(p.payer_seq)},
+          {"payee_seq", bigint(p.payee_seq)}};
+}
+
+Json itf(const Cast& cast, const Purse<>& purse) {
+  Json log = Json::array();
+  for (const Payment<>& p : records(purse.log)) log.push_back(itf(cast, p));
+  const std::string_view status = word(purse.status);
+  return {
+      {"balance", bigint(purse.balance)},
+      {"status", spec::idle(purse) ? variant(status)
+                                   : variant(status, itf(cast, purse.payment))},
+      {"next_seq", bigint(purse.next_seq)},
+      {"log", log}};
+}
+
+/// What the step put into the ether: a set of one message, or of none.
+Json itf_sent(const Cast& cast, const Scene& scene) {
+  Json set = Json::array();
+  const Message<>& m = scene.sent;
+  if (m.kind == Kind::result) {
+    set.push_back(variant("result", {{"purse", cast.text(m.name)},
+                                     {"record", itf(cast, m.payment)}}));
+  } else if (m.kind != Kind::none) {
+    set.push_back(variant(word(m.kind), itf(cast, m.payment)));
+  } else if (scene.step.op == spec::Op::authorise && scene.refusal.empty()) {
+    Json code = Json::array();
+    for (const auto& p : records(scene.step.clear.code))
+      code.push_back(itf(cast, p));
+    set.push_back(variant("clear", {{"purse", cast.text(scene.step.actor)},
+                                    {"records", {{"#set", code}}}}));
+  }
+  return {{"#set", set}};
+}
+
+/// All of a state but its purses.
+Json itf_step(const Cast& cast, std::size_t index, const Scene& scene) {
+  Json meta{{"index", index}};
+  if (!scene.faults.empty()) meta["violations"] = scene.faults;
+  return {{"#meta", meta},
+          {"mbt::actionTaken", index == 0 ? "init" : word(scene.step.op)},
+          {"step", scene.action},
+          {"refusal", scene.refusal},
+          {"sent", itf_sent(cast, scene)},
+          {"in_purses", bigint(scene.totals.in_purses)},
+          {"in_transit", bigint(scene.totals.in_transit)},
+          {"lost", bigint(scene.totals.lost)}};
+}
+
+/// Every state repeats every purse and a step changes one, so each is kept as
+/// text.
+using PurseTexts = std::map<Native::Name, std::string>;
+
+std::string itf_entry(const Cast& cast, Native::Name n, const Purse<>& purse) {
+  return Json::array({cast.text(n), itf(cast, purse)}).dump();
+}
+
+void write_state(std::ostream& out, const Json& step,
+                 const PurseTexts& purses) {
+  std::string text = step.dump();
+  text.pop_back();  // reopens the object
+  text += R"(,"purses":{"#map":[)";
+  const char* separator = "";
+  for (const auto& [n, entry] : purses) {
+    text.append(separator).append(entry);
+    separator = ",";
+  }
+  out << text << "]}}";
+}
+
+}  // namespace
+
+void write_itf(std::ostream& out, const Replay& replay) {
+  const Cast& cast = replay.cast;
+  PurseTexts purses;
+  for (const auto& [n, purse] : replay.first)
+    purses[n] = itf_entry(cast, n, purse);
+  const Json first = itf_step(
+      cast, 0, {.totals = replay.first_totals, .faults = replay.first_faults});
+  Json vars = Json::array({"purses"});
+  for (const auto& field : first.items()) {
+    if (field.key() != "#meta") vars.push_back(field.key());
+  }
+  const Json meta{{"format", "ITF"},
+                  {"status", replay.faults().empty() ? "ok" : "violation"}};
+  // One state at a time, since a long run would not fit in memory as a tree.
+  out << "{\"#meta\":" << meta << ",\"vars\":" << vars << ",\"states\":[\n";
+  write_state(out, first, purses);
+  std::size_t index = 0;
+  for (const Scene& scene : replay.scenes) {
+    const Native::Name n = scene.step.actor;
+    if (purses.contains(n)) purses[n] = itf_entry(cast, n, scene.actor);
+    out << ",\n";
+    write_state(out, itf_step(cast, ++index, scene), purses);
+  }
+  out << "\n]}\n";
+}
+
+Json to_json(const Cast& cast, const Purse<>& purse) {
+  Json log = Json::array();
+  for (const Payment<>& p : records(purse.log)) log.push_back(cast.text(p));
+  return {
+      {"balance", std::to_string(purse.balance)},
+      {"status", word(purse.status)},
+      {"next_seq", purse.next_seq},
+      {"payment", spec::idle(purse) ? Json() : Json(cast.text(purse.payment))},
+      {"log", log}};
+}
+
+Json to_json(const Replay& replay) {
+  Json purses = Json::object();
+  for (const auto& [n, purse] : replay.last) {
+    purses[replay.cast.text(n)] = to_json(replay.cast, purse);
+  }
+  Json steps = Json::array();
+  for (const Scene& scene : replay.scenes) {
+    steps.push_back(
+        {{"step", scene.action},
+         {"refusal", scene.refusal.empty() ? Json() : Json(scene.refusal)},
+         {"changes", scene.changes},
+         {"totals", to_json(scene.totals)},
+         {"violations", scene.faults}});
+  }
+  return {{"verdict", word(replay.verdict())},
+          {"violations", replay.faults()},
+          {"purses", purses},
+          {"totals", to_json(replay.totals())},
+          {"steps", std::move(steps)}};
+}
+
+}  // namespace mondex::formats

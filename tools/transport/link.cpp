@@ -1,0 +1,88 @@
+#include "tools/transport/link.hpp"
+
+#include <charconv>
+#include <utility>
+
+#include "tools/card/card_file.hpp"
+#include "world/text/line_reader.hpp"
+#include "world/verdict.hpp"
+
+namespace mondex::card {
+namespace {
+
+constexpr std::string_view kPcsc = "pcsc:";
+
+class FileLink final : public Link {
+ public:
+  FileLink(const std::string& path, Duration timeout)
+      : card_(path, rules_, timeout) {}
+
+  void send(Bytes command) override { reply_ = card_.transmit(command); }
+
+  std::optional<Frame> receive() override {
+    const std::optional<Apdu> reply = std::exchange(reply_, {});
+    if (!reply) return std::nullopt;
+    return Frame(reply->bytes().begin(), reply->bytes().end());
+  }
+
+  [[nodiscard]] std::string fault() const override { return card_.fault(); }
+
+ private:
+  RealRules<> rules_;
+  CardFile card_;
+  std::optional<Apdu> reply_;
+};
+
+class ServedLink final : public Link {
+ public:
+  ServedLink(std::uint16_t port, Duration timeout)
+      : socket_(Socket::connect(port, timeout)), timeout_(timeout) {}
+
+  void send(Bytes command) override { socket_.send(command); }
+  std::optional<Frame> receive() override { return socket_.receive(timeout_); }
+
+ private:
+  Socket socket_;
+  Duration timeout_;
+};
+
+std::optional<std::uint16_t> port_in(std::string_view address) {
+  for (const std::string_view prefix : {"tcp:127.0.0.1:", "tcp:localhost:",
+                                        "tcp:", "127.0.0.1:", "localhost:"}) {
+    if (!address.starts_with(prefix)) continue;
+    std::uint16_t port = 0;
+    const auto read =
+        std::from_chars(address.begin() + prefix.size(), address.end(), port);
+    if (read.ptr == address.end() && port != 0) return port;
+    throw world::BadInput(
+        world::quoted(address) +
+        " is not tcp:PORT, with a port on this machine from 1 to 65535");
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Frame Link::exchange(Bytes command) {
+  send(command);
+  if (auto reply = receive()) return std::move(*reply);
+  throw Gone("the card did not answer in time");
+}
+
+std::unique_ptr<Link> open_link(const std::string& address, Duration timeout) {
+  if (address.starts_with(kPcsc))
+    return open_reader(address.substr(kPcsc.size()), timeout);
+  if (const auto port = port_in(address))
+    return std::make_unique<ServedLink>(*port, timeout);
+  return std::make_unique<FileLink>(address, timeout);
+}
+
+std::string canonical_address(const std::string& address) {
+  if (address.starts_with(kPcsc)) return address;
+  if (const auto port = port_in(address)) return "tcp:" + std::to_string(*port);
+  std::error_code error;
+  const io::Path path = std::filesystem::canonical(address, error);
+  return error ? address : path.string();
+}
+
+}  // namespace mondex::card

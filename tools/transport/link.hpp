@@ -1,0 +1,39 @@
+// A terminal's connection to a card, wherever the card is.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "purse/commands.hpp"
+#include "tools/transport/socket.hpp"
+
+namespace mondex::card {
+
+/// While a link is open, nobody else can talk to its card. Replies come in the
+/// order of their commands.
+class Link {
+ public:
+  virtual ~Link() = default;
+
+  /// These two throw Gone.
+  virtual void send(Bytes command) = 0;
+  /// Nothing, if no reply came in time. It may still come later.
+  virtual std::optional<Frame> receive() = 0;
+  /// More about the last failure of the card's storage, if anything is known.
+  [[nodiscard]] virtual std::string fault() const { return {}; }
+
+  /// Throws Gone if no reply comes in time.
+  Frame exchange(Bytes command);
+};
+
+/// `address` is a card file, `tcp:PORT` (or `127.0.0.1:PORT`, `localhost:PORT`)
+/// for a served card, or `pcsc:READER` with a reader's number or part of its
+/// name. Throws BadInput, or Refused if the card stays in use.
+std::unique_ptr<Link> open_link(const std::string& address, Duration timeout);
+
+/// The same for two ways of writing one address.
+std::string canonical_address(const std::string& address);
+
+std::unique_ptr<Link> open_reader(const std::string& reader, Duration timeout);
+
+}  // namespace mondex::card

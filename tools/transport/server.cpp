@@ -1,0 +1,41 @@
+#include "tools/transport/server.hpp"
+
+#include <fmt/core.h>
+
+namespace mondex::card {
+namespace {
+
+/// A frame of one byte is one of vpcd's controls.
+enum class Control : std::uint8_t { off = 0, on = 1, reset = 2, atr = 4 };
+
+/// Offers T=1 and says no more.
+constexpr std::array<std::uint8_t, 5> kAtr{0x3B, 0x80, 0x80, 0x01, 0x01};
+
+void answer(CardFile& card, Socket& socket, const Frame& frame) {
+  if (frame.size() != 1) {
+    const std::optional<Apdu> response = card.transmit(frame);
+    if (!card.fault().empty())
+      fmt::print(stderr, "mondex: storage failed{}\n", card.fault());
+    if (response) socket.send(response->bytes());
+  } else if (Control{frame[0]} == Control::atr) {
+    socket.send(kAtr);
+  } else if (Control{frame[0]} != Control::off) {
+    card.reset();
+  }
+}
+
+}  // namespace
+
+void serve(CardFile& card, Socket& socket, Duration idle) {
+  try {
+    while (!card.torn()) {
+      const std::optional<Frame> frame = socket.receive(idle);
+      if (!frame) return;
+      answer(card, socket, *frame);
+    }
+  } catch (const Gone&) {
+    return;
+  }
+}
+
+}  // namespace mondex::card

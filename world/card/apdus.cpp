@@ -1,0 +1,92 @@
+#include "world/card/apdus.hpp"
+
+#include <fmt/format.h>
+
+#include "world/machine/concrete.hpp"
+#include "world/text/names.hpp"
+
+namespace mondex::world {
+namespace {
+
+std::string_view meaning(Sw status) {
+  switch (status) {
+    case Sw::ok: return "ok";
+    case Sw::write_failed: return "the card could not write its storage";
+    case Sw::wrong_length: return "the command has the wrong length";
+    case Sw::bad_mac: return "the message is not authentic";
+    case Sw::bad_field:
+      return "a field has a value that the card does not take";
+    case Sw::no_such_application: return "the card has no such application";
+    case Sw::wrong_parameters: return "P1 or P2 is wrong";
+    case Sw::wrong_instruction: return "the card has no such instruction";
+    case Sw::wrong_class: return "the card has no such class";
+    case Sw::stale_permit: return "the permit is for another sequence number";
+    case Sw::read_failed: return "the card could not read its storage";
+    case Sw::damaged:
+      return "the card's storage is blank, or damaged in both slots";
+    case Sw::newer_storage: return "the card's storage has a newer format";
+    case Sw::already_issued: return "the card has been issued already";
+    case Sw::wrong_le: break;
+  }
+  const bool le =
+      Sw{static_cast<std::uint16_t>(static_cast<int>(status) & 0xFF00)} ==
+      Sw::wrong_le;
+  return le ? "Le is too small for the reply" : "not a Mondex status word";
+}
+
+}  // namespace
+
+Apdu command_for(const Step<>& step, const Purse<>& to, const Mac& mac) {
+  switch (step.op) {
+    case Op::start_from: return start_from_command(step.start);
+    case Op::start_to: return start_to_command(step.start);
+    case Op::abort: return abort_command();
+    case Op::resend: return resend_command();
+    case Op::read: return read_command(step.number);
+    case Op::clear: return clear_command(step.clear.name, step.clear.code, mac);
+    case Op::increase:
+      return increase_command(to.name, to.next_seq, step.number, mac);
+    default: break;
+  }
+  Apdu message;
+  seal(message_needed(step), mac, message);
+  return relay_command(message.bytes());
+}
+
+Apdu response_for(const Effect<>& effect, const Mac& mac) {
+  Apdu response;
+  if (!spec::is_blank(effect.sent)) seal(effect.sent, mac, response);
+  response.put(static_cast<std::uint16_t>(status_word(effect.refusal)));
+  return response;
+}
+
+Apdu enquiry_for(std::uint64_t scheme, const Purse<>& purse,
+                 std::uint8_t mark) {
+  Apdu response;
+  put_enquiry(response, scheme, purse, mark);
+  response.put(static_cast<std::uint16_t>(Sw::ok));
+  return response;
+}
+
+std::optional<Refusal> refusal_in(Sw status) {
+  for (int i = 1; i <= static_cast<int>(Refusal::not_waiting); ++i) {
+    if (status_word(static_cast<Refusal>(i)) == status)
+      return static_cast<Refusal>(i);
+  }
+  return std::nullopt;
+}
+
+std::string describe(Sw status) {
+  const auto code = static_cast<unsigned>(status);
+  if (const auto refusal = refusal_in(status)) {
+    return fmt::format("{:04X} ({}): {}", code, word(*refusal),
+                       cause(*refusal));
+  }
+  return fmt::format("{:04X}: {}", code, meaning(status));
+}
+
+std::string hex(Bytes bytes) {
+  return fmt::format("{:02X}", fmt::join(bytes, ""));
+}
+
+}  // namespace mondex::world

@@ -1,0 +1,127 @@
+#include "world/contract/purse_events.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "world/verdict.hpp"
+
+namespace mondex::world {
+namespace {
+
+using spec::Op;
+
+constexpr std::array<std::string_view, 11> kDeeds = {
+    "startFrom", "startTo", "debit", "credit",  "ack",  "resend",
+    "abort",     "log",     "read",  "archive", "clear"};
+
+std::vector<std::string> offered_actions() {
+  std::vector<std::string> names(kDeeds.begin(), kDeeds.end());
+  for (const auto deed :
+       std::span(kDeeds).subspan(static_cast<std::size_t>(Deed::abort))) {
+    names.push_back(fmt::format("payer_{}", deed));
+    names.push_back(fmt::format("payee_{}", deed));
+  }
+  return names;
+}
+
+[[noreturn]] void not_offered(const char* kind, const std::string& name,
+                              const auto& offered) {
+  throw BadInput(fmt::format("the purse world has no {} '{}'; it has: {}", kind,
+                             name, fmt::join(offered, " ")));
+}
+
+/// A wrong purse may drop its payment under any operation.
+bool gives_up(const Purse<>& before, const spec::Step<>& step,
+              const spec::Effect<>& effect) {
+  if (spec::idle(before)) return false;
+  if (effect.accepted()) {
+    if (spec::aborts(step.op)) return true;
+    const Op last = before.status == Status::epv ? Op::val : Op::ack;
+    if (step.op == last && step.payment == before.payment) return false;
+  }
+  return spec::idle(effect.purse) || effect.purse.payment != before.payment;
+}
+
+/// A wrong purse may add several records, or write one over another.
+std::vector<Payment<>> new_records(const Log<>& before, const Log<>& after) {
+  const auto all = records(after);
+  std::vector<Payment<>> added(all.begin(), all.end());
+  for (const Payment<>& p : records(before)) {
+    const auto kept = std::ranges::find(added, p);
+    if (kept != added.end()) added.erase(kept);
+  }
+  return added;
+}
+
+}  // namespace
+
+std::vector<Event> events_of(const Purse<>& before, const spec::Step<>& step,
+                             const spec::Effect<>& effect) {
+  const Purse<>& after = effect.purse;
+  const auto accepts = [&](Op op) {
+    return effect.accepted() && step.op == op;
+  };
+  std::vector<Event> events;
+  const auto add = [&](Deed deed, const Payment<>& p) {
+    events.push_back({p, deed, step.actor});
+  };
+  if (gives_up(before, step, effect)) add(Deed::abort, before.payment);
+  for (const Payment<>& p : new_records(before.log, after.log))
+    add(Deed::log, p);
+  for (const Payment<>& p : records(before.log)) {
+    if (!spec::contains(after.log, p)) add(Deed::clear, p);
+  }
+  // So that a wrong purse cannot move money unseen, under another operation.
+  const Payment<>& current = (spec::idle(before) ? after : before).payment;
+  if (!accepts(Op::req) && after.balance < before.balance)
+    add(Deed::debit, current);
+  if (!accepts(Op::val) && after.balance > before.balance)
+    add(Deed::credit, current);
+  if (!effect.accepted()) return events;
+  switch (step.op) {
+    case Op::start_from: add(Deed::start_from, after.payment); break;
+    case Op::start_to: add(Deed::start_to, after.payment); break;
+    case Op::req: add(Deed::debit, step.payment); break;
+    case Op::val: add(Deed::credit, step.payment); break;
+    case Op::ack: add(Deed::ack, step.payment); break;
+    case Op::resend: add(Deed::resend, before.payment); break;
+    case Op::read: add(Deed::read, after.log.records.get(step.number)); break;
+    case Op::archive: add(Deed::archive, step.payment); break;
+    default: break;
+  }
+  return events;
+}
+
+Vocabulary::Vocabulary(const contract::Contract& rules)
+    : actions_(rules.actions) {
+  const std::vector<std::string> offered = offered_actions();
+  for (const std::string& name : rules.actions.list()) {
+    if (std::ranges::count(offered, name) == 0 && !rules.change(name))
+      not_offered("action", name, offered);
+  }
+  for (const std::string& name : rules.props.list()) {
+    const auto* found = std::ranges::find(kPurseProps, name);
+    if (found == kPurseProps.end())
+      not_offered("proposition", name, kPurseProps);
+    props_.push_back(static_cast<std::size_t>(found - kPurseProps.begin()));
+  }
+}
+
+contract::Step Vocabulary::step(const std::vector<Event>& events,
+                                const Payment<>& p) const {
+  contract::Step step;
+  const auto add = [&](std::string_view name) {
+    if (const auto id = actions_.find(name)) step.push_back(*id);
+  };
+  for (const auto& [payment, deed, actor] : events) {
+    if (payment != p) continue;
+    const std::string_view name = kDeeds.at(static_cast<std::size_t>(deed));
+    add(name);
+    add(std::string(actor == p.payer ? "payer_" : "payee_").append(name));
+  }
+  std::ranges::sort(step);
+  return step;
+}
+
+}  // namespace mondex::world

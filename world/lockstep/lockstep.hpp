@@ -1,0 +1,66 @@
+// Runs the concrete world with every other level checked beside it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "purse/rules.hpp"
+#include "spec/machines/abstract.hpp"
+#include "world/machine/world.hpp"
+
+namespace mondex::world {
+
+enum class Checks : std::uint8_t {
+  all,
+  accounting,  ///< only that the three totals keep their sum
+};
+
+/// The totals in decimal: they can pass 64 bits.
+using TotalsText = spec::abstract::Totals<std::string>;
+
+struct Outcome {
+  Purse<> before;  ///< the actor
+  spec::Effect<> effect;
+  /// The properties that the step broke, named like obligations.
+  std::vector<std::string> broken;
+  int created = 0;  ///< 1 if the sum of the totals rose, -1 if it fell
+  bool lost_value = false;
+};
+
+/// The invariants that a world breaks, sorted. It visits every point.
+std::vector<std::string> broken_invariants(const World& world);
+
+/// A step takes constant time: it checks only what the step can have changed.
+class Lockstep {
+ public:
+  Lockstep(const Rules<>& rules, World initial, Checks checks = Checks::all);
+  ~Lockstep();
+  Lockstep(const Lockstep&) = delete;
+  Lockstep& operator=(const Lockstep&) = delete;
+
+  Outcome step(const spec::Step<>& step);
+
+  [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] TotalsText totals() const;
+
+ private:
+  struct Sums;
+  class Reporter;
+
+  void account(const spec::Step<>& step, Outcome& outcome, Reporter& report);
+  void check_step(const spec::Step<>& step, const Outcome& outcome,
+                  Reporter& report) const;
+  void check_state(Native::Name actor, const Outcome& outcome,
+                   Reporter& report) const;
+
+  const Rules<>& rules_;
+  World world_;
+  Checks checks_;
+  std::unique_ptr<Sums> sums_;
+  std::vector<Payment<>> touched_;
+  bool sound_so_far_ = true;
+};
+
+}  // namespace mondex::world

@@ -1,0 +1,95 @@
+#include "world/machine/bounds.hpp"
+
+#include <fmt/core.h>
+
+#include "world/verdict.hpp"
+
+namespace mondex::world {
+namespace {
+
+using spec::Op;
+using spec::Step;
+
+void require_range(const char* flag, std::uint64_t value, std::uint64_t min,
+                   std::uint64_t max) {
+  if (value >= min && value <= max) return;
+  throw BadInput(
+      fmt::format("{} must be from {} to {}, not {}", flag, min, max, value));
+}
+
+}  // namespace
+
+void Bounds::validate() const {
+  require_range("--purses", purses, 2, kMaxBoundedPurses);
+  require_range("--max-seq", max_seq, 1, kMaxStarts);
+  require_range("--max-value", max_value, 1, kMaxStarts);
+  require_range("--log-capacity", log_capacity, 1, kLogSlots);
+  require_range("--purses x --max-value x --max-seq",
+                purses * max_value * max_seq, 1, kMaxStarts);
+  if (!max_balance && balance > UINT64_MAX / purses) {
+    throw BadInput("--purses x --balance passes 64 bits; give --max-balance");
+  }
+  if (balance > limits().max_balance) {
+    throw BadInput("--balance is above --max-balance");
+  }
+}
+
+Limits<> Bounds::limits() const {
+  return {max_balance.value_or(purses * balance), max_seq, log_capacity};
+}
+
+Purse<> Bounds::initial_purse(Native::Name n) const {
+  return new_purse(n, balance, limits());
+}
+
+std::vector<Step<>> Bounds::unprotected_steps(Native::Name n) const {
+  // First, so that a trace has a plain abort wherever one will do.
+  std::vector<Step<>> steps{{Op::abort, n}};
+  for (const Op op : {Op::start_from, Op::start_to}) {
+    for (Native::Name other = 1; other <= purses; ++other) {
+      for (Native::Value value = 1; value <= max_value; ++value) {
+        for (Native::Seq seq = 0; seq < max_seq; ++seq) {
+          steps.push_back({op, n, {other, value, seq}});
+        }
+      }
+    }
+  }
+  steps.push_back({Op::resend, n});
+  steps.push_back({.op = Op::increase, .actor = n, .number = 1});
+  for (Native::Count i = 0; issuer && i < log_capacity; ++i) {
+    steps.push_back({.op = Op::read, .actor = n, .number = i});
+  }
+  return steps;
+}
+
+std::vector<Step<>> Bounds::authorisations(
+    Native::Name n, const std::vector<Payment<>>& archive) const {
+  if (archive.empty()) return {};
+  std::vector<Step<>> subsets{{.op = Op::authorise, .actor = n, .clear = {n}}};
+  for (const Payment<>& record : archive) {
+    for (std::size_t i = subsets.size(); i-- > 0;) {
+      if (subsets[i].clear.code.size == log_capacity) continue;
+      subsets.push_back(subsets[i]);
+      subsets.back().clear.code.append(record);
+    }
+  }
+  return {subsets.begin() + 1, subsets.end()};
+}
+
+Scenario Bounds::scenario(const std::vector<Step<>>& steps) const {
+  Scenario run{limits(), Cast::stock(purses)};
+  for (Native::Name n = 1; n <= purses; ++n) run.balances[n] = balance;
+  for (const Step<>& step : steps) run.lines.push_back({step});
+  return run;
+}
+
+std::string Bounds::flags() const {
+  return fmt::format(
+      "--purses {} --max-seq {} --max-value {} --balance {} --log-capacity "
+      "{}{}{}",
+      purses, max_seq, max_value, balance, log_capacity,
+      max_balance ? fmt::format(" --max-balance {}", *max_balance) : "",
+      issuer ? "" : " --no-issuer");
+}
+
+}  // namespace mondex::world

@@ -1,0 +1,51 @@
+// A bounded scenario: a world small enough to search, and what may happen in
+// it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "spec/step.hpp"
+#include "world/scenario/scenario.hpp"
+
+namespace mondex::world {
+
+inline constexpr std::uint32_t kMaxBoundedPurses = 8;
+/// Of purses x max_value x max_seq: the starts of one kind in each state.
+inline constexpr std::uint64_t kMaxStarts = 4096;
+
+/// The purses are named 1 to `purses`, and all begin alike.
+struct Bounds {
+  std::uint32_t purses = 2;
+  std::uint32_t max_seq = 2;
+  std::uint64_t max_value = 1;
+  std::uint64_t balance = 1;
+  std::uint32_t log_capacity = 2;
+  bool issuer = true;
+  std::optional<std::uint64_t> max_balance;  ///< or purses x balance
+
+  /// Throws BadInput, naming the flag at fault.
+  void validate() const;
+
+  [[nodiscard]] Limits<> limits() const;
+  [[nodiscard]] Purse<> initial_purse(Native::Name n) const;
+  /// The steps that n may get in any state: those with no protected message.
+  [[nodiscard]] std::vector<spec::Step<>> unprotected_steps(
+      Native::Name n) const;
+  /// The issuer's `authorise` steps, given the archive of n.
+  [[nodiscard]] std::vector<spec::Step<>> authorisations(
+      Native::Name n, const std::vector<Payment<>>& archive) const;
+  /// These steps in this world, for `replay`.
+  [[nodiscard]] Scenario scenario(const std::vector<spec::Step<>>& steps) const;
+  /// The flags that ask for this scenario.
+  [[nodiscard]] std::string flags() const;
+};
+
+/// Two purses with the issuer, and three without.
+inline constexpr std::array<Bounds, 2> kDefaultBounds{
+    {{2, 2, 2, 1, 1, true}, {3, 2, 1, 1, 1, false}}};
+
+}  // namespace mondex::world

@@ -1,0 +1,45 @@
+// Lets the protocol's values be keys of sets and maps.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string_view>
+#include <type_traits>
+
+#include "spec/messages.hpp"
+
+namespace mondex::world {
+
+template <class T>
+  requires std::has_unique_object_representations_v<T>
+std::string_view bytes_of(const T& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+struct Hash {
+  std::size_t operator()(const Payment<>& p) const {
+    return std::hash<std::string_view>{}(bytes_of(p));
+  }
+  std::size_t operator()(const Message<>& m) const {
+    return (*this)(m.payment) + m.name + static_cast<std::size_t>(m.kind);
+  }
+  /// Whatever the order of its records.
+  std::size_t operator()(const spec::Clear<>& clear) const {
+    std::size_t sum = clear.name;
+    for (const Payment<>& p : records(clear.code)) {
+      sum += (*this)(p);
+    }
+    return sum;
+  }
+};
+
+struct Same {
+  bool operator()(const Message<>& a, const Message<>& b) const {
+    return spec::same(a, b);
+  }
+  bool operator()(const spec::Clear<>& a, const spec::Clear<>& b) const {
+    return a.name == b.name && spec::same_set(a.code, b.code);
+  }
+};
+
+}  // namespace mondex::world

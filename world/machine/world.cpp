@@ -1,0 +1,63 @@
+#include "world/machine/world.hpp"
+
+namespace mondex::world {
+namespace {
+
+template <class M>
+void update(World::Ether<M>& ether, const M& sent, const M& hidden) {
+  if (!spec::is_blank(sent)) ether[sent] = true;
+  if (spec::is_blank(hidden)) return;
+  if (const auto found = ether.find(hidden); found != ether.end()) {
+    found->second = false;
+  }
+}
+
+template <class M>
+bool is_visible(const World::Ether<M>& ether, const M& message) {
+  const auto found = ether.find(message);
+  return found != ether.end() && found->second;
+}
+
+}  // namespace
+
+void World::apply(Name actor, const spec::Effect<>& effect) {
+  if (const auto found = purses_.find(actor); found != purses_.end()) {
+    found->second = effect.purse;
+  }
+  update(messages_, effect.sent, effect.hidden);
+  update(clears_, effect.authorised, effect.hidden_clear);
+  if (!spec::is_blank(effect.archived)) archive_.insert(effect.archived);
+}
+
+const Purse<>& World::purse(Name n) const {
+  const auto found = purses_.find(n);
+  return found == purses_.end() ? kNoPurse : found->second;
+}
+
+bool World::sent(const Message<>& m) const { return messages_.contains(m); }
+bool World::sent(const spec::Clear<>& c) const { return clears_.contains(c); }
+
+bool World::visible(const Message<>& m) const {
+  return is_visible(messages_, m);
+}
+
+bool World::visible(const spec::Clear<>& c) const {
+  return is_visible(clears_, c);
+}
+
+bool World::archived(Name n, const Payment<>& p) const {
+  return !archive_.empty() && archive_.contains(spec::result(n, p));
+}
+
+std::vector<Payment<>> World::payments() const {
+  std::unordered_set<Payment<>, Hash> all;
+  for (const auto& [name, purse] : purses_) {
+    if (!spec::idle(purse)) all.insert(purse.payment);
+    for (const Payment<>& p : records(purse.log)) all.insert(p);
+  }
+  for (const auto& [message, visible] : messages_) all.insert(message.payment);
+  for (const Message<>& record : archive_) all.insert(record.payment);
+  return {all.begin(), all.end()};
+}
+
+}  // namespace mondex::world

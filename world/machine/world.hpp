@@ -1,0 +1,57 @@
+// A concrete world in memory: the native view that spec/step.hpp describes.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "spec/step.hpp"
+#include "world/machine/hashing.hpp"
+
+namespace mondex::world {
+
+/// What a view returns for a name that is no authentic purse.
+inline constexpr Purse<> kNoPurse{};
+
+class World {
+ public:
+  using Domain = Native;
+  using Name = Native::Name;
+  /// Each message ever sent, and whether it is still visible.
+  template <class M>
+  using Ether = std::unordered_map<M, bool, Hash, Same>;
+  /// Each record as the result message that brought it.
+  using Archive = std::unordered_set<Message<>, Hash, Same>;
+
+  /// Makes the purse authentic, in place of any other of its name.
+  void put(const Purse<>& purse) { purses_[purse.name] = purse; }
+
+  /// Makes this world what `spec::After` shows.
+  void apply(Name actor, const spec::Effect<>& effect);
+
+  [[nodiscard]] bool authentic(Name n) const { return purses_.contains(n); }
+  [[nodiscard]] const Purse<>& purse(Name n) const;
+  [[nodiscard]] bool sent(const Message<>& m) const;
+  [[nodiscard]] bool sent(const spec::Clear<>& c) const;
+  [[nodiscard]] bool visible(const Message<>& m) const;
+  [[nodiscard]] bool visible(const spec::Clear<>& c) const;
+  [[nodiscard]] bool archived(Name n, const Payment<>& p) const;
+
+  [[nodiscard]] const auto& purses() const { return purses_; }
+  [[nodiscard]] const Ether<Message<>>& messages() const { return messages_; }
+  [[nodiscard]] const Ether<spec::Clear<>>& clears() const { return clears_; }
+  [[nodiscard]] const Archive& archive() const { return archive_; }
+
+  /// Each payment that a purse, a message or the archive mentions, once.
+  [[nodiscard]] std::vector<Payment<>> payments() const;
+
+ private:
+  std::map<Name, Purse<>> purses_;
+  Ether<Message<>> messages_;
+  Ether<spec::Clear<>> clears_;
+  Archive archive_;
+};
+
+}  // namespace mondex::world

@@ -1,0 +1,181 @@
+#include "world/scenario/replay.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace mondex::world {
+namespace {
+
+using spec::Op;
+
+std::string describe_changes(const Cast& cast, const Outcome& outcome) {
+  const Purse<>& before = outcome.before;
+  const spec::Effect<>& effect = outcome.effect;
+  const Purse<>& after = effect.purse;
+  std::vector<std::string> parts;
+  const auto field = [&](const char* name, const auto& was, const auto& is) {
+    if (was != is) parts.push_back(fmt::format("{}{} -> {}", name, was, is));
+  };
+  field("", word(before.status), word(after.status));
+  if (before.payment != after.payment && !spec::idle(after)) {
+    parts.push_back("holds " + cast.text(after.payment));
+  }
+  field("balance ", before.balance, after.balance);
+  field("next ", before.next_seq, after.next_seq);
+  if (after.log.size > before.log.size && before.log.size >= kLogSlots) {
+    parts.emplace_back("the log overflows");
+  } else if (after.log.size > before.log.size) {
+    parts.push_back("logs " +
+                    cast.text(after.log.records.get(before.log.size)));
+  } else if (!spec::same(before.log, after.log)) {
+    parts.push_back("log is now [" + cast.text(after.log) + "]");
+  }
+  if (!spec::is_blank(effect.sent))
+    parts.push_back("sends " + cast.text(effect.sent));
+  if (!spec::is_blank(effect.authorised)) {
+    parts.push_back("sends " + cast.text(effect.authorised));
+  }
+  if (!spec::is_blank(effect.archived))
+    parts.emplace_back("the record is archived");
+  if (!spec::is_blank(effect.hidden) || !spec::is_blank(effect.hidden_clear)) {
+    parts.emplace_back("it can no longer be delivered");
+  }
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+/// A faulty purse may give a reason that is not so.
+std::string_view true_cause(const Outcome& outcome) {
+  const bool groundless =
+      std::ranges::any_of(outcome.broken, [](const std::string& name) {
+        return name.ends_with("/refused-only-with-cause");
+      });
+  return groundless ? "the protocol gives no such cause here"
+                    : refusal_cause(outcome.effect);
+}
+
+class Player {
+ public:
+  Player(const Rules<>& rules, const Scenario& scenario)
+      : cast_(scenario.cast), run_(rules, initial_world(scenario)) {}
+
+  [[nodiscard]] const Lockstep& run() const { return run_; }
+
+  Scene play(const Line& line) {
+    Scene scene{.step = line.step, .line = line.line};
+    const bool found = take_latest(line, scene.step);
+    const Outcome outcome = run_.step(scene.step);
+    const spec::Effect<>& effect = outcome.effect;
+    if (!spec::is_blank(effect.sent))
+      latest_[effect.sent.kind] = effect.sent.payment;
+    if (!spec::is_blank(effect.authorised)) latest_clear_ = effect.authorised;
+
+    scene.action = found ? cast_.text(scene.step) : bare_action(line);
+    scene.refusal = refusal_word(effect);
+    scene.cause = true_cause(outcome);
+    scene.changes = describe_changes(cast_, outcome);
+    scene.actor = effect.purse;
+    scene.sent = effect.sent;
+    scene.totals = run_.totals();
+    scene.created = outcome.created;
+    for (const std::string& name : outcome.broken) {
+      const bool first = broken_.insert(name.substr(name.rfind('/'))).second;
+      if (first) scene.faults.push_back(name);
+    }
+    check(line.expectations, scene.refusal, scene.faults);
+    return scene;
+  }
+
+  void check(const std::vector<Expectation>& expectations,
+             std::string_view refusal, std::vector<std::string>& faults) const {
+    for (const Expectation& e : expectations) {
+      const std::string actual = observe(e, refusal);
+      if (actual == e.value || (e.value == "refused" && !refusal.empty()))
+        continue;
+      const bool refused = e.of == Expectation::Of::outcome && !refusal.empty();
+      faults.push_back(fmt::format("line {}: {}, but it is {}{}", e.line,
+                                   e.text, refused ? "refused as " : "",
+                                   actual));
+    }
+  }
+
+ private:
+  /// False if there is no such message. The step then names a blank one, which
+  /// the world refuses as forged.
+  bool take_latest(const Line& line, spec::Step<>& step) const {
+    if (line.latest_clear) {
+      step.clear = latest_clear_;
+      return !spec::is_blank(latest_clear_);
+    }
+    if (line.latest == Kind::none) return true;
+    const auto found = latest_.find(line.latest);
+    if (found == latest_.end()) return false;
+    (step.op == Op::lose ? step.lost.payment : step.payment) = found->second;
+    return true;
+  }
+
+  [[nodiscard]] std::string bare_action(const Line& line) const {
+    return fmt::format(
+        "{} {}",
+        line.step.op == Op::lose ? "lose" : cast_.text(line.step.actor),
+        line.latest_clear ? "clear" : word(line.latest));
+  }
+
+  [[nodiscard]] std::string observe(const Expectation& e,
+                                    std::string_view refusal) const {
+    using Of = Expectation::Of;
+    const Purse<>& purse = run_.world().purse(e.purse);
+    switch (e.of) {
+      case Of::balance: return std::to_string(purse.balance);
+      case Of::status: return std::string(word(purse.status));
+      case Of::next_seq: return std::to_string(purse.next_seq);
+      case Of::log: return std::to_string(purse.log.size);
+      case Of::in_purses: return run_.totals().in_purses;
+      case Of::in_transit: return run_.totals().in_transit;
+      case Of::lost: return run_.totals().lost;
+      case Of::outcome: break;
+    }
+    return std::string(refusal.empty() ? "accepted" : refusal);
+  }
+
+  const Cast& cast_;
+  Lockstep run_;
+  std::map<Kind, Payment<>> latest_;
+  spec::Clear<> latest_clear_;
+  std::set<std::string> broken_;
+};
+
+}  // namespace
+
+std::vector<std::string> Replay::faults() const {
+  std::vector<std::string> all = first_faults;
+  for (const Scene& scene : scenes) {
+    all.insert(all.end(), scene.faults.begin(), scene.faults.end());
+  }
+  return all;
+}
+
+World initial_world(const Scenario& scenario) {
+  World world;
+  for (const auto& [n, balance] : scenario.balances) {
+    world.put(new_purse(n, balance, scenario.limits));
+  }
+  return world;
+}
+
+Replay replay(const Rules<>& rules, const Scenario& scenario) {
+  Player player(rules, scenario);
+  const World& world = player.run().world();
+  Replay result{scenario.cast, world.purses(), player.run().totals(),
+                broken_invariants(world)};
+  player.check(scenario.expectations, "", result.first_faults);
+  result.scenes.reserve(scenario.lines.size());
+  for (const Line& line : scenario.lines) {
+    result.scenes.push_back(player.play(line));
+  }
+  result.last = world.purses();
+  return result;
+}
+
+}  // namespace mondex::world

@@ -1,0 +1,63 @@
+// A run, as people write it and as counterexamples are saved. The file format
+// is in docs/scenarios.md.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "spec/step.hpp"
+#include "world/text/names.hpp"
+
+namespace mondex::world {
+
+inline constexpr std::size_t kMaxScenarioBytes = 32U << 20U;
+inline constexpr std::size_t kMaxScenarioSteps = 250'000;
+inline constexpr std::size_t kMaxScenarioNames = 1000;
+inline constexpr std::size_t kMaxNameBytes = 200;
+
+struct Expectation {
+  enum class Of : std::uint8_t {
+    outcome,  ///< of the step before: accepted, refused, or a refusal's name
+    balance,
+    status,
+    next_seq,
+    log,  ///< its length
+    in_purses,
+    in_transit,
+    lost,
+  };
+  Of of{};
+  Native::Name purse = 0;
+  std::string value;  ///< as the run would print it
+  std::string text;   ///< the line, for reports
+  std::size_t line = 0;
+};
+
+struct Line {
+  spec::Step<> step;
+  /// The line names no payment: it means the latest message of its kind.
+  Kind latest = Kind::none;
+  bool latest_clear = false;
+  std::size_t line = 0;
+  std::vector<Expectation> expectations;  ///< those that follow it
+};
+
+struct Scenario {
+  Limits<> limits{UINT64_MAX, UINT32_MAX, kLogSlots};
+  /// Names count from 1. One with no balance is a stranger's.
+  Cast cast;
+  std::map<Native::Name, Native::Value> balances;
+  std::vector<Expectation> expectations;  ///< before the first step
+  std::vector<Line> lines;
+};
+
+/// Takes UTF-8 with LF line ends. Throws BadInput: "file:line: cause".
+Scenario parse_scenario(std::string_view text, std::string_view file);
+
+/// A file that `parse_scenario` reads, for a run that an engine has found.
+std::string write_scenario(const Scenario& scenario);
+
+}  // namespace mondex::world

@@ -1,0 +1,93 @@
+#include "world/text/line_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <locale>
+
+#include "world/verdict.hpp"
+
+namespace mondex::world {
+
+std::string folded(std::string_view word) {
+  std::string plain;
+  for (const char c : word) {
+    if (c != '-' && c != '_') plain += std::tolower(c, std::locale::classic());
+  }
+  return plain;
+}
+
+std::string quoted(std::string_view word) {
+  constexpr std::size_t kShown = 60;
+  const bool cut = word.size() > kShown + 20;
+  return cut ? fmt::format("'{:.{}}...'", word, kShown)
+             : fmt::format("'{}'", word);
+}
+
+bool Tokens::next_line() {
+  if (!left().empty()) fail(quoted(left().front()) + " is one word too many");
+  words_.clear();
+  taken_ = 0;
+  while (words_.empty() && !rest_.empty()) {
+    ++line_;
+    std::string_view line = rest_.substr(0, rest_.find('\n'));
+    rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
+    line = line.substr(0, line.find('#'));
+    for (auto start = line.find_first_not_of(" \t"); start < line.size();) {
+      const auto end = std::min(line.find_first_of(" \t", start), line.size());
+      words_.push_back(line.substr(start, end - start));
+      start = line.find_first_not_of(" \t", end);
+    }
+  }
+  return !words_.empty();
+}
+
+std::string Tokens::text() const {
+  return fmt::to_string(fmt::join(words_, " "));
+}
+
+std::string_view Tokens::take(std::string_view what) {
+  if (left().empty()) {
+    fail(fmt::format("expected {} after {}", what, quoted(words_.back())));
+  }
+  return words_[taken_++];
+}
+
+bool Tokens::accept(std::string_view keyword) {
+  if (left().empty() || folded(left().front()) != folded(keyword)) return false;
+  ++taken_;
+  return true;
+}
+
+std::uint64_t Tokens::number(std::string_view what, std::uint64_t max,
+                             std::uint64_t min) {
+  return as_number(take(what), what, max, min);
+}
+
+std::string Tokens::decimal() {
+  const std::string_view digits = take("a number");
+  if (digits.find_first_not_of("0123456789") != std::string_view::npos) {
+    fail(quoted(digits) + " is not a whole number");
+  }
+  return std::string(digits.substr(
+      std::min(digits.find_first_not_of('0'), digits.size() - 1)));
+}
+
+std::uint64_t Tokens::as_number(std::string_view word, std::string_view what,
+                                std::uint64_t max, std::uint64_t min) const {
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
+  if (error != std::errc{} || end != word.end() || value < min || value > max) {
+    fail(fmt::format("{} must be a whole number from {} to {}, not {}", what,
+                     min, max, quoted(word)));
+  }
+  return value;
+}
+
+void Tokens::fail(std::string_view cause) const {
+  throw BadInput(
+      fmt::format("{}:{}: {}", file_, std::max<std::size_t>(line_, 1), cause));
+}
+
+}  // namespace mondex::world

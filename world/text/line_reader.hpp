@@ -1,0 +1,81 @@
+// The words of one line of a text file, and errors that point at it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "world/text/names.hpp"
+
+namespace mondex::world {
+
+/// A keyword without its letter case, hyphens and underscores.
+std::string folded(std::string_view word);
+
+/// A user's word in quotes, cut short if it is long.
+std::string quoted(std::string_view word);
+
+/// The value from `first` to `last` whose word this is.
+template <class E>
+std::optional<E> lookup(std::string_view text, E first, E last) {
+  const std::string wanted = folded(text);
+  for (auto i = static_cast<int>(first); i <= static_cast<int>(last); ++i) {
+    if (folded(word(static_cast<E>(i))) == wanted) return static_cast<E>(i);
+  }
+  return std::nullopt;
+}
+
+/// The words that `lookup` knows, for an error.
+template <class E>
+std::string list_words(E first, E last) {
+  std::string list(word(first));
+  for (auto i = static_cast<int>(first) + 1; i <= static_cast<int>(last); ++i) {
+    list.append(", ").append(word(static_cast<E>(i)));
+  }
+  return list;
+}
+
+/// Reads a text one line at a time, skipping blank lines and # comments.
+class Tokens {
+ public:
+  Tokens(std::string_view text, std::string_view file)
+      : rest_(text), file_(file) {}
+
+  /// False at the end of the text. Fails if the last line has words left.
+  bool next_line();
+
+  [[nodiscard]] std::size_t line() const { return line_; }
+  /// The line's words, with single spaces.
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::span<const std::string_view> left() const {
+    return std::span(words_).subspan(taken_);
+  }
+
+  /// `what` names the word for the error if there is none: "a balance".
+  std::string_view take(std::string_view what);
+  /// Takes the next word if it is this keyword.
+  bool accept(std::string_view keyword);
+  std::uint64_t number(std::string_view what, std::uint64_t max,
+                       std::uint64_t min = 0);
+  /// A whole number of any size, without its leading zeros.
+  std::string decimal();
+  [[nodiscard]] std::uint64_t as_number(std::string_view word,
+                                        std::string_view what,
+                                        std::uint64_t max,
+                                        std::uint64_t min = 0) const;
+
+  /// Throws BadInput: "file:line: cause".
+  [[noreturn]] void fail(std::string_view cause) const;
+
+ private:
+  std::string_view rest_;
+  std::string_view file_;
+  std::size_t line_ = 0;
+  std::vector<std::string_view> words_;
+  std::size_t taken_ = 0;
+};
+
+}  // namespace mondex::world
