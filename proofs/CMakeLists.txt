@@ -1,16 +1,16 @@
 add_library(mondex_proofs STATIC
+  counterexample.cpp
   obligations/abstract.cpp
-  obligations/postconditions.cpp
   obligations/concrete.cpp
   obligations/intermediate.cpp
-  symbolic/paths.cpp
+  obligations/postconditions.cpp
+  obligations/theory.cpp
   prover.cpp
-  symbolic/rules.cpp
   smt/solver.cpp
-  counterexample.cpp
-  symbolic/any_world.cpp
   smt/term.cpp
-  obligations/theory.cpp)
+  symbolic/any_world.cpp
+  symbolic/paths.cpp
+  symbolic/rules.cpp)
 target_link_libraries(mondex_proofs
   PUBLIC mondex_world
   PRIVATE PkgConfig::z3 fmt::fmt Threads::Threads)

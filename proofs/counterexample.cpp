@@ -1,12 +1,12 @@
 #include "proofs/counterexample.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spec/refinement/to_intermediate.hpp"
 
 namespace mondex::proofs {
 
-void Story::say(const std::string& heading, const std::string& line) {
+void Counterexample::say(const std::string& heading, const std::string& line) {
   if (heading != heading_) under_heading_.clear();
   heading_ = heading;
   if (std::ranges::count(under_heading_, line) != 0) return;
@@ -17,62 +17,65 @@ void Story::say(const std::string& heading, const std::string& line) {
 
 // A small name is one that the solver was free to choose, so it gets a word.
 // A large one matters to the failure and stays a number.
-void Story::meet(std::uint64_t name) {
-  if (name <= 9) cast_.add(name, world::stock_name(cast_.labels().size() + 1));
+void Counterexample::meet(std::uint64_t name) {
+  if (name <= 9)
+    labels_.add(name, world::stock_name(labels_.by_name().size() + 1));
 }
 
-void Story::meet(const Payment<>& p) {
+void Counterexample::meet(const Payment<>& p) {
   if (p == Payment<>{}) return;
   meet(p.payer);
   meet(p.payee);
 }
 
-void Story::meet(const Log<>& log) {
+void Counterexample::meet(const Log<>& log) {
   for (const Payment<>& p : records(log)) meet(p);
 }
 
-std::string Story::text(const Name& n) {
-  meet(model_.word(n.term));
-  return cast_.text(model_.word(n.term));
+std::string Counterexample::text(const Name& n) {
+  meet(solution_.word(n.term));
+  return labels_.text(solution_.word(n.term));
 }
 
-std::string Story::text(const AnyPayment& p) {
+std::string Counterexample::text(const AnyPayment& p) {
   text(p.payer);
   text(p.payee);
-  return cast_.text(evaluate(model_, p));
+  return labels_.text(evaluate(solution_, p));
 }
 
-bool Story::present(const std::string& heading, const Name& n, Bool authentic) {
-  if (!model_.holds(authentic)) say(heading, text(n) + ": a stranger");
-  return model_.holds(authentic);
+bool Counterexample::present(const std::string& heading, const Name& n,
+                             Bool authentic) {
+  if (!solution_.holds(authentic)) say(heading, text(n) + ": a stranger");
+  return solution_.holds(authentic);
 }
 
-void Story::purse(const std::string& heading, const AnyPurse& purse,
-                  bool limits) {
+void Counterexample::purse(const std::string& heading, const AnyPurse& purse,
+                           bool limits) {
   const std::string name = text(purse.name);
-  const Purse<> value = evaluate(model_, purse);
+  const Purse<> value = evaluate(solution_, purse);
   meet(value.payment);
   meet(value.log);
-  say(heading, name + ": " + cast_.text(value));
+  say(heading, name + ": " + labels_.text(value));
   if (limits) say(heading, name + ": " + world::text(value.limits));
 }
 
-void Story::bare_purse(const std::string& heading, const Name& n,
-                       const spec::BarePurse<Symbolic>& purse) {
+void Counterexample::bare_purse(const std::string& heading, const Name& n,
+                                const spec::BarePurse<Symbolic>& purse) {
   const std::string name = text(n);
-  const auto status = static_cast<Status>(model_.word(purse.status.term));
-  const bool idle = model_.holds(spec::idle(purse));
+  const auto status = static_cast<Status>(solution_.word(purse.status.term));
+  const bool idle = solution_.holds(spec::idle(purse));
   say(heading,
-      fmt::format("{}: balance {}, {}{}", name, model_.decimal(purse.balance),
-                  world::word(status), idle ? "" : " " + text(purse.payment)));
+      fmt::format("{}: balance {}, {}{}", name,
+                  solution_.decimal(purse.balance), world::word(status),
+                  idle ? "" : " " + text(purse.payment)));
 }
 
-void Story::facts(const std::string& heading, const AnyPayment& p,
-                  const spec::Heard<Symbolic>& sent,
-                  const spec::Standing<Symbolic>& in) {
+void Counterexample::facts(const std::string& heading, const AnyPayment& p,
+                           const spec::Heard<Symbolic>& sent,
+                           const spec::Standing<Symbolic>& in) {
   std::string list;
   const auto note = [&](Bool fact, const char* words) {
-    if (model_.holds(fact))
+    if (solution_.holds(fact))
       list += (list.empty() ? "" : ", ") + std::string(words);
   };
   note(sent.req, "req sent");
@@ -85,21 +88,21 @@ void Story::facts(const std::string& heading, const AnyPayment& p,
   if (!list.empty()) say(heading, text(p) + ": " + list);
 }
 
-void Story::record(const std::string& heading, const Name& n,
-                   const AnyPayment& p, Bool result, Bool archived) {
-  if (model_.holds(result)) {
+void Counterexample::record(const std::string& heading, const Name& n,
+                            const AnyPayment& p, Bool result, Bool archived) {
+  if (solution_.holds(result)) {
     say(heading, text(p) + ": result sent by " + text(n));
   }
-  if (model_.holds(archived)) {
+  if (solution_.holds(archived)) {
     say(heading, text(p) + ": archived for " + text(n));
   }
 }
 
-void Story::step(const spec::Step<Symbolic>& step,
-                 const spec::Effect<Symbolic>& effect) {
-  spec::Step<> value = evaluate(model_, step);
+void Counterexample::step(const spec::Step<Symbolic>& step,
+                          const spec::Effect<Symbolic>& effect) {
+  spec::Step<> value = evaluate(solution_, step);
   value.op = step.op;
-  const spec::Effect<> outcome = evaluate(model_, effect);
+  const spec::Effect<> outcome = evaluate(solution_, effect);
   meet(value.actor);
   if (spec::is_start(step.op)) meet(value.start.other);
   if (step.op == spec::Op::clear) meet(value.clear.name);
@@ -110,45 +113,45 @@ void Story::step(const spec::Step<Symbolic>& step,
       outcome.accepted()
           ? "accepted"
           : fmt::format("refused ({})", world::refusal_word(outcome));
-  say("step", fmt::format("{}: {}, sends {}", cast_.text(value), answer,
-                          cast_.text(outcome.sent)));
+  say("step", fmt::format("{}: {}, sends {}", labels_.text(value), answer,
+                          labels_.text(outcome.sent)));
 }
 
-void Story::totals(const std::string& heading,
-                   const spec::abstract::Totals<Int>& totals) {
+void Counterexample::totals(const std::string& heading,
+                            const spec::abstract::Totals<Int>& totals) {
   say(heading, fmt::format("in purses {}, in transit {}, lost {}",
-                           model_.decimal(totals.in_purses),
-                           model_.decimal(totals.in_transit),
-                           model_.decimal(totals.lost)));
+                           solution_.decimal(totals.in_purses),
+                           solution_.decimal(totals.in_transit),
+                           solution_.decimal(totals.lost)));
 }
 
-std::vector<std::string> tell_step(const Model& model,
+std::vector<std::string> tell_step(const Solution& solution,
                                    const spec::Step<Symbolic>& step,
                                    const spec::Effect<Symbolic>& effect,
                                    const Name& n, const AnyPayment& p) {
   const AnyWorld before;
   const AnyPurse actor = AnyWorld::purse(step.actor);
-  const Story::Names names{step.actor, n, p.payer, p.payee};
-  Story::Payments payments{p};
+  const Counterexample::Names names{step.actor, n, p.payer, p.payee};
+  Counterexample::Payments payments{p};
   for (const AnyPayment& q :
        {actor.payment, effect.purse.payment, step.payment}) {
-    if (model.holds(q != AnyPayment{})) payments.push_back(q);
+    if (solution.holds(q != AnyPayment{})) payments.push_back(q);
   }
-  Story story(model);
-  if (model.holds(AnyWorld::authentic(step.actor))) {
-    story.purse("before", actor, true);
+  Counterexample shown(solution);
+  if (solution.holds(AnyWorld::authentic(step.actor))) {
+    shown.purse("before", actor, true);
   }
-  story.state("before", before, names, payments);
-  story.step(step, effect);
+  shown.state("before", before, names, payments);
+  shown.step(step, effect);
   const spec::After after(before, step.actor, effect);
-  story.state("after", after, names, payments);
+  shown.state("after", after, names, payments);
   const spec::IntermediateRun run(before, after, step);
   const Bool agrees = all(run.agrees_on(step.actor), run.agrees_on(p));
-  if (model.holds(all(effect.accepted(), !agrees))) {
-    story.say("but", "the intermediate machine gives");
-    story.bare_state("but", run.expected(), {step.actor}, payments);
+  if (solution.holds(all(effect.accepted(), !agrees))) {
+    shown.say("but", "the intermediate machine gives");
+    shown.bare_state("but", run.expected(), {step.actor}, payments);
   }
-  return story.lines();
+  return shown.lines();
 }
 
 }  // namespace mondex::proofs

@@ -1,4 +1,4 @@
-// Tells a model of a failed obligation in the protocol's words.
+// Tells a solution of a failed obligation in the protocol's words.
 #pragma once
 
 #include <algorithm>
@@ -7,27 +7,28 @@
 
 #include "proofs/smt/solver.hpp"
 #include "proofs/symbolic/any_world.hpp"
-#include "world/text/names.hpp"
+#include "world/text/labels.hpp"
 
 namespace mondex::proofs {
 
-/// The native record that a symbolic one is in a model.
+/// The native record that a symbolic one is in a solution.
 template <template <class> class Record>
-Record<Native> evaluate(const Model& model, const Record<Symbolic>& symbolic) {
+Record<Native> evaluate(const Solution& solution,
+                        const Record<Symbolic>& symbolic) {
   Record<Native> record;
   const auto read = [&]<class T>(T& scalar, const auto& symbol) {
-    scalar = static_cast<T>(model.word(symbol.term));
+    scalar = static_cast<T>(solution.word(symbol.term));
   };
   zip(read, record, symbolic);
   return record;
 }
 
-class Story {
+class Counterexample {
  public:
   using Names = std::vector<Name>;
   using Payments = std::vector<AnyPayment>;
 
-  explicit Story(const Model& model) : model_(model) {}
+  explicit Counterexample(const Solution& solution) : solution_(solution) {}
 
   [[nodiscard]] const std::vector<std::string>& lines() const { return lines_; }
 
@@ -88,15 +89,15 @@ class Story {
   void meet(const Payment<>& p);
   void meet(const Log<>& log);
 
-  const Model& model_;
-  world::Cast cast_;
+  const Solution& solution_;
+  world::Labels labels_;
   std::string heading_;
   std::vector<std::string> under_heading_;
   std::vector<std::string> lines_;
 };
 
 /// A concrete step, seen from its actor and from the points n and p.
-std::vector<std::string> tell_step(const Model& model,
+std::vector<std::string> tell_step(const Solution& solution,
                                    const spec::Step<Symbolic>& step,
                                    const spec::Effect<Symbolic>& effect,
                                    const Name& n, const AnyPayment& p);

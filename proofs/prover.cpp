@@ -1,6 +1,7 @@
 #include "proofs/prover.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 
 #include <atomic>
@@ -11,6 +12,7 @@
 #include "proofs/obligations/obligations.hpp"
 #include "proofs/symbolic/paths.hpp"
 #include "spec/properties/invariants.hpp"
+#include "world/errors.hpp"
 #include "world/text/names.hpp"
 
 namespace mondex::proofs {
@@ -93,8 +95,8 @@ std::vector<Obligation> discharge(const Theory& theory,
     }
     if (answer == Answer::sat && !goal.is_witness && !told) {
       Solver teller(hypotheses, options.timeout_seconds);
-      const auto model = teller.small_model(goal.query());
-      if (model) obligations.back().story = theory.tell(*model);
+      const auto solution = teller.small_solution(goal.query());
+      if (solution) obligations.back().explanation = theory.tell(*solution);
       told = true;
     }
   }

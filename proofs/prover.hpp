@@ -33,7 +33,7 @@ struct Obligation {
   world::Verdict verdict = world::Verdict::inconclusive;
   /// A counterexample or a reason. Of the failures that share their
   /// hypotheses, only the first has a counterexample.
-  std::vector<std::string> story;
+  std::vector<std::string> explanation;
 
   [[nodiscard]] std::string level() const;
   [[nodiscard]] std::string operation() const;

@@ -9,7 +9,7 @@ add_executable(mondex_tests
   proofs/prover_test.cpp
   props/explore/explore_test.cpp
   props/fuzz/fuzz_test.cpp
-  props/contract/roles_test.cpp
+  props/terminal/roles_test.cpp
   props/search/search_test.cpp
   props/terminal/terminal_test.cpp
   purse/card_test.cpp

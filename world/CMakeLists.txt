@@ -1,15 +1,18 @@
 add_library(mondex_world STATIC
   card/apdus.cpp
   contract/audit.cpp
-  machine/bounds.cpp
-  variants/catalogue.cpp
+  contract/purse_events.cpp
   issuer/issuer.cpp
   lockstep/lockstep.cpp
-  scenario/replay.cpp
+  machine/bounds.cpp
+  machine/world.cpp
   scenario/parser.cpp
+  scenario/replay.cpp
+  scenario/writer.cpp
   terminal/terminal.cpp
+  text/hex.cpp
+  text/labels.cpp
   text/line_reader.cpp
-  contract/purse_events.cpp
   text/names.cpp
-  machine/world.cpp)
+  variants/catalogue.cpp)
 target_link_libraries(mondex_world PUBLIC mondex_spec PRIVATE fmt::fmt)

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <stdexcept>
 #include <string_view>
 
 namespace mondex::world {
@@ -17,18 +16,5 @@ constexpr std::string_view word(Verdict verdict) {
   if (verdict == Verdict::holds) return "holds";
   return verdict == Verdict::violated ? "violated" : "inconclusive";
 }
-
-/// The user's flags or files are at fault. The text names the cause.
-class BadInput : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-/// The input is sound, but what it asks cannot be done now. Nothing has
-/// changed.
-class Refused : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 }  // namespace mondex::world

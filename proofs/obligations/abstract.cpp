@@ -20,11 +20,11 @@ struct AnyAtomicWorld {
 };
 
 void tell_totals(Theory& theory, const Totals& before, const Totals& after) {
-  theory.tell = [=](const Model& model) {
-    Story story(model);
-    story.totals("before", before);
-    story.totals("after", after);
-    return story.lines();
+  theory.tell = [=](const Solution& solution) {
+    Counterexample shown(solution);
+    shown.totals("before", before);
+    shown.totals("after", after);
+    return shown.lines();
   };
 }
 

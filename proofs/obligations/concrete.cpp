@@ -63,7 +63,7 @@ void prove_atomic_refinement(Theory& theory, const auto& flow, const Points& at,
                                              arbitrary<Int>("other.lost")};
   theory.assume(all(rest.balance >= 0, rest.lost >= 0));
   check("choice-carries-back",
-        flow.choice_carries_back(flow.move(at.p), chosen, at.n));
+        flow.choice_carries_back(flow.change_of(at.p), chosen, at.n));
   check("refines-atomic", flow.refines_atomic(chosen, at.n, rest));
 }
 
@@ -107,10 +107,10 @@ void initial_state(Theory& theory) {
       "refinement", "intermediate-initial",
       all(purse.status == Status::ea_from, !in.from_logs, !in.to_logs));
   theory.prove("atomic", "nothing-chosen", all(!in.in_transit(), !in.lost()));
-  theory.tell = [=](const Model& model) {
-    Story story(model);
-    story.purse("new", purse, true);
-    return story.lines();
+  theory.tell = [=](const Solution& solution) {
+    Counterexample shown(solution);
+    shown.purse("new", purse, true);
+    return shown.lines();
   };
 }
 
@@ -132,11 +132,11 @@ void any_state(Theory& theory) {
       0, choose(at.p.payer == at.n, totals.in_transit + totals.lost, Int(0))};
   theory.prove("atomic", "finalisation",
                spec::share(at.p, in, in.in_transit(), at.n) == expected);
-  theory.tell = [=](const Model& model) {
-    Story story(model);
-    story.state("state", world, {at.n, at.p.payer, at.p.payee},
+  theory.tell = [=](const Solution& solution) {
+    Counterexample shown(solution);
+    shown.state("state", world, {at.n, at.p.payer, at.p.payee},
                 {at.p, AnyWorld::purse(at.n).payment});
-    return story.lines();
+    return shown.lines();
   };
 }
 
@@ -155,7 +155,7 @@ void concrete_step(Theory& theory, const Rules<Symbolic>& rules, Op op) {
   spec::payment_invariants(before, AnyWorld::purse(at.n).payment,
                            theory.assuming());
   assume_for_step(theory, step, effect);
-  wish(at.n == step.actor);
+  prefer(at.n == step.actor);
 
   every_invariant(after, at, theory.proving("concrete"));
   theory.prove("concrete", "no-wrap", paths.no_wrap);
@@ -170,8 +170,8 @@ void concrete_step(Theory& theory, const Rules<Symbolic>& rules, Op op) {
   theory.witness("concrete", "satisfiable", true);
   theory.witness("concrete", "can-succeed", effect.accepted());
   prove_refinements(theory, step, effect, at);
-  theory.tell = [=](const Model& model) {
-    return tell_step(model, step, effect, at.n, at.p);
+  theory.tell = [=](const Solution& solution) {
+    return tell_step(solution, step, effect, at.n, at.p);
   };
 }
 

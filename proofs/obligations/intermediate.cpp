@@ -51,16 +51,16 @@ void intermediate_step(Theory& theory, machine::Op op) {
   every_invariant(after, at, theory.proving("intermediate"));
   prove_abstract_refinement(theory, flow, at, theory.proving("intermediate"));
   theory.witness("intermediate", "can-succeed", true);
-  theory.tell = [=](const Model& model) {
+  theory.tell = [=](const Solution& solution) {
     const std::vector<Name> names{step.actor, at.n};
     const std::vector<AnyPayment> payments{held, step.payment, at.p};
-    Story story(model);
-    story.bare_state("before", before, names, payments);
-    story.say("step", story.text(step.actor) + " " +
+    Counterexample shown(solution);
+    shown.bare_state("before", before, names, payments);
+    shown.say("step", shown.text(step.actor) + " " +
                           std::string(world::word(op)) + " " +
-                          story.text(step.payment));
-    story.bare_state("after", machine::After(before, step), names, payments);
-    return story.lines();
+                          shown.text(step.payment));
+    shown.bare_state("after", machine::After(before, step), names, payments);
+    return shown.lines();
   };
 }
 

@@ -45,7 +45,7 @@ void prove_abstract_refinement(Theory& theory, const auto& flow,
                                const Points& at, auto&& check) {
   const auto rest = any_totals("rest");
   theory.assume(spec::abstract::natural(rest));
-  check("other-payments-stay", flow.other_payment_stays(flow.move(at.p)));
+  check("other-payments-stay", flow.other_payment_stays(flow.change_of(at.p)));
   check("other-balances-stay", flow.other_balance_stays(at.n));
   check("refines-abstract", flow.refines_abstract(rest));
 }

@@ -39,12 +39,12 @@ void purse_step(Theory& theory, const Rules<Symbolic>& rules, Op op) {
 
   spec::does_as_asked(purse, step, effect, theory.proving("purse"));
   theory.witness("purse", "can-succeed", effect.accepted());
-  theory.tell = [=](const Model& model) {
-    Story story(model);
-    story.purse("before", purse, true);
-    story.step(step, effect);
-    story.purse("after", effect.purse, true);
-    return story.lines();
+  theory.tell = [=](const Solution& solution) {
+    Counterexample shown(solution);
+    shown.purse("before", purse, true);
+    shown.step(step, effect);
+    shown.purse("after", effect.purse, true);
+    return shown.lines();
   };
 }
 
@@ -80,14 +80,14 @@ void whole_payment(Theory& theory, const Rules<Symbolic>& rules) {
             wide(val.purse.balance) == wide(payee.balance) + wide(value)));
   check("ends-idle", all(spec::idle(ack.purse), spec::idle(val.purse)));
   theory.witness("purse", "can-succeed", all(started, value > 0));
-  theory.tell = [=](const Model& model) {
-    Story story(model);
-    story.purse("before", payer, true);
-    story.purse("before", payee, true);
-    for (const auto& [step, effect] : steps) story.step(step, effect);
-    story.purse("after", ack.purse, false);
-    story.purse("after", val.purse, false);
-    return story.lines();
+  theory.tell = [=](const Solution& solution) {
+    Counterexample shown(solution);
+    shown.purse("before", payer, true);
+    shown.purse("before", payee, true);
+    for (const auto& [step, effect] : steps) shown.step(step, effect);
+    shown.purse("after", ack.purse, false);
+    shown.purse("after", val.purse, false);
+    return shown.lines();
   };
 }
 
@@ -101,10 +101,10 @@ void payment_equality(Theory& theory) {
 
   theory.prove("lemma", "all-five-fields",
                all(iff(p == q, alike), iff(p != q, !alike)));
-  theory.tell = [=](const Model& model) {
-    Story story(model);
-    story.say("compare", story.text(p) + " with " + story.text(q));
-    return story.lines();
+  theory.tell = [=](const Solution& solution) {
+    Counterexample shown(solution);
+    shown.say("compare", shown.text(p) + " with " + shown.text(q));
+    return shown.lines();
   };
 }
 

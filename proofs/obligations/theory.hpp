@@ -47,7 +47,7 @@ class Theory {
   [[nodiscard]] const std::vector<Goal>& goals() const { return goals_; }
 
   /// Tells a counterexample in the protocol's words.
-  std::function<std::vector<std::string>(const Model&)> tell;
+  std::function<std::vector<std::string>(const Solution&)> tell;
 
  private:
   std::string operation_;

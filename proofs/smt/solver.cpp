@@ -30,7 +30,7 @@ void configure(Z3_solver solver, double timeout_seconds) {
   Z3_params_dec_ref(z3(), params);
 }
 
-/// In their first order, so that the same run gives the same model.
+/// In their first order, so that the same run gives the same solution.
 std::vector<Term> distinct(std::span<const Term> terms) {
   std::set<Term> seen;
   std::vector<Term> kept;
@@ -40,42 +40,44 @@ std::vector<Term> distinct(std::span<const Term> terms) {
   return kept;
 }
 
-/// Gives up one of the wishes that conflict: the latest, since the earliest
-/// are about the actor.
-void drop_wish(Z3_solver solver, std::vector<Term>& wishes) {
+/// Gives up one of the preferences that conflict: the latest, since the
+/// earliest are about the actor.
+void drop_preference(Z3_solver solver, std::vector<Term>& preferences) {
   Z3_ast_vector core = Z3_solver_get_unsat_core(z3(), solver);
   Z3_ast_vector_inc_ref(z3(), core);
-  auto latest = wishes.begin();
+  auto latest = preferences.begin();
   for (unsigned i = 0; i < Z3_ast_vector_size(z3(), core); ++i) {
-    const Term wish = Z3_ast_vector_get(z3(), core, i);
-    latest = std::max(latest, std::ranges::find(wishes, wish));
+    const Term wanted = Z3_ast_vector_get(z3(), core, i);
+    latest = std::max(latest, std::ranges::find(preferences, wanted));
   }
-  if (latest != wishes.end()) wishes.erase(latest);
+  if (latest != preferences.end()) preferences.erase(latest);
   Z3_ast_vector_dec_ref(z3(), core);
 }
 
 }  // namespace
 
-Model::Model(Z3_model model) : model_(model) { Z3_model_inc_ref(z3(), model_); }
-Model::~Model() { Z3_model_dec_ref(z3(), model_); }
+Solution::Solution(Z3_model solution) : solution_(solution) {
+  Z3_model_inc_ref(z3(), solution_);
+}
+Solution::~Solution() { Z3_model_dec_ref(z3(), solution_); }
 
-Term Model::evaluate(Term term) const {
+Term Solution::evaluate(Term term) const {
   Term value = nullptr;
-  Z3_model_eval(z3(), model_, term, /*model_completion=*/true, &value);
+  Z3_model_eval(z3(), solution_, term, /*model_completion=*/true, &value);
   return value;
 }
 
-bool Model::holds(Bool formula) const {
+bool Solution::holds(Bool formula) const {
   return evaluate(formula.term) == term::truth(true);
 }
 
-std::uint64_t Model::word(Term term) const {
+std::uint64_t Solution::word(Term term) const {
   std::uint64_t value = 0;
   Z3_get_numeral_uint64(z3(), evaluate(term), &value);
   return value;
 }
 
-std::string Model::decimal(Int number) const {
+std::string Solution::decimal(Int number) const {
   return Z3_get_numeral_string(z3(), evaluate(number.term));
 }
 
@@ -99,25 +101,27 @@ Answer Solver::check(Bool formula) {
   return answer == Z3_L_TRUE ? Answer::sat : Answer::unsat;
 }
 
-std::optional<Model> Solver::small_model(Bool formula) {
+std::optional<Solution> Solver::small_solution(Bool formula) {
   constexpr int kAttempts = 64;
   Z3_solver_assert(z3(), solver_, formula.term);
   // Cores name only what is assumed as a plain symbol.
-  std::vector<Term> wishes;
-  for (const Term wish : distinct(Context::current().wishes)) {
-    wishes.push_back(term::symbol("wish" + std::to_string(wishes.size()),
-                                  term::Sort::truth));
-    Z3_solver_assert(z3(), solver_, Z3_mk_implies(z3(), wishes.back(), wish));
+  std::vector<Term> preferences;
+  for (const Term wanted : distinct(Context::current().preferences)) {
+    preferences.push_back(term::symbol(
+        "prefer" + std::to_string(preferences.size()), term::Sort::truth));
+    Z3_solver_assert(z3(), solver_,
+                     Z3_mk_implies(z3(), preferences.back(), wanted));
   }
   for (int attempt = 1; attempt <= kAttempts; ++attempt) {
-    if (attempt == kAttempts) wishes.clear();
+    if (attempt == kAttempts) preferences.clear();
     const Z3_lbool answer = Z3_solver_check_assumptions(
-        z3(), solver_, static_cast<unsigned>(wishes.size()), wishes.data());
+        z3(), solver_, static_cast<unsigned>(preferences.size()),
+        preferences.data());
     if (answer == Z3_L_TRUE) {
-      return std::make_optional<Model>(Z3_solver_get_model(z3(), solver_));
+      return std::make_optional<Solution>(Z3_solver_get_model(z3(), solver_));
     }
     if (answer == Z3_L_UNDEF) break;
-    drop_wish(solver_, wishes);
+    drop_preference(solver_, preferences);
   }
   return std::nullopt;
 }

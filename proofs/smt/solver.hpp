@@ -15,12 +15,12 @@ namespace mondex::proofs {
 
 enum class Answer : std::uint8_t { unsat, sat, unknown };
 
-class Model {
+class Solution {
  public:
-  explicit Model(_Z3_model* model);
-  ~Model();
-  Model(const Model&) = delete;
-  Model& operator=(const Model&) = delete;
+  explicit Solution(_Z3_model* solution);
+  ~Solution();
+  Solution(const Solution&) = delete;
+  Solution& operator=(const Solution&) = delete;
 
   [[nodiscard]] bool holds(Bool formula) const;
   /// Of a term that is typed as a machine word or an enumeration.
@@ -30,7 +30,7 @@ class Model {
  private:
   [[nodiscard]] Term evaluate(Term term) const;
 
-  _Z3_model* model_;
+  _Z3_model* solution_;
 };
 
 class Solver {
@@ -43,9 +43,9 @@ class Solver {
   /// Can the formula be true together with the hypotheses?
   Answer check(Bool formula);
 
-  /// Makes a satisfiable formula a hypothesis and finds a model that grants as
-  /// many of the context's wishes as come cheaply.
-  std::optional<Model> small_model(Bool formula);
+  /// Makes a satisfiable formula a hypothesis and finds a solution that grants
+  /// as many of the context's preferences as come cheaply.
+  std::optional<Solution> small_solution(Bool formula);
 
  private:
   _Z3_solver* solver_;

@@ -28,7 +28,7 @@ class Context {
   /// That each symbol made so far is within its machine type.
   std::vector<Term> typing;
   /// What would make a counterexample easier to read.
-  std::vector<Term> wishes;
+  std::vector<Term> preferences;
   bool nonlinear = false;
 
  private:

@@ -3,26 +3,28 @@
 namespace mondex::proofs {
 namespace {
 
-void wish_short(const Log<Symbolic>& log) {
-  wish(log.size <= 1);
-  wish(log.size <= 0);
+void prefer_short(const Log<Symbolic>& log) {
+  prefer(log.size <= 1);
+  prefer(log.size <= 0);
 }
 
 AnyClear any_clear() {
   const auto clear = arbitrary<AnyClear>("step.clear");
   bound(clear.code.size.term, kLogSlots);
-  wish_short(clear.code);
+  prefer_short(clear.code);
   return clear;
 }
 
 }  // namespace
 
-void wish(Bool wanted) { Context::current().wishes.push_back(wanted.term); }
+void prefer(Bool wanted) {
+  Context::current().preferences.push_back(wanted.term);
+}
 
 void bound(Term symbol, std::uint64_t max) {
   const Int value(symbol);
   Context::current().typing.push_back(all(value >= 0, value <= max).term);
-  wish(value <= 9);
+  prefer(value <= 9);
 }
 
 Bool AnyWorld::authentic(const Name& n) {
@@ -32,7 +34,7 @@ Bool AnyWorld::authentic(const Name& n) {
 AnyPurse AnyWorld::purse(const Name& n) {
   auto purse = arbitrary<AnyPurse>("purse", n);
   purse.name = n;  // keeps-name-and-limits shows that this stays so
-  wish_short(purse.log);
+  prefer_short(purse.log);
   return purse;
 }
 
@@ -52,7 +54,7 @@ Bool AnyWorld::visible(const AnyClear& c) {
 
 Bool AnyWorld::archived(const Name& n, const AnyPayment& p) {
   const auto archived = arbitrary<Bool>("archived", n, p);
-  wish(!archived);
+  prefer(!archived);
   return archived;
 }
 

@@ -14,7 +14,7 @@ using AnyMessage = Message<Symbolic>;
 using AnyClear = spec::Clear<Symbolic>;
 
 /// Asks that a counterexample be like this, if it can. No proof depends on it.
-void wish(Bool wanted);
+void prefer(Bool wanted);
 
 /// Notes that an integer symbol lies between 0 and `max`.
 void bound(Term symbol, std::uint64_t max);

@@ -2,7 +2,7 @@
 // therefore that of one purse, under steps chosen to sit on its boundaries.
 #include "props/conformance/generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -242,7 +242,7 @@ class Generator final : public Model {
 
   State reach(const Purse<>& purse, State parent, const Step& step) {
     const auto [found, added] =
-        numbers_.try_emplace(cast_.text(purse), nodes_.size());
+        numbers_.try_emplace(labels_.text(purse), nodes_.size());
     if (added) nodes_.push_back({purse, parent, step});
     return found->second;
   }
@@ -287,7 +287,7 @@ class Generator final : public Model {
       enquire(test, purse);
     }
     test.probes.push_back(
-        {cast_.text(step), command, world::response_for(effect, mac_)});
+        {labels_.text(step), command, world::response_for(effect, mac_)});
     purse = effect.purse;
     enquire(test, purse);
   }
@@ -299,7 +299,7 @@ class Generator final : public Model {
   }
 
   const Mac& mac_;
-  world::Cast cast_ = suite_cast();
+  world::Labels labels_ = suite_labels();
   std::vector<Node> nodes_;
   std::map<std::string, State> numbers_;
   std::set<std::string> covered_;
@@ -315,8 +315,8 @@ std::vector<ConformanceTest> conformance_suite(const Mac& mac) {
   return std::move(generator.tests);
 }
 
-world::Cast suite_cast() {
-  world::Cast names;
+world::Labels suite_labels() {
+  world::Labels names;
   names.add(kCard, "card");
   names.add(kCard + 1, "card+1");
   names.add(kOther, "other");
@@ -328,7 +328,7 @@ world::Cast suite_cast() {
 
 std::string suite_declarations() {
   return write_scenario(world::Scenario{
-      kTestCard.limits, suite_cast(), {{kCard, kTestCard.balance}}});
+      kTestCard.limits, suite_labels(), {{kCard, kTestCard.balance}}});
 }
 
 }  // namespace mondex::props

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "purse/wire.hpp"
-#include "world/text/names.hpp"
+#include "world/text/labels.hpp"
 
 namespace mondex::props {
 
@@ -33,7 +33,7 @@ struct ConformanceTest {
 std::vector<ConformanceTest> conformance_suite(const Mac& mac);
 
 /// The names that the tests use.
-world::Cast suite_cast();
+world::Labels suite_labels();
 /// The lines of a scenario that declare them.
 std::string suite_declarations();
 

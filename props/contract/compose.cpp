@@ -1,6 +1,7 @@
 #include "props/contract/compose.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -18,17 +19,17 @@ constexpr std::size_t kMaxEdgesTried = 20'000'000;
 constexpr std::size_t kMaxNameBytes = 200;
 
 /// Each move has a copy of its names.
-void check_length(const world::Tokens& in, std::string_view name) {
+void check_length(const world::LineReader& in, std::string_view name) {
   if (name.size() > kMaxNameBytes) in.fail("a name has at most 200 bytes");
 }
 
-void check_label(const world::Tokens& in, std::string_view label) {
+void check_label(const world::LineReader& in, std::string_view label) {
   check_length(in, label.substr(1));
   if (label.size() > 1 && (label[0] == '!' || label[0] == '?')) return;
   in.fail(world::quoted(label) + " is neither an offer !a nor a request ?a");
 }
 
-void read_chain(world::Tokens& in, Machine& machine) {
+void read_chain(world::LineReader& in, Machine& machine) {
   Id at = machine.state("0");
   while (!in.left().empty()) {
     const std::string_view label = in.take("");
@@ -44,7 +45,7 @@ void read_chain(world::Tokens& in, Machine& machine) {
 
 /// Is a line `NAME: ...` a chain? If NAME is a state of the block, it is edges
 /// that lack their targets.
-bool ends_block(const world::Tokens& in, const Machine& block) {
+bool ends_block(const world::LineReader& in, const Machine& block) {
   const std::string_view first = in.left()[0];
   return in.left().size() > 1 && in.text().find('>') == std::string::npos &&
          !block.states.find(first.substr(0, first.size() - 1));
@@ -156,7 +157,7 @@ std::string Move::text() const {
 
 std::vector<Automaton> read_automata(std::string_view text,
                                      std::string_view file) {
-  world::Tokens in(text, file);
+  world::LineReader in(text, file);
   std::vector<Automaton> automata;
   bool in_block = false;
   const auto begin = [&](std::string_view name) -> Machine& {

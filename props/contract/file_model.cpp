@@ -10,7 +10,7 @@ class FileModel final : public System {
  public:
   FileModel(const contract::Contract& rules, std::string_view text,
             std::string_view file) {
-    world::Tokens in(text, file);
+    world::LineReader in(text, file);
     const auto learn = [&](std::string_view label) {
       step_of_[std::string(label)] =
           steps.id(world::read_step(rules, label, in));
@@ -40,7 +40,7 @@ class FileModel final : public System {
   }
 
  private:
-  void read_prop(const contract::Contract& rules, world::Tokens& in) {
+  void read_prop(const contract::Contract& rules, world::LineReader& in) {
     const std::string_view name = in.take("a proposition");
     const auto prop = rules.props.find(name);
     if (!prop) in.fail(world::quoted(name) + " is not declared under 'props'");

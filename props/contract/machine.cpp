@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "world/verdict.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::props {
 namespace {
@@ -29,7 +29,7 @@ spec::contract::Id Machine::state(std::string_view name) {
   return id;
 }
 
-spec::contract::Id Machine::mention(world::Tokens& in) {
+spec::contract::Id Machine::mention(world::LineReader& in) {
   const auto id = state(in.take("a state"));
   line_of_mention.emplace(id, in.line());
   return id;
@@ -48,7 +48,7 @@ void Machine::check_states(std::string_view file) const {
   require_reached(line_of_mention, "no edge has");
 }
 
-void Machine::read_line(world::Tokens& in, const CheckLabel& check_label) {
+void Machine::read_line(world::LineReader& in, const CheckLabel& check_label) {
   if (in.accept("initial") != edges.empty())
     in.fail("'initial STATE' comes first, and once");
   if (edges.empty()) {

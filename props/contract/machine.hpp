@@ -26,10 +26,10 @@ struct Machine {
   std::vector<std::vector<Edge>> edges;
 
   /// Reads a line `initial S`, `final S...` or `S: label>S...`.
-  void read_line(world::Tokens& in, const CheckLabel& check_label);
+  void read_line(world::LineReader& in, const CheckLabel& check_label);
   spec::contract::Id state(std::string_view name);
   /// For a state that the line only speaks of, and that an edge must have.
-  spec::contract::Id mention(world::Tokens& in);
+  spec::contract::Id mention(world::LineReader& in);
   /// Throws BadInput for a mention of a state that there is not, and for edges
   /// that no run can take. Either slip could make a rule hold unseen.
   void check_states(std::string_view file) const;

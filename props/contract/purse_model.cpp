@@ -56,10 +56,10 @@ class PurseModel final : public System {
   }
 
   bool is_final(std::uint32_t state) override {
-    const LocalsView view = model_.view(nodes_[state].packed);
+    const PackedView view = model_.view(nodes_[state].packed);
     return std::ranges::all_of(
         std::span(view.locals).first(view.purses),
-        [](const Local* local) { return spec::idle(local->purse); });
+        [](const LocalState* local) { return spec::idle(local->purse); });
   }
 
  private:
@@ -190,9 +190,9 @@ class PurseCheck {
     result = {.name = result.name,
               .outcome = found.outcome,
               .scenario = scenario,
-              .payment = scenario.cast.text(model.watched())};
+              .payment = scenario.labels.text(model.watched())};
     for (const spec::Step<>& step : steps)
-      result.steps.push_back(scenario.cast.text(step));
+      result.steps.push_back(scenario.labels.text(step));
   }
 
   contract::Contract& rules_;

@@ -6,7 +6,7 @@
 
 namespace mondex::props {
 
-[[gnu::flatten]] bool invariants_hold(const LocalsView& world) {
+[[gnu::flatten]] bool invariants_hold(const PackedView& world) {
   bool holds = true;
   const auto check = [&](const char*, bool truth) { holds &= truth; };
   thread_local std::vector<Payment<>> payments;
@@ -39,8 +39,8 @@ namespace mondex::props {
   return holds;
 }
 
-[[gnu::flatten]] bool step_refines(const LocalsView& before,
-                                   const LocalsView& after,
+[[gnu::flatten]] bool step_refines(const PackedView& before,
+                                   const PackedView& after,
                                    const spec::Step<>& step,
                                    std::span<const Payment<>> touched) {
   bool holds = true;

@@ -6,11 +6,11 @@
 namespace mondex::props {
 
 /// Every concrete invariant, at every point that the world mentions.
-bool invariants_hold(const LocalsView& world);
+bool invariants_hold(const PackedView& world);
 
 /// That an accepted step refines the intermediate, abstract and atomic
 /// machines.
-bool step_refines(const LocalsView& before, const LocalsView& after,
+bool step_refines(const PackedView& before, const PackedView& after,
                   const spec::Step<>& step, std::span<const Payment<>> touched);
 
 }  // namespace mondex::props

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "props/explore/concrete_checks.hpp"
-#include "world/verdict.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::props {
 
@@ -12,7 +12,7 @@ ConcreteModel::ConcreteModel(const Rules<>& rules, const world::Bounds& bounds,
     : bounds_(bounds),
       checks_(checks),
       locals_(bounds.purses),
-      moves_(rules, bounds, checks, locals_) {
+      transitions_(rules, bounds, checks, locals_) {
   if (symmetry) symmetry_.emplace(locals_);
 }
 
@@ -26,25 +26,24 @@ State ConcreteModel::initial() {
   return state;
 }
 
-ConcreteModel::Digests ConcreteModel::digests(State state) {
-  Digests of{};
+ConcreteModel::Summaries ConcreteModel::summaries(State state) {
+  Summaries of{};
   for (Name n = 1; n <= bounds_.purses; ++n) {
-    of[n - 1] = &moves_.digest(n, locals_.id(state, n));
+    of[n - 1] = &transitions_.summary(n, locals_.id(state, n));
   }
   return of;
 }
 
 /// AllValueAccounted, from the initial state to this one.
-Marks ConcreteModel::account(const Digests& of) const {
+Marks ConcreteModel::account(const Summaries& of) const {
   spec::Wide total = 0;
   Marks marks = 0;
-  for (const Digest* digest : std::span(of).first(bounds_.purses)) {
-    total += digest->balance;
-    for (const Claim& claim : digest->claims) {
-      if (std::ranges::count(of[claim.payer - 1]->debited, claim.payment) !=
-          0) {
-        total += claim.missing;
-        if (claim.lost) marks |= kLoses;
+  for (const LocalSummary* summary : std::span(of).first(bounds_.purses)) {
+    total += summary->balance;
+    for (const AwaitedPayment& each : summary->awaited) {
+      if (std::ranges::count(of[each.payer - 1]->debited, each.payment) != 0) {
+        total += each.missing;
+        if (each.lost) marks |= kLoses;
       }
     }
   }
@@ -52,24 +51,27 @@ Marks ConcreteModel::account(const Digests& of) const {
   return total == issued ? marks : marks | kBadState;
 }
 
-/// Calls `visit(move, successor, marks)`.
-void ConcreteModel::for_each_step(State state, const Digests& of,
+/// Calls `visit(transition, successor, marks)`.
+void ConcreteModel::for_each_step(State state, const Summaries& of,
                                   auto&& visit) {
   for (Name n = 1; n <= bounds_.purses; ++n) {
-    const auto take = [&](const Move& move) {
-      State next = locals_.with(state, n, move.target);
-      if (move.strays) [[unlikely]]
-        next = with_stray(next, *move.label->stray);
-      const bool bad = checks_ == world::Checks::all && move.accepted &&
-                       !step_refines(locals_.view(state), locals_.view(next),
-                                     move.label->step, move.label->touched);
-      visit(move, next, static_cast<Marks>(move.marks | (bad ? kBadStep : 0)));
+    const auto take = [&](const Transition& transition) {
+      State next = locals_.with(state, n, transition.target);
+      if (transition.sends_elsewhere) [[unlikely]]
+        next = with_item(next, *transition.details->filed_elsewhere);
+      const bool bad =
+          checks_ == world::Checks::all && transition.accepted &&
+          !step_refines(locals_.view(state), locals_.view(next),
+                        transition.details->step, transition.details->touched);
+      visit(transition, next,
+            static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)));
     };
-    std::ranges::for_each(of[n - 1]->moves, take);
+    std::ranges::for_each(of[n - 1]->transitions, take);
     const LocalId id = locals_.id(state, n);
-    for (const Digest* sender : std::span(of).first(bounds_.purses)) {
+    for (const LocalSummary* sender : std::span(of).first(bounds_.purses)) {
       for (const Item* item : sender->outbox) {
-        if (const auto move = moves_.reaction(n, id, *item)) take(*move);
+        if (const auto transition = transitions_.reaction(n, id, *item))
+          take(*transition);
       }
     }
   }
@@ -82,30 +84,32 @@ Marks ConcreteModel::expand(State state, std::vector<State>& next,
   if (checks_ == world::Checks::all && !invariants_hold(locals_.view(state))) {
     return kBadState;
   }
-  const Digests of = digests(state);
+  const Summaries of = summaries(state);
   Marks marks = account(of);
   if ((marks & kBadState) != 0) return marks;
-  for_each_step(state, of, [&](const Move& move, State to, Marks seen) {
-    marks |= seen;
-    ++fired[static_cast<std::size_t>(move.op)];
-    if (to != state) next.push_back(representative(to));
-  });
+  for_each_step(state, of,
+                [&](const Transition& transition, State to, Marks seen) {
+                  marks |= seen;
+                  ++fired[static_cast<std::size_t>(transition.op)];
+                  if (to != state) next.push_back(representative(to));
+                });
   return marks;
 }
 
 std::vector<std::pair<const spec::Step<>*, State>> ConcreteModel::steps_from(
     State state) {
   std::vector<std::pair<const spec::Step<>*, State>> steps;
-  for_each_step(state, digests(state), [&](const Move& move, State to, Marks) {
-    steps.emplace_back(&move.label->step, to);
-  });
+  for_each_step(state, summaries(state),
+                [&](const Transition& transition, State to, Marks) {
+                  steps.emplace_back(&transition.details->step, to);
+                });
   return steps;
 }
 
-State ConcreteModel::with_stray(State state, const Item& stray) {
-  const Name n = home(stray.message, bounds_.purses);
-  Local local = locals_.local(n, locals_.id(state, n));
-  local.add(&stray);
+State ConcreteModel::with_item(State state, const Item& filed_elsewhere) {
+  const Name n = filed_under(filed_elsewhere.message, bounds_.purses);
+  LocalState local = locals_.local(n, locals_.id(state, n));
+  local.add(&filed_elsewhere);
   return locals_.with(state, n, locals_.number(n, local));
 }
 
@@ -120,10 +124,10 @@ std::vector<spec::Step<>> ConcreteModel::steps_along(
   State state = path.front();
   const auto advance = [&](auto&& wanted) {
     const std::size_t before = steps.size();
-    for_each_step(state, digests(state),
-                  [&](const Move& move, State to, Marks marks) {
+    for_each_step(state, summaries(state),
+                  [&](const Transition& transition, State to, Marks marks) {
                     if (steps.size() > before || !wanted(to, marks)) return;
-                    steps.push_back(move.label->step);
+                    steps.push_back(transition.details->step);
                     state = to;
                   });
     if (steps.size() > before) return;

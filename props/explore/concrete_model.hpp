@@ -21,7 +21,7 @@ class ConcreteModel final : public Model {
   std::vector<spec::Step<>> steps_along(std::span<const State> path,
                                         Marks last);
 
-  [[nodiscard]] LocalsView view(State state) const {
+  [[nodiscard]] PackedView view(State state) const {
     return locals_.view(state);
   }
   /// With the state that each leads to. A refusal that changes something is a
@@ -29,18 +29,18 @@ class ConcreteModel final : public Model {
   std::vector<std::pair<const spec::Step<>*, State>> steps_from(State state);
 
  private:
-  using Digests = std::array<const Digest*, world::kMaxBoundedPurses>;
+  using Summaries = std::array<const LocalSummary*, world::kMaxBoundedPurses>;
 
-  Digests digests(State state);
-  Marks account(const Digests& of) const;
-  void for_each_step(State state, const Digests& of, auto&& visit);
-  State with_stray(State state, const Item& stray);
+  Summaries summaries(State state);
+  Marks account(const Summaries& of) const;
+  void for_each_step(State state, const Summaries& of, auto&& visit);
+  State with_item(State state, const Item& filed_elsewhere);
   State representative(State state);
 
   world::Bounds bounds_;
   world::Checks checks_;
-  Locals locals_;
-  Moves moves_;
+  LocalStates locals_;
+  TransitionCache transitions_;
   std::optional<Symmetry> symmetry_;
 };
 

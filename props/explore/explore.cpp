@@ -2,7 +2,7 @@
 
 #include "props/explore/concrete_model.hpp"
 #include "props/explore/upper_models.hpp"
-#include "world/text/names.hpp"
+#include "world/text/labels.hpp"
 
 namespace mondex::props {
 namespace {
@@ -12,7 +12,7 @@ using world::Verdict;
 constexpr Marks kStepMarks = kBadStep | kFills | kEmpties;
 
 // Each list's last operation leads nowhere: doing nothing, and losing a message
-// (see LocalsView).
+// (see PackedView).
 constexpr auto kIntermediateOps =
     std::span(spec::intermediate::kOps)
         .first<spec::intermediate::kOps.size() - 1>();
@@ -37,10 +37,10 @@ std::vector<std::string> in_words(std::vector<std::string> steps) {
 }
 
 std::vector<std::string> in_words(const std::vector<spec::Step<>>& steps) {
-  const auto cast = world::Cast::stock(world::kMaxBoundedPurses);
+  const auto labels = world::Labels::stock(world::kMaxBoundedPurses);
   std::vector<std::string> lines(steps.size());
   std::ranges::transform(steps, lines.begin(),
-                         [&](const auto& step) { return cast.text(step); });
+                         [&](const auto& step) { return labels.text(step); });
   return lines;
 }
 

@@ -5,8 +5,8 @@
 
 namespace mondex::props {
 
-std::optional<world::Scenario> find_loss_or_gain(const Rules<>& rules,
-                                                 const Budget& budget) {
+std::optional<world::Scenario> find_harm(const Rules<>& rules,
+                                         const Budget& budget) {
   // Some faults cost nothing until a second record, or until a balance wraps.
   constexpr std::array<world::Bounds, 3> kWorlds{
       {{.purses = 2, .max_seq = 2, .max_value = 2, .log_capacity = 2},

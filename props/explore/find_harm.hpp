@@ -11,7 +11,7 @@ namespace mondex::props {
 
 /// A short run in which money is created or vanishes. It tries for a few
 /// seconds, so finding none shows nothing.
-std::optional<world::Scenario> find_loss_or_gain(const Rules<>& rules,
-                                                 const Budget& budget);
+std::optional<world::Scenario> find_harm(const Rules<>& rules,
+                                         const Budget& budget);
 
 }  // namespace mondex::props

@@ -1,5 +1,5 @@
 // The intermediate machine of a bounded scenario. See upper_models.hpp.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 
@@ -7,9 +7,9 @@
 #include "props/explore/upper_models.hpp"
 #include "props/explore/witnesses.hpp"
 #include "props/search/interner.hpp"
+#include "world/errors.hpp"
 #include "world/lockstep/step_checks.hpp"
-#include "world/text/names.hpp"
-#include "world/verdict.hpp"
+#include "world/text/labels.hpp"
 
 namespace mondex::props {
 namespace {
@@ -200,10 +200,10 @@ class IntermediateModel final : public UpperModel {
     const auto offer = [&](const machine::Step<>& step) {
       if (!machine::enabled(world, step)) return;
       visit(take(world, step), [&] {
-        const auto cast = world::Cast::stock(bounds_.purses);
+        const auto labels = world::Labels::stock(bounds_.purses);
         return fmt::format(
-            "{} {}{}", cast.text(step.actor), world::word(step.op),
-            step.op == Op::abort ? "" : " " + cast.text(step.payment));
+            "{} {}{}", labels.text(step.actor), world::word(step.op),
+            step.op == Op::abort ? "" : " " + labels.text(step.payment));
       });
     };
     for (const Payment<>& p : payments_.all) {
@@ -222,7 +222,7 @@ class IntermediateModel final : public UpperModel {
   world::Checks checks_;
   Payments payments_;
   std::vector<Renaming> renamings_;
-  Numbering states_;
+  Interner states_;
 };
 
 }  // namespace

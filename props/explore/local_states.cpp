@@ -5,7 +5,7 @@
 namespace mondex::props {
 namespace {
 
-std::size_t hash_of(const Local& local) {
+std::size_t hash_of(const LocalState& local) {
   const Purse<>& purse = local.purse;
   std::size_t hash = world::Hash{}(purse.payment);
   const auto mix = [&](std::size_t word) { hash = hash * 1000003 + word; };
@@ -19,12 +19,12 @@ std::size_t hash_of(const Local& local) {
 
 }  // namespace
 
-void Local::add(const Item* item) {
+void LocalState::add(const Item* item) {
   const auto place = std::ranges::lower_bound(items, item);
   if (place == items.end() || *place != item) items.insert(place, item);
 }
 
-bool LocalsView::sent(const spec::Clear<>& c) const {
+bool PackedView::sent(const spec::Clear<>& c) const {
   return authentic(c.name) &&
          std::ranges::any_of(locals[c.name - 1]->items, [&](const Item* item) {
            return item->type == Item::Type::clear &&
@@ -32,44 +32,45 @@ bool LocalsView::sent(const spec::Clear<>& c) const {
          });
 }
 
-Locals::Locals(std::uint32_t purses)
+LocalStates::LocalStates(std::uint32_t purses)
     : purses_(purses),
       bits_(64 / purses),
       mask_((State{1} << bits_) - 1),
       tables_(purses) {}
 
 template <class Key>
-const Item* Locals::find(Items<Key>& items, const Key& key, const Item& item) {
+const Item* LocalStates::find(Items<Key>& items, const Key& key,
+                              const Item& item) {
   const std::scoped_lock lock(mutex_);
   const auto [found, added] = items.try_emplace(key, item);
   if (added && item.deliverable()) found->second.number = deliverable_++;
   return &found->second;
 }
 
-const Item* Locals::message(const Message<>& m) {
+const Item* LocalStates::message(const Message<>& m) {
   return find(messages_, m, {Item::Type::message, m});
 }
 
-const Item* Locals::record(const Message<>& result) {
+const Item* LocalStates::record(const Message<>& result) {
   return find(records_, result, {Item::Type::record, result});
 }
 
-const Item* Locals::clear(const spec::Clear<>& c) {
+const Item* LocalStates::clear(const spec::Clear<>& c) {
   return find(clears_, c, {.type = Item::Type::clear, .clear = c});
 }
 
-LocalId Locals::number(Name n, const Local& local) {
+LocalId LocalStates::number(Name n, const LocalState& local) {
   const std::size_t hash = hash_of(local);
   Table& table = tables_[n - 1];
   const std::scoped_lock lock(mutex_);
   for (auto [at, end] = table.by_hash.equal_range(hash); at != end; ++at) {
-    const Local& known = table.locals[at->second];
+    const LocalState& known = table.locals[at->second];
     if (known.items == local.items && spec::same(known.purse, local.purse)) {
       return at->second;
     }
   }
   const auto id = static_cast<LocalId>(table.by_hash.size());
-  if (id == std::min<State>(mask_, Shelf<Local>::kMaxSize)) {
+  if (id == std::min<State>(mask_, StableArray<LocalState>::kMaxSize)) {
     throw TooLarge("one purse has too many local states (try smaller bounds)");
   }
   table.locals[id] = local;
@@ -77,8 +78,8 @@ LocalId Locals::number(Name n, const Local& local) {
   return id;
 }
 
-LocalsView Locals::view(State state) const {
-  LocalsView view{purses_};
+PackedView LocalStates::view(State state) const {
+  PackedView view{purses_};
   for (Name n = 1; n <= purses_; ++n) {
     view.locals[n - 1] = &local(n, id(state, n));
   }

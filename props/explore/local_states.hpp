@@ -33,7 +33,7 @@ struct Item {
 };
 
 /// A purse and the items that are filed under it.
-struct Local {
+struct LocalState {
   Purse<> purse;
   std::vector<const Item*> items;  ///< by address
 
@@ -42,7 +42,7 @@ struct Local {
 
 /// Each item has one place, whoever sent it, so that each world has one code.
 /// For the real purse that place is the sender's.
-inline Name home(const Message<>& m, std::uint32_t purses) {
+inline Name filed_under(const Message<>& m, std::uint32_t purses) {
   const Name party = m.kind == Kind::val ? m.payment.payer : m.payment.payee;
   const Name n = m.kind == Kind::result ? m.name : party;
   return n - 1 < purses ? n : 1;
@@ -50,11 +50,11 @@ inline Name home(const Message<>& m, std::uint32_t purses) {
 
 /// The view (spec/step.hpp) of a world that is cut up so. Nothing is ever
 /// hidden: not delivering a message is the same as losing it.
-struct LocalsView {
+struct PackedView {
   using Domain = Native;
 
   std::uint32_t purses = 0;
-  std::array<const Local*, world::kMaxBoundedPurses> locals{};
+  std::array<const LocalState*, world::kMaxBoundedPurses> locals{};
 
   [[nodiscard]] bool authentic(Name n) const { return n - 1 < purses; }
   [[nodiscard]] const Purse<>& purse(Name n) const {
@@ -71,7 +71,7 @@ struct LocalsView {
 
  private:
   [[nodiscard]] bool has(Item::Type type, const Message<>& m) const {
-    for (const Item* item : locals[home(m, purses) - 1]->items) {
+    for (const Item* item : locals[filed_under(m, purses) - 1]->items) {
       if (item->type == type && item->message.kind == m.kind &&
           spec::same(item->message, m)) {
         return true;
@@ -82,9 +82,9 @@ struct LocalsView {
 };
 
 /// Numbers the local states and makes the items. Threads may share it.
-class Locals {
+class LocalStates {
  public:
-  explicit Locals(std::uint32_t purses);
+  explicit LocalStates(std::uint32_t purses);
 
   [[nodiscard]] std::uint32_t purses() const { return purses_; }
 
@@ -93,9 +93,9 @@ class Locals {
   const Item* clear(const spec::Clear<>& c);
 
   /// Throws TooLarge if the numbers of n run out.
-  LocalId number(Name n, const Local& local);
+  LocalId number(Name n, const LocalState& local);
 
-  [[nodiscard]] const Local& local(Name n, LocalId id) const {
+  [[nodiscard]] const LocalState& local(Name n, LocalId id) const {
     return tables_[n - 1].locals[id];
   }
 
@@ -105,11 +105,11 @@ class Locals {
   [[nodiscard]] State with(State state, Name n, LocalId id) const {
     return (state & ~(mask_ << shift(n))) | State{id} << shift(n);
   }
-  [[nodiscard]] LocalsView view(State state) const;
+  [[nodiscard]] PackedView view(State state) const;
 
  private:
   struct Table {
-    Shelf<Local> locals;
+    StableArray<LocalState> locals;
     std::unordered_multimap<std::size_t, LocalId> by_hash;
   };
   template <class Key>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "world/verdict.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::props {
 namespace {
@@ -28,7 +28,7 @@ std::vector<Renaming> renamings(std::uint32_t purses) {
   return all;
 }
 
-Symmetry::Symmetry(Locals& locals)
+Symmetry::Symmetry(LocalStates& locals)
     : locals_(locals),
       renamings_(renamings(locals.purses())),
       known_(locals.purses()) {}
@@ -64,8 +64,8 @@ const Symmetry::Images& Symmetry::images(Name n, LocalId id) {
   return images_.back();
 }
 
-Local Symmetry::renamed(const Local& local, const Renaming& rename) {
-  Local result{local.purse};
+LocalState Symmetry::renamed(const LocalState& local, const Renaming& rename) {
+  LocalState result{local.purse};
   result.purse.name = rename(local.purse.name);
   result.purse.payment = rename(local.purse.payment);
   result.purse.log = renamed_log(local.purse.log, rename);

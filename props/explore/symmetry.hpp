@@ -29,7 +29,7 @@ std::vector<Renaming> renamings(std::uint32_t purses);
 
 class Symmetry {
  public:
-  explicit Symmetry(Locals& locals);
+  explicit Symmetry(LocalStates& locals);
 
   /// The same one for all renamings of a state.
   State representative(State state);
@@ -38,11 +38,11 @@ class Symmetry {
   using Images = std::vector<LocalId>;  ///< under each renaming
 
   const Images& images(Name n, LocalId id);
-  Local renamed(const Local& local, const Renaming& rename);
+  LocalState renamed(const LocalState& local, const Renaming& rename);
 
-  Locals& locals_;
+  LocalStates& locals_;
   std::vector<Renaming> renamings_;
-  std::vector<Shelf<std::atomic<const Images*>>> known_;
+  std::vector<StableArray<std::atomic<const Images*>>> known_;
   std::mutex mutex_;
   std::deque<Images> images_;
 };

@@ -1,6 +1,6 @@
 #include "props/explore/upper_models.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 
@@ -61,7 +61,7 @@ class AbstractModel final : public UpperModel {
 
   Totals start_;
   std::uint64_t max_value_;
-  Numbering states_;
+  Interner states_;
 };
 
 }  // namespace

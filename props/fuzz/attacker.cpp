@@ -66,8 +66,8 @@ world::Scenario any_setting(Dice& dice, std::uint32_t purses) {
        dice.one_of<Seq>(
            {1 + dice.up_to(11U), 40, 1000, UINT32_MAX, UINT32_MAX}),
        dice.one_of({1U, 2U, 2U, 1 + dice.up_to(kLogSlots - 1), kLogSlots})},
-      world::Cast::stock(purses)};
-  run.cast.add(purses + 1, "mallory");
+      world::Labels::stock(purses)};
+  run.labels.add(purses + 1, "mallory");
   for (Name n = 1; n <= purses; ++n) {
     const Value max = run.limits.max_balance;
     run.balances[n] =
@@ -76,16 +76,16 @@ world::Scenario any_setting(Dice& dice, std::uint32_t purses) {
   return run;
 }
 
-class Terminal {
+class Attacker {
  public:
-  Terminal(const Rules<>& rules, const rc::Random& random, std::uint32_t purses)
+  Attacker(const Rules<>& rules, const rc::Random& random, std::uint32_t purses)
       : rules_(rules),
         dice_(random),
         run_(any_setting(dice_, purses)),
         world_(world::initial_world(run_)) {}
 
   world::Scenario attack(std::size_t steps) && {
-    using T = Terminal;
+    using T = Attacker;
     run_.lines.reserve(steps + 32);
     while (run_.lines.size() < steps) {
       (this->*dice_.one_of({&T::pay, &T::pay, &T::pay, &T::pay, &T::carry_on,
@@ -241,7 +241,7 @@ class Terminal {
   }
 
   Name any_name() {
-    return dice_.one_in(8) ? run_.cast.labels().size() : any_purse().name;
+    return dice_.one_in(8) ? run_.labels.by_name().size() : any_purse().name;
   }
 
   Value any_value(const Purse<>& payer, const Purse<>& payee) {
@@ -277,7 +277,7 @@ rc::Gen<world::Scenario> hostile_runs(const Rules<>& rules,
                                       std::uint32_t purses, std::size_t steps) {
   return [&rules, purses, steps](const rc::Random& random, int /*size*/) {
     return rc::shrinkable::shrinkRecur(
-        Terminal(rules, random, purses).attack(steps),
+        Attacker(rules, random, purses).attack(steps),
         [&rules](const world::Scenario& run) {
           return simpler_runs(rules, run);
         });

@@ -154,11 +154,11 @@ void drop_unused_names(Scenario& run) {
     n = renamed.try_emplace(n, renamed.size() + 1).first->second;
   });
   std::map<Name, Value> balances;
-  run.cast = {};
+  run.labels = {};
   for (const auto& [was, is] : renamed) {
     const bool authentic = run.balances.contains(was);
     if (authentic) balances[is] = run.balances[was];
-    run.cast.add(is, authentic ? world::stock_name(is) : "mallory");
+    run.labels.add(is, authentic ? world::stock_name(is) : "mallory");
   }
   run.balances = balances;
 }
@@ -166,7 +166,7 @@ void drop_unused_names(Scenario& run) {
 void add_fewer_names(std::vector<Edit>& edits, const Scenario& run) {
   edits.emplace_back(drop_unused_names);
   for (const auto& kept : run.balances) {
-    for (const auto& merged : run.cast.labels()) {
+    for (const auto& merged : run.labels.by_name()) {
       if (merged.first == kept.first) continue;
       edits.emplace_back([from = merged.first, to = kept.first](Scenario& s) {
         for_each_name(s, [&](Name& n) { n = n == from ? to : n; });
@@ -275,7 +275,7 @@ auto complexity(Scenario run) {
   for_each_value(run, [&](Value& value) { amounts += value; });
   for (const auto& entry : run.balances) amounts += entry.second;
   for (const world::Line& line : run.lines) amounts += line.step.number;
-  return std::tuple(run.lines.size(), run.cast.labels().size(),
+  return std::tuple(run.lines.size(), run.labels.by_name().size(),
                     run.limits.log_capacity, amounts, run.limits.max_seq);
 }
 

@@ -1,32 +1,13 @@
 #include "props/search/huge_pages.hpp"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
-#include <algorithm>
-#include <fstream>
-#include <limits>
 #include <new>
-#include <string>
 #include <utility>
 
 namespace mondex::props {
-namespace {
 
-constexpr auto kUnknown = std::numeric_limits<std::uint64_t>::max();
-
-/// The number that follows `label` in a file, or that begins it.
-std::uint64_t number_in(const char* path, const std::string& label = "") {
-  std::ifstream file(path);
-  for (std::string word; word != label && file >> word;) {
-  }
-  std::uint64_t number = 0;
-  return file >> number ? number : kUnknown;
-}
-
-}  // namespace
-
-Pages::Pages(std::size_t words) {
+HugePages::HugePages(std::size_t words) {
   const std::size_t bytes = words * sizeof(std::uint64_t);
   void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -35,31 +16,16 @@ Pages::Pages(std::size_t words) {
   words_ = {static_cast<std::uint64_t*>(start), words};
 }
 
-Pages::~Pages() {
+HugePages::~HugePages() {
   if (!words_.empty()) munmap(words_.data(), words_.size_bytes());
 }
 
-Pages::Pages(Pages&& other) noexcept
+HugePages::HugePages(HugePages&& other) noexcept
     : words_(std::exchange(other.words_, {})) {}
 
-Pages& Pages::operator=(Pages&& other) noexcept {
+HugePages& HugePages::operator=(HugePages&& other) noexcept {
   std::swap(words_, other.words_);
   return *this;
-}
-
-std::uint64_t resident_bytes() {
-  std::uint64_t size = 0;
-  std::uint64_t resident = 0;
-  std::ifstream("/proc/self/statm") >> size >> resident;
-  return resident * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
-}
-
-std::uint64_t free_bytes() {
-  const std::uint64_t kib = number_in("/proc/meminfo", "MemAvailable:");
-  const std::uint64_t machine = kib == kUnknown ? kUnknown : kib * 1024;
-  const std::uint64_t limit = number_in("/sys/fs/cgroup/memory.max");
-  const std::uint64_t used = number_in("/sys/fs/cgroup/memory.stat", "anon");
-  return used < limit ? std::min(machine, limit - used) : machine;
 }
 
 }  // namespace mondex::props

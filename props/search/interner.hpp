@@ -11,7 +11,7 @@
 namespace mondex::props {
 
 /// Threads may share it. A state is any string of bytes.
-class Numbering {
+class Interner {
  public:
   State number(const std::string& bytes) {
     const std::scoped_lock lock(mutex_);

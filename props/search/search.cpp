@@ -10,6 +10,8 @@
 #include <mutex>
 #include <numeric>
 
+#include "props/search/memory_usage.hpp"
+
 namespace mondex::props {
 namespace {
 

@@ -11,15 +11,15 @@ namespace mondex::props {
 
 /// An element exists from its first use and never moves.
 template <class T>
-class Shelf {
+class StableArray {
  public:
   static constexpr std::size_t kChunkSize = 1024;
   static constexpr std::size_t kMaxSize = kChunkSize * 16384;
 
-  Shelf() = default;
-  Shelf(const Shelf&) = delete;
-  Shelf& operator=(const Shelf&) = delete;
-  ~Shelf() {
+  StableArray() = default;
+  StableArray(const StableArray&) = delete;
+  StableArray& operator=(const StableArray&) = delete;
+  ~StableArray() {
     for (const auto& chunk : chunks_) delete chunk.load();
   }
 

@@ -30,7 +30,7 @@ class StateSet {
     const std::span<std::uint64_t> table = pages_.words();
     for (std::size_t i = 0; i < states.size() + kAhead; ++i) {
       if (i < states.size()) {
-        __builtin_prefetch(&table[home(states[i], table.size())], 1);
+        __builtin_prefetch(&table[first_slot(states[i], table.size())], 1);
       }
       if (i >= kAhead && insert(table, states[i - kAhead])) {
         on_new(states[i - kAhead]);
@@ -39,7 +39,7 @@ class StateSet {
   }
 
  private:
-  static std::size_t home(State state, std::size_t slots) {
+  static std::size_t first_slot(State state, std::size_t slots) {
     constexpr std::uint64_t kGolden = 0x9E3779B97F4A7C15;
     std::uint64_t hash = state * kGolden;
     hash = (hash ^ (hash >> 32U)) * kGolden;
@@ -48,7 +48,7 @@ class StateSet {
 
   static bool insert(std::span<std::uint64_t> table, State state) {
     const std::uint64_t stored = ~state;  // so that 0 means an empty slot
-    for (std::size_t i = home(state, table.size());; ++i) {
+    for (std::size_t i = first_slot(state, table.size());; ++i) {
       if (i == table.size()) i = 0;
       const std::atomic_ref slot(table[i]);
       std::uint64_t found = slot.load(std::memory_order_relaxed);
@@ -58,7 +58,7 @@ class StateSet {
     }
   }
 
-  Pages pages_;
+  HugePages pages_;
 };
 
 }  // namespace mondex::props

@@ -1,6 +1,6 @@
 #include "props/terminal/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -11,6 +11,7 @@
 #include "spec/messages.hpp"
 #include "world/card/apdus.hpp"
 #include "world/machine/hashing.hpp"
+#include "world/text/hex.hpp"
 #include "world/text/names.hpp"
 
 namespace mondex::props {
@@ -41,23 +42,23 @@ struct Queue {
   }
 };
 
-struct Link {
+struct Channel {
   Queue commands;
   Queue replies;
 };
 
 struct System {
   world::TerminalState terminal;
-  std::array<Link, 2> links{};
+  std::array<Channel, 2> links{};
   CardPair cards;
   std::uint16_t sent = 0;  ///< commands, in this run
   std::uint16_t resumes = 0;
   std::uint16_t meddled = 0;
 
-  Link& link(Party party) { return links[static_cast<std::size_t>(party)]; }
+  Channel& link(Party party) { return links[static_cast<std::size_t>(party)]; }
   [[nodiscard]] bool running() const { return terminal.ending == Ending::none; }
   [[nodiscard]] bool quiet() const {
-    return std::ranges::all_of(links, [](const Link& each) {
+    return std::ranges::all_of(links, [](const Channel& each) {
       return each.commands.size == 0 && each.replies.size == 0;
     });
   }
@@ -74,8 +75,8 @@ const char* word(Party party) {
   return party == Party::payer ? "payer" : "payee";
 }
 
-bool is_true(Money claim, bool debited, bool credited) {
-  switch (claim) {
+bool is_true(Money each, bool debited, bool credited) {
+  switch (each) {
     case Money::not_debited: return !debited;
     case Money::perhaps_debited: return !credited;
     case Money::debited: return debited && !credited;
@@ -162,9 +163,9 @@ class TerminalModel final : public UpperModel {
            (now.terminal.ending == Ending::paid ? kPaid : 0);
   }
 
-  using Move = std::function<void(const System&, const Describe&)>;
+  using OnSuccessor = std::function<void(const System&, const Describe&)>;
 
-  void moves(const System& now, const Move& move) const {
+  void moves(const System& now, const OnSuccessor& move) const {
     for (const Party party : {Party::payer, Party::payee})
       link_moves(now, party, move);
     if (now.running()) {
@@ -174,9 +175,10 @@ class TerminalModel final : public UpperModel {
     }
   }
 
-  void link_moves(const System& now, Party party, const Move& move) const {
+  void link_moves(const System& now, Party party,
+                  const OnSuccessor& move) const {
     System next = now;
-    Link& link = next.link(party);
+    Channel& link = next.link(party);
     const bool has_command = link.commands.size != 0;
     if (has_command && !link.replies.full()) {
       const Apdu command = link.commands.pop();
@@ -189,20 +191,20 @@ class TerminalModel final : public UpperModel {
                            world::describe(Response(reply.bytes()).status));
       });
     }
-    for (Queue Link::* queue : {&Link::commands, &Link::replies}) {
+    for (Queue Channel::* queue : {&Channel::commands, &Channel::replies}) {
       next = now;
       if (!setting_.faults || (link.*queue).size == 0) continue;
       (link.*queue).pop();
       move(next, [&] {
         return fmt::format(
             "a {} the {} is lost",
-            queue == &Link::commands ? "command to" : "reply from",
+            queue == &Channel::commands ? "command to" : "reply from",
             word(party));
       });
     }
   }
 
-  void terminal_moves(const System& now, const Move& move) const {
+  void terminal_moves(const System& now, const OnSuccessor& move) const {
     const world::Terminal& terminal = now.resumes == 0 ? *paying_ : *resuming_;
     const Party awaited = now.terminal.to;
     System next = now;
@@ -225,7 +227,7 @@ class TerminalModel final : public UpperModel {
     move(next, [] { return "the terminal is torn away"; });
   }
 
-  void moves_between_runs(const System& now, const Move& move) const {
+  void moves_between_runs(const System& now, const OnSuccessor& move) const {
     System next = now;
     next.terminal = resuming_->start();
     next.sent = 0;
@@ -256,7 +258,7 @@ class TerminalModel final : public UpperModel {
   std::unique_ptr<world::Terminal> paying_;
   std::unique_ptr<world::Terminal> resuming_;
   System blank_;
-  Numbering states_;
+  Interner states_;
 };
 
 }  // namespace

@@ -8,13 +8,14 @@
 
 namespace mondex::spec {
 
-using Money =
+using Unbounded =
     boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
                                   boost::multiprecision::et_off>;
-using Totals = abstract::Totals<Money>;
+using Totals = abstract::Totals<Unbounded>;
 
 inline Totals unbounded(const abstract::Totals<Wide>& part) {
-  return {Money(part.in_purses), Money(part.in_transit), Money(part.lost)};
+  return {Unbounded(part.in_purses), Unbounded(part.in_transit),
+          Unbounded(part.lost)};
 }
 
 }  // namespace mondex::spec

@@ -22,7 +22,7 @@ constexpr abstract::Op abstract_op(intermediate::Op op) {
 
 /// One payment's standing on both sides of a step.
 template <class D = Native>
-struct Move {
+struct StandingChange {
   Payment<D> payment;
   Standing<D> before;
   Standing<D> after;
@@ -84,17 +84,17 @@ class ValueFlow {
         after_(after),
         op_(op),
         actor_(actor),
-        own_(move(before.purse(actor).payment)) {}
+        own_(change_of(before.purse(actor).payment)) {}
 
-  [[nodiscard]] const Move<D>& own() const { return own_; }
+  [[nodiscard]] const StandingChange<D>& own() const { return own_; }
 
-  [[nodiscard]] Move<D> move(const Payment<D>& p) const {
+  [[nodiscard]] StandingChange<D> change_of(const Payment<D>& p) const {
     return {p, standing(before_, p), standing(after_, p)};
   }
 
   // The abstract machine, by forward simulation.
 
-  [[nodiscard]] Bool<D> other_payment_stays(const Move<D>& m) const {
+  [[nodiscard]] Bool<D> other_payment_stays(const StandingChange<D>& m) const {
     return any(m.payment == own_.payment,
                all(iff(m.before.in_transit(), m.after.in_transit()),
                    iff(m.before.lost(), m.after.lost())));
@@ -124,14 +124,14 @@ class ValueFlow {
   // The atomic machine, by backward simulation. `chosen` says whether the
   // payment is in chosenLost after the step, so it must be in transit then.
 
-  [[nodiscard]] Bool<D> chosen_before(const Move<D>& m,
+  [[nodiscard]] Bool<D> chosen_before(const StandingChange<D>& m,
                                       const Bool<D>& chosen) const {
     const auto transferred = all(transfers(), m.payment == own_.payment);
     return all(!transferred, any(chosen, m.becomes_lost()));
   }
 
   /// The choice before is a legal one, and other payments add the same to n.
-  [[nodiscard]] Bool<D> choice_carries_back(const Move<D>& m,
+  [[nodiscard]] Bool<D> choice_carries_back(const StandingChange<D>& m,
                                             const Bool<D>& chosen,
                                             const Name<D>& n) const {
     const auto earlier = chosen_before(m, chosen);
@@ -168,7 +168,7 @@ class ValueFlow {
   const Then& after_;
   abstract::Op op_;
   Name<D> actor_;
-  Move<D> own_;
+  StandingChange<D> own_;
 };
 
 }  // namespace mondex::spec

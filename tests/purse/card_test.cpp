@@ -7,6 +7,7 @@
 #include "tests/support/cards.hpp"
 #include "world/machine/concrete.hpp"
 #include "world/scenario/replay.hpp"
+#include "world/text/hex.hpp"
 
 namespace mondex::test {
 namespace {

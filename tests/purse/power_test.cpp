@@ -4,6 +4,8 @@
 
 #include "tests/support/cards.hpp"
 
+#include "world/text/hex.hpp"
+
 namespace mondex::test {
 namespace {
 

@@ -1,7 +1,7 @@
 #include "tools/card/card_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "world/card/apdus.hpp"
-#include "world/verdict.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::card {
 namespace {

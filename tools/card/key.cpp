@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "world/errors.hpp"
 #include "world/text/line_reader.hpp"
-#include "world/verdict.hpp"
 
 namespace mondex::card {
 

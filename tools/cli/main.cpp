@@ -10,6 +10,7 @@
 #include "tools/cli/commands/prove.hpp"
 #include "tools/cli/commands/replay.hpp"
 #include "tools/cli/flags.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::cli {
 namespace {

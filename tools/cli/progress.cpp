@@ -1,6 +1,6 @@
 #include "tools/cli/progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -38,16 +38,16 @@ void show(const props::Progress& progress) {
 
 }  // namespace
 
-Watch::Watch() { std::signal(SIGINT, on_interrupt); }
+ProgressWatch::ProgressWatch() { std::signal(SIGINT, on_interrupt); }
 
-Watch::Watch(props::Budget& budget) : Watch() {
+ProgressWatch::ProgressWatch(props::Budget& budget) : ProgressWatch() {
   budget.interrupted = interrupted();
   if (isatty(STDERR_FILENO) != 0) budget.on_progress = show;
 }
 
-const std::atomic<bool>* Watch::interrupted() { return &ctrl_c; }
+const std::atomic<bool>* ProgressWatch::interrupted() { return &ctrl_c; }
 
-Watch::~Watch() {
+ProgressWatch::~ProgressWatch() {
   std::signal(SIGINT, SIG_DFL);
   if (isatty(STDERR_FILENO) != 0) std::fputs(kClearLine, stderr);
 }

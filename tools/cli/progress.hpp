@@ -7,13 +7,13 @@ namespace mondex::cli {
 
 /// While it exists, a search on this budget shows its progress on a terminal,
 /// and Ctrl-C stops it cleanly. Another, a second or more later, kills it.
-class Watch {
+class ProgressWatch {
  public:
-  Watch();
-  explicit Watch(props::Budget& budget);
-  ~Watch();
-  Watch(const Watch&) = delete;
-  Watch& operator=(const Watch&) = delete;
+  ProgressWatch();
+  explicit ProgressWatch(props::Budget& budget);
+  ~ProgressWatch();
+  ProgressWatch(const ProgressWatch&) = delete;
+  ProgressWatch& operator=(const ProgressWatch&) = delete;
 
   /// Set by Ctrl-C.
   static const std::atomic<bool>* interrupted();

@@ -1,6 +1,6 @@
 #include "tools/cli/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -9,6 +9,7 @@
 
 #include "tools/io/text_file.hpp"
 #include "tools/report/replay_formats.hpp"
+#include "world/errors.hpp"
 #include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {

@@ -1,13 +1,15 @@
 #include "tools/conformance/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <thread>
 
 #include "tools/transport/link.hpp"
 #include "world/card/apdus.hpp"
-#include "world/text/names.hpp"
+#include "world/errors.hpp"
+#include "world/text/hex.hpp"
+#include "world/text/labels.hpp"
 
 namespace mondex::card {
 namespace {
@@ -19,20 +21,20 @@ using world::Verdict;
 std::string in_words(Bytes reply) {
   const Response response(reply);
   if (response.status != Sw::ok) return world::describe(response.status);
-  const world::Cast cast = props::suite_cast();
+  const world::Labels labels = props::suite_labels();
   const Enquiry enquiry(response.data);
   if (!enquiry.understood) {
     const Message<> message = message_in(response.data);
     const bool known = response.data.empty() || message.kind != Kind::none;
     return "accepted, sending " +
-           (known ? cast.text(message) : "unknown bytes");
+           (known ? labels.text(message) : "unknown bytes");
   }
   const Purse<>& p = enquiry.purse;
   return fmt::format(
       "card {} of scheme {:016X}: balance {}, {}{}, next {}, {} in the log, "
       "{}, mark {}",
       p.name, enquiry.scheme, p.balance, world::word(p.status),
-      p.payment == Payment<>{} ? "" : " " + cast.text(p.payment), p.next_seq,
+      p.payment == Payment<>{} ? "" : " " + labels.text(p.payment), p.next_seq,
       p.log.size, world::text(p.limits), enquiry.mark);
 }
 

@@ -1,7 +1,7 @@
 #include "tools/io/file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,7 +9,7 @@
 #include <cstring>
 #include <utility>
 
-#include "world/verdict.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::io {
 

@@ -1,6 +1,6 @@
 #include "tools/io/text_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 #include <unistd.h>
 #include <utf8proc.h>
@@ -11,7 +11,7 @@
 #include <memory>
 
 #include "tools/io/file.hpp"
-#include "world/verdict.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::io {
 namespace {

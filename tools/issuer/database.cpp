@@ -2,7 +2,7 @@
 
 #include <sqlite3.h>
 
-#include "world/verdict.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::card {
 

@@ -1,12 +1,13 @@
 #include "tools/issuer/issuer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "world/card/apdus.hpp"
-#include "world/verdict.hpp"
+#include "world/errors.hpp"
+#include "world/text/hex.hpp"
 
 namespace mondex::card {
 namespace {

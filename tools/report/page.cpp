@@ -27,7 +27,7 @@ Json step(const world::Replay& replay, const world::Scene& scene) {
           {"outcome", formats::outcome(scene)},
           {"alarms", formats::alarms(scene)},
           {"actor", scene.step.actor},
-          {"purse", formats::to_json(replay.cast, scene.actor)},
+          {"purse", formats::to_json(replay.labels, scene.actor)},
           {"totals", totals(scene.totals)}};
 }
 
@@ -36,7 +36,7 @@ Json to_json(const Run& run) {
   Json purses = Json::array();
   for (const auto& [n, purse] : replay.first) {
     purses.push_back(
-        {{"lane", n}, {"purse", formats::to_json(replay.cast, purse)}});
+        {{"lane", n}, {"purse", formats::to_json(replay.labels, purse)}});
   }
   Json steps = Json::array();
   for (const auto& scene : replay.scenes) steps.push_back(step(replay, scene));

@@ -6,7 +6,7 @@
 namespace mondex::formats {
 namespace {
 
-using world::Cast;
+using world::Labels;
 using world::Replay;
 using world::Scene;
 using world::word;
@@ -24,54 +24,54 @@ Json variant(std::string_view tag, Json value = {{"#tup", Json::array()}}) {
   return {{"tag", tag}, {"value", std::move(value)}};
 }
 
-Json itf(const Cast& cast, const Payment<>& p) {
-  return {{"payer", cast.text(p.payer)},
-          {"payee", cast.text(p.payee)},
+Json itf(const Labels& labels, const Payment<>& p) {
+  return {{"payer", labels.text(p.payer)},
+          {"payee", labels.text(p.payee)},
           {"value", bigint(p.value)},
           {"payer_seq", bigint(p.payer_seq)},
           {"payee_seq", bigint(p.payee_seq)}};
 }
 
-Json itf(const Cast& cast, const Purse<>& purse) {
+Json itf(const Labels& labels, const Purse<>& purse) {
   Json log = Json::array();
-  for (const Payment<>& p : records(purse.log)) log.push_back(itf(cast, p));
+  for (const Payment<>& p : records(purse.log)) log.push_back(itf(labels, p));
   const std::string_view status = word(purse.status);
-  return {
-      {"balance", bigint(purse.balance)},
-      {"status", spec::idle(purse) ? variant(status)
-                                   : variant(status, itf(cast, purse.payment))},
-      {"next_seq", bigint(purse.next_seq)},
-      {"log", log}};
+  return {{"balance", bigint(purse.balance)},
+          {"status", spec::idle(purse)
+                         ? variant(status)
+                         : variant(status, itf(labels, purse.payment))},
+          {"next_seq", bigint(purse.next_seq)},
+          {"log", log}};
 }
 
 /// What the step put into the ether: a set of one message, or of none.
-Json itf_sent(const Cast& cast, const Scene& scene) {
+Json itf_sent(const Labels& labels, const Scene& scene) {
   Json set = Json::array();
   const Message<>& m = scene.sent;
   if (m.kind == Kind::result) {
-    set.push_back(variant("result", {{"purse", cast.text(m.name)},
-                                     {"record", itf(cast, m.payment)}}));
+    set.push_back(variant("result", {{"purse", labels.text(m.name)},
+                                     {"record", itf(labels, m.payment)}}));
   } else if (m.kind != Kind::none) {
-    set.push_back(variant(word(m.kind), itf(cast, m.payment)));
+    set.push_back(variant(word(m.kind), itf(labels, m.payment)));
   } else if (scene.step.op == spec::Op::authorise && scene.refusal.empty()) {
     Json code = Json::array();
     for (const auto& p : records(scene.step.clear.code))
-      code.push_back(itf(cast, p));
-    set.push_back(variant("clear", {{"purse", cast.text(scene.step.actor)},
+      code.push_back(itf(labels, p));
+    set.push_back(variant("clear", {{"purse", labels.text(scene.step.actor)},
                                     {"records", {{"#set", code}}}}));
   }
   return {{"#set", set}};
 }
 
 /// All of a state but its purses.
-Json itf_step(const Cast& cast, std::size_t index, const Scene& scene) {
+Json itf_step(const Labels& labels, std::size_t index, const Scene& scene) {
   Json meta{{"index", index}};
   if (!scene.faults.empty()) meta["violations"] = scene.faults;
   return {{"#meta", meta},
           {"mbt::actionTaken", index == 0 ? "init" : word(scene.step.op)},
           {"step", scene.action},
           {"refusal", scene.refusal},
-          {"sent", itf_sent(cast, scene)},
+          {"sent", itf_sent(labels, scene)},
           {"in_purses", bigint(scene.totals.in_purses)},
           {"in_transit", bigint(scene.totals.in_transit)},
           {"lost", bigint(scene.totals.lost)}};
@@ -81,8 +81,9 @@ Json itf_step(const Cast& cast, std::size_t index, const Scene& scene) {
 /// text.
 using PurseTexts = std::map<Native::Name, std::string>;
 
-std::string itf_entry(const Cast& cast, Native::Name n, const Purse<>& purse) {
-  return Json::array({cast.text(n), itf(cast, purse)}).dump();
+std::string itf_entry(const Labels& labels, Native::Name n,
+                      const Purse<>& purse) {
+  return Json::array({labels.text(n), itf(labels, purse)}).dump();
 }
 
 void write_state(std::ostream& out, const Json& step,
@@ -101,12 +102,13 @@ void write_state(std::ostream& out, const Json& step,
 }  // namespace
 
 void write_itf(std::ostream& out, const Replay& replay) {
-  const Cast& cast = replay.cast;
+  const Labels& labels = replay.labels;
   PurseTexts purses;
   for (const auto& [n, purse] : replay.first)
-    purses[n] = itf_entry(cast, n, purse);
-  const Json first = itf_step(
-      cast, 0, {.totals = replay.first_totals, .faults = replay.first_faults});
+    purses[n] = itf_entry(labels, n, purse);
+  const Json first =
+      itf_step(labels, 0,
+               {.totals = replay.first_totals, .faults = replay.first_faults});
   Json vars = Json::array({"purses"});
   for (const auto& field : first.items()) {
     if (field.key() != "#meta") vars.push_back(field.key());
@@ -119,28 +121,28 @@ void write_itf(std::ostream& out, const Replay& replay) {
   std::size_t index = 0;
   for (const Scene& scene : replay.scenes) {
     const Native::Name n = scene.step.actor;
-    if (purses.contains(n)) purses[n] = itf_entry(cast, n, scene.actor);
+    if (purses.contains(n)) purses[n] = itf_entry(labels, n, scene.actor);
     out << ",\n";
-    write_state(out, itf_step(cast, ++index, scene), purses);
+    write_state(out, itf_step(labels, ++index, scene), purses);
   }
   out << "\n]}\n";
 }
 
-Json to_json(const Cast& cast, const Purse<>& purse) {
+Json to_json(const Labels& labels, const Purse<>& purse) {
   Json log = Json::array();
-  for (const Payment<>& p : records(purse.log)) log.push_back(cast.text(p));
-  return {
-      {"balance", std::to_string(purse.balance)},
-      {"status", word(purse.status)},
-      {"next_seq", purse.next_seq},
-      {"payment", spec::idle(purse) ? Json() : Json(cast.text(purse.payment))},
-      {"log", log}};
+  for (const Payment<>& p : records(purse.log)) log.push_back(labels.text(p));
+  return {{"balance", std::to_string(purse.balance)},
+          {"status", word(purse.status)},
+          {"next_seq", purse.next_seq},
+          {"payment",
+           spec::idle(purse) ? Json() : Json(labels.text(purse.payment))},
+          {"log", log}};
 }
 
 Json to_json(const Replay& replay) {
   Json purses = Json::object();
   for (const auto& [n, purse] : replay.last) {
-    purses[replay.cast.text(n)] = to_json(replay.cast, purse);
+    purses[replay.labels.text(n)] = to_json(replay.labels, purse);
   }
   Json steps = Json::array();
   for (const Scene& scene : replay.scenes) {

@@ -44,10 +44,10 @@ class Table {
   spec::abstract::Totals<std::size_t> widths_{9, 10, 5};
 };
 
-void write_purses(std::ostream& out, const world::Cast& cast,
+void write_purses(std::ostream& out, const world::Labels& labels,
                   const std::map<Native::Name, Purse<>>& purses) {
   for (const auto& [n, purse] : purses) {
-    out << fmt::format("        {}: {}\n", cast.text(n), cast.text(purse));
+    out << fmt::format("        {}: {}\n", labels.text(n), labels.text(purse));
   }
 }
 
@@ -88,7 +88,8 @@ std::vector<std::string> alarms(const Scene& scene) {
 
 std::vector<std::string> lanes(const Replay& replay) {
   std::vector<std::string> names{"terminal"};
-  for (const auto& entry : replay.cast.labels()) names.push_back(entry.second);
+  for (const auto& entry : replay.labels.by_name())
+    names.push_back(entry.second);
   if (std::ranges::any_of(replay.scenes, by_issuer))
     names.emplace_back("issuer");
   return names;
@@ -97,13 +98,13 @@ std::vector<std::string> lanes(const Replay& replay) {
 std::vector<Arrow> arrows(const Replay& replay, const Scene& scene) {
   if (scene.step.op == Op::lose) return {{0, 0, scene.action}};
   const std::size_t lane =
-      by_issuer(scene) ? replay.cast.labels().size() + 1 : scene.step.actor;
+      by_issuer(scene) ? replay.labels.by_name().size() + 1 : scene.step.actor;
   std::vector<Arrow> list{
       {0, lane, scene.action.substr(scene.action.find(' ') + 1)}};
   if (!spec::is_blank(scene.sent)) {
-    list.push_back({lane, 0, replay.cast.text(scene.sent)});
+    list.push_back({lane, 0, replay.labels.text(scene.sent)});
   } else if (scene.step.op == Op::authorise && scene.refusal.empty()) {
-    list.push_back({lane, 0, replay.cast.text(scene.step.clear)});
+    list.push_back({lane, 0, replay.labels.text(scene.step.clear)});
   }
   return list;
 }
@@ -112,7 +113,7 @@ void write_text(std::ostream& out, const Replay& replay) {
   const Table table(out, replay);
   table.row("step", "", {"in purses", "in transit", "lost"});
   table.row("", "at first", replay.first_totals);
-  write_purses(out, replay.cast, replay.first);
+  write_purses(out, replay.labels, replay.first);
   for (const std::string& fault : replay.first_faults) {
     out << "        VIOLATED " << fault << '\n';
   }
@@ -123,7 +124,7 @@ void write_text(std::ostream& out, const Replay& replay) {
     for (const auto& line : alarms(scene)) out << "        " << line << '\n';
   }
   table.row("", "at the end", replay.totals());
-  write_purses(out, replay.cast, replay.last);
+  write_purses(out, replay.labels, replay.last);
 }
 
 void write_mermaid(std::ostream& out, const Replay& replay) {

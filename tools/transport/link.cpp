@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "tools/card/card_file.hpp"
+#include "world/errors.hpp"
 #include "world/text/line_reader.hpp"
-#include "world/verdict.hpp"
 
 namespace mondex::card {
 namespace {

@@ -1,6 +1,7 @@
 // A link through PC/SC. Its calls have no time limit, so each runs on a thread
 // that is left behind if the card stays silent.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <winscard.h>
 
 #include <deque>
@@ -8,8 +9,8 @@
 #include <thread>
 
 #include "tools/transport/link.hpp"
+#include "world/errors.hpp"
 #include "world/text/line_reader.hpp"
-#include "world/verdict.hpp"
 
 namespace mondex::card {
 namespace {

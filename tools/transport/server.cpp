@@ -1,6 +1,6 @@
 #include "tools/transport/server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mondex::card {
 namespace {

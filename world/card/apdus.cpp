@@ -85,8 +85,4 @@ std::string describe(Sw status) {
   return fmt::format("{:04X}: {}", code, meaning(status));
 }
 
-std::string hex(Bytes bytes) {
-  return fmt::format("{:02X}", fmt::join(bytes, ""));
-}
-
 }  // namespace mondex::world

@@ -25,6 +25,4 @@ std::optional<Refusal> refusal_in(Sw status);
 /// "6985 (unexpected): the purse does not expect this message".
 std::string describe(Sw status);
 
-std::string hex(Bytes bytes);
-
 }  // namespace mondex::world

@@ -46,7 +46,7 @@ Audit within_limits(const std::function<void(Audit&)>& fill) {
   return audit;
 }
 
-Props read_props(const Contract& rules, Tokens& in) {
+Props read_props(const Contract& rules, LineReader& in) {
   Props props = 0;
   while (!in.left().empty() && in.left()[0].ends_with('?')) {
     const std::string_view word = in.take("");
@@ -58,7 +58,7 @@ Props read_props(const Contract& rules, Tokens& in) {
 }
 
 /// The rest of the line, with any spaces around & taken out.
-std::string read_actions(Tokens& in) {
+std::string read_actions(LineReader& in) {
   std::string text(in.take("a step"));
   while (!in.left().empty()) {
     if (in.left()[0].ends_with('?'))
@@ -76,8 +76,8 @@ std::string read_actions(Tokens& in) {
 class PaymentMonitors {
  public:
   PaymentMonitors(Contract& rules, contract::Enforcement enforcement,
-                  const Cast& cast, Audit& audit)
-      : rules_(rules), vocabulary_(rules), cast_(cast), audit_(audit) {
+                  const Labels& labels, Audit& audit)
+      : rules_(rules), vocabulary_(rules), labels_(labels), audit_(audit) {
     monitors_.push_back({{}, Monitor(rules, enforcement)});
     note(audit, {}, Kind::violated, monitors_[0].monitor.take_violations());
   }
@@ -122,12 +122,12 @@ class PaymentMonitors {
 
   [[nodiscard]] std::string name(std::size_t place) const {
     return place == 0 ? "any payment not yet begun"
-                      : cast_.text(monitors_[place].payment);
+                      : labels_.text(monitors_[place].payment);
   }
 
   const Contract& rules_;
   Vocabulary vocabulary_;
-  const Cast& cast_;
+  const Labels& labels_;
   Audit& audit_;
   /// The first is of a payment that nothing has touched. The others start from
   /// it.
@@ -141,7 +141,7 @@ void follow_log(Audit& audit, Contract& rules,
                 std::string_view file) {
   Monitor monitor(rules, enforcement);
   note(audit, {}, Kind::violated, monitor.take_violations());
-  Tokens in(text, file);
+  LineReader in(text, file);
   Props props = 0;
   while (in.next_line()) {
     props |= read_props(rules, in);
@@ -167,7 +167,7 @@ void follow_log(Audit& audit, Contract& rules,
 void follow_scenario(Audit& audit, Contract& rules,
                      contract::Enforcement enforcement, const Rules<>& purse,
                      const Scenario& scenario) {
-  PaymentMonitors monitors(rules, enforcement, scenario.cast, audit);
+  PaymentMonitors monitors(rules, enforcement, scenario.labels, audit);
   World world = initial_world(scenario);
   Finding where;
   // A replay settles which message each line means.
@@ -191,7 +191,7 @@ std::string_view Audit::outcome() const {
 }
 
 contract::Step read_step(const Contract& rules, std::string_view text,
-                         const Tokens& in) {
+                         const LineReader& in) {
   contract::Step step;
   for (std::size_t start = 0; text != "-" && start <= text.size();) {
     const std::size_t end = std::min(text.find('&', start), text.size());
@@ -223,7 +223,7 @@ Audit audit_scenario(Contract& rules, contract::Enforcement enforcement,
 }
 
 bool is_scenario(std::string_view text) {
-  Tokens in(text, "");
+  LineReader in(text, "");
   return in.next_line() && in.left().size() > 1 &&
          !in.left()[1].starts_with('&') &&
          (in.accept("purse") || in.accept("limits") || in.accept("stranger") ||

@@ -37,7 +37,7 @@ struct Audit {
 
 /// Reads `a&b` or `-`. Fails on `in` for anything else.
 contract::Step read_step(const contract::Contract& rules, std::string_view text,
-                         const Tokens& in);
+                         const LineReader& in);
 
 /// These throw BadInput.
 Audit audit_log(contract::Contract& rules, contract::Enforcement enforcement,

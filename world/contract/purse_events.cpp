@@ -1,26 +1,28 @@
 #include "world/contract/purse_events.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "world/verdict.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::world {
 namespace {
 
 using spec::Op;
 
-constexpr std::array<std::string_view, 11> kDeeds = {
+constexpr std::array<std::string_view, 11> kPurseActions = {
     "startFrom", "startTo", "debit", "credit",  "ack",  "resend",
     "abort",     "log",     "read",  "archive", "clear"};
 
 std::vector<std::string> offered_actions() {
-  std::vector<std::string> names(kDeeds.begin(), kDeeds.end());
-  for (const auto deed :
-       std::span(kDeeds).subspan(static_cast<std::size_t>(Deed::abort))) {
-    names.push_back(fmt::format("payer_{}", deed));
-    names.push_back(fmt::format("payee_{}", deed));
+  std::vector<std::string> names(kPurseActions.begin(), kPurseActions.end());
+  for (const auto action :
+       std::span(kPurseActions)
+           .subspan(static_cast<std::size_t>(PurseAction::abort))) {
+    names.push_back(fmt::format("payer_{}", action));
+    names.push_back(fmt::format("payee_{}", action));
   }
   return names;
 }
@@ -63,31 +65,33 @@ std::vector<Event> events_of(const Purse<>& before, const spec::Step<>& step,
     return effect.accepted() && step.op == op;
   };
   std::vector<Event> events;
-  const auto add = [&](Deed deed, const Payment<>& p) {
-    events.push_back({p, deed, step.actor});
+  const auto add = [&](PurseAction action, const Payment<>& p) {
+    events.push_back({p, action, step.actor});
   };
-  if (gives_up(before, step, effect)) add(Deed::abort, before.payment);
+  if (gives_up(before, step, effect)) add(PurseAction::abort, before.payment);
   for (const Payment<>& p : new_records(before.log, after.log))
-    add(Deed::log, p);
+    add(PurseAction::log, p);
   for (const Payment<>& p : records(before.log)) {
-    if (!spec::contains(after.log, p)) add(Deed::clear, p);
+    if (!spec::contains(after.log, p)) add(PurseAction::clear, p);
   }
   // So that a wrong purse cannot move money unseen, under another operation.
   const Payment<>& current = (spec::idle(before) ? after : before).payment;
   if (!accepts(Op::req) && after.balance < before.balance)
-    add(Deed::debit, current);
+    add(PurseAction::debit, current);
   if (!accepts(Op::val) && after.balance > before.balance)
-    add(Deed::credit, current);
+    add(PurseAction::credit, current);
   if (!effect.accepted()) return events;
   switch (step.op) {
-    case Op::start_from: add(Deed::start_from, after.payment); break;
-    case Op::start_to: add(Deed::start_to, after.payment); break;
-    case Op::req: add(Deed::debit, step.payment); break;
-    case Op::val: add(Deed::credit, step.payment); break;
-    case Op::ack: add(Deed::ack, step.payment); break;
-    case Op::resend: add(Deed::resend, before.payment); break;
-    case Op::read: add(Deed::read, after.log.records.get(step.number)); break;
-    case Op::archive: add(Deed::archive, step.payment); break;
+    case Op::start_from: add(PurseAction::start_from, after.payment); break;
+    case Op::start_to: add(PurseAction::start_to, after.payment); break;
+    case Op::req: add(PurseAction::debit, step.payment); break;
+    case Op::val: add(PurseAction::credit, step.payment); break;
+    case Op::ack: add(PurseAction::ack, step.payment); break;
+    case Op::resend: add(PurseAction::resend, before.payment); break;
+    case Op::read:
+      add(PurseAction::read, after.log.records.get(step.number));
+      break;
+    case Op::archive: add(PurseAction::archive, step.payment); break;
     default: break;
   }
   return events;
@@ -114,9 +118,10 @@ contract::Step Vocabulary::step(const std::vector<Event>& events,
   const auto add = [&](std::string_view name) {
     if (const auto id = actions_.find(name)) step.push_back(*id);
   };
-  for (const auto& [payment, deed, actor] : events) {
+  for (const auto& [payment, action, actor] : events) {
     if (payment != p) continue;
-    const std::string_view name = kDeeds.at(static_cast<std::size_t>(deed));
+    const std::string_view name =
+        kPurseActions.at(static_cast<std::size_t>(action));
     add(name);
     add(std::string(actor == p.payer ? "payer_" : "payee_").append(name));
   }

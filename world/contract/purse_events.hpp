@@ -14,7 +14,7 @@ namespace mondex::world {
 namespace contract = spec::contract;
 
 /// The last five also come as `payer_abort`, `payee_abort` and so on.
-enum class Deed : std::uint8_t {
+enum class PurseAction : std::uint8_t {
   start_from,
   start_to,
   debit,
@@ -30,7 +30,7 @@ enum class Deed : std::uint8_t {
 
 struct Event {
   Payment<> payment;
-  Deed deed{};
+  PurseAction action{};
   Native::Name actor = 0;
 };
 

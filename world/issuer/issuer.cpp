@@ -1,12 +1,12 @@
 #include "world/issuer/issuer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "spec/properties/accounting.hpp"
 #include "world/card/apdus.hpp"
+#include "world/errors.hpp"
 #include "world/machine/world.hpp"
-#include "world/text/names.hpp"
-#include "world/verdict.hpp"
+#include "world/text/labels.hpp"
 
 namespace mondex::world {
 namespace {
@@ -40,7 +40,7 @@ Collection collect(const Exchange& exchange, std::uint64_t scheme,
       throw Refused(fmt::format(
           "card {} is in {} with {}, and reading its log would abort that; "
           "finish it with `pay --resume`, or give --abandon",
-          purse.name, word(purse.status), Cast().text(purse.payment)));
+          purse.name, word(purse.status), Labels().text(purse.payment)));
     }
     ask(exchange, abort_command());
     purse = enquire(exchange, scheme);

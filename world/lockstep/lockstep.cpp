@@ -1,6 +1,6 @@
 #include "world/lockstep/lockstep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <utility>

@@ -43,10 +43,11 @@ inline void find_touched(const Purse<>& before, const spec::Effect<>& effect,
 }
 
 /// The backward simulation at one payment, for both ways of choosing it.
-void check_choice(const auto& flow, const spec::Move<>& move, auto&& check) {
+void check_choice(const auto& flow, const spec::StandingChange<>& change,
+                  auto&& check) {
   for (const bool chosen : {false, true}) {
-    for (const auto n : {move.payment.payer, move.payment.payee}) {
-      check("choice-carries-back", flow.choice_carries_back(move, chosen, n));
+    for (const auto n : {change.payment.payer, change.payment.payee}) {
+      check("choice-carries-back", flow.choice_carries_back(change, chosen, n));
     }
   }
 }
@@ -57,9 +58,11 @@ void check_value_flow(const auto& flow, Native::Name actor,
                       std::span<const Payment<>> touched, auto&& report) {
   const Payment<>& own = flow.own().payment;
   for (const Payment<>& p : touched) {
-    const spec::Move<> move = p == own ? flow.own() : flow.move(p);
-    report("refinement", "other-payments-stay", flow.other_payment_stays(move));
-    check_choice(flow, move, at_level("atomic", report));
+    const spec::StandingChange<> change =
+        p == own ? flow.own() : flow.change_of(p);
+    report("refinement", "other-payments-stay",
+           flow.other_payment_stays(change));
+    check_choice(flow, change, at_level("atomic", report));
   }
   report("refinement", "refines-abstract", flow.refines_abstract({}));
   for (const bool chosen : {false, true}) {

@@ -1,8 +1,8 @@
 #include "world/machine/bounds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "world/verdict.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::world {
 namespace {
@@ -77,7 +77,7 @@ std::vector<Step<>> Bounds::authorisations(
 }
 
 Scenario Bounds::scenario(const std::vector<Step<>>& steps) const {
-  Scenario run{limits(), Cast::stock(purses)};
+  Scenario run{limits(), Labels::stock(purses)};
   for (Native::Name n = 1; n <= purses; ++n) run.balances[n] = balance;
   for (const Step<>& step : steps) run.lines.push_back({step});
   return run;

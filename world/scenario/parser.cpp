@@ -1,3 +1,4 @@
+// Reads a scenario file.
 #include "world/scenario/scenario.hpp"
 
 #include <fmt/format.h>
@@ -83,7 +84,7 @@ class Parser {
   void check_balance(Name n) const {
     if (scenario_.balances.at(n) <= scenario_.limits.max_balance) return;
     in_.fail(fmt::format("the balance of {} is above max-balance {}",
-                         quoted(scenario_.cast.text(n)),
+                         quoted(scenario_.labels.text(n)),
                          scenario_.limits.max_balance));
   }
 
@@ -102,7 +103,7 @@ class Parser {
     if (!names_.emplace(label, names_.size() + 1).second) {
       in_.fail(quoted(label) + " is declared twice");
     }
-    scenario_.cast.add(names_.size(), std::string(label));
+    scenario_.labels.add(names_.size(), std::string(label));
     return names_.size();
   }
 
@@ -307,7 +308,7 @@ class Parser {
     return std::string(word(*found));
   }
 
-  Tokens in_;
+  LineReader in_;
   Scenario scenario_;
   std::map<std::string_view, Name> names_;
   bool has_limits_ = false;
@@ -317,21 +318,6 @@ class Parser {
 
 Scenario parse_scenario(std::string_view text, std::string_view file) {
   return Parser(text, file).parse();
-}
-
-std::string write_scenario(const Scenario& scenario) {
-  std::string file = "limits " + text(scenario.limits) + "\n";
-  for (const auto& [n, label] : scenario.cast.labels()) {
-    const auto purse = scenario.balances.find(n);
-    file += purse == scenario.balances.end()
-                ? fmt::format("stranger {}\n", label)
-                : fmt::format("purse {} {}\n", label, purse->second);
-  }
-  file += "\n";
-  for (const Line& line : scenario.lines) {
-    file += scenario.cast.text(line.step) + "\n";
-  }
-  return file;
 }
 
 }  // namespace mondex::world

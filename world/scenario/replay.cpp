@@ -1,6 +1,7 @@
 #include "world/scenario/replay.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -10,7 +11,7 @@ namespace {
 
 using spec::Op;
 
-std::string describe_changes(const Cast& cast, const Outcome& outcome) {
+std::string describe_changes(const Labels& labels, const Outcome& outcome) {
   const Purse<>& before = outcome.before;
   const spec::Effect<>& effect = outcome.effect;
   const Purse<>& after = effect.purse;
@@ -20,7 +21,7 @@ std::string describe_changes(const Cast& cast, const Outcome& outcome) {
   };
   field("", word(before.status), word(after.status));
   if (before.payment != after.payment && !spec::idle(after)) {
-    parts.push_back("holds " + cast.text(after.payment));
+    parts.push_back("holds " + labels.text(after.payment));
   }
   field("balance ", before.balance, after.balance);
   field("next ", before.next_seq, after.next_seq);
@@ -28,14 +29,14 @@ std::string describe_changes(const Cast& cast, const Outcome& outcome) {
     parts.emplace_back("the log overflows");
   } else if (after.log.size > before.log.size) {
     parts.push_back("logs " +
-                    cast.text(after.log.records.get(before.log.size)));
+                    labels.text(after.log.records.get(before.log.size)));
   } else if (!spec::same(before.log, after.log)) {
-    parts.push_back("log is now [" + cast.text(after.log) + "]");
+    parts.push_back("log is now [" + labels.text(after.log) + "]");
   }
   if (!spec::is_blank(effect.sent))
-    parts.push_back("sends " + cast.text(effect.sent));
+    parts.push_back("sends " + labels.text(effect.sent));
   if (!spec::is_blank(effect.authorised)) {
-    parts.push_back("sends " + cast.text(effect.authorised));
+    parts.push_back("sends " + labels.text(effect.authorised));
   }
   if (!spec::is_blank(effect.archived))
     parts.emplace_back("the record is archived");
@@ -58,7 +59,7 @@ std::string_view true_cause(const Outcome& outcome) {
 class Player {
  public:
   Player(const Rules<>& rules, const Scenario& scenario)
-      : cast_(scenario.cast), run_(rules, initial_world(scenario)) {}
+      : labels_(scenario.labels), run_(rules, initial_world(scenario)) {}
 
   [[nodiscard]] const Lockstep& run() const { return run_; }
 
@@ -71,10 +72,10 @@ class Player {
       latest_[effect.sent.kind] = effect.sent.payment;
     if (!spec::is_blank(effect.authorised)) latest_clear_ = effect.authorised;
 
-    scene.action = found ? cast_.text(scene.step) : bare_action(line);
+    scene.action = found ? labels_.text(scene.step) : bare_action(line);
     scene.refusal = refusal_word(effect);
     scene.cause = true_cause(outcome);
-    scene.changes = describe_changes(cast_, outcome);
+    scene.changes = describe_changes(labels_, outcome);
     scene.actor = effect.purse;
     scene.sent = effect.sent;
     scene.totals = run_.totals();
@@ -118,7 +119,7 @@ class Player {
   [[nodiscard]] std::string bare_action(const Line& line) const {
     return fmt::format(
         "{} {}",
-        line.step.op == Op::lose ? "lose" : cast_.text(line.step.actor),
+        line.step.op == Op::lose ? "lose" : labels_.text(line.step.actor),
         line.latest_clear ? "clear" : word(line.latest));
   }
 
@@ -139,7 +140,7 @@ class Player {
     return std::string(refusal.empty() ? "accepted" : refusal);
   }
 
-  const Cast& cast_;
+  const Labels& labels_;
   Lockstep run_;
   std::map<Kind, Payment<>> latest_;
   spec::Clear<> latest_clear_;
@@ -167,7 +168,7 @@ World initial_world(const Scenario& scenario) {
 Replay replay(const Rules<>& rules, const Scenario& scenario) {
   Player player(rules, scenario);
   const World& world = player.run().world();
-  Replay result{scenario.cast, world.purses(), player.run().totals(),
+  Replay result{scenario.labels, world.purses(), player.run().totals(),
                 broken_invariants(world)};
   player.check(scenario.expectations, "", result.first_faults);
   result.scenes.reserve(scenario.lines.size());

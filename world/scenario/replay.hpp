@@ -27,7 +27,7 @@ struct Scene {
 };
 
 struct Replay {
-  Cast cast;
+  Labels labels;
   std::map<Native::Name, Purse<>> first;
   TotalsText first_totals;
   std::vector<std::string> first_faults;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "spec/step.hpp"
-#include "world/text/names.hpp"
+#include "world/text/labels.hpp"
 
 namespace mondex::world {
 
@@ -48,7 +48,7 @@ struct Line {
 struct Scenario {
   Limits<> limits{UINT64_MAX, UINT32_MAX, kLogSlots};
   /// Names count from 1. One with no balance is a stranger's.
-  Cast cast;
+  Labels labels;
   std::map<Native::Name, Native::Value> balances;
   std::vector<Expectation> expectations;  ///< before the first step
   std::vector<Line> lines;

@@ -1,12 +1,13 @@
 #include "world/text/line_reader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <locale>
 
-#include "world/verdict.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::world {
 
@@ -25,7 +26,7 @@ std::string quoted(std::string_view word) {
              : fmt::format("'{}'", word);
 }
 
-bool Tokens::next_line() {
+bool LineReader::next_line() {
   if (!left().empty()) fail(quoted(left().front()) + " is one word too many");
   words_.clear();
   taken_ = 0;
@@ -43,29 +44,29 @@ bool Tokens::next_line() {
   return !words_.empty();
 }
 
-std::string Tokens::text() const {
+std::string LineReader::text() const {
   return fmt::to_string(fmt::join(words_, " "));
 }
 
-std::string_view Tokens::take(std::string_view what) {
+std::string_view LineReader::take(std::string_view what) {
   if (left().empty()) {
     fail(fmt::format("expected {} after {}", what, quoted(words_.back())));
   }
   return words_[taken_++];
 }
 
-bool Tokens::accept(std::string_view keyword) {
+bool LineReader::accept(std::string_view keyword) {
   if (left().empty() || folded(left().front()) != folded(keyword)) return false;
   ++taken_;
   return true;
 }
 
-std::uint64_t Tokens::number(std::string_view what, std::uint64_t max,
-                             std::uint64_t min) {
+std::uint64_t LineReader::number(std::string_view what, std::uint64_t max,
+                                 std::uint64_t min) {
   return as_number(take(what), what, max, min);
 }
 
-std::string Tokens::decimal() {
+std::string LineReader::decimal() {
   const std::string_view digits = take("a number");
   if (digits.find_first_not_of("0123456789") != std::string_view::npos) {
     fail(quoted(digits) + " is not a whole number");
@@ -74,8 +75,9 @@ std::string Tokens::decimal() {
       std::min(digits.find_first_not_of('0'), digits.size() - 1)));
 }
 
-std::uint64_t Tokens::as_number(std::string_view word, std::string_view what,
-                                std::uint64_t max, std::uint64_t min) const {
+std::uint64_t LineReader::as_number(std::string_view word,
+                                    std::string_view what, std::uint64_t max,
+                                    std::uint64_t min) const {
   std::uint64_t value = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
   if (error != std::errc{} || end != word.end() || value < min || value > max) {
@@ -85,7 +87,7 @@ std::uint64_t Tokens::as_number(std::string_view word, std::string_view what,
   return value;
 }
 
-void Tokens::fail(std::string_view cause) const {
+void LineReader::fail(std::string_view cause) const {
   throw BadInput(
       fmt::format("{}:{}: {}", file_, std::max<std::size_t>(line_, 1), cause));
 }

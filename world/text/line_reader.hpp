@@ -39,9 +39,9 @@ std::string list_words(E first, E last) {
 }
 
 /// Reads a text one line at a time, skipping blank lines and # comments.
-class Tokens {
+class LineReader {
  public:
-  Tokens(std::string_view text, std::string_view file)
+  LineReader(std::string_view text, std::string_view file)
       : rest_(text), file_(file) {}
 
   /// False at the end of the text. Fails if the last line has words left.

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "purse/rules.hpp"
-#include "world/verdict.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::world {
 

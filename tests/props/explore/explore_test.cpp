@@ -42,17 +42,20 @@ std::vector<Step> steps_in(const World& world, const Bounds& bounds) {
 }
 
 /// The world in words, which are the same for equal worlds.
-std::set<std::string> words_of(const World& world, const world::Cast& cast) {
+std::set<std::string> words_of(const World& world,
+                               const world::Labels& labels) {
   std::set<std::string> words;
   for (const auto& [n, purse] : world.purses()) {
-    words.insert(cast.text(n) + cast.text(purse));
+    words.insert(labels.text(n) + labels.text(purse));
   }
-  for (const auto& [m, visible] : world.messages()) words.insert(cast.text(m));
-  for (const auto& m : world.archive()) words.insert("kept " + cast.text(m));
+  for (const auto& [m, visible] : world.messages())
+    words.insert(labels.text(m));
+  for (const auto& m : world.archive()) words.insert("kept " + labels.text(m));
   for (const auto& [c, visible] : world.clears()) {
     std::set<std::string> code;
-    for (const Payment<>& p : records(c.code)) code.insert(cast.text(p));
-    words.insert(std::accumulate(code.begin(), code.end(), cast.text(c.name)));
+    for (const Payment<>& p : records(c.code)) code.insert(labels.text(p));
+    words.insert(
+        std::accumulate(code.begin(), code.end(), labels.text(c.name)));
   }
   return words;
 }
@@ -63,19 +66,19 @@ struct Count {
 };
 
 Count plain_search(const Rules<>& rules, const Bounds& bounds, bool symmetry) {
-  std::vector<world::Cast> casts(1);
+  std::vector<world::Labels> labelings(1);
   for (const auto& rename : props::renamings(symmetry ? bounds.purses : 1)) {
-    casts.emplace_back();
+    labelings.emplace_back();
     for (std::uint64_t n = 1; n <= bounds.purses; ++n) {
-      casts.back().add(n, std::to_string(rename(n)));
+      labelings.back().add(n, std::to_string(rename(n)));
     }
   }
   std::set<std::set<std::string>> seen;
   std::deque<World> queue;
   const auto reach = [&](const World& world) {
-    auto least = words_of(world, casts[0]);
-    for (const auto& cast : std::span(casts).subspan(1)) {
-      least = std::min(least, words_of(world, cast));
+    auto least = words_of(world, labelings[0]);
+    for (const auto& labels : std::span(labelings).subspan(1)) {
+      least = std::min(least, words_of(world, labels));
     }
     if (seen.insert(least).second) queue.push_back(world);
   };
@@ -186,9 +189,9 @@ TEST_CASE("symmetry at the intermediate level pairs up the states") {
 
 TEST_CASE("the explorer's invariants notice a purse that is out of range") {
   const Bounds bounds;
-  props::Local alice{bounds.initial_purse(kAlice)};
-  const props::Local bob{bounds.initial_purse(kBob)};
-  const props::LocalsView view{2, {&alice, &bob}};
+  props::LocalState alice{bounds.initial_purse(kAlice)};
+  const props::LocalState bob{bounds.initial_purse(kBob)};
+  const props::PackedView view{2, {&alice, &bob}};
   CHECK(props::invariants_hold(view));
   alice.purse.balance = alice.purse.limits.max_balance + 1;
   CHECK_FALSE(props::invariants_hold(view));

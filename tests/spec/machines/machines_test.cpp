@@ -11,8 +11,8 @@ namespace {
 
 namespace abstract = spec::abstract;
 namespace intermediate = spec::intermediate;
-using spec::Money;
 using spec::Totals;
+using spec::Unbounded;
 
 std::vector<std::string> faults(const Totals& before, const Totals& after) {
   std::vector<std::string> names;
@@ -23,15 +23,17 @@ std::vector<std::string> faults(const Totals& before, const Totals& after) {
 }
 
 TEST_CASE("the abstract machine moves value beyond 64 bits") {
-  using Move = abstract::Step<Money>;
-  const Money huge = Money(1) << 70;
+  using AbstractStep = abstract::Step<Unbounded>;
+  const Unbounded huge = Unbounded(1) << 70;
   const Totals start{huge, 0, 0};
-  const Totals sent = after(start, Move{abstract::Op::transfer_left, huge});
-  const Totals lost = after(sent, Move{abstract::Op::abort, 1});
-  const Totals end = after(lost, Move{abstract::Op::transfer_right, huge - 1});
+  const Totals sent =
+      after(start, AbstractStep{abstract::Op::transfer_left, huge});
+  const Totals lost = after(sent, AbstractStep{abstract::Op::abort, 1});
+  const Totals end =
+      after(lost, AbstractStep{abstract::Op::transfer_right, huge - 1});
   CHECK(end == Totals{huge - 1, 0, 1});
   CHECK(faults(start, end).empty());
-  CHECK_FALSE(enabled(end, Move{abstract::Op::transfer_right, 1}));
+  CHECK_FALSE(enabled(end, AbstractStep{abstract::Op::transfer_right, 1}));
 }
 
 TEST_CASE("correctness rejects value that appears, vanishes or comes back") {

@@ -1,6 +1,6 @@
 #include "tools/cli/commands/card.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -9,6 +9,8 @@
 #include "tools/transport/link.hpp"
 #include "tools/transport/server.hpp"
 #include "world/card/apdus.hpp"
+#include "world/errors.hpp"
+#include "world/text/hex.hpp"
 #include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
@@ -43,7 +45,7 @@ void announce(bool json, const char* what, std::uint16_t port) {
 Exit CardShowCommand::run() const {
   const card::CardFile file(card, world::catalogue().rules(""));
   const auto& [generation, scheme, purse] = file.state();
-  const world::Cast numbers;
+  const world::Labels numbers;
   if (!json) {
     fmt::print("card {} of scheme {:016X}\n{}\n{}\n", purse.name, scheme,
                numbers.text(purse), world::text(purse.limits));

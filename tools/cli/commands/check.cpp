@@ -11,6 +11,7 @@
 #include "tools/cli/trace.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
+#include "world/errors.hpp"
 #include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
@@ -39,7 +40,7 @@ class Check {
       : command_(command), rules_(world::catalogue().rules(command.variant)) {
     run_engines();
     if (verdict_ != Verdict::violated) return;
-    auto run = props::find_loss_or_gain(rules_, {.threads = command.threads});
+    auto run = props::find_harm(rules_, {.threads = command.threads});
     if (!run) run = shorter_trace();
     if (run) trace_ = Trace::save(*run, command.variant, command.trace);
   }

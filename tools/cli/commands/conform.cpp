@@ -1,6 +1,6 @@
 #include "tools/cli/commands/conform.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <numeric>
@@ -8,6 +8,8 @@
 #include "tools/conformance/runner.hpp"
 #include "tools/io/text_file.hpp"
 #include "world/card/apdus.hpp"
+#include "world/errors.hpp"
+#include "world/text/hex.hpp"
 
 namespace mondex::cli {
 namespace {

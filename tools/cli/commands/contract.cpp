@@ -2,6 +2,7 @@
 #include "tools/cli/commands/contract.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
@@ -12,6 +13,7 @@
 #include "tools/cli/trace.hpp"
 #include "tools/io/text_file.hpp"
 #include "world/contract/audit.hpp"
+#include "world/errors.hpp"
 #include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
@@ -115,7 +117,7 @@ Exit ContractCheckCommand::run() const {
     worlds.assign(world::kDefaultBounds.begin(), world::kDefaultBounds.end());
   const std::vector<ClauseResult> results = [&] {
     props::Budget watched = budget;
-    const Watch watch(watched);
+    const ProgressWatch watch(watched);
     if (model.empty())
       return check_on_purse(contract, world::catalogue().rules(variant), worlds,
                             watched);
@@ -160,7 +162,7 @@ Exit ContractAnalyseCommand::run() const {
   Contract contract = read_clauses(rules, left_out);
   const props::Analysis analysis = [&] {
     props::Budget budget;
-    const Watch watch(budget);
+    const ProgressWatch watch(budget);
     return props::analyse(contract, budget);
   }();
   Json details{{"conflicts", Json::array()},

@@ -7,6 +7,7 @@
 #include "tools/cli/progress.hpp"
 #include "tools/cli/trace.hpp"
 #include "tools/io/text_file.hpp"
+#include "world/errors.hpp"
 #include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
@@ -156,7 +157,7 @@ std::vector<Exploration> explore_each(const Rules<>& rules,
   for (const world::Bounds& bounds : worlds) {
     {
       ExploreOptions watched = options;
-      const Watch watch(watched.budget);
+      const ProgressWatch watch(watched.budget);
       results.push_back(props::explore(rules, bounds, watched));
     }
     if (print_each) print(results.back());

@@ -1,6 +1,6 @@
 #include "tools/cli/commands/fuzz.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -70,9 +70,9 @@ Json to_json(const Fuzzing& result, const props::FuzzOptions& options) {
 
 Exit FuzzCommand::run() const {
   if (!trace.empty()) io::check_writable(trace);
-  const Watch watch;
+  const ProgressWatch watch;
   props::FuzzOptions watched = options;
-  watched.interrupted = Watch::interrupted();
+  watched.interrupted = ProgressWatch::interrupted();
   const Fuzzing result =
       props::fuzz(world::catalogue().rules(variant), watched);
   std::optional<Trace> saved;

@@ -1,13 +1,14 @@
 #include "tools/cli/commands/issuer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "tools/issuer/issuer.hpp"
 #include "tools/transport/link.hpp"
+#include "world/errors.hpp"
 #include "world/issuer/issuer.hpp"
-#include "world/text/names.hpp"
+#include "world/text/labels.hpp"
 
 namespace mondex::cli {
 
@@ -47,14 +48,15 @@ Exit IssuerCollectCommand::run() const {
       exchange, issuer.scheme(), issuer.key(), abandon,
       [&](Native::Name n, const Log<>& read) { issuer.archive(n, read); });
   Json list = Json::array();
-  for (const Payment<>& p : records(log)) list.push_back(world::Cast().text(p));
+  for (const Payment<>& p : records(log))
+    list.push_back(world::Labels().text(p));
   if (json) {
     print_json({{"name", std::to_string(name)}, {"archived", list}});
   } else if (list.empty()) {
     fmt::print("card {} has an empty log\n", name);
   } else {
     fmt::print("archived and cleared the log of card {}: {}\n", name,
-               world::Cast().text(log));
+               world::Labels().text(log));
   }
   return Exit::done;
 }
@@ -64,7 +66,7 @@ Exit IssuerReconcileCommand::run() const {
   const auto [lost, owed, unmatched] = world::reconcile(issuer.archived());
   spec::Wide issued = 0;
   for (const Purse<>& card : issuer.cards()) issued += card.balance;
-  const world::Cast numbers;
+  const world::Labels numbers;
   std::string text = fmt::format("issued in all: {}\n{}", issued,
                                  owed.empty() ? "nothing is owed\n" : "");
   Json report{{"issued", fmt::format("{}", issued)},

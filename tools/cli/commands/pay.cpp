@@ -1,12 +1,13 @@
 #include "tools/cli/commands/pay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "tools/transport/link.hpp"
 #include "world/card/apdus.hpp"
-#include "world/text/names.hpp"
+#include "world/errors.hpp"
+#include "world/text/labels.hpp"
 
 namespace mondex::cli {
 namespace {
@@ -186,7 +187,7 @@ Exit PayCommand::run() const {
   const Run run(*this);
   const TerminalState& state = run.state();
   const bool chosen = state.payment != Payment<>{};
-  const std::string payment = chosen ? world::Cast().text(state.payment) : "";
+  const std::string payment = chosen ? world::Labels().text(state.payment) : "";
   const std::string trouble = run.trouble();
   if (json) {
     print_json({{"outcome", outcome(state.ending).key},

@@ -1,6 +1,7 @@
 #include "tools/cli/commands/prove.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -57,20 +58,20 @@ void print_table(const Report& report) {
 }
 
 void print_those(const Report& report, Verdict verdict, const char* label) {
-  constexpr std::size_t kStories = 3;
+  constexpr std::size_t kExplained = 3;
   std::vector<const Obligation*> told;
   // Starts abort too, so they fail whenever abort does. It tells it better.
   for (const bool of_abort : {true, false}) {
     for (const Obligation& each : report.obligations) {
-      if (each.verdict == verdict && !each.story.empty() &&
+      if (each.verdict == verdict && !each.explanation.empty() &&
           (each.operation() == "abort") == of_abort)
         told.push_back(&each);
     }
   }
-  told.resize(std::min(told.size(), kStories));
+  told.resize(std::min(told.size(), kExplained));
   for (const Obligation* each : told) {
     fmt::print("\n{} {}\n  {}\n", label, each->name,
-               fmt::join(each->story, "\n  "));
+               fmt::join(each->explanation, "\n  "));
   }
   if (count(report, verdict) > told.size()) fmt::print("\n");
   for (const Obligation& each : report.obligations) {
@@ -114,7 +115,7 @@ Json to_json(const Report& report, const proofs::Options& options) {
   Json obligations = Json::array();
   for (const Obligation& each : report.obligations) {
     Json entry{{"name", each.name}, {"verdict", word(each.verdict)}};
-    if (!each.story.empty()) entry["explanation"] = each.story;
+    if (!each.explanation.empty()) entry["explanation"] = each.explanation;
     obligations.push_back(entry);
   }
   return {{"verdict", word(report.verdict())},

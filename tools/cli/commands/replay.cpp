@@ -1,6 +1,6 @@
 #include "tools/cli/commands/replay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,7 @@
 #include "tools/cli/commands/terminal.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
@@ -16,7 +17,7 @@ using world::Verdict;
 props::TerminalCheck check(const AnyExploreCommand& command,
                            const props::TerminalSetting& setting) {
   props::Budget budget = command.options.budget;
-  const Watch watch(budget);
+  const ProgressWatch watch(budget);
   const auto make = [](const world::Order& order) {
     return std::make_unique<world::Terminal>(order);
   };

@@ -1,0 +1,21 @@
+// The two errors that are the user's to mend.
+#pragma once
+
+#include <stdexcept>
+
+namespace mondex::world {
+
+/// The user's flags or files are at fault. The text names the cause.
+class BadInput : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The input is sound, but what it asks cannot be done now. Nothing has
+/// changed.
+class Refused : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace mondex::world

@@ -1,0 +1,41 @@
+// Writes purses, payments, messages and steps as scenario files do.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "world/text/names.hpp"
+
+namespace mondex::world {
+
+/// "alice" for 1, "bob" for 2, and so on.
+std::string stock_name(std::uint64_t number);
+
+/// What people call the purses in a run. Any other name prints as its number.
+class Labels {
+ public:
+  /// Calls the names 1 to `count` by their stock names.
+  static Labels stock(std::uint64_t count);
+
+  void add(std::uint64_t name, std::string label);
+  [[nodiscard]] const auto& by_name() const { return by_name_; }
+
+  [[nodiscard]] std::string text(std::uint64_t name) const;
+  /// `alice>bob:3@0,1`: payer, payee, value and their sequence numbers.
+  [[nodiscard]] std::string text(const Payment<>& payment) const;
+  [[nodiscard]] std::string text(const Log<>& log) const;
+  [[nodiscard]] std::string text(const Message<>& message) const;
+  [[nodiscard]] std::string text(const spec::Clear<>& clear) const;
+  /// Balance, status, payment, next number and log.
+  [[nodiscard]] std::string text(const Purse<>& purse) const;
+  /// The step as a line of a scenario file.
+  [[nodiscard]] std::string text(const spec::Step<>& step) const;
+
+ private:
+  std::map<std::uint64_t, std::string> by_name_;
+};
+
+std::string text(const Limits<>& limits);
+
+}  // namespace mondex::world
