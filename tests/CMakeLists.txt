@@ -1,4 +1,4 @@
-find_package(Catch2 2 CONFIG REQUIRED)
+find_package(Catch2 CONFIG REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(Catch)
 

@@ -1,7 +1,7 @@
 // Wrong purses, each of which one kind of obligation exists to catch.
 #include "proofs/prover.hpp"
 
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 #include "proofs/symbolic/any_world.hpp"
 #include "purse/rules.hpp"

@@ -1,7 +1,7 @@
 #include <rapidcheck.h>
 
-#include <catch2/catch.hpp>
 #include <set>
+#include "tests/support/catch.hpp"
 
 #include "props/fuzz/attacker.hpp"
 #include "tests/support/cards.hpp"

@@ -1,6 +1,6 @@
-#include <catch2/catch.hpp>
 #include <cstring>
 #include <random>
+#include "tests/support/catch.hpp"
 
 #include "tests/support/cards.hpp"
 

@@ -1,6 +1,6 @@
-#include <catch2/catch.hpp>
 #include <limits>
 #include <vector>
+#include "tests/support/catch.hpp"
 
 #include "tests/support/steps.hpp"
 #include "world/machine/concrete.hpp"

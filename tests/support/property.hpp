@@ -3,8 +3,8 @@
 
 #include <rapidcheck.h>
 
-#include <catch2/catch.hpp>
 #include <functional>
+#include "tests/support/catch.hpp"
 
 namespace mondex::test {
 

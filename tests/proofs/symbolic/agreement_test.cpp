@@ -2,9 +2,9 @@
 // the purse on machine words.
 #include <rapidcheck.h>
 
-#include <catch2/catch.hpp>
 #include <limits>
 #include <set>
+#include "tests/support/catch.hpp"
 
 #include "proofs/counterexample.hpp"
 #include "proofs/prover.hpp"

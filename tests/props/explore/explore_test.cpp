@@ -1,9 +1,9 @@
 #include "props/explore/explore.hpp"
 
-#include <catch2/catch.hpp>
 #include <deque>
 #include <numeric>
 #include <set>
+#include "tests/support/catch.hpp"
 
 #include "props/explore/concrete_checks.hpp"
 #include "props/explore/symmetry.hpp"

@@ -2,8 +2,8 @@
 
 #include <rapidcheck.h>
 
-#include <catch2/catch.hpp>
 #include <set>
+#include "tests/support/catch.hpp"
 
 #include "props/fuzz/attacker.hpp"
 #include "props/fuzz/shrink.hpp"

@@ -1,6 +1,6 @@
 #include "props/search/search.hpp"
 
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 namespace mondex::props {
 namespace {

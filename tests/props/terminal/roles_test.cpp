@@ -1,6 +1,6 @@
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <map>
+#include "tests/support/catch.hpp"
 
 #include "props/contract/compose.hpp"
 #include "props/terminal/card_pair.hpp"

@@ -1,5 +1,5 @@
 // For each property of the terminal, a fault that it catches.
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 #include "props/terminal/model.hpp"
 #include "tests/support/steps.hpp"

@@ -1,6 +1,6 @@
 // The monitor and the model checker against the recursive semantics.
-#include <catch2/catch.hpp>
 #include <map>
+#include "tests/support/catch.hpp"
 
 #include "props/contract/check.hpp"
 #include "tests/support/formulas.hpp"
@@ -137,7 +137,7 @@ TEST_CASE("residuals stop at the limit on their memory") {
   rules.clauses.shrink(full);
   const auto found =
       props::check_on_model(rules, "initial 0\nfinal 0\n0: a>0", "model", {});
-  CHECK_THAT(found.at(0).why, Catch::Contains("1 GiB"));
+  CHECK_THAT(found.at(0).why, Catch::Matchers::ContainsSubstring("1 GiB"));
 }
 
 TEST_CASE("a debit is seen under whatever operation makes it") {

@@ -1,5 +1,5 @@
 // The three enforcements of rights against trying every assignment.
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 #include "spec/contract/monitor.hpp"
 #include "tests/support/formulas.hpp"

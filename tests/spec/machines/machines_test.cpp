@@ -1,5 +1,5 @@
 // The machines above the concrete one run on native values too.
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 #include "spec/machines/atomic.hpp"
 #include "spec/machines/intermediate.hpp"

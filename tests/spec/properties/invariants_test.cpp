@@ -1,8 +1,8 @@
 #include "spec/properties/invariants.hpp"
 
-#include <catch2/catch.hpp>
 #include <functional>
 #include <map>
+#include "tests/support/catch.hpp"
 
 #include "proofs/prover.hpp"
 #include "spec/machines/intermediate.hpp"

@@ -1,6 +1,6 @@
 #include "world/lockstep/lockstep.hpp"
 
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 #include "tests/support/steps.hpp"
 #include "world/scenario/replay.hpp"
