@@ -1,50 +1,97 @@
-add_executable(mondex
-  cli/commands/card.cpp
-  cli/commands/check.cpp
-  cli/commands/compose.cpp
-  cli/commands/conform.cpp
-  cli/commands/contract.cpp
-  cli/commands/explore.cpp
-  cli/commands/fuzz.cpp
-  cli/commands/issuer.cpp
-  cli/main.cpp
-  cli/output.cpp
-  cli/commands/pay.cpp
-  cli/commands/prove.cpp
-  cli/commands/replay.cpp
-  cli/commands/terminal.cpp
-  cli/trace.cpp
-  cli/progress.cpp)
-target_compile_definitions(mondex PRIVATE MONDEX_VERSION="${PROJECT_VERSION}")
-target_link_libraries(mondex PRIVATE mondex_tools mondex_proofs CLI11::CLI11)
-install(TARGETS mondex)
-# So that building the command is enough for `cmake --install`.
-add_dependencies(mondex mondex_purse_shared)
-# Parsing flags is never the slow part, but compiling it is.
-set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Most of the time that these files take to compile goes on the templates of
+# fmt, nlohmann/json and CLI11. So each library is compiled as one unit, and
+# two of its files must not define the same name, even a private one.
+function(tools_library name)
+  add_library(${name} STATIC ${ARGN})
+  set_target_properties(${name} PROPERTIES
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_link_libraries(${name} PUBLIC mondex_props fmt::fmt)
+endfunction()
 
-add_library(mondex_tools STATIC
+# Reading and writing a long run is the only hot code in this folder.
+tools_library(mondex_formats
+  io/file.cpp
+  io/text_file.cpp
+  report/page.cpp
+  report/replay_json.cpp
+  report/replay_text.cpp)
+target_link_libraries(mondex_formats
+  PUBLIC nlohmann_json::nlohmann_json
+  PRIVATE PkgConfig::libraries)
+
+tools_library(mondex_tools
   card/card_file.cpp
+  card/key.cpp
   conformance/runner.cpp
   issuer/database.cpp
   issuer/issuer.cpp
-  card/key.cpp
   transport/link.cpp
   transport/pcsc.cpp
   transport/server.cpp
-  transport/socket.cpp
-  report/replay_json.cpp
-  report/replay_text.cpp
-  io/file.cpp
-  io/text_file.cpp
-  report/page.cpp)
+  transport/socket.cpp)
 target_link_libraries(mondex_tools
-  PUBLIC mondex_props fmt::fmt nlohmann_json::nlohmann_json
+  PUBLIC mondex_formats
   PRIVATE PkgConfig::libraries Threads::Threads)
+
+tools_library(mondex_commands
+  cli/commands/card_apdu.cpp
+  cli/commands/card_serve.cpp
+  cli/commands/card_show.cpp
+  cli/commands/check.cpp
+  cli/commands/conform.cpp
+  cli/commands/contract_analyse.cpp
+  cli/commands/contract_check.cpp
+  cli/commands/contract_common.cpp
+  cli/commands/contract_compose.cpp
+  cli/commands/contract_monitor.cpp
+  cli/commands/estimate.cpp
+  cli/commands/explore.cpp
+  cli/commands/explore_terminal.cpp
+  cli/commands/fuzz.cpp
+  cli/commands/issuer_collect.cpp
+  cli/commands/issuer_init.cpp
+  cli/commands/issuer_issue.cpp
+  cli/commands/issuer_reconcile.cpp
+  cli/commands/pay.cpp
+  cli/commands/prove.cpp
+  cli/commands/replay.cpp
+  cli/commands/variants.cpp
+  cli/common_flags.cpp
+  cli/output.cpp
+  cli/progress.cpp
+  cli/streams.cpp
+  cli/trace.cpp)
+target_link_libraries(mondex_commands
+  PUBLIC mondex_tools mondex_proofs mondex_flags)
+
+# CLI11 has a unit to itself, which an edit to a command does not rebuild.
+tools_library(mondex_flags
+  cli/command_line.cpp
+  cli/flags.cpp)
+target_compile_definitions(mondex_flags PRIVATE
+  MONDEX_VERSION="${PROJECT_VERSION}")
+target_link_libraries(mondex_flags PRIVATE mondex_commands CLI11::CLI11)
+
+foreach(never_hot mondex_tools mondex_commands mondex_flags)
+  target_compile_options(${never_hot} PRIVATE -O0)
+endforeach()
+
+# The linker keeps the first copy that it meets of an inline function. The
+# optimised objects come first, so that no engine gets an unoptimised copy.
+add_executable(mondex cli/main.cpp
+  $<TARGET_OBJECTS:mondex_world>
+  $<TARGET_OBJECTS:mondex_spec>
+  $<TARGET_OBJECTS:mondex_props>
+  $<TARGET_OBJECTS:mondex_proofs>
+  $<TARGET_OBJECTS:mondex_formats>)
+target_link_libraries(mondex PRIVATE mondex_commands)
+install(TARGETS mondex)
+# Building the command should be enough for `cmake --install`.
+add_dependencies(mondex mondex_purse_shared)
 
 file(READ report/page.css page_css)
 file(READ report/page.js page_js)
 set_property(DIRECTORY APPEND PROPERTY
   CMAKE_CONFIGURE_DEPENDS report/page.css report/page.js)
 configure_file(report/page_template.hpp.in page_template.hpp @ONLY)
-target_include_directories(mondex_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(mondex_formats PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

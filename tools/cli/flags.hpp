@@ -1,87 +1,140 @@
-// How flags are declared and checked. CLI11 is slow to compile, so only
-// main.cpp includes this.
+// How a command declares its flags. CLI11 does the parsing, and is kept out of
+// this header because it is slow to compile.
 #pragma once
 
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <charconv>
+#include <cstdint>
+#include <functional>
 #include <limits>
-#include <map>
 #include <optional>
+#include <set>
+#include <string>
+#include <vector>
 
-#include "tools/cli/output.hpp"
+#include "tools/cli/streams.hpp"
+#include "world/errors.hpp"
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
 
 namespace mondex::cli {
 
-/// CLI11 alone reads 010 as octal and lets "nan" through any range.
+/// One declared flag. The calls can be chained.
+class Flag {
+ public:
+  explicit Flag(CLI::Option* option) : option_(option) {}
+
+  Flag required();
+  /// The other flag must have been declared already.
+  Flag needs(const char* other);
+  Flag excludes(const char* other);
+  /// Sets the word that stands for the value in the help, such as FILE.
+  Flag placeholder(const char* word);
+  /// Sets what the help gives as the default. An empty text hides it.
+  Flag default_text(const std::string& text);
+  /// Lists the flag under this heading in the help.
+  Flag heading(const char* title);
+  /// Sets `given` if the user gives this flag.
+  Flag sets(bool& given);
+
+ private:
+  CLI::Option* option_;
+};
+
+/// Reads a decimal number, whatever zeros it begins with. Throws BadInput.
 template <class T>
-CLI::Validator between(T min, T max) {
-  const auto check = [=](std::string& text) {
-    T value{};
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (error == std::errc{} && stop == end && value >= min && value <= max) {
-      text = fmt::format("{}", value);
-      return std::string();
-    }
-    return fmt::format("'{}' is not a {} from {} to {}", text,
-                       std::is_integral_v<T> ? "whole number" : "number", min,
-                       max);
-  };
-  return {check, ""};
+T decimal(std::string_view text, T min, T max) {
+  T value{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error == std::errc{} && stop == end && value >= min && value <= max) {
+    return value;
+  }
+  throw world::BadInput(
+      fmt::format("'{}' is not a {} from {} to {}", text,
+                  std::is_integral_v<T> ? "whole number" : "number", min, max));
 }
 
-/// CLI11's own message for 1.5G names a C++ type and no remedy.
-inline CLI::Validator byte_size() {
-  const auto check = [](std::string& text) {
-    const std::string given = text;
-    try {
-      return CLI::AsSizeValue(false)(text);
-    } catch (const CLI::ValidationError&) {
-      return fmt::format("'{}' is not a whole size, such as 1500M or 2G",
-                         given);
-    }
-  };
-  return {check, ""};
-}
+/// The flags of one command. A name with no dashes is a positional argument.
+/// Each target must outlive the parsing, and holds the default until then.
+class Flags {
+ public:
+  using Setter = std::function<void(const std::string&)>;
 
-template <class T>
-CLI::Option* number(
-    CLI::App& app, const char* name, T& value, const char* help,
-    std::type_identity_t<T> min = 0,
-    std::type_identity_t<T> max = std::numeric_limits<T>::max()) {
-  return app.add_option(name, value, help)
-      ->type_name("N")
-      ->transform(between(min, max))
-      ->capture_default_str();
-}
+  Flags(CLI::App& app, Streams& streams) : app_(app), streams_(streams) {}
 
-template <class T>
-CLI::Option* optional_number(CLI::App& app, const char* name,
-                             std::optional<T>& value, const char* help) {
-  return app.add_option(name, value, help)
-      ->type_name("N")
-      ->transform(between<T>(0, std::numeric_limits<T>::max()));
-}
+  /// A flag with no value, which sets `target` to `value`.
+  Flag toggle(const char* name, bool& target, const char* help,
+              bool value = true);
 
-CLI::Option* path(CLI::App& app, const char* name, auto& value,
-                  const char* help) {
-  const auto check = [](const std::string& text) {
-    return text.empty() ? "the name is empty" : "";
-  };
-  return app.add_option(name, value, help)->type_name("FILE")->check(check);
-}
+  /// A flag with one value. `set` refuses a value by throwing BadInput.
+  Flag custom(const char* name, Setter set, const char* help);
 
-template <class E>
-CLI::Option* choice(CLI::App& app, const char* name, E& value, const char* help,
-                    const std::map<std::string, E>& words) {
-  const auto set = [&value, words](const std::string& word) {
-    value = words.at(word);
-  };
-  return app.add_option_function<std::string>(name, set, help)
-      ->check(CLI::IsMember(words, CLI::ignore_case))
-      ->transform(CLI::detail::to_lower);
-}
+  Flag text(const char* name, std::string& target, const char* help);
+  Flag nonempty(const char* name, std::string& target, const char* help);
+  Flag texts(const char* name, std::vector<std::string>& target,
+             const char* help);
+  Flag texts(const char* name, std::set<std::string>& target, const char* help);
+
+  /// A text file to read, or `-` for standard input.
+  Flag input(const char* name, std::string& target, const char* help);
+  /// A text file to write, or `-` for standard output.
+  Flag output(const char* name, std::string& target, const char* help);
+  /// A card, a database or a directory, for which no stream can stand in.
+  Flag path(const char* name, std::string& target, const char* help);
+
+  /// A number of bytes, with or without a unit such as M or G.
+  Flag size(const char* name, std::uint64_t& target, const char* help);
+
+  template <class T>
+  Flag number(const char* name, T& target, const char* help,
+              std::type_identity_t<T> min = 0,
+              std::type_identity_t<T> max = std::numeric_limits<T>::max()) {
+    const auto set = [=, &target](const std::string& given) {
+      target = decimal<T>(given, min, max);
+    };
+    return custom(name, set, help)
+        .placeholder("N")
+        .default_text(fmt::to_string(target));
+  }
+
+  template <class T>
+  Flag number(const char* name, std::optional<T>& target, const char* help) {
+    const auto set = [&target](const std::string& given) {
+      target = decimal<T>(given, 0, std::numeric_limits<T>::max());
+    };
+    return custom(name, set, help).placeholder("N");
+  }
+
+  /// One of some words, in upper or lower case, each with its meaning.
+  template <class T>
+  Flag choice(const char* name, T& target, const char* help,
+              const std::vector<std::pair<std::string, T>>& meanings) {
+    std::vector<std::string> words;
+    words.reserve(meanings.size());
+    for (const auto& each : meanings) words.push_back(each.first);
+    const auto set = [&target, meanings](const std::string& given) {
+      for (const auto& [word, meaning] : meanings) {
+        if (word == given) target = meaning;
+      }
+    };
+    return one_of(name, set, help, words);
+  }
+
+  /// One of some words. `target` gets the word as it is spelt in `words`.
+  Flag word(const char* name, std::string& target, const char* help,
+            const std::vector<std::string>& words);
+
+ private:
+  Flag one_of(const char* name, Setter set, const char* help,
+              const std::vector<std::string>& words);
+
+  CLI::App& app_;
+  Streams& streams_;
+};
 
 }  // namespace mondex::cli

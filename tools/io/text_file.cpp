@@ -1,5 +1,6 @@
 #include "tools/io/text_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <iconv.h>
 #include <unistd.h>
@@ -7,7 +8,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
 #include <memory>
 
 #include "tools/io/file.hpp"
@@ -18,20 +18,34 @@ namespace {
 
 using world::BadInput;
 
+/// After `reserve_standard_output`, this is where standard output used to go.
+int standard_output = STDOUT_FILENO;
+
+Descriptor open_input(const Path& path) {
+  return Descriptor(path == kStandardStream
+                        ? dup(STDIN_FILENO)
+                        : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+}
+
+Descriptor open_output(const Path& path) {
+  constexpr int kFlags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
+  return Descriptor(path == kStandardStream ? dup(standard_output)
+                                            : open(path.c_str(), kFlags, 0666));
+}
+
 std::string read_bytes(const Path& path, std::size_t max_bytes) {
-  std::ifstream file(path, std::ios::binary);
+  const Descriptor file = open_input(path);
+  if (file.get() < 0) fail("read", input_name(path), errno);
   std::string bytes;
   std::string chunk(65536, '\0');
-  while (file && bytes.size() <= max_bytes) {
-    file.read(chunk.data(), std::ssize(chunk));
-    bytes.append(chunk, 0, static_cast<std::size_t>(file.gcount()));
+  while (bytes.size() <= max_bytes) {
+    const ssize_t count = read(file.get(), chunk.data(), chunk.size());
+    if (count < 0) fail("read", input_name(path), errno);
+    if (count == 0) return bytes;
+    bytes.append(chunk, 0, static_cast<std::size_t>(count));
   }
-  if (bytes.size() > max_bytes) {
-    throw BadInput(fmt::format("{}: the limit on its size is {} MiB",
-                               path.string(), max_bytes >> 20U));
-  }
-  if (!file.eof()) fail("read", path, errno);
-  return bytes;
+  throw BadInput(fmt::format("{}: the limit on its size is {} MiB",
+                             input_name(path), max_bytes >> 20U));
 }
 
 std::string from_utf16(std::string bytes, const Path& path) {
@@ -98,22 +112,41 @@ std::string normalised(std::string_view text) {
 
 }  // namespace
 
+std::string input_name(const Path& path) {
+  return path == kStandardStream ? "standard input" : path.string();
+}
+
+void reserve_standard_output() {
+  standard_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (standard_output < 0) fail("write", "standard output", errno);
+  // If standard error is closed, the other printing must still stay out.
+  if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+    dup2(Descriptor(open("/dev/null", O_WRONLY)).get(), STDOUT_FILENO);
+  }
+}
+
 std::string read_text(const Path& path, std::size_t max_bytes) {
   std::string text = read_bytes(path, max_bytes);
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    text = from_utf16(std::move(text), path);
+    text = from_utf16(std::move(text), input_name(path));
   }
-  check_is_text(text, path);
+  check_is_text(text, input_name(path));
   return normalised(text);
 }
 
 void write_text(const Path& path, std::string_view text) {
-  std::ofstream file(path, std::ios::binary);
-  file << text << std::flush;
-  if (!file) fail("write", path, errno);
+  const Path name = path == kStandardStream ? "standard output" : path;
+  const Descriptor file = open_output(path);
+  if (file.get() < 0) fail("write", name, errno);
+  while (!text.empty()) {
+    const ssize_t count = write(file.get(), text.data(), text.size());
+    if (count < 0) fail("write", name, errno);
+    text.remove_prefix(static_cast<std::size_t>(count));
+  }
 }
 
 void check_writable(const Path& path) {
+  if (path == kStandardStream) return;
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) fail("write", path, EISDIR);
   const bool exists = std::filesystem::exists(path, ignored);

@@ -8,6 +8,16 @@
 
 namespace mondex::io {
 
+/// As the path of a text file, this means standard input or standard output.
+inline constexpr std::string_view kStandardStream = "-";
+
+/// Says what messages should call an input file.
+std::string input_name(const std::filesystem::path& path);
+
+/// Keeps standard output for `write_text`. Whatever else is printed there from
+/// now on goes to standard error.
+void reserve_standard_output();
+
 /// Reads UTF-8, or UTF-16 with a byte-order mark, with any line ends. Returns
 /// composed UTF-8 with LF, plain spaces and no invisible characters. Throws
 /// BadInput.

@@ -1,13 +1,14 @@
-#include "tools/cli/commands/check.hpp"
-
+// `mondex check` runs the prover, the explorer and the fuzzer.
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "props/explore/find_harm.hpp"
+#include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/explore.hpp"
 #include "tools/cli/commands/fuzz.hpp"
 #include "tools/cli/commands/prove.hpp"
+#include "tools/cli/common_flags.hpp"
 #include "tools/cli/trace.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
@@ -15,6 +16,24 @@
 #include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
+
+struct CheckCommand final : Command {
+  std::string variant;
+  std::string report;
+  std::string trace;
+  std::uint64_t seed = 1;
+  unsigned threads = cores();
+
+  void declare(Flags& flags) override {
+    declare_variant(flags, variant);
+    flags.output("--report", report, "Write an HTML report");
+    declare_trace(flags, trace);
+    flags.number("--seed", seed, "The fuzzer's seed");
+  }
+
+  [[nodiscard]] Exit run() const override;
+};
+
 namespace {
 
 using world::Verdict;
@@ -22,6 +41,7 @@ using world::Verdict;
 constexpr const char* kAssumption = "protected messages cannot be forged";
 
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+  if (a == io::kStandardStream || b == io::kStandardStream) return false;
   std::error_code ignored;
   return equivalent(a, b, ignored) ||
          weakly_canonical(absolute(a)) == weakly_canonical(absolute(b));
@@ -166,8 +186,6 @@ class Check {
 }  // namespace
 
 Exit CheckCommand::run() const {
-  if (!report.empty()) io::check_writable(report);
-  if (!trace.empty()) io::check_writable(trace);
   if (!report.empty() && !trace.empty() && same_file(report, trace)) {
     throw world::BadInput("--report and --trace name the same file");
   }
@@ -181,14 +199,6 @@ Exit CheckCommand::run() const {
   return exit_status(check.verdict());
 }
 
-Exit VariantsCommand::run() const {
-  Json list = Json::array();
-  for (const auto& [name, change, rules] : world::catalogue().entries()) {
-    list.push_back({{"name", name}, {"change", change}});
-    if (!json) fmt::print("{:17} {}\n", name, change);
-  }
-  if (json) print_json({{"variants", list}});
-  return Exit::done;
-}
+CommandPtr check_command() { return std::make_unique<CheckCommand>(); }
 
 }  // namespace mondex::cli

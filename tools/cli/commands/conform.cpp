@@ -1,10 +1,12 @@
-#include "tools/cli/commands/conform.hpp"
-
+// `mondex conform` tests any card against the model.
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "tools/card/card_file.hpp"
+#include "tools/cli/commands/commands.hpp"
+#include "tools/cli/common_flags.hpp"
 #include "tools/conformance/runner.hpp"
 #include "tools/io/text_file.hpp"
 #include "world/card/apdus.hpp"
@@ -12,6 +14,34 @@
 #include "world/text/hex.hpp"
 
 namespace mondex::cli {
+
+struct ConformCommand final : Command {
+  std::string card;
+  std::string reset;
+  std::string junit;
+  std::string vectors;
+  std::string new_card;
+  double timeout = kDefaultTimeout;
+
+  void declare(Flags& flags) override {
+    Flag under_test = declare_card(flags, "card", card);
+    flags
+        .nonempty("--reset", reset,
+                  "A shell command that makes CARD a new test card")
+        .placeholder("COMMAND")
+        .needs("card");
+    under_test.needs("--reset");
+    flags.output("--junit", junit, "Write the results as JUnit XML")
+        .needs("card");
+    flags.output("--export", vectors, "Write the suite as JSON test vectors");
+    flags.path("--new-card", new_card,
+               "Make a card file that is a new test card");
+    declare_timeout(flags, timeout);
+  }
+
+  [[nodiscard]] Exit run() const override;
+};
+
 namespace {
 
 using card::TestResult;
@@ -96,7 +126,7 @@ std::string junit_of(const Suite& suite, const Results& results) {
   return xml + "</testsuite>\n";
 }
 
-Exit report(const Suite& suite, const Results& results, bool json) {
+Exit report_results(const Suite& suite, const Results& results, bool json) {
   Verdict verdict = Verdict::holds;
   std::size_t goals = 0;
   std::size_t met = 0;
@@ -138,7 +168,6 @@ Exit ConformCommand::run() const {
     throw world::BadInput(
         "give a card and --reset, or --export, or --new-card");
   }
-  if (!junit.empty()) io::check_writable(junit);
   if (!new_card.empty()) make_card(new_card);
   const Suite suite = card.empty() && vectors.empty()
                           ? Suite()
@@ -152,7 +181,9 @@ Exit ConformCommand::run() const {
   const Results results =
       card::run_suite(suite, card, reset, card::Duration(timeout));
   if (!junit.empty()) io::write_text(junit, junit_of(suite, results));
-  return report(suite, results, json);
+  return report_results(suite, results, json);
 }
+
+CommandPtr conform_command() { return std::make_unique<ConformCommand>(); }
 
 }  // namespace mondex::cli

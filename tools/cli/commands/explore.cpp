@@ -1,16 +1,59 @@
+// `mondex explore` visits every state of a small world.
 #include "tools/cli/commands/explore.hpp"
 
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
+#include "tools/cli/commands/commands.hpp"
+#include "tools/cli/commands/explore_terminal.hpp"
+#include "tools/cli/common_flags.hpp"
 #include "tools/cli/progress.hpp"
 #include "tools/cli/trace.hpp"
-#include "tools/io/text_file.hpp"
 #include "world/errors.hpp"
 #include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
+
+struct ExploreCommand final : Command {
+  world::Bounds bounds;
+  bool has_bounds = false;  ///< If not, the default worlds are explored.
+  props::ExploreOptions options{.budget = {.threads = cores()}};
+  std::string variant;
+  std::string trace;
+  bool terminal = false;
+  unsigned retries = 2;
+
+  void declare(Flags& flags) override {
+    using props::Level;
+    declare_variant(flags, variant);
+    flags.choice("--level", options.level, "The machine to search",
+                 {{"concrete", Level::concrete},
+                  {"intermediate", Level::intermediate},
+                  {"abstract", Level::abstract}});
+    flags.choice("--only", options.checks, "Check nothing else",
+                 {{"accounting", world::Checks::accounting}});
+    flags.toggle("--symmetry", options.symmetry,
+                 "Merge states that differ only in purse names");
+    flags.number("--threads", options.budget.threads, "How many threads", 1,
+                 256);
+    declare_memory(flags, options.budget);
+    declare_trace(flags, trace);
+    declare_bounds(flags, bounds, has_bounds);
+    Flag of_terminal = flags.toggle(
+        "--terminal", terminal, "Check the terminal that `pay` runs instead");
+    declare_retries(flags, retries).needs("--terminal");
+    for (const char* other :
+         {"--level", "--only", "--symmetry", "--trace", "--purses", "--max-seq",
+          "--max-value", "--balance", "--log-capacity", "--max-balance",
+          "--no-issuer"}) {
+      of_terminal.excludes(other);
+    }
+  }
+
+  [[nodiscard]] Exit run() const override;
+};
+
 namespace {
 
 using props::Exploration;
@@ -114,7 +157,8 @@ std::string summary(const std::vector<Exploration>& results,
                      options.symmetry ? ", up to purse names" : "");
 }
 
-/// A flag that does nothing would let the user think that it had.
+/// Refuses a flag that means nothing at the chosen level, since the user would
+/// otherwise believe that it had been obeyed.
 void refuse_idle_flags(const ExploreCommand& command) {
   const ExploreOptions& options = command.options;
   if (options.level == props::Level::concrete) return;
@@ -167,8 +211,8 @@ std::vector<Exploration> explore_each(const Rules<>& rules,
 }
 
 Exit ExploreCommand::run() const {
+  if (terminal) return explore_terminal(variant, retries, options.budget, json);
   refuse_idle_flags(*this);
-  if (!trace.empty()) io::check_writable(trace);
   const std::vector<Exploration> results = explore_each(
       world::catalogue().rules(variant),
       has_bounds ? std::vector{bounds} : default_bounds(options.level), options,
@@ -190,5 +234,7 @@ Exit ExploreCommand::run() const {
   fmt::print("{}: {}\n", word(last.verdict), summary(results, options));
   return exit_status(last.verdict);
 }
+
+CommandPtr explore_command() { return std::make_unique<ExploreCommand>(); }
 
 }  // namespace mondex::cli

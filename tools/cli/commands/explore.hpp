@@ -1,4 +1,4 @@
-// `mondex explore`.
+// The parts of `mondex explore` that `mondex check` uses too.
 #pragma once
 
 #include "props/explore/explore.hpp"
@@ -6,18 +6,7 @@
 
 namespace mondex::cli {
 
-struct ExploreCommand {
-  world::Bounds bounds;
-  bool has_bounds = false;  ///< otherwise the defaults are explored
-  props::ExploreOptions options;
-  std::string variant;
-  std::string trace;
-  bool json = false;
-
-  [[nodiscard]] Exit run() const;
-};
-
-/// Stops after the first that does not hold.
+/// Explores the worlds in turn, and stops after the first that does not hold.
 std::vector<props::Exploration> explore_each(
     const Rules<>& rules, const std::vector<world::Bounds>& worlds,
     const props::ExploreOptions& options, bool print_each);

@@ -1,15 +1,41 @@
+// `mondex fuzz` tests the purse on long random runs.
 #include "tools/cli/commands/fuzz.hpp"
 
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <random>
 
+#include "tools/cli/commands/commands.hpp"
+#include "tools/cli/common_flags.hpp"
 #include "tools/cli/progress.hpp"
 #include "tools/cli/trace.hpp"
-#include "tools/io/text_file.hpp"
 #include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
+
+struct FuzzCommand final : Command {
+  props::FuzzOptions options{.seed = std::random_device{}()};
+  std::string variant;
+  std::string trace;
+
+  void declare(Flags& flags) override {
+    declare_variant(flags, variant);
+    flags.number("--seed", options.seed, "The same seed gives the same runs")
+        .default_text("random");
+    flags.number("--runs", options.runs, "How many runs", 1, 1'000'000'000);
+    flags
+        .number("--purses", options.purses, "Purses in each run", 2,
+                props::kMaxFuzzPurses)
+        .default_text("2..16");
+    flags.number("--steps", options.steps, "Steps in each run", 1,
+                 props::kMaxFuzzSteps);
+    declare_trace(flags, trace);
+  }
+
+  [[nodiscard]] Exit run() const override;
+};
+
 namespace {
 
 using props::Fuzzing;
@@ -69,7 +95,6 @@ Json to_json(const Fuzzing& result, const props::FuzzOptions& options) {
 }
 
 Exit FuzzCommand::run() const {
-  if (!trace.empty()) io::check_writable(trace);
   const ProgressWatch watch;
   props::FuzzOptions watched = options;
   watched.interrupted = ProgressWatch::interrupted();
@@ -91,5 +116,7 @@ Exit FuzzCommand::run() const {
   }
   return exit_status(result.verdict);
 }
+
+CommandPtr fuzz_command() { return std::make_unique<FuzzCommand>(); }
 
 }  // namespace mondex::cli

@@ -1,15 +1,46 @@
-#include "tools/cli/commands/pay.hpp"
-
+// `mondex pay` moves money from one card to another.
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
+#include "tools/cli/commands/commands.hpp"
+#include "tools/cli/common_flags.hpp"
 #include "tools/transport/link.hpp"
 #include "world/card/apdus.hpp"
 #include "world/errors.hpp"
+#include "world/terminal/terminal.hpp"
 #include "world/text/labels.hpp"
 
 namespace mondex::cli {
+
+struct PayCommand final : Command {
+  std::array<std::string, 2> cards;  ///< The payer comes first.
+  std::optional<Native::Value> amount;
+  bool resume = false;
+  bool abandon = false;
+  unsigned retries = world::Order{}.retries;
+  std::uint64_t tear_at = 0;  ///< With 0, the exchange is never cut.
+  double timeout = kDefaultTimeout;
+
+  void declare(Flags& flags) override {
+    declare_card(flags, "payer", cards[0]).required();
+    declare_card(flags, "payee", cards[1]).required();
+    flags.number("amount", amount, "How much");
+    flags.toggle("--resume", resume,
+                 "Finish an interrupted payment; start none");
+    flags
+        .toggle("--abandon", abandon,
+                "Pay even if an unfinished payment could be lost")
+        .excludes("--resume");
+    flags.number("--tear-at", tear_at, "Cut the exchange at its Nth frame", 1)
+        .default_text("");
+    declare_retries(flags, retries);
+    declare_timeout(flags, timeout);
+  }
+
+  [[nodiscard]] Exit run() const override;
+};
+
 namespace {
 
 using world::Ending;
@@ -24,10 +55,11 @@ std::string in_words(const Payment<>& p) {
   return fmt::format("{} from card {} to card {}", p.value, p.payer, p.payee);
 }
 
-/// Carries the terminal's commands, and decides nothing.
-class Run {
+/// Carries frames between the cards and `world::Terminal`, which makes every
+/// decision.
+class PaymentRun {
  public:
-  explicit Run(const PayCommand& command)
+  explicit PaymentRun(const PayCommand& command)
       : command_(command),
         terminal_({command.amount.value_or(0), command.resume, command.abandon,
                    static_cast<std::uint8_t>(command.retries)}) {
@@ -72,16 +104,17 @@ class Run {
   }
 
  private:
-  // Every terminal takes its two cards in the same order, so none waits in a
-  // ring. A served card is taken only when it first answers, so for those the
-  // time-out is what breaks a ring.
+  // Every terminal locks its two cards in the same order, so that terminals
+  // cannot deadlock. A served card is locked only when it first answers, so a
+  // deadlock over served cards ends with the time-out instead.
   void open_links() {
     const std::string payer = card::canonical_address(command_.cards[0]);
     const std::string payee = card::canonical_address(command_.cards[1]);
     if (payer == payee) throw world::Refused("a purse cannot pay itself");
     const std::size_t first = payer < payee ? 0 : 1;
     for (const std::size_t i : {first, 1 - first}) {
-      state_.to = static_cast<Party>(i);  // whom a failure concerns
+      // If opening fails, the message names the card in `state_.to`.
+      state_.to = static_cast<Party>(i);
       links_.at(i) = card::open_link(command_.cards.at(i),
                                      card::Duration(command_.timeout));
     }
@@ -92,7 +125,7 @@ class Run {
     card::Link& link = *links_.at(index(state_.to));
     count_frame();
     link.send(state_.command.bytes());
-    // A card owes at most one late reply for each silence.
+    // Each earlier time-out may have left one late reply to be skipped.
     for (int late = 0; late <= state_.silences; ++late) {
       const std::optional<card::Frame> reply = link.receive();
       if (!reply) break;
@@ -171,7 +204,7 @@ std::string advice(const PayCommand& command, const TerminalState& state) {
   }
 }
 
-Exit exit_status(Ending ending) {
+Exit exit_for(Ending ending) {
   if (ending == Ending::paid || ending == Ending::nothing_to_resume)
     return Exit::done;
   return ending == Ending::refused || ending == Ending::not_paid
@@ -184,7 +217,7 @@ Exit exit_status(Ending ending) {
 Exit PayCommand::run() const {
   if (resume == amount.has_value())
     throw world::BadInput("give an amount, or --resume, but not both");
-  const Run run(*this);
+  const PaymentRun run(*this);
   const TerminalState& state = run.state();
   const bool chosen = state.payment != Payment<>{};
   const std::string payment = chosen ? world::Labels().text(state.payment) : "";
@@ -194,7 +227,7 @@ Exit PayCommand::run() const {
                 {"payment", chosen ? Json(payment) : Json()},
                 {"money", chosen ? Json(where(state.money).key) : Json()},
                 {"reason", trouble.empty() ? Json() : Json(trouble)}});
-    return exit_status(state.ending);
+    return exit_for(state.ending);
   }
   fmt::print("{}{}\n", outcome(state.ending).sentence,
              chosen ? ": " + in_words(state.payment) : "");
@@ -205,7 +238,9 @@ Exit PayCommand::run() const {
         advice(*this, state)}) {
     if (!line.empty()) fmt::print("  {}\n", line);
   }
-  return exit_status(state.ending);
+  return exit_for(state.ending);
 }
+
+CommandPtr pay_command() { return std::make_unique<PayCommand>(); }
 
 }  // namespace mondex::cli

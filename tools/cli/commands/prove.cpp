@@ -1,3 +1,4 @@
+// `mondex prove` proves the purse for any number of purses.
 #include "tools/cli/commands/prove.hpp"
 
 #include <fmt/format.h>
@@ -7,23 +8,53 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "tools/cli/commands/commands.hpp"
+#include "tools/cli/common_flags.hpp"
+
 namespace mondex::cli {
+
+struct ProveCommand final : Command {
+  proofs::Options options{.threads = cores()};
+  std::string variant;
+  std::string smt2;
+
+  void declare(Flags& flags) override {
+    declare_variant(flags, variant);
+    flags
+        .text("--only", options.only,
+              "Only obligations whose names contain this; * is a wildcard")
+        .placeholder("PATTERN");
+    flags
+        .texts("--without", options.without,
+               "Drop an invariant, to see what needs it")
+        .placeholder("INVARIANT");
+    flags.path("--smt2", smt2, "Write each query as an SMT-LIB file")
+        .placeholder("DIR");
+    flags
+        .number("--timeout", options.timeout_seconds, "Seconds for each query",
+                0.001, 1e6)
+        .placeholder("S");
+  }
+
+  [[nodiscard]] Exit run() const override;
+};
+
 namespace {
 
 using proofs::Obligation;
 using proofs::Report;
 using world::Verdict;
 
-constexpr std::array kLevels = {"purse",  "concrete",     "refinement",
-                                "atomic", "intermediate", "abstract",
-                                "lemma"};
+constexpr std::array kProofLevels = {"purse",  "concrete",     "refinement",
+                                     "atomic", "intermediate", "abstract",
+                                     "lemma"};
 
 std::size_t count(const Report& report, Verdict verdict) {
   return static_cast<std::size_t>(
       std::ranges::count(report.obligations, verdict, &Obligation::verdict));
 }
 
-/// How many obligations hold; if not all do, out of how many.
+/// Says how many obligations hold and, if some do not, how many there are.
 std::string cell(const Report& report, const std::string& prefix) {
   std::size_t total = 0;
   std::size_t proved = 0;
@@ -45,10 +76,10 @@ void print_table(const Report& report) {
     }
   }
   fmt::print("Obligations proved, by operation and level:\n{:13}    {}\n", "",
-             fmt::join(kLevels, "   "));
+             fmt::join(kProofLevels, "   "));
   for (const std::string& operation : operations) {
     fmt::print("{:14}", operation);
-    for (const std::string_view level : kLevels) {
+    for (const std::string_view level : kProofLevels) {
       fmt::print("{:>{}}",
                  cell(report, fmt::format("{}/{}/", level, operation)),
                  level.size() + 3);
@@ -60,7 +91,8 @@ void print_table(const Report& report) {
 void print_those(const Report& report, Verdict verdict, const char* label) {
   constexpr std::size_t kExplained = 3;
   std::vector<const Obligation*> told;
-  // Starts abort too, so they fail whenever abort does. It tells it better.
+  // Starting a payment aborts the last one, so the starts fail whenever abort
+  // does. Abort's own counterexample is the clearer one, so it comes first.
   for (const bool of_abort : {true, false}) {
     for (const Obligation& each : report.obligations) {
       if (each.verdict == verdict && !each.explanation.empty() &&
@@ -136,7 +168,9 @@ void print_failures(const Report& report) {
 }
 
 Exit ProveCommand::run() const {
-  const Report report = proofs::prove(proofs::symbolic_rules(variant), options);
+  proofs::Options asked = options;
+  asked.smt2 = smt2;
+  const Report report = proofs::prove(proofs::symbolic_rules(variant), asked);
   if (json) {
     print_json(to_json(report, options));
     return exit_status(report.verdict());
@@ -147,5 +181,7 @@ Exit ProveCommand::run() const {
              summary(report, options), report.seconds);
   return exit_status(report.verdict());
 }
+
+CommandPtr prove_command() { return std::make_unique<ProveCommand>(); }
 
 }  // namespace mondex::cli

@@ -1,16 +1,35 @@
-#include "tools/cli/commands/replay.hpp"
-
+// `mondex replay` runs a scenario file and checks each step.
 #include <fmt/format.h>
 
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "tools/cli/commands/commands.hpp"
+#include "tools/cli/common_flags.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
 #include "tools/report/replay_formats.hpp"
 #include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
+
+struct ReplayCommand final : Command {
+  std::string file;
+  std::string format = "text";
+  std::string variant;
+
+  void declare(Flags& flags) override {
+    declare_variant(flags, variant);
+    flags.input("scenario", file, "The scenario file").required();
+    flags
+        .word("--format", format, "How to write the run",
+              {"text", "itf", "mermaid", "html"})
+        .excludes("--json");
+  }
+
+  [[nodiscard]] Exit run() const override;
+};
+
 namespace {
 
 std::string summary(const world::Replay& replay) {
@@ -27,10 +46,11 @@ std::string summary(const world::Replay& replay) {
 }  // namespace
 
 Exit ReplayCommand::run() const {
+  const std::string name = io::input_name(file);
   const world::Replay replay =
       world::replay(world::catalogue().rules(variant),
                     world::parse_scenario(
-                        io::read_text(file, world::kMaxScenarioBytes), file));
+                        io::read_text(file, world::kMaxScenarioBytes), name));
   if (json) {
     print_json(formats::to_json(replay));
   } else if (format == "itf") {
@@ -41,7 +61,7 @@ Exit ReplayCommand::run() const {
         {{"verdict", word(replay.verdict())},
          {"summary", summary(replay)},
          {"variant", variant}},
-        {{std::filesystem::path(file).filename(), replay}});
+        {{std::filesystem::path(name).filename(), replay}});
   } else if (format == "mermaid") {
     formats::write_mermaid(std::cout, replay);
   } else {
@@ -55,5 +75,7 @@ Exit ReplayCommand::run() const {
   }
   return exit_status(replay.verdict());
 }
+
+CommandPtr replay_command() { return std::make_unique<ReplayCommand>(); }
 
 }  // namespace mondex::cli

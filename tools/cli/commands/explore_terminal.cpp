@@ -1,4 +1,4 @@
-#include "tools/cli/commands/terminal.hpp"
+#include "tools/cli/commands/explore_terminal.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -14,16 +14,15 @@ namespace {
 
 using world::Verdict;
 
-props::TerminalCheck check(const AnyExploreCommand& command,
-                           const props::TerminalSetting& setting) {
-  props::Budget budget = command.options.budget;
+props::TerminalCheck check_setting(const std::string& variant, unsigned retries,
+                                   props::Budget budget,
+                                   const props::TerminalSetting& setting) {
   const ProgressWatch watch(budget);
   const auto make = [](const world::Order& order) {
     return std::make_unique<world::Terminal>(order);
   };
-  return check_terminal(world::catalogue().rules(command.variant), make,
-                        setting, static_cast<std::uint8_t>(command.retries),
-                        budget);
+  return check_terminal(world::catalogue().rules(variant), make, setting,
+                        static_cast<std::uint8_t>(retries), budget);
 }
 
 std::string summary(const props::TerminalCheck& last, unsigned retries) {
@@ -40,13 +39,13 @@ std::string summary(const props::TerminalCheck& last, unsigned retries) {
 
 }  // namespace
 
-Exit AnyExploreCommand::run() const {
-  if (!terminal) return ExploreCommand::run();
+Exit explore_terminal(const std::string& variant, unsigned retries,
+                      const props::Budget& budget, bool json) {
   props::TerminalCheck last;
   Json settings = Json::array();
   std::uint64_t states = 0;
   for (const props::TerminalSetting& setting : props::kTerminalSettings) {
-    last = check(*this, setting);
+    last = check_setting(variant, retries, budget, setting);
     const props::Statistics& s = last.statistics;
     states += s.states;
     settings.push_back({{"name", setting.name},
@@ -70,34 +69,6 @@ Exit AnyExploreCommand::run() const {
     fmt::print("\n{}: {}\n", word(last.verdict), summary(last, retries));
   }
   return exit_status(last.verdict);
-}
-
-Exit EstimateCommand::run() const {
-  props::EstimateOptions asked = options;
-  asked.retries = static_cast<std::uint8_t>(retries);
-  Json report{{"loss", options.loss},
-              {"retries", retries},
-              {"runs", options.runs},
-              {"seed", std::to_string(options.seed)},
-              {"confidence", 0.95}};
-  for (const auto& [outcome, count, chance, low, high] :
-       props::estimate(asked)) {
-    report[outcome] = {
-        {"count", count}, {"estimate", chance}, {"low", low}, {"high", high}};
-    std::string words = outcome;
-    std::ranges::replace(words, '_', ' ');
-    if (!json)
-      fmt::print("{:22}{:.4f}   from {:.4f} to {:.4f}\n", words, chance, low,
-                 high);
-  }
-  if (json) {
-    print_json(report);
-  } else {
-    fmt::print(
-        "\n95% intervals, from {} with --loss {} --retries {} --seed {}\n",
-        counted(options.runs, "payment"), options.loss, retries, options.seed);
-  }
-  return Exit::done;
 }
 
 }  // namespace mondex::cli

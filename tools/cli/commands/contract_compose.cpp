@@ -1,15 +1,33 @@
-// `contract compose`. See contract.hpp.
-#include "props/contract/compose.hpp"
-
+// `mondex contract compose` orchestrates contract automata.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
-#include "tools/cli/commands/contract.hpp"
+#include "props/contract/compose.hpp"
+#include "tools/cli/commands/commands.hpp"
 #include "tools/io/text_file.hpp"
 
 namespace mondex::cli {
+
+struct ContractComposeCommand final : Command {
+  std::string file;
+  bool strong = false;
+  std::string format = "text";
+
+  void declare(Flags& flags) override {
+    flags.input("automata", file, "The contract automata").required();
+    flags.toggle("--strong", strong, "Every offer must be taken too");
+    flags
+        .word("--format", format,
+              "How to write the orchestration; dot is for Graphviz",
+              {"text", "dot"})
+        .excludes("--json");
+  }
+
+  [[nodiscard]] Exit run() const override;
+};
+
 namespace {
 
 using props::Orchestration;
@@ -80,15 +98,14 @@ Json to_json(const Orchestration& plan) {
 }  // namespace
 
 Exit ContractComposeCommand::run() const {
-  const auto automata =
-      props::read_automata(io::read_text(file, props::kMaxMachineBytes), file);
+  const auto automata = props::read_automata(
+      io::read_text(file, props::kMaxMachineBytes), io::input_name(file));
   Orchestration plan;
   try {
     plan = orchestrate(automata, strong, {});
   } catch (const props::TooLarge& error) {
-    if (json)
-      print_json({{"verdict", "inconclusive"}, {"cut_off", error.what()}});
-    throw;
+    return fail(Failure::unfinished, error.what(), json,
+                {{"verdict", "inconclusive"}, {"cut_off", error.what()}});
   }
   if (json) {
     print_json(to_json(plan));
@@ -104,6 +121,10 @@ Exit ContractComposeCommand::run() const {
     print_dot(plan);
   }
   return plan.finals.empty() ? Exit::refused : Exit::done;
+}
+
+CommandPtr contract_compose_command() {
+  return std::make_unique<ContractComposeCommand>();
 }
 
 }  // namespace mondex::cli

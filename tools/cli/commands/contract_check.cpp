@@ -1,0 +1,136 @@
+// `mondex contract check` checks a contract on every run of the purse or a
+// model.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "props/contract/check.hpp"
+#include "props/contract/machine.hpp"
+#include "tools/cli/commands/commands.hpp"
+#include "tools/cli/commands/contract_common.hpp"
+#include "tools/cli/common_flags.hpp"
+#include "tools/cli/progress.hpp"
+#include "tools/cli/trace.hpp"
+#include "tools/io/text_file.hpp"
+#include "world/errors.hpp"
+#include "world/variants/catalogue.hpp"
+
+namespace mondex::cli {
+
+struct ContractCheckCommand final : Command {
+  std::string contract_file;
+  std::string model;
+  world::Bounds bounds;
+  bool has_bounds = false;
+  props::Budget budget;
+  std::string variant;
+  std::string trace;
+
+  void declare(Flags& flags) override {
+    declare_variant(flags, variant);
+    declare_contract(flags, contract_file);
+    flags.input("--model", model,
+                "A transition system to check instead of the purse");
+    declare_memory(flags, budget);
+    declare_trace(flags, trace);
+    declare_bounds(flags, bounds, has_bounds);
+  }
+
+  [[nodiscard]] Exit run() const override;
+};
+
+namespace {
+
+using props::ClauseResult;
+using props::Outcome;
+using world::Verdict;
+
+Verdict clause_verdict(Outcome outcome) {
+  if (outcome == Outcome::holds) return Verdict::holds;
+  return outcome == Outcome::inconclusive ? Verdict::inconclusive
+                                          : Verdict::violated;
+}
+
+void print(const ClauseResult& result) {
+  fmt::print("{}: {}", result.name, word(result.outcome));
+  if (!result.payment.empty()) fmt::print(" for {}", result.payment);
+  if (!result.why.empty()) fmt::print(": {}", result.why);
+  if (clause_verdict(result.outcome) == Verdict::violated) {
+    fmt::print(result.steps.empty() ? fmt::runtime(" at the start")
+                                    : fmt::runtime(" after\n    {}"),
+               fmt::join(result.steps, "\n    "));
+  }
+  fmt::print("\n");
+}
+
+std::vector<world::Bounds> worlds_of(const ContractCheckCommand& command) {
+  if (command.has_bounds) return {command.bounds};
+  return {world::kDefaultBounds.begin(), world::kDefaultBounds.end()};
+}
+
+std::vector<ClauseResult> check_clauses(const ContractCheckCommand& command,
+                                        spec::contract::Contract& contract) {
+  props::Budget budget = command.budget;
+  const ProgressWatch watch(budget);
+  if (command.model.empty()) {
+    return check_on_purse(contract, world::catalogue().rules(command.variant),
+                          worlds_of(command), budget);
+  }
+  return check_on_model(contract,
+                        io::read_text(command.model, props::kMaxMachineBytes),
+                        io::input_name(command.model), budget);
+}
+
+std::string scope(const ContractCheckCommand& command) {
+  if (!command.model.empty()) {
+    return "on the runs of " + io::input_name(command.model);
+  }
+  std::string text = "for the payments of";
+  for (const world::Bounds& each : worlds_of(command)) {
+    text += "\n  " + each.flags();
+  }
+  return text;
+}
+
+}  // namespace
+
+Exit ContractCheckCommand::run() const {
+  if (!model.empty() && (has_bounds || !variant.empty() || !trace.empty())) {
+    throw world::BadInput(
+        "--model takes the place of the purse, so it takes none of the purse's "
+        "flags");
+  }
+  Lines left_out;
+  spec::contract::Contract contract = read_clauses(contract_file, left_out);
+  const std::vector<ClauseResult> results = check_clauses(*this, contract);
+  Verdict verdict = Verdict::holds;
+  Json details{{"clauses", Json::array()}};
+  for (const ClauseResult& result : results) {
+    verdict = worst(verdict, clause_verdict(result.outcome));
+    details["clauses"].push_back({{"name", result.name},
+                                  {"outcome", word(result.outcome)},
+                                  {"why", result.why},
+                                  {"steps", result.steps},
+                                  {"payment", result.payment}});
+    if (!json) print(result);
+    if (!result.scenario || details.contains("trace")) continue;
+    const Trace saved = Trace::save(*result.scenario, variant, trace);
+    saved.add_to(details);
+    if (!json) fmt::print("  To see it again: {}\n", saved.command);
+  }
+  const auto alike = static_cast<std::size_t>(
+      std::ranges::count_if(results, [&](const ClauseResult& result) {
+        return clause_verdict(result.outcome) == verdict;
+      }));
+  return conclude(json, verdict,
+                  fmt::format("{} of {}, {}", alike,
+                              counted(results.size(), "clause"), scope(*this)),
+                  left_out, details);
+}
+
+CommandPtr contract_check_command() {
+  return std::make_unique<ContractCheckCommand>();
+}
+
+}  // namespace mondex::cli

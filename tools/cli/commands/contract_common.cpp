@@ -1,0 +1,68 @@
+#include "tools/cli/commands/contract_common.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "tools/io/text_file.hpp"
+#include "world/errors.hpp"
+
+namespace mondex::cli {
+
+using spec::contract::Contract;
+using world::Verdict;
+
+void declare_contract(Flags& flags, std::string& file) {
+  flags.input("rules", file, "The contract").required();
+}
+
+Contract read_contract(const std::string& file) {
+  try {
+    return spec::contract::parse_contract(
+        io::read_text(file, spec::contract::kMaxRulesBytes));
+  } catch (const spec::contract::Error& error) {
+    throw world::BadInput(io::input_name(file) + ":" + error.what());
+  }
+}
+
+Contract read_clauses(const std::string& file, Lines& left_out) {
+  Contract contract = read_contract(file);
+  const std::vector<spec::contract::Id> standing = contract.standing_clauses();
+  if (standing.empty())
+    throw world::BadInput(
+        io::input_name(file) +
+        " has no clause about runs that is in force from the start");
+  for (spec::contract::Id item = 0; item < contract.items.size(); ++item) {
+    if (std::ranges::count(standing, item) == 0)
+      left_out.push_back(contract.names[item]);
+  }
+  return contract;
+}
+
+std::string listed(const Lines& lines, const char* otherwise) {
+  return lines.empty() ? otherwise : fmt::to_string(fmt::join(lines, ", "));
+}
+
+Exit conclude(bool json, Verdict verdict, const std::string& summary,
+              const Lines& left_out, const Json& details) {
+  Json report{
+      {"verdict", word(verdict)}, {"summary", summary}, {"left_out", left_out}};
+  report.update(details);
+  if (json) {
+    print_json(report);
+  } else {
+    if (!left_out.empty())
+      fmt::print("left to `contract monitor`: {}\n", listed(left_out, ""));
+    fmt::print("\n{}: {}\n", word(verdict), summary);
+  }
+  return exit_status(verdict);
+}
+
+Verdict verdict_of(bool found_fault, const std::string& cut_off) {
+  if (found_fault) return Verdict::violated;
+  return cut_off.empty() ? Verdict::holds : Verdict::inconclusive;
+}
+
+}  // namespace mondex::cli

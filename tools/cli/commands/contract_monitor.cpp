@@ -1,0 +1,133 @@
+// `mondex contract monitor` audits a log or a scenario against a contract.
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "spec/contract/rights.hpp"
+#include "tools/cli/commands/commands.hpp"
+#include "tools/cli/commands/contract_common.hpp"
+#include "tools/cli/common_flags.hpp"
+#include "tools/io/text_file.hpp"
+#include "world/contract/audit.hpp"
+#include "world/errors.hpp"
+#include "world/variants/catalogue.hpp"
+
+namespace mondex::cli {
+
+struct ContractMonitorCommand final : Command {
+  using Enforcement = spec::contract::Enforcement;
+
+  std::string contract_file;
+  std::string log;
+  Enforcement enforcement = Enforcement::history;
+  std::string variant;
+
+  void declare(Flags& flags) override {
+    declare_variant(flags, variant);
+    declare_contract(flags, contract_file);
+    flags.input("log", log, "A log of actions, or a scenario").required();
+    flags.choice("--enforcement", enforcement,
+                 "How rights pay for uses; default: history",
+                 {{"offline", Enforcement::offline},
+                  {"online", Enforcement::online},
+                  {"history", Enforcement::history}});
+  }
+
+  [[nodiscard]] Exit run() const override;
+};
+
+namespace {
+
+using spec::contract::Contract;
+
+Lines unchecked_in(const Contract& contract) {
+  Lines names;
+  for (spec::contract::Id item = 0; item < contract.items.size(); ++item) {
+    const spec::contract::Item& each = contract.items[item];
+    if (!each.power && contract.clauses.needs_model(each.clause))
+      names.push_back(contract.names[item]);
+  }
+  return names;
+}
+
+world::Audit audit_file(const ContractMonitorCommand& command,
+                        Contract& contract) {
+  const std::string name = io::input_name(command.log);
+  const std::string text = io::read_text(command.log, world::kMaxLogBytes);
+  if (!world::is_scenario(text)) {
+    if (!command.variant.empty()) {
+      throw world::BadInput("--variant needs a scenario, not a log of actions");
+    }
+    return world::audit_log(contract, command.enforcement, text, name);
+  }
+  if (text.size() > world::kMaxScenarioBytes) {
+    throw world::BadInput(name + " is a scenario of more than 32 MiB");
+  }
+  return audit_scenario(contract, command.enforcement,
+                        world::catalogue().rules(command.variant),
+                        world::parse_scenario(text, name));
+}
+
+const char* kind_name(world::Finding::Kind kind) {
+  constexpr std::array kNames = {"violated", "refused", "unmet"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+Json findings_json(const world::Audit& audit) {
+  Json findings = Json::array();
+  for (const auto& [kind, step, line, what, payment] : audit.findings) {
+    findings.push_back({{"kind", kind_name(kind)},
+                        {"step", step},
+                        {"line", line},
+                        {"what", what},
+                        {"payment", payment}});
+  }
+  return findings;
+}
+
+void print_audit(const world::Audit& audit, const Lines& unchecked) {
+  for (const auto& [kind, step, line, what, payment] : audit.findings) {
+    const std::string where = kind == world::Finding::Kind::unmet
+                                  ? "at the end"
+                                  : fmt::format("step {}, line {}", step, line);
+    fmt::print("{}: {} {}{}\n", where, kind_name(kind), what,
+               payment.empty() ? "" : " for " + payment);
+  }
+  if (!audit.cut_off.empty())
+    fmt::print("stopped at step {}: {}\n", audit.steps, audit.cut_off);
+  if (!unchecked.empty())
+    fmt::print("unchecked without a model: the permissions in {}\n",
+               listed(unchecked, ""));
+  if (audit.outcome() == "violated") {
+    fmt::print("violated: first at step {}\n", audit.findings[0].step);
+  } else {
+    fmt::print("{}: after {}\n", audit.outcome(), counted(audit.steps, "step"));
+  }
+}
+
+}  // namespace
+
+Exit ContractMonitorCommand::run() const {
+  Contract contract = read_contract(contract_file);
+  const world::Audit audit = audit_file(*this, contract);
+  const world::Verdict verdict =
+      verdict_of(!audit.findings.empty(), audit.cut_off);
+  const Lines unchecked = unchecked_in(contract);
+  if (json) {
+    print_json({{"verdict", word(verdict)},
+                {"outcome", audit.outcome()},
+                {"steps", audit.steps},
+                {"findings", findings_json(audit)},
+                {"cut_off", audit.cut_off},
+                {"unchecked", unchecked}});
+  } else {
+    print_audit(audit, unchecked);
+  }
+  return exit_status(verdict);
+}
+
+CommandPtr contract_monitor_command() {
+  return std::make_unique<ContractMonitorCommand>();
+}
+
+}  // namespace mondex::cli

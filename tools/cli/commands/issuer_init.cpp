@@ -1,0 +1,35 @@
+// `mondex issuer init` makes a scheme and its key.
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tools/cli/commands/commands.hpp"
+#include "tools/cli/common_flags.hpp"
+#include "tools/issuer/issuer.hpp"
+
+namespace mondex::cli {
+
+struct IssuerInitCommand final : Command {
+  std::string database;
+
+  void declare(Flags& flags) override { declare_database(flags, database); }
+
+  [[nodiscard]] Exit run() const override;
+};
+
+Exit IssuerInitCommand::run() const {
+  const std::uint64_t scheme = Reader(card::Key::random().secret()).u64();
+  card::Issuer::init(database, scheme, card::Key::random());
+  if (json) {
+    print_json({{"scheme", fmt::format("{:016X}", scheme)}});
+  } else {
+    fmt::print("made scheme {:016X} in {}\n", scheme, database);
+  }
+  return Exit::done;
+}
+
+CommandPtr issuer_init_command() {
+  return std::make_unique<IssuerInitCommand>();
+}
+
+}  // namespace mondex::cli

@@ -1,0 +1,50 @@
+// `mondex issuer issue` makes a card file.
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tools/cli/commands/commands.hpp"
+#include "tools/cli/common_flags.hpp"
+#include "tools/issuer/issuer.hpp"
+
+namespace mondex::cli {
+
+struct IssuerIssueCommand final : Command {
+  std::string database;
+  std::string card;
+  std::optional<Native::Name> name;
+  card::Terms terms;
+
+  void declare(Flags& flags) override {
+    Limits<>& limits = terms.limits;
+    declare_database(flags, database);
+    flags.path("card", card, "The card file to make").required();
+    flags.number("--balance", terms.balance, "Its balance").required();
+    flags.number("--name", name, "Its name; default: the least unused");
+    flags.number("--max-balance", limits.max_balance, "The most that it holds");
+    flags.number("--max-seq", limits.max_seq, "How many payments it can start");
+    flags.number("--log-capacity", limits.log_capacity, "Records in its log", 1,
+                 kLogSlots);
+  }
+
+  [[nodiscard]] Exit run() const override;
+};
+
+Exit IssuerIssueCommand::run() const {
+  const Native::Name given =
+      card::Issuer(database).issue(card, name, terms.balance, terms.limits);
+  if (json) {
+    print_json({{"name", std::to_string(given)},
+                {"balance", std::to_string(terms.balance)}});
+  } else {
+    fmt::print("issued card {} with balance {} as {}\n", given, terms.balance,
+               card);
+  }
+  return Exit::done;
+}
+
+CommandPtr issuer_issue_command() {
+  return std::make_unique<IssuerIssueCommand>();
+}
+
+}  // namespace mondex::cli

@@ -1,0 +1,63 @@
+#include "tools/cli/common_flags.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace mondex::cli {
+
+unsigned cores() { return std::max(std::thread::hardware_concurrency(), 1U); }
+
+void declare_variant(Flags& flags, std::string& variant) {
+  flags.nonempty("--variant", variant, "Change a rule: see `variants`")
+      .placeholder("NAME");
+}
+
+void declare_trace(Flags& flags, std::string& file) {
+  flags.output("--trace", file, "Where to save a failing run");
+}
+
+void declare_memory(Flags& flags, props::Budget& budget) {
+  flags.size("--memory", budget.memory_bytes,
+             "Stop at this size, a whole number like 1500M; default: most "
+             "of what is free");
+}
+
+void declare_bounds(Flags& flags, world::Bounds& bounds, bool& given) {
+  const auto all = {
+      flags.number("--purses", bounds.purses, "How many purses", 2,
+                   world::kMaxBoundedPurses),
+      flags.number("--max-seq", bounds.max_seq,
+                   "Sequence numbers of each purse"),
+      flags.number("--max-value", bounds.max_value, "Largest payment"),
+      flags.number("--balance", bounds.balance, "What each purse starts with"),
+      flags.number("--log-capacity", bounds.log_capacity, "Records in each log",
+                   1, kLogSlots),
+      flags.number("--max-balance", bounds.max_balance,
+                   "Default: purses x balance"),
+      flags.toggle("--no-issuer", bounds.issuer,
+                   "No read, archive or authorise", false)};
+  for (Flag flag : all) {
+    flag.heading("Scenario (with none of these, the two defaults)").sets(given);
+  }
+}
+
+void declare_database(Flags& flags, std::string& file) {
+  flags.path("database", file, "The issuer's database").required();
+}
+
+Flag declare_card(Flags& flags, const char* name, std::string& address) {
+  return flags.path(name, address, "A card file, tcp:PORT or pcsc:READER")
+      .placeholder("CARD");
+}
+
+void declare_timeout(Flags& flags, double& seconds) {
+  flags.number("--timeout", seconds, "Seconds to wait for a card", 0.001, 3600)
+      .placeholder("S");
+}
+
+Flag declare_retries(Flags& flags, unsigned& retries) {
+  return flags.number("--retries", retries, "Time-outs to recover from", 0,
+                      100);
+}
+
+}  // namespace mondex::cli

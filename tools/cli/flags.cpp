@@ -1,0 +1,139 @@
+#include "tools/cli/flags.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "tools/io/text_file.hpp"
+
+namespace mondex::cli {
+namespace {
+
+const std::string& not_empty(const std::string& name) {
+  if (name.empty()) throw world::BadInput("the name is empty");
+  return name;
+}
+
+// CLI11 knows the units, but would read 020 as octal and 0x20 as hexadecimal.
+// So it is asked only for the size of the unit.
+std::uint64_t bytes_in(const std::string& size) {
+  const std::size_t digits =
+      std::min(size.find_first_not_of("0123456789"), size.size());
+  const std::string unit_name = size.substr(digits);
+  std::string unit = "1" + unit_name;
+  if (digits == 0 || unit_name.find_first_of("0123456789") != unit.npos ||
+      !CLI::AsSizeValue(false)(unit).empty()) {
+    throw world::BadInput(
+        fmt::format("'{}' is not a whole size, such as 1500M or 2G", size));
+  }
+  const std::uint64_t each = std::stoull(unit);
+  return each *
+         decimal<std::uint64_t>(size.substr(0, digits), 1, UINT64_MAX / each);
+}
+
+}  // namespace
+
+Flag Flag::required() { return Flag(option_->required()->default_str("")); }
+
+Flag Flag::needs(const char* other) {
+  return Flag(option_->needs(std::string(other)));
+}
+
+Flag Flag::excludes(const char* other) {
+  return Flag(option_->excludes(std::string(other)));
+}
+
+Flag Flag::placeholder(const char* word) {
+  return Flag(option_->type_name(word));
+}
+
+Flag Flag::default_text(const std::string& text) {
+  return Flag(option_->default_str(text));
+}
+
+Flag Flag::heading(const char* title) { return Flag(option_->group(title)); }
+
+Flag Flag::sets(bool& given) {
+  return Flag(option_->each([&given](const std::string&) { given = true; }));
+}
+
+Flag Flags::toggle(const char* name, bool& target, const char* help,
+                   bool value) {
+  return Flag(
+      app_.add_flag_callback(name, [&target, value] { target = value; }, help));
+}
+
+Flag Flags::custom(const char* name, Setter set, const char* help) {
+  const auto read = [name, set = std::move(set)](const std::string& given) {
+    try {
+      set(given);
+    } catch (const world::BadInput& error) {
+      throw CLI::ValidationError(name, error.what());
+    }
+  };
+  return Flag(app_.add_option_function<std::string>(name, read, help));
+}
+
+Flag Flags::text(const char* name, std::string& target, const char* help) {
+  return custom(
+      name, [&target](const std::string& given) { target = given; }, help);
+}
+
+Flag Flags::nonempty(const char* name, std::string& target, const char* help) {
+  const auto set = [&target](const std::string& given) {
+    target = not_empty(given);
+  };
+  return custom(name, set, help);
+}
+
+Flag Flags::texts(const char* name, std::vector<std::string>& target,
+                  const char* help) {
+  return Flag(app_.add_option(name, target, help));
+}
+
+Flag Flags::texts(const char* name, std::set<std::string>& target,
+                  const char* help) {
+  return Flag(app_.add_option(name, target, help));
+}
+
+Flag Flags::input(const char* name, std::string& target, const char* help) {
+  streams_.add_input(name, target);
+  return nonempty(name, target, help).placeholder("FILE");
+}
+
+Flag Flags::output(const char* name, std::string& target, const char* help) {
+  streams_.add_output(name, target);
+  return nonempty(name, target, help).placeholder("FILE");
+}
+
+Flag Flags::path(const char* name, std::string& target, const char* help) {
+  const auto set = [&target](const std::string& given) {
+    if (given == io::kStandardStream) {
+      throw world::BadInput(
+          "this cannot be standard input or output; for a file named -, "
+          "write ./-");
+    }
+    target = not_empty(given);
+  };
+  return custom(name, set, help).placeholder("FILE");
+}
+
+Flag Flags::size(const char* name, std::uint64_t& target, const char* help) {
+  const auto set = [&target](const std::string& given) {
+    target = bytes_in(given);
+  };
+  return custom(name, set, help).placeholder("SIZE");
+}
+
+Flag Flags::word(const char* name, std::string& target, const char* help,
+                 const std::vector<std::string>& words) {
+  const auto set = [&target](const std::string& given) { target = given; };
+  return one_of(name, set, help, words);
+}
+
+Flag Flags::one_of(const char* name, Setter set, const char* help,
+                   const std::vector<std::string>& words) {
+  custom(name, std::move(set), help);
+  return Flag(
+      app_.get_option(name)->transform(CLI::IsMember(words, CLI::ignore_case)));
+}
+
+}  // namespace mondex::cli

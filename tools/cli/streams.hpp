@@ -1,0 +1,33 @@
+// The files that a command reads and writes, any of which may be given as `-`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace mondex::cli {
+
+class Streams {
+ public:
+  /// `file` is looked at only by `prepare`, after the flags have been read.
+  void add_input(const char* flag, const std::string& file);
+  void add_output(const char* flag, const std::string& file);
+
+  /// Throws BadInput if two things would share a standard stream, or if an
+  /// output cannot be written, so that the user learns it before a long search.
+  /// If an output is `-`, all other printing goes to standard error from now.
+  void prepare(bool json) const;
+
+ private:
+  struct Use {
+    const char* flag;
+    const std::string* file;
+  };
+
+  static std::vector<std::string> flags_given_a_dash(
+      const std::vector<Use>& uses);
+
+  std::vector<Use> inputs_;
+  std::vector<Use> outputs_;
+};
+
+}  // namespace mondex::cli
