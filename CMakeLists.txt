@@ -38,7 +38,7 @@ if(MONDEX_TOOLS)
   find_package(rapidcheck CONFIG REQUIRED)
   find_package(Threads REQUIRED)
   pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
-    libpcsclite libsodium libutf8proc sqlite3)
+    icu-uc libpcsclite libsodium sqlite3)
   pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
 
   add_subdirectory(spec)

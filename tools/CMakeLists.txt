@@ -12,6 +12,7 @@ endfunction()
 tools_library(mondex_formats
   io/file.cpp
   io/text_file.cpp
+  io/unicode.cpp
   report/page.cpp
   report/replay_json.cpp
   report/replay_text.cpp)

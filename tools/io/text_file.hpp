@@ -1,4 +1,4 @@
-// Text files, as people really save them.
+// Reads and writes the text files that the user names.
 #pragma once
 
 #include <cstddef>
@@ -18,12 +18,10 @@ std::string input_name(const std::filesystem::path& path);
 /// now on goes to standard error.
 void reserve_standard_output();
 
-/// Reads UTF-8, or UTF-16 with a byte-order mark, with any line ends. Returns
-/// composed UTF-8 with LF, plain spaces and no invisible characters. Throws
-/// BadInput.
+/// Returns the text in the form that `decode_text` gives. Throws BadInput.
 std::string read_text(const std::filesystem::path& path, std::size_t max_bytes);
 
-/// Throws BadInput.
+/// Replaces the file if it exists. Throws BadInput.
 void write_text(const std::filesystem::path& path, std::string_view text);
 
 /// Throws BadInput now, rather than after a long search, if `write_text` would.
