@@ -36,9 +36,11 @@ if(MONDEX_TOOLS)
   find_package(nlohmann_json CONFIG REQUIRED)
   find_package(PkgConfig REQUIRED)
   find_package(rapidcheck CONFIG REQUIRED)
+  find_package(SQLite3 REQUIRED)
+  find_package(SQLiteCpp CONFIG REQUIRED)
   find_package(Threads REQUIRED)
   pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
-    icu-uc libpcsclite libsodium sqlite3)
+    icu-uc libpcsclite libsodium)
   pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
 
   add_subdirectory(spec)

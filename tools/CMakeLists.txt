@@ -24,7 +24,6 @@ tools_library(mondex_tools
   card/card_file.cpp
   card/key.cpp
   conformance/runner.cpp
-  issuer/database.cpp
   issuer/issuer.cpp
   transport/link.cpp
   transport/pcsc.cpp
@@ -32,7 +31,7 @@ tools_library(mondex_tools
   transport/socket.cpp)
 target_link_libraries(mondex_tools
   PUBLIC mondex_formats
-  PRIVATE PkgConfig::libraries Threads::Threads)
+  PRIVATE PkgConfig::libraries SQLiteCpp Threads::Threads)
 
 tools_library(mondex_commands
   cli/commands/card_apdu.cpp

@@ -1,10 +1,14 @@
 // A scheme's issuer: its key, the cards that it has made, and their archives.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "tools/card/card_file.hpp"
-#include "tools/issuer/database.hpp"
+
+namespace SQLite {
+class Database;
+}
 
 namespace mondex::card {
 
@@ -15,6 +19,7 @@ class Issuer {
   static void init(const io::Path& path, std::uint64_t scheme, const Key& key);
 
   explicit Issuer(const io::Path& path);
+  ~Issuer();
 
   [[nodiscard]] std::uint64_t scheme() const { return scheme_; }
   [[nodiscard]] const Key& key() const { return key_; }
@@ -23,21 +28,23 @@ class Issuer {
   Native::Name issue(const io::Path& card, std::optional<Native::Name> name,
                      Native::Value balance, const Limits<>& limits);
 
-  /// The cards, with the balances and limits that they were issued with.
+  /// Lists the cards, with the balances and limits that they were issued with.
   std::vector<Purse<>> cards();
 
-  /// Returns once the records are on the disk. One that is there already stays.
+  /// Returns once the records are on the disk. A record that has been archived
+  /// before is not stored twice.
   void archive(Native::Name n, const Log<>& records);
-  /// Each record, as the result that brought it.
+  /// Returns each archived record as the `result` message that carried it.
   std::vector<Message<>> archived();
 
  private:
-  template <class T>
-  T number(const std::string& text) const;
+  void check_format();
+  void read_scheme();
   Native::Name unused_name();
+  void record_card(const Terms& terms);
 
   io::Path path_;
-  Database db_;
+  std::unique_ptr<SQLite::Database> db_;
   std::uint64_t scheme_ = 0;
   Key key_;
 };
