@@ -23,6 +23,7 @@ target_link_libraries(mondex_formats
 tools_library(mondex_tools
   card/card_file.cpp
   card/key.cpp
+  conformance/junit.cpp
   conformance/runner.cpp
   issuer/issuer.cpp
   transport/link.cpp
@@ -31,7 +32,7 @@ tools_library(mondex_tools
   transport/socket.cpp)
 target_link_libraries(mondex_tools
   PUBLIC mondex_formats
-  PRIVATE PkgConfig::libraries SQLiteCpp Threads::Threads)
+  PRIVATE PkgConfig::libraries pugixml::pugixml SQLiteCpp Threads::Threads)
 
 tools_library(mondex_commands
   cli/commands/card_apdu.cpp

@@ -7,6 +7,7 @@
 #include "tools/card/card_file.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/common_flags.hpp"
+#include "tools/conformance/junit.hpp"
 #include "tools/conformance/runner.hpp"
 #include "tools/io/text_file.hpp"
 #include "world/card/apdus.hpp"
@@ -88,44 +89,6 @@ Json vectors_of(const Suite& suite) {
   return {{"version", kWireVersion}, {"card", card}, {"tests", tests}};
 }
 
-std::string xml_text(std::string_view text) {
-  std::string safe;
-  for (const char c : text) {
-    const bool markup = c == '<' || c == '>' || c == '&' || c == '"';
-    const bool printable = c == '\n' || (c >= ' ' && c < 0x7F);
-    safe += markup ? fmt::format("&#{};", int{c})
-                   : std::string(1, printable ? c : '?');
-  }
-  return safe;
-}
-
-std::size_t count(const Results& results, Verdict verdict) {
-  return static_cast<std::size_t>(
-      std::ranges::count(results, verdict, &TestResult::verdict));
-}
-
-std::string junit_of(const Suite& suite, const Results& results) {
-  std::string xml = fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"mondex "
-      "conform\" "
-      "tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n",
-      suite.size(), count(results, Verdict::violated),
-      count(results, Verdict::inconclusive), suite.size() - results.size());
-  for (std::size_t i = 0; i < suite.size(); ++i) {
-    std::string body = i < results.size() ? "" : "<skipped/>";
-    if (i < results.size() && results[i].verdict != Verdict::holds) {
-      body = fmt::format(
-          "<{0} message=\"{1}\">{2}</{0}>",
-          results[i].verdict == Verdict::violated ? "failure" : "error",
-          xml_text(results[i].difference), xml_text(results[i].scenario));
-    }
-    xml += fmt::format(
-        "  <testcase classname=\"conform\" name=\"{}\">{}</testcase>\n",
-        xml_text(suite[i].name), body);
-  }
-  return xml + "</testsuite>\n";
-}
-
 Exit report_results(const Suite& suite, const Results& results, bool json) {
   Verdict verdict = Verdict::holds;
   std::size_t goals = 0;
@@ -146,7 +109,7 @@ Exit report_results(const Suite& suite, const Results& results, bool json) {
                         {"difference", difference},
                         {"scenario", scenario}});
   }
-  const std::size_t passed = count(results, Verdict::holds);
+  const std::size_t passed = results.size() - failures.size();
   if (json) {
     print_json({{"verdict", word(verdict)},
                 {"tests", suite.size()},
@@ -180,7 +143,7 @@ Exit ConformCommand::run() const {
   }
   const Results results =
       card::run_suite(suite, card, reset, card::Duration(timeout));
-  if (!junit.empty()) io::write_text(junit, junit_of(suite, results));
+  if (!junit.empty()) io::write_text(junit, card::junit_xml(suite, results));
   return report_results(suite, results, json);
 }
 
