@@ -17,8 +17,9 @@ namespace {
 
 using world::BadInput;
 
-// Each half has a header and a slot, and a disk block to itself, so that a torn
-// block takes only one of each.
+// A card file has two halves, each with a copy of the header and one slot of
+// the card's storage. Each half is a disk block of its own, so a block that is
+// torn by a power cut damages only one header and one slot.
 constexpr off_t kHalfSize = 4096;
 constexpr std::array<std::uint8_t, 7> kMagic{'M', 'O', 'N', 'D', 'E', 'X', 0};
 constexpr std::uint8_t kFileVersion = 1;
@@ -107,7 +108,8 @@ void CardFile::read_key() {
                             : " is not a card file"));
 }
 
-// Or a later tear of the other half would take the last copy of the key.
+// Mends a damaged header at once, because the other half then holds the only
+// copy of the key, and the next write may tear it.
 bool CardFile::mend_headers() {
   for (const unsigned half : {0U, 1U}) {
     std::array<std::uint8_t, kHeaderSize> found{};
@@ -137,7 +139,8 @@ bool CardFile::note(bool succeeded) {
   return succeeded;
 }
 
-// What a short file lacks reads as zeros, and so as damage.
+// Bytes beyond the end of a short file read as zeros, which fail the checks on
+// headers and slots as any other damage does.
 bool CardFile::read_at(off_t offset, std::span<std::uint8_t> bytes) {
   std::ranges::fill(bytes, 0);
   return note(pread(file_.get(), bytes.data(), bytes.size(), offset) >= 0);
@@ -145,13 +148,15 @@ bool CardFile::read_at(off_t offset, std::span<std::uint8_t> bytes) {
 
 bool CardFile::sync() {
   synced_ = note(fdatasync(file_.get()) == 0);
-  // Linux reports the failure once, and keeps the pages as if they were saved.
+  // Linux reports a failed sync only once, and then treats the cached pages as
+  // saved. Dropping them makes the next read see what the disk really holds.
   if (!synced_) posix_fadvise(file_.get(), 0, 0, POSIX_FADV_DONTNEED);
   return synced_;
 }
 
 // A writer that was killed, or whose sync failed, leaves bytes in the cache
-// that the disk lacks. No reply may rest on those.
+// that the disk lacks. A reply must not depend on bytes that a power cut could
+// still undo, so the file is synced before it is read.
 bool CardFile::read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) {
   return (synced_ || sync()) &&
          read_at(slot * kHalfSize + off_t{kHeaderSize}, bytes);
@@ -164,9 +169,11 @@ bool CardFile::write(unsigned slot,
   synced_ = false;
   Half half = header(key_);
   half.put(Bytes(bytes).first(torn() ? tear_.bytes : kSlotSize));
-  // To write part of a block the system must read it, and it may be bad.
+  // The whole block is written, because to write only part of it the system
+  // would first read it, and that fails if the block has gone bad.
   if (!torn()) half.size = kHalfSize;
-  errno = ENOSPC;  // a short write sets none
+  // A short write sets no error number, and a full disk is its usual cause.
+  errno = ENOSPC;
   const ssize_t count =
       pwrite(file_.get(), half.data.data(), half.size, slot * kHalfSize);
   return note(count == half.size) && sync() && !torn();

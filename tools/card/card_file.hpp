@@ -12,6 +12,7 @@
 
 namespace mondex::card {
 
+/// What a new card is issued with.
 struct Terms {
   std::uint64_t scheme = 0;
   Native::Name name = 0;
@@ -19,10 +20,10 @@ struct Terms {
   Limits<> limits{UINT64_MAX, UINT32_MAX, kLogSlots};
 };
 
-/// Cuts the power in the middle of a write.
+/// A simulated power cut in the middle of a write.
 struct Tear {
-  std::uint64_t write = 0;            ///< which one, from 1; 0 for none
-  std::size_t bytes = kSlotSize / 2;  ///< how much of the slot is written
+  std::uint64_t write = 0;            ///< Writes count from 1. With 0, none is cut.
+  std::size_t bytes = kSlotSize / 2;  ///< This much of the slot is written.
 };
 
 class CardFile final : Storage {
@@ -38,7 +39,7 @@ class CardFile final : Storage {
   static void create(const io::Path& empty, const io::Path& name,
                      const Key& key, const Terms& terms);
 
-  /// Nothing, if the card has been torn.
+  /// Returns the response, or nothing if the power has been cut.
   std::optional<Apdu> transmit(Bytes command);
   void reset() { (void)card_.power_up(); }
 
@@ -46,7 +47,7 @@ class CardFile final : Storage {
   [[nodiscard]] bool torn() const {
     return tear_.write != 0 && writes_ >= tear_.write;
   }
-  /// The system's reason for the last failure to read or write.
+  /// Gives the system's reason for the last failure to read or write.
   [[nodiscard]] std::string fault() const;
 
  private:

@@ -1,4 +1,5 @@
-// A scheme's key, as the simulator's MAC: HMAC-SHA-256, cut to 16 bytes.
+// A scheme's secret key. Simulated cards authenticate their messages and their
+// storage with it, using HMAC-SHA-256 cut to 16 bytes.
 #pragma once
 
 #include <string_view>
@@ -22,7 +23,7 @@ class Key final : public Mac {
   Secret secret_;
 };
 
-/// Allows spaces and colons between bytes. Throws BadInput.
+/// Reads hexadecimal, with any spaces or colons between bytes. Throws BadInput.
 std::vector<std::uint8_t> from_hex(std::string_view text);
 
 }  // namespace mondex::card

@@ -6,7 +6,8 @@
 namespace mondex::cli {
 
 /// While it exists, a search on this budget shows its progress on a terminal,
-/// and Ctrl-C stops it cleanly. Another, a second or more later, kills it.
+/// and Ctrl-C stops it cleanly. A second Ctrl-C, at least a second later, kills
+/// the process.
 class ProgressWatch {
  public:
   ProgressWatch();
@@ -15,7 +16,7 @@ class ProgressWatch {
   ProgressWatch(const ProgressWatch&) = delete;
   ProgressWatch& operator=(const ProgressWatch&) = delete;
 
-  /// Set by Ctrl-C.
+  /// Returns the flag that Ctrl-C sets.
   static const std::atomic<bool>* interrupted();
 };
 

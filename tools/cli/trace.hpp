@@ -1,4 +1,4 @@
-// How a command hands over a run that breaks the purse.
+// Saves a run that breaks the purse, and tells the user how to see it again.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ namespace mondex::cli {
 struct Trace {
   world::Replay replay;
   std::string file;
-  std::string command;  ///< replays the file
+  std::string command;  ///< This shell command replays the file.
 
   /// Saves the run as `file`, or as a new temporary file if that is empty.
   static Trace save(const world::Scenario& run, const std::string& variant,

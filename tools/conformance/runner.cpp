@@ -86,7 +86,7 @@ void compare(const props::ConformanceTest& test, Link& link,
 std::vector<TestResult> run_suite(
     const std::vector<props::ConformanceTest>& suite,
     const std::string& address, const std::string& reset, Duration timeout) {
-  // What it prints goes to stderr, to keep stdout for the report.
+  // The reset command prints to stderr, which keeps stdout for the report.
   const std::string script = "exec >&2\n" + reset;
   std::vector<TestResult> results;
   for (const props::ConformanceTest& test : suite) {

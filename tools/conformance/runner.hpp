@@ -10,7 +10,8 @@ namespace mondex::card {
 struct TestResult {
   world::Verdict verdict = world::Verdict::holds;
   std::string difference;
-  std::string scenario;  ///< up to the difference, with the APDUs as comments
+  /// The steps up to the difference, with their APDUs as comments.
+  std::string scenario;
 };
 
 /// Runs the shell command `reset` before each test. It stops after a test in

@@ -39,7 +39,7 @@ Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
 NewFile::NewFile(Path name) : name_(std::move(name)) {
   struct stat found{};
   if (lstat(name_.c_str(), &found) == 0) fail("create", name_, EEXIST);
-  // Absolute, so that SQLite cannot take it for a URI.
+  // The path is made absolute so that SQLite cannot take it for a URI.
   std::string draft =
       std::filesystem::absolute(name_).string() + ".draft-XXXXXX";
   if (Descriptor(mkstemp(draft.data())).get() < 0) fail("create", name_, errno);
@@ -53,7 +53,8 @@ NewFile::~NewFile() {
 void NewFile::publish() {
   if (renameat2(AT_FDCWD, draft_.c_str(), AT_FDCWD, name_.c_str(),
                 RENAME_NOREPLACE) != 0) {
-    // NFS lacks that flag. A link never replaces a file either.
+    // NFS does not support RENAME_NOREPLACE. Making a hard link does the same
+    // job there, because it too fails if the name is taken.
     if (errno != EINVAL || link(draft_.c_str(), name_.c_str()) != 0)
       fail("create", name_, errno);
     unlink(draft_.c_str());

@@ -1,4 +1,5 @@
-// Files that must not be lost, seen by others or overwritten.
+// Helpers for cards and databases, which hold keys and money. Such a file must
+// not be left half made, be readable by others, or replace another.
 #pragma once
 
 #include <filesystem>
@@ -11,6 +12,7 @@ using Path = std::filesystem::path;
 /// Throws BadInput: "cannot <verb> <path>: <the system's reason>".
 [[noreturn]] void fail(std::string_view verb, const Path& path, int error);
 
+/// Owns a file descriptor, and closes it.
 class Descriptor {
  public:
   /// Moves `fd` clear of the standard streams. If one of those is closed, what
@@ -37,7 +39,7 @@ class NewFile {
   NewFile& operator=(const NewFile&) = delete;
 
   [[nodiscard]] const Path& draft() const { return draft_; }
-  /// Throws BadInput if the name has been taken meanwhile.
+  /// Gives the draft its name. Throws BadInput if that has been taken meanwhile.
   void publish();
 
  private:

@@ -60,7 +60,7 @@ std::string page(const std::string& title, const Json& findings,
   std::string html(kTemplate.substr(0, slot));
   for (const char c :
        data.dump(-1, ' ', false, Json::error_handler_t::replace)) {
-    // Without a < nothing in the data can end its script element.
+    // With every < escaped, nothing in the data can end its script element.
     html += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
   }
   return html.append(kTemplate.substr(slot + kSlot.size()));

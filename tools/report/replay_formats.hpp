@@ -17,8 +17,8 @@ void write_mermaid(std::ostream& out, const world::Replay& replay);
 Json to_json(const world::Replay& replay);
 Json to_json(const world::Labels& labels, const Purse<>& purse);
 
-/// An arrow of a sequence diagram. Lane 0 is the terminal's, a name is its own
-/// lane, and the issuer's comes last.
+/// An arrow of a sequence diagram. Lane 0 is the terminal's, the purse named n
+/// has lane n, and the issuer's lane comes last.
 struct Arrow {
   std::size_t from = 0;
   std::size_t to = 0;
@@ -26,12 +26,12 @@ struct Arrow {
 };
 
 std::vector<std::string> lanes(const world::Replay& replay);
-/// The command, then the reply if there is one.
+/// Returns an arrow for the command, and one for the reply if there is one.
 std::vector<Arrow> arrows(const world::Replay& replay,
                           const world::Scene& scene);
-/// What changed or why it was refused.
+/// Says what the step changed, or why it was refused.
 std::string outcome(const world::Scene& scene);
-/// A line for each fault of the scene, and one if value appears or vanishes.
+/// Returns a line for each fault, and one more if value appears or vanishes.
 std::vector<std::string> alarms(const world::Scene& scene);
 
 }  // namespace mondex::formats

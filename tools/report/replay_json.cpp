@@ -44,7 +44,7 @@ Json itf(const Labels& labels, const Purse<>& purse) {
           {"log", log}};
 }
 
-/// What the step put into the ether: a set of one message, or of none.
+/// Returns the set of messages that the step sent, which has one or none.
 Json itf_sent(const Labels& labels, const Scene& scene) {
   Json set = Json::array();
   const Message<>& m = scene.sent;
@@ -63,7 +63,7 @@ Json itf_sent(const Labels& labels, const Scene& scene) {
   return {{"#set", set}};
 }
 
-/// All of a state but its purses.
+/// Returns an ITF state without its purses, which `write_state` adds.
 Json itf_step(const Labels& labels, std::size_t index, const Scene& scene) {
   Json meta{{"index", index}};
   if (!scene.faults.empty()) meta["violations"] = scene.faults;
@@ -77,8 +77,8 @@ Json itf_step(const Labels& labels, std::size_t index, const Scene& scene) {
           {"lost", bigint(scene.totals.lost)}};
 }
 
-/// Every state repeats every purse and a step changes one, so each is kept as
-/// text.
+/// Every ITF state repeats every purse, but a step changes at most one. So each
+/// purse is kept as JSON text, and is written out again only when it changes.
 using PurseTexts = std::map<Native::Name, std::string>;
 
 std::string itf_entry(const Labels& labels, Native::Name n,
@@ -89,7 +89,8 @@ std::string itf_entry(const Labels& labels, Native::Name n,
 void write_state(std::ostream& out, const Json& step,
                  const PurseTexts& purses) {
   std::string text = step.dump();
-  text.pop_back();  // reopens the object
+  // Dropping the closing brace lets the purses be added as one more key.
+  text.pop_back();
   text += R"(,"purses":{"#map":[)";
   const char* separator = "";
   for (const auto& [n, entry] : purses) {
@@ -115,7 +116,8 @@ void write_itf(std::ostream& out, const Replay& replay) {
   }
   const Json meta{{"format", "ITF"},
                   {"status", replay.faults().empty() ? "ok" : "violation"}};
-  // One state at a time, since a long run would not fit in memory as a tree.
+  // States are written one at a time, since a long run would not fit in memory
+  // as one JSON tree.
   out << "{\"#meta\":" << meta << ",\"vars\":" << vars << ",\"states\":[\n";
   write_state(out, first, purses);
   std::size_t index = 0;

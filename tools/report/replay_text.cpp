@@ -18,7 +18,7 @@ bool by_issuer(const Scene& scene) {
   return scene.step.op == Op::archive || scene.step.op == Op::authorise;
 }
 
-/// Rows whose columns of totals are wide enough for a whole run.
+/// Prints rows whose columns are wide enough for every total in the run.
 class Table {
  public:
   Table(std::ostream& out, const Replay& replay) : out_(out) {

@@ -15,14 +15,14 @@ class Link {
  public:
   virtual ~Link() = default;
 
-  /// These two throw Gone.
+  /// `send` and `receive` throw Gone if the card has been taken away.
   virtual void send(Bytes command) = 0;
-  /// Nothing, if no reply came in time. It may still come later.
+  /// Returns nothing if no reply came in time. It may still come later.
   virtual std::optional<Frame> receive() = 0;
-  /// More about the last failure of the card's storage, if anything is known.
+  /// Says why the card's storage last failed, if the link can know that.
   [[nodiscard]] virtual std::string fault() const { return {}; }
 
-  /// Throws Gone if no reply comes in time.
+  /// Sends a command and returns its reply. Throws Gone if none comes in time.
   Frame exchange(Bytes command);
 };
 
@@ -31,7 +31,8 @@ class Link {
 /// name. Throws BadInput, or Refused if the card stays in use.
 std::unique_ptr<Link> open_link(const std::string& address, Duration timeout);
 
-/// The same for two ways of writing one address.
+/// Gives the same text for two ways of writing one address, such as two paths
+/// to one file.
 std::string canonical_address(const std::string& address);
 
 std::unique_ptr<Link> open_reader(const std::string& reader, Duration timeout);

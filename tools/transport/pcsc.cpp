@@ -39,7 +39,8 @@ class Session {
       throw world::Refused(reader + " is in use by another process");
     }
     check(result, "connect to " + reader);
-    // A card with other applications needs this. Ours does not mind.
+    // A card with several applications needs the purse to be selected first.
+    // A card with only the purse accepts the command too.
     transmit(select_command().bytes());
   }
 
@@ -108,7 +109,7 @@ class ReaderLink final : public Link {
   std::optional<Frame> receive() override { return next_reply(); }
 
  private:
-  /// Runs the job after those before it.
+  /// Runs the job on a new thread, once the earlier jobs have finished.
   void start(std::function<Frame(Session&)> job) {
     std::packaged_task<Frame(Session&)> task(std::move(job));
     const auto before =

@@ -6,8 +6,8 @@
 
 namespace mondex::card {
 
-/// Returns when the other end leaves or is idle for that long (if that is not
-/// negative), or when the card is torn.
+/// Returns when the other end leaves or is silent for `idle`, or when the
+/// card's power is cut. A negative `idle` is no limit.
 void serve(CardFile& card, Socket& socket, Duration idle);
 
 }  // namespace mondex::card

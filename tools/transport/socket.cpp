@@ -61,7 +61,8 @@ Socket Socket::connect(std::uint16_t port, Duration timeout) {
   return Socket(std::move(socket));
 }
 
-// In one call, or the second part would wait for a delayed acknowledgement.
+// The length and the payload go in one call. If they were sent apart, the
+// payload could wait for TCP to acknowledge the length, which it delays.
 void Socket::send(Bytes payload) {
   Frame frame(2);
   put_number(frame, payload.size());

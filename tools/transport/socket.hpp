@@ -16,7 +16,7 @@ namespace mondex::card {
 using Frame = std::vector<std::uint8_t>;
 using Duration = std::chrono::duration<double>;
 
-/// The other end has gone, for good.
+/// Thrown when the other end has gone and no more replies can come.
 class Gone : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -28,9 +28,9 @@ class Socket {
   /// Throws BadInput if nothing listens there.
   static Socket connect(std::uint16_t port, Duration timeout);
 
-  /// These throw Gone.
+  /// `send` and `receive` throw Gone if the connection has closed.
   void send(Bytes payload);
-  /// Nothing, if no whole frame came in time. A negative time is no limit.
+  /// Returns nothing if no whole frame came in time. A negative time means no limit.
   std::optional<Frame> receive(Duration timeout);
 
  private:

@@ -42,7 +42,7 @@ namespace {
 using card::Duration;
 
 constexpr std::uint16_t kVpcdPort = 35963;
-/// One terminal has the card at a time, so a silent one must not keep it.
+/// Only one terminal has the card at a time, so a silent one is dropped.
 constexpr Duration kIdleLimit{60};
 
 void announce(bool json, const char* what, std::uint16_t port) {

@@ -69,7 +69,7 @@ Exit ReplayCommand::run() const {
     fmt::print("\n{}: {}\n", word(replay.verdict()), summary(replay));
     return exit_status(replay.verdict());
   }
-  // The output is likely going to a file, where nobody would see the cause.
+  // These formats usually go to a file, so the cause is told on stderr too.
   if (!json && replay.verdict() == world::Verdict::violated) {
     fmt::print(stderr, "violated: {}\n", summary(replay));
   }
