@@ -22,7 +22,7 @@ struct Terms {
 
 /// A simulated power cut in the middle of a write.
 struct Tear {
-  std::uint64_t write = 0;            ///< Writes count from 1. With 0, none is cut.
+  std::uint64_t write = 0;  ///< Writes count from 1. With 0, none is cut.
   std::size_t bytes = kSlotSize / 2;  ///< This much of the slot is written.
 };
 

@@ -39,7 +39,8 @@ class NewFile {
   NewFile& operator=(const NewFile&) = delete;
 
   [[nodiscard]] const Path& draft() const { return draft_; }
-  /// Gives the draft its name. Throws BadInput if that has been taken meanwhile.
+  /// Gives the draft its name. Throws BadInput if that has been taken
+  /// meanwhile.
   void publish();
 
  private:

@@ -40,7 +40,7 @@ function showVerdict({ verdict, summary, variant, assumes, ...engines }) {
   document.body.append(make("p", "assumes", `Assumes: ${assumes}.`));
 }
 
-// Obligations.
+// This part draws the table of proof obligations.
 
 const SIGNS = { holds: "✓", violated: "✗", inconclusive: "?" };
 
@@ -80,7 +80,7 @@ function showProof({ obligations }) {
     ...levels, ...stories);
 }
 
-// Coverage.
+// This part draws what the fuzzer covered.
 
 function bars(title, entries, top, format) {
   return make("div", "", make("p", "", title), make("table", "coverage",
@@ -110,12 +110,12 @@ function showCoverage(explore, fuzz) {
     shares("reached a deep state", true), shares("met a refusal", false)));
 }
 
-// Runs. Position 0 is the start, and position n is after the nth step.
+// This part draws runs. Position 0 is the start, and n is after the nth step.
 
 // A long run is drawn this many steps at a time.
 const WINDOW = 200;
 
-// The terminal's lane, and those that some arrow reaches.
+// Only the terminal's lane and those that some arrow reaches are drawn.
 function busyLanes(run) {
   const ends = run.steps.map(step => step.arrows[0].to);
   return [...new Set([0, ...ends])].sort((a, b) => a - b);

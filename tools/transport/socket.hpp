@@ -30,7 +30,8 @@ class Socket {
 
   /// `send` and `receive` throw Gone if the connection has closed.
   void send(Bytes payload);
-  /// Returns nothing if no whole frame came in time. A negative time means no limit.
+  /// Returns nothing if no whole frame came in time. A negative time means no
+  /// limit.
   std::optional<Frame> receive(Duration timeout);
 
  private:
