@@ -9,8 +9,8 @@ namespace mondex::cli {
 
 struct MenuEntry {
   /// The words that the user types. A group comes before its commands.
-  const char* name;
-  const char* help;
+  const char* name = "";
+  const char* help = "";
   /// Null for a group of commands, such as `issuer`.
   CommandPtr (*make)() = nullptr;
 };

@@ -7,7 +7,7 @@
 namespace mondex::cli {
 namespace {
 
-const std::string& not_empty(const std::string& name) {
+std::string not_empty(const std::string& name) {
   if (name.empty()) throw world::BadInput("the name is empty");
   return name;
 }

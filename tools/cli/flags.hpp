@@ -47,7 +47,7 @@ class Flag {
 
 /// Reads a decimal number, whatever zeros it begins with. Throws BadInput.
 template <class T>
-T decimal(std::string_view text, T min, T max) {
+T decimal(const std::string& text, T min, T max) {
   T value{};
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, value);

@@ -34,6 +34,7 @@ UChar32 take_character(std::string_view& text) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::size_t size = 0;
   UChar32 c = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): that is inside ICU's macro.
   U8_NEXT(bytes, size, text.size(), c);
   text.remove_prefix(size);
   return c;
@@ -67,7 +68,7 @@ std::string with_plain_layout(std::string_view text, const std::string& name) {
   int marks = 0;
   while (!text.empty()) {
     if (text.starts_with("\r\n")) text.remove_prefix(1);
-    const char* start = text.data();
+    const std::string_view before = text;
     const UChar32 c = take_character(text);
     marks = is_mark(c) || is_invisible(c) ? marks + 1 : 0;
     if (const char* cause = objection(c, marks)) {
@@ -79,7 +80,7 @@ std::string with_plain_layout(std::string_view text, const std::string& name) {
     } else if (is_space(c)) {
       plain += ' ';
     } else if (!is_invisible(c)) {
-      plain.append(start, text.data());
+      plain += before.substr(0, before.size() - text.size());
     }
   }
   return plain;
