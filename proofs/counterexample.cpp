@@ -70,17 +70,16 @@ void Counterexample::bare_purse(const std::string& heading, const Name& n,
                   idle ? "" : " " + text(purse.payment)));
 }
 
-void Counterexample::facts(const std::string& heading, const AnyPayment& p,
-                           const spec::Heard<Symbolic>& sent,
-                           const spec::Standing<Symbolic>& in) {
+void Counterexample::facts(
+    const std::string& heading, const AnyPayment& p,
+    const std::vector<std::pair<Bool, std::string>>& sent,
+    const spec::Standing<Symbolic>& in) {
   std::string list;
   const auto note = [&](Bool fact, const char* words) {
     if (solution_.holds(fact))
       list += (list.empty() ? "" : ", ") + std::string(words);
   };
-  note(sent.req, "req sent");
-  note(sent.val, "val sent");
-  note(sent.ack, "ack sent");
+  for (const auto& [fact, words] : sent) note(fact, words.c_str());
   note(in.from_logs, "logged by its payer");
   note(in.to_logs, "logged by its payee");
   note(in.in_transit(), "in transit");
@@ -104,8 +103,9 @@ void Counterexample::step(const spec::Step<Symbolic>& step,
   value.op = step.op;
   const spec::Effect<> outcome = evaluate(solution_, effect);
   meet(value.actor);
-  if (spec::is_start(step.op)) meet(value.start.other);
-  if (step.op == spec::Op::clear) meet(value.clear.name);
+  const spec::Takes takes = labels_.table()[step.op].takes;
+  if (takes == spec::Takes::start) meet(value.start.other);
+  if (takes == spec::Takes::clear) meet(value.clear.name);
   meet(value.payment);
   meet(value.clear.code);
   meet(outcome.sent.payment);
@@ -125,33 +125,54 @@ void Counterexample::totals(const std::string& heading,
                            solution_.decimal(totals.lost)));
 }
 
-std::vector<std::string> tell_step(const Solution& solution,
-                                   const spec::Step<Symbolic>& step,
-                                   const spec::Effect<Symbolic>& effect,
-                                   const Name& n, const AnyPayment& p) {
+Involved Counterexample::involved(const Name& actor, Payments payments,
+                                  Bool claim, const Name& n,
+                                  const AnyPayment& p) const {
+  std::erase_if(payments, [&](const AnyPayment& each) {
+    return solution_.holds(each == AnyPayment{});
+  });
+  if (term::contains(claim.term, p.payer.term)) payments.push_back(p);
+  Names names{actor};
+  if (term::contains(claim.term, n.term)) names.push_back(n);
+  for (const AnyPayment& each : payments) {
+    names.insert(names.end(), {each.payer, each.payee});
+  }
+  return {names, payments};
+}
+
+Involved Counterexample::transition(const spec::Step<Symbolic>& step,
+                                    const spec::Effect<Symbolic>& effect,
+                                    Bool claim, const Name& n,
+                                    const AnyPayment& p) {
   const AnyWorld before;
   const AnyPurse actor = AnyWorld::purse(step.actor);
-  const Counterexample::Names names{step.actor, n, p.payer, p.payee};
-  Counterexample::Payments payments{p};
-  for (const AnyPayment& q :
-       {actor.payment, effect.purse.payment, step.payment}) {
-    if (solution.holds(q != AnyPayment{})) payments.push_back(q);
+  Involved shown =
+      involved(step.actor, {actor.payment, effect.purse.payment, step.payment},
+               claim, n, p);
+  if (solution_.holds(AnyWorld::authentic(step.actor))) {
+    purse("before", actor, true);
   }
-  Counterexample shown(solution);
-  if (solution.holds(AnyWorld::authentic(step.actor))) {
-    shown.purse("before", actor, true);
-  }
-  shown.state("before", before, names, payments);
-  shown.step(step, effect);
+  state("before", before, shown.names, shown.payments);
+  this->step(step, effect);
+  state("after", spec::After(before, step.actor, effect), shown.names,
+        shown.payments);
+  return shown;
+}
+
+void Counterexample::disagreement(const spec::Step<Symbolic>& step,
+                                  const spec::Effect<Symbolic>& effect,
+                                  const Involved& involved) {
+  const AnyWorld before;
   const spec::After after(before, step.actor, effect);
-  shown.state("after", after, names, payments);
-  const spec::IntermediateRun run(before, after, step);
-  const Bool agrees = all(run.agrees_on(step.actor), run.agrees_on(p));
-  if (solution.holds(all(effect.accepted(), !agrees))) {
-    shown.say("but", "the intermediate machine gives");
-    shown.bare_state("but", run.expected(), {step.actor}, payments);
+  const spec::IntermediateRun run(before, after, step,
+                                  labels_.table()[step.op]);
+  Bool agrees = run.agrees_on(step.actor);
+  for (const AnyPayment& p : involved.payments) {
+    agrees = all(agrees, run.agrees_on(p));
   }
-  return shown.lines();
+  if (solution_.holds(any(!effect.accepted(), agrees))) return;
+  say("but", "the intermediate machine gives");
+  bare_state("but", run.expected(), {step.actor}, involved.payments);
 }
 
 }  // namespace mondex::proofs

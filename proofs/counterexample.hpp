@@ -1,4 +1,4 @@
-// Tells a solution of a failed obligation in the protocol's words.
+// Tells Z3's counterexample to an obligation in the protocol's words.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 
 namespace mondex::proofs {
 
-/// The native record that a symbolic one is in a solution.
+/// The native record that a solution gives for a symbolic one.
 template <template <class> class Record>
 Record<Native> evaluate(const Solution& solution,
                         const Record<Symbolic>& symbolic) {
@@ -23,12 +23,20 @@ Record<Native> evaluate(const Solution& solution,
   return record;
 }
 
+/// The names and payments that play a part in a counterexample.
+struct Involved {
+  std::vector<Name> names;
+  std::vector<AnyPayment> payments;
+};
+
 class Counterexample {
  public:
   using Names = std::vector<Name>;
   using Payments = std::vector<AnyPayment>;
 
-  explicit Counterexample(const Solution& solution) : solution_(solution) {}
+  explicit Counterexample(const Solution& solution,
+                          const spec::Table& table = {})
+      : solution_(solution), labels_(table) {}
 
   [[nodiscard]] const std::vector<std::string>& lines() const { return lines_; }
 
@@ -39,6 +47,19 @@ class Counterexample {
             const spec::Effect<Symbolic>& effect);
   void totals(const std::string& heading,
               const spec::abstract::Totals<Int>& totals);
+
+  /// The actor and these payments, the points n and p if the claim speaks of
+  /// them, and the parties to each payment.
+  Involved involved(const Name& actor, Payments payments, Bool claim,
+                    const Name& n, const AnyPayment& p) const;
+  /// A step of the concrete world, with what it concerns before and after.
+  Involved transition(const spec::Step<Symbolic>& step,
+                      const spec::Effect<Symbolic>& effect, Bool claim,
+                      const Name& n, const AnyPayment& p);
+  /// What the intermediate machine makes of the step, if that differs.
+  void disagreement(const spec::Step<Symbolic>& step,
+                    const spec::Effect<Symbolic>& effect,
+                    const Involved& involved);
 
   std::string text(const Name& n);
   std::string text(const AnyPayment& p);
@@ -74,10 +95,16 @@ class Counterexample {
  private:
   void facts(const std::string& heading, const auto& world,
              const AnyPayment& p) {
-    facts(heading, p, spec::heard(world, p), spec::standing(world, p));
+    std::vector<std::pair<Bool, std::string>> sent;
+    for (const auto& [kind, word, sender] : labels_.table().kinds) {
+      if (kind == Kind::result) continue;
+      sent.emplace_back(world.sent(AnyMessage{.kind = kind, .payment = p}),
+                        std::string(word) + " sent");
+    }
+    facts(heading, p, sent, spec::standing(world, p));
   }
   void facts(const std::string& heading, const AnyPayment& p,
-             const spec::Heard<Symbolic>& sent,
+             const std::vector<std::pair<Bool, std::string>>& sent,
              const spec::Standing<Symbolic>& in);
   void record(const std::string& heading, const Name& n, const AnyPayment& p,
               Bool result, Bool archived);
@@ -95,11 +122,5 @@ class Counterexample {
   std::vector<std::string> under_heading_;
   std::vector<std::string> lines_;
 };
-
-/// A concrete step, seen from its actor and from the points n and p.
-std::vector<std::string> tell_step(const Solution& solution,
-                                   const spec::Step<Symbolic>& step,
-                                   const spec::Effect<Symbolic>& effect,
-                                   const Name& n, const AnyPayment& p);
 
 }  // namespace mondex::proofs

@@ -14,6 +14,7 @@
 #include "spec/properties/invariants.hpp"
 #include "world/errors.hpp"
 #include "world/text/names.hpp"
+#include "spec/properties/postconditions.hpp"
 
 namespace mondex::proofs {
 namespace {
@@ -26,21 +27,28 @@ struct Job {
   std::function<void(Theory&)> fill;
 };
 
-std::vector<Job> all_jobs(const Rules<Symbolic>& rules) {
+std::vector<Job> all_jobs(const AnyProtocol& protocol) {
   std::vector<Job> jobs{{"init", initial_state},
                         {"init", intermediate_initial_state}};
   const auto add = [&](auto op, auto fill) {
     jobs.push_back({std::string(world::word(op)),
                     [=](Theory& theory) { fill(theory, op); }});
   };
-  for (const spec::Op op : spec::kOps) {
-    add(op, [&](Theory& t, auto o) { concrete_step(t, rules, o); });
-    if (!spec::is_purse_op(op)) continue;
-    add(op, [&](Theory& t, auto o) { purse_step(t, rules, o); });
+  const auto add_row = [&](const spec::Operation& row, auto fill) {
+    jobs.push_back({std::string(row.word),
+                    [=](Theory& theory) { fill(theory, protocol, row); }});
+  };
+  for (const spec::Operation& row : protocol.table.operations) {
+    add_row(row, concrete_step);
+    if (spec::has_postconditions(row)) add_row(row, purse_step);
+  }
+  // An operation of ours that a variant has removed fails `can-succeed`.
+  for (const spec::Operation& row : spec::kOperations) {
+    if (!protocol.table.has(row.op)) add_row(row, purse_step);
   }
   for (const auto op : spec::intermediate::kOps) add(op, intermediate_step);
   jobs.push_back({"state", any_state});
-  jobs.push_back({"payment", [&](Theory& t) { whole_payment(t, rules); }});
+  jobs.push_back({"payment", [&](Theory& t) { whole_payment(t, protocol); }});
   jobs.push_back({"transfer", atomic_transfer});
   for (const auto op : spec::abstract::kOps) add(op, abstract_step);
   jobs.push_back({"sequence", abstract_sequence});
@@ -96,7 +104,8 @@ std::vector<Obligation> discharge(const Theory& theory,
     if (answer == Answer::sat && !goal.is_witness && !told) {
       Solver teller(hypotheses, options.timeout_seconds);
       const auto solution = teller.small_solution(goal.query());
-      if (solution) obligations.back().explanation = theory.tell(*solution);
+      if (solution)
+        obligations.back().explanation = theory.tell(*solution, goal.formula);
       told = true;
     }
   }
@@ -156,19 +165,14 @@ std::set<std::string> invariant_names() {
   const AnyWorld world;
   std::set<std::string> names;
   const auto note = [&](const char* name, Bool) { names.insert(name); };
-  spec::purse_invariants(world, {}, note);
-  spec::payment_invariants(world, {}, note);
-  spec::record_invariants(world, {}, {}, note);
-  spec::clear_invariants(world, {}, note);
-  spec::intermediate::purse_invariants(AnyIntermediateWorld{}, {}, note);
-  spec::intermediate::payment_invariants(AnyIntermediateWorld{}, {}, note);
+  spec::for_each_invariant(world, Points().all(), note, note);
   return names;
 }
 
-Report prove(const Rules<Symbolic>& rules, const Options& options) {
+Report prove(const AnyProtocol& protocol, const Options& options) {
   const auto start = std::chrono::steady_clock::now();
   validate(options);
-  const std::vector<Job> jobs = all_jobs(rules);
+  const std::vector<Job> jobs = all_jobs(protocol);
   std::vector<std::vector<Obligation>> results(jobs.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {

@@ -6,16 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "proofs/symbolic/domain.hpp"
+#include "spec/protocol.hpp"
 #include "world/verdict.hpp"
 
-namespace mondex {
-template <class D>
-class Rules;
-}
-
 namespace mondex::proofs {
-
-struct Symbolic;
 
 struct Options {
   /// Keeps the obligations whose names contain this; * and ? are wildcards.
@@ -52,9 +47,10 @@ std::set<std::string> invariant_names();
 
 /// Throws BadInput for an unknown invariant, a pattern that matches nothing or
 /// a directory that cannot be written.
-Report prove(const Rules<Symbolic>& rules, const Options& options);
+Report prove(const spec::Protocol<Symbolic>& protocol, const Options& options);
 
-/// A variant on symbols; with no name, the purse that ships. Throws BadInput.
+/// Gives a variant on symbols or, with no name, the purse that ships. Throws
+/// BadInput.
 const Rules<Symbolic>& symbolic_rules(std::string_view variant = {});
 
 }  // namespace mondex::proofs

@@ -6,58 +6,12 @@ namespace {
 constexpr std::uint8_t kIsoCla = 0x00;
 constexpr std::uint8_t kSelect = 0xA4;
 
-/// What an instruction takes and gives.
-struct Shape {
-  Ins ins;
-  std::uint8_t data_size;
-  std::uint8_t reply_size;
-  Purpose purpose;  ///< of its data; 0 if that is unprotected
-};
-
-constexpr std::array<Shape, 11> kShapes{{
-    {Ins::enquire, 0, kEnquirySize},
-    {Ins::start_from, kStartSize, 0},
-    {Ins::start_to, kStartSize, kMessageSize},
-    {Ins::req, kMessageSize, kMessageSize, Purpose::req},
-    {Ins::val, kMessageSize, kMessageSize, Purpose::val},
-    {Ins::ack, kMessageSize, 0, Purpose::ack},
-    {Ins::abort, 0, 0},
-    {Ins::increase, kPermitSize, 0, Purpose::increase},
-    {Ins::resend, 0, kMessageSize},
-    {Ins::read, 4, kResultSize},
-    {Ins::clear, kClearSize, 0, Purpose::clear},
-}};
-
-const Shape* shape_of(std::uint8_t ins) {
-  for (const Shape& shape : kShapes) {
-    if (shape.ins == Ins{ins}) return &shape;
-  }
-  return nullptr;
-}
-
-class HashedCode final : public ClearCode<> {
- public:
-  HashedCode(Bytes code, const Mac& mac) : code_(code), mac_(mac) {}
-
-  [[nodiscard]] bool matches(const Log<>& log) const override {
-    return same_bytes(code_, clear_code(log, mac_));
-  }
-
- private:
-  Bytes code_;
-  const Mac& mac_;
-};
-
-/// Apart, so that its copy of a purse is not on the stack beside a slot.
+/// This is not inlined, so that its copy of a purse is never on the stack
+/// beside a slot.
 [[gnu::noinline]] void make_new(CardState& state, std::uint64_t scheme,
                                 Native::Name name, Native::Value balance,
                                 const Limits<>& limits) {
   state = {0, scheme, new_purse(name, balance, limits)};
-}
-
-Start<> start_in(Bytes data) {
-  Reader in(data);
-  return {in.u64(), in.u64(), in.u32()};
 }
 
 }  // namespace
@@ -92,14 +46,14 @@ struct Card::Command {
     return p2 == 0x00 || p2 == 0x0C ? Sw::ok : Sw::wrong_parameters;
   }
 
-  [[nodiscard]] Sw check(const Shape& shape, const Mac& mac) const {
+  [[nodiscard]] Sw check(const Instruction& shape, const Mac& mac) const {
     if (p1 != 0 || (p2 != 0 && shape.ins != Ins::enquire))
       return Sw::wrong_parameters;
     if (data.size() != shape.data_size) return Sw::wrong_length;
     if (le != 0 && le < shape.reply_size) {
       return static_cast<Sw>(static_cast<int>(Sw::wrong_le) + shape.reply_size);
     }
-    if (shape.purpose == Purpose{}) return Sw::ok;
+    if (!shape.is_protected()) return Sw::ok;
     if (!is_sealed(data, shape.purpose, mac)) return Sw::bad_mac;
     return data[0] == kWireVersion ? Sw::ok : Sw::bad_field;
   }
@@ -138,11 +92,11 @@ Sw Card::dispatch(Bytes bytes, Apdu& response) {
     return command.ins == kSelect ? command.select() : Sw::wrong_instruction;
   }
   if (command.cla != kCla) return Sw::wrong_class;
-  const Shape* shape = shape_of(command.ins);
-  if (shape == nullptr) return Sw::wrong_instruction;
+  const Instruction shape = instruction_of(Ins{command.ins});
+  if (shape.ins == Ins{}) return Sw::wrong_instruction;
 
   Sw status = ready_ ? Sw::ok : power_up();
-  if (status == Sw::ok) status = command.check(*shape, mac_);
+  if (status == Sw::ok) status = command.check(shape, mac_);
   return status == Sw::ok ? execute(command, response) : status;
 }
 
@@ -168,26 +122,7 @@ Sw Card::execute(const Command& command, Apdu& response) {
 }
 
 Reply<> Card::run_rule(Ins ins, Bytes data) {
-  Purse<>& purse = state_.purse;
-  Reader body = body_of(data);
-  switch (ins) {
-    case Ins::start_from: return rules_.start_from(purse, start_in(data));
-    case Ins::start_to: return rules_.start_to(purse, start_in(data));
-    case Ins::req: return rules_.req(purse, body.payment());
-    case Ins::val: return rules_.val(purse, body.payment());
-    case Ins::ack: return rules_.ack(purse, body.payment());
-    case Ins::resend: return rules_.resend(purse);
-    case Ins::read: return rules_.read(purse, Reader(data).u32());
-    case Ins::increase:
-      body.take(12);  // the name and number that check_permit has read
-      return rules_.increase(purse, body.u32());
-    case Ins::clear: {
-      const Native::Name name = body.u64();
-      return rules_.clear(purse, name,
-                          HashedCode(body.take(sizeof(Tag)), mac_));
-    }
-    default: return rules_.abort(purse);
-  }
+  return run_instruction(rules_, state_.purse, ins, data, mac_);
 }
 
 // Without a permit, one APDU could use up every number and so freeze the money.

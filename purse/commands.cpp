@@ -14,9 +14,11 @@ Apdu command(std::array<std::uint8_t, 4> header, Bytes data, bool has_reply) {
   return out;
 }
 
-Apdu command(Ins ins, Bytes data, bool has_reply, std::uint8_t p2 = 0) {
+}  // namespace
+
+Apdu make_command(Ins ins, Bytes data, std::uint8_t p2) {
   return command({kCla, static_cast<std::uint8_t>(ins), 0, p2}, data,
-                 has_reply);
+                 instruction_of(ins).reply_size != 0);
 }
 
 Apdu start_command(Ins ins, const Start<>& start) {
@@ -24,15 +26,13 @@ Apdu start_command(Ins ins, const Start<>& start) {
   data.put(start.other);
   data.put(start.value);
   data.put(start.seq);
-  return command(ins, data.bytes(), ins == Ins::start_to);
+  return make_command(ins, data.bytes());
 }
-
-}  // namespace
 
 Apdu select_command() { return command({0x00, 0xA4, 0x04, 0x0C}, kAid, false); }
 
 Apdu enquire_command(std::uint8_t mark) {
-  return command(Ins::enquire, {}, true, mark);
+  return make_command(Ins::enquire, {}, mark);
 }
 
 Apdu start_from_command(const Start<>& start) {
@@ -43,21 +43,24 @@ Apdu start_to_command(const Start<>& start) {
   return start_command(Ins::start_to, start);
 }
 
-Apdu abort_command() { return command(Ins::abort, {}, false); }
-Apdu resend_command() { return command(Ins::resend, {}, true); }
+Apdu abort_command() { return make_command(Ins::abort); }
+Apdu resend_command() { return make_command(Ins::resend); }
 
 Apdu read_command(Native::Count index) {
   Apdu data;
   data.put(index);
-  return command(Ins::read, data.bytes(), true);
+  return make_command(Ins::read, data.bytes());
 }
 
 Apdu relay_command(Bytes message) {
-  switch (message_in(message).kind) {
-    case Kind::req: return command(Ins::req, message, true);
-    case Kind::val: return command(Ins::val, message, true);
-    default: return command(Ins::ack, message, false);
+  const Purpose purpose = purpose_of(message_in(message).kind);
+  for (const Instruction& each : kInstructions) {
+    if (each.is_protected() && each.purpose == purpose) {
+      return make_command(each.ins, message);
+    }
   }
+  // Any card refuses what is no ack, and changes nothing.
+  return make_command(Ins::ack, message);
 }
 
 Apdu clear_command(Native::Name name, const Log<>& records, const Mac& mac) {
@@ -66,7 +69,7 @@ Apdu clear_command(Native::Name name, const Log<>& records, const Mac& mac) {
   data.put(name);
   data.put(clear_code(records, mac));
   end_sealed(data, mac);
-  return command(Ins::clear, data.bytes(), false);
+  return make_command(Ins::clear, data.bytes());
 }
 
 Apdu increase_command(Native::Name name, Native::Seq current,
@@ -77,7 +80,7 @@ Apdu increase_command(Native::Name name, Native::Seq current,
   data.put(current);
   data.put(amount);
   end_sealed(data, mac);
-  return command(Ins::increase, data.bytes(), false);
+  return make_command(Ins::increase, data.bytes());
 }
 
 Response::Response(Bytes bytes) {
@@ -91,7 +94,7 @@ Message<> message_in(Bytes data) {
   const std::uint8_t version = in.u8();
   const Kind kind{in.u8()};
   const bool result = kind == Kind::result;
-  if (version != kWireVersion || kind == Kind::none || kind > Kind::result ||
+  if (version != kWireVersion || purpose_of(kind) == Purpose{} ||
       data.size() != (result ? kResultSize : kMessageSize)) {
     return {};
   }

@@ -6,6 +6,10 @@
 
 namespace mondex {
 
+/// Any instruction with its data. It has an Le if the instruction has a reply.
+Apdu make_command(Ins ins, Bytes data = {}, std::uint8_t p2 = 0);
+Apdu start_command(Ins ins, const Start<>& start);
+
 // Anyone can make these.
 
 Apdu select_command();

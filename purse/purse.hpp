@@ -5,6 +5,7 @@
 #include <span>
 
 #include "purse/domain.hpp"
+#include "purse/refusals.hpp"
 
 namespace mondex {
 
@@ -88,7 +89,15 @@ struct Start {
   typename D::Seq seq{};  ///< the other purse's sequence number
 };
 
-enum class Kind : std::uint8_t { none, req, val, ack, result };
+/// The kinds of protected message that a purse sends. Each number is the byte
+/// that marks the kind on the wire.
+enum class Kind : std::uint8_t {
+  none = 0,
+  req = 1,
+  val = 2,
+  ack = 3,
+  result = 4,
+};
 
 /// A protected message that a purse sends.
 template <class D = Native>
@@ -107,23 +116,6 @@ class ClearCode {
 
  protected:
   ~ClearCode() = default;
-};
-
-enum class Refusal : std::uint8_t {
-  none,
-  own_name,            ///< a start names the purse itself
-  seq_exhausted,       ///< the sequence number would pass max_seq
-  log_full,            ///< no log slot would be free for this payment
-  insufficient_funds,  ///< the value is above the balance
-  balance_limit,       ///< the balance would pass max_balance
-  unexpected,          ///< the purse's status does not expect this message
-  wrong_payment,       ///< the message is about another payment
-  no_such_record,      ///< a read is past the end of the log
-  wrong_name,          ///< a clear is meant for another purse
-  waiting,             ///< a clear arrived while value is at risk
-  log_empty,           ///< there is nothing to clear
-  wrong_code,          ///< a clear does not name exactly the log's records
-  not_waiting,         ///< there is nothing to resend
 };
 
 /// A refusal changes nothing and sends nothing.

@@ -14,7 +14,8 @@
 
 namespace mondex {
 
-/// Stateless. Everything is virtual so that a variant can override one guard.
+/// The rules keep no state. Everything is virtual so that a variant can
+/// override one guard.
 template <class D = Native>
 class Rules {
  public:
@@ -24,6 +25,7 @@ class Rules {
   using Seq = typename D::Seq;
   using Count = typename D::Count;
 
+  /// StartFromPurseOkay in PRG-126.
   virtual Reply<D> start_from(Purse<D>& purse, const Start<D>& start) const {
     const Refusal refusal = check_start(purse, start);
     if (refusal != Refusal::none) return {refusal};
@@ -40,6 +42,7 @@ class Rules {
     return {};
   }
 
+  /// StartToPurseOkay in PRG-126.
   virtual Reply<D> start_to(Purse<D>& purse, const Start<D>& start) const {
     const Refusal refusal = check_start(purse, start);
     if (refusal != Refusal::none) return {refusal};
@@ -59,6 +62,7 @@ class Rules {
   // These three take a copy: a caller may pass the purse's own payment, and the
   // proof does not model one changing with the other.
 
+  /// ReqPurseOkay in PRG-126.
   virtual Reply<D> req(Purse<D>& purse, Payment<D> payment) const {
     if (purse.status != Status::epr) return {Refusal::unexpected};
     if (!req_matches(purse, payment)) return {Refusal::wrong_payment};
@@ -68,6 +72,7 @@ class Rules {
     return send(Kind::val, payment);
   }
 
+  /// ValPurseOkay in PRG-126.
   virtual Reply<D> val(Purse<D>& purse, Payment<D> payment) const {
     if (purse.status != Status::epv) return {Refusal::unexpected};
     if (!val_matches(purse, payment)) return {Refusal::wrong_payment};
@@ -77,6 +82,7 @@ class Rules {
     return send(Kind::ack, payment);
   }
 
+  /// AckPurseOkay in PRG-126.
   virtual Reply<D> ack(Purse<D>& purse, Payment<D> payment) const {
     if (purse.status != Status::epa) return {Refusal::unexpected};
     if (!ack_matches(purse, payment)) return {Refusal::wrong_payment};
@@ -85,11 +91,13 @@ class Rules {
     return {};
   }
 
+  /// AbortPurseOkay in PRG-126.
   virtual Reply<D> abort(Purse<D>& purse) const {
     abandon(purse);
     return {};
   }
 
+  /// IncreasePurseOkay in PRG-126.
   virtual Reply<D> increase(Purse<D>& purse, Seq amount) const {
     const Seq unused = purse.limits.max_seq - purse.next_seq;
     if (amount > unused) return {Refusal::seq_exhausted};
@@ -98,6 +106,7 @@ class Rules {
     return {};
   }
 
+  /// ReadExceptionLogPurseOkay in PRG-126.
   virtual Reply<D> read(Purse<D>& purse, Count index) const {
     if (index >= log_size_after_abort(purse)) return {Refusal::no_such_record};
 
@@ -107,6 +116,7 @@ class Rules {
                         .payment = purse.log.records.get(index)}};
   }
 
+  /// ClearExceptionLogPurseOkay in PRG-126.
   virtual Reply<D> clear(Purse<D>& purse, Name name,
                          const ClearCode<D>& code) const {
     if (name != purse.name) return {Refusal::wrong_name};
@@ -119,6 +129,7 @@ class Rules {
     return {};
   }
 
+  /// PRG-126 has no counterpart. It lets a terminal finish a torn payment.
   virtual Reply<D> resend(Purse<D>& purse) const {
     if (purse.status == Status::epv) return send(Kind::req, purse.payment);
     if (purse.status == Status::epa) return send(Kind::val, purse.payment);
@@ -126,7 +137,7 @@ class Rules {
   }
 
  protected:
-  // Never deleted through this type, so a card needs no operator delete.
+  // Nothing is deleted through this type, so a card needs no operator delete.
   ~Rules() = default;
 
   // Guards.

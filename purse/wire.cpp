@@ -3,7 +3,7 @@
 namespace mondex {
 namespace {
 
-/// The order of their encodings.
+/// Orders payments as their encodings would be ordered.
 bool comes_before(const Payment<>& a, const Payment<>& b) {
   if (a.payer != b.payer) return a.payer < b.payer;
   if (a.payee != b.payee) return a.payee < b.payee;
@@ -32,7 +32,7 @@ bool is_sealed(Bytes sealed, Purpose purpose, const Mac& mac) {
 }
 
 void seal(const Message<>& message, const Mac& mac, Apdu& out) {
-  begin_sealed(out, static_cast<Purpose>(message.kind));
+  begin_sealed(out, purpose_of(message.kind));
   if (message.kind == Kind::result) out.put(message.name);
   out.put(message.payment);
   end_sealed(out, mac);

@@ -2,29 +2,13 @@
 // byte by byte.
 #pragma once
 
-#include "purse/bytes.hpp"
+#include "purse/instructions.hpp"
 
 namespace mondex {
 
-/// Of the APDUs and the protected messages.
-inline constexpr std::uint8_t kWireVersion = 1;
 inline constexpr std::uint8_t kCla = 0x80;
 inline constexpr std::array<std::uint8_t, 8> kAid{0xF0, 'M', 'O', 'N',
                                                   'D',  'E', 'X', kWireVersion};
-
-enum class Ins : std::uint8_t {
-  enquire = 0x10,
-  start_from = 0x20,
-  start_to = 0x22,
-  req = 0x24,
-  val = 0x26,
-  ack = 0x28,
-  abort = 0x2A,
-  increase = 0x2C,
-  resend = 0x2E,
-  read = 0x30,
-  clear = 0x32,
-};
 
 /// Status words, apart from those of the purse's refusals.
 enum class Sw : std::uint16_t {
@@ -45,84 +29,20 @@ enum class Sw : std::uint16_t {
   already_issued = 0x9D33,
 };
 
-/// ISO 7816-4 has words for three refusals. The others are 9Dxx.
+/// The status word with which a card reports a refusal, or success for none.
 constexpr Sw status_word(Refusal refusal) {
   switch (refusal) {
     case Refusal::none: return Sw::ok;
-    case Refusal::unexpected: return Sw{0x6985};
-    case Refusal::no_such_record: return Sw{0x6A83};
-    case Refusal::log_full: return Sw{0x6A84};
-    default: return static_cast<Sw>(0x9D00 + static_cast<int>(refusal));
+#define MONDEX_CASE(name, number, word, ...) \
+  case Refusal::name: return static_cast<Sw>(word);
+      MONDEX_REFUSALS(MONDEX_CASE)
+#undef MONDEX_CASE
   }
+  // A variant may refuse with a number of its own.
+  return static_cast<Sw>(0x9D00 + static_cast<int>(refusal));
 }
 
-/// Holds any command that a card accepts, and any response.
-using Apdu = Buffer<80>;
-
-using Tag = std::array<std::uint8_t, 16>;
-
-/// The scheme's MAC, which the embedder supplies. Cards that are to work with
-/// the simulator's use the first 16 bytes of HMAC-SHA-256.
-class Mac {
- public:
-  [[nodiscard]] virtual Tag tag(Bytes message) const = 0;
-
- protected:
-  ~Mac() = default;
-};
-
-/// All that goes under the MAC begins with a version and one of these, so a tag
-/// for one purpose is of no use for another. The first four are `Kind`s.
-enum class Purpose : std::uint8_t {
-  req = 1,
-  val = 2,
-  ack = 3,
-  result = 4,
-  clear = 5,
-  increase = 6,
-  code = 7,
-  state = 8,
-};
-
-inline constexpr std::size_t kSealSize = 2 + sizeof(Tag);
-inline constexpr std::size_t kStartSize = 20;
-inline constexpr std::size_t kMessageSize = kSealSize + kPaymentSize;
-inline constexpr std::size_t kResultSize = kMessageSize + 8;
-inline constexpr std::size_t kClearSize = kSealSize + 8 + sizeof(Tag);
-inline constexpr std::size_t kPermitSize = kSealSize + 16;
-
-template <std::size_t N>
-void begin_sealed(Buffer<N>& out, Purpose purpose,
-                  std::uint8_t version = kWireVersion) {
-  out.put(version);
-  out.put(static_cast<std::uint8_t>(purpose));
-}
-
-template <std::size_t N>
-void end_sealed(Buffer<N>& out, const Mac& mac) {
-  out.put(mac.tag(out.bytes()));
-}
-
-/// Do the bytes end with the right tag, and have this purpose?
-bool is_sealed(Bytes sealed, Purpose purpose, const Mac& mac);
-
-/// The fields between a sealed message's purpose and its tag.
-inline Reader body_of(Bytes sealed) {
-  Reader reader(sealed);
-  reader.take(2);
-  return reader;
-}
-
-/// `out` starts empty.
-void seal(const Message<>& message, const Mac& mac, Apdu& out);
-
-/// The same for the same set of records, in any order.
-Tag clear_code(const Log<>& log, const Mac& mac);
-
-/// An enquiry's answer, and the first part of a storage slot.
-inline constexpr std::size_t kSummarySize = 75;
-
-/// Everything but the log's records.
+/// Writes everything about a purse but its log's records.
 template <std::size_t N>
 void put_summary(Buffer<N>& out, std::uint64_t scheme, const Purse<>& purse) {
   out.put(scheme);
@@ -139,8 +59,6 @@ void put_summary(Buffer<N>& out, std::uint64_t scheme, const Purse<>& purse) {
 
 /// False if the status or the log's sizes are none that a purse can have.
 bool get_summary(Reader& in, std::uint64_t& scheme, Purse<>& purse);
-
-inline constexpr std::size_t kEnquirySize = kSummarySize + 2;
 
 inline void put_enquiry(Apdu& out, std::uint64_t scheme, const Purse<>& purse,
                         std::uint8_t mark) {

@@ -1,10 +1,59 @@
 // The protocol's vocabulary for messages, logs and purses.
 #pragma once
 
-#include "purse/purse.hpp"
+#include <array>
+#include <string_view>
+
+#include "purse/sealed.hpp"
 #include "spec/logic.hpp"
 
 namespace mondex::spec {
+
+enum class Party : std::uint8_t { payer, payee };
+
+constexpr Party other(Party party) {
+  return party == Party::payer ? Party::payee : Party::payer;
+}
+
+template <class D>
+const Name<D>& name_of(Party party, const Payment<D>& p) {
+  return party == Party::payer ? p.payer : p.payee;
+}
+
+/// The sequence number that this party gave the payment.
+template <class D>
+const typename D::Seq& seq_of(Party party, const Payment<D>& p) {
+  return party == Party::payer ? p.payer_seq : p.payee_seq;
+}
+
+/// The start that asks this party to hold the payment.
+inline Start<> start_for(Party party, const Payment<>& p) {
+  return {name_of(other(party), p), p.value, seq_of(other(party), p)};
+}
+
+struct MessageKind {
+  Kind kind{};
+  std::string_view word;
+  /// A result is not between the two parties, so its sender means nothing.
+  Party sender{};
+};
+
+inline constexpr std::array kMessageKinds = std::to_array<MessageKind>({
+    {Kind::req, "req", Party::payee},
+    {Kind::val, "val", Party::payer},
+    {Kind::ack, "ack", Party::payee},
+    {Kind::result, "result"},
+});
+
+static_assert(
+    [] {
+      std::size_t on_the_wire = 0;
+      for (std::uint8_t number = UINT8_MAX; number != 0; --number) {
+        if (purpose_of(Kind{number}) == Purpose{number}) ++on_the_wire;
+      }
+      return on_the_wire == kMessageKinds.size();
+    }(),
+    "every Kind needs a row, and a Purpose of the same number");
 
 template <class D>
 Message<D> req(const Payment<D>& p) {
@@ -61,6 +110,20 @@ Bool<D> same_set(const Log<D>& a, const Log<D>& b) {
              every_record(b, [&](const auto& p) { return contains(a, p); }));
 }
 
+/// In the models a clear's code is the set of records itself.
+template <class D>
+class SetCode final : public ClearCode<D> {
+ public:
+  explicit SetCode(const Log<D>& records) : records_(records) {}
+
+  [[nodiscard]] Bool<D> matches(const Log<D>& log) const override {
+    return same_set(records_, log);
+  }
+
+ private:
+  const Log<D>& records_;
+};
+
 /// Does `log` hold the records of `prefix` in the same places?
 template <class D>
 Bool<D> begins_with(const Log<D>& log, const Log<D>& prefix) {
@@ -99,6 +162,11 @@ Bool<D> same(const Purse<D>& a, const Purse<D>& b) {
 
 auto idle(const auto& purse) {
   return any(purse.status == Status::ea_from, purse.status == Status::ea_to);
+}
+
+/// A variant may keep its last payment while it is idle.
+inline bool holds_payment(const Purse<>& purse) {
+  return !idle(purse) || purse.payment != Payment<>{};
 }
 
 auto waiting(const auto& purse) {

@@ -1,4 +1,4 @@
-// A step of the concrete world, and the world after it.
+// What a step of the concrete world does, and the world after it.
 //
 // The specification reads a concrete world through a view:
 //
@@ -10,71 +10,24 @@
 //   archived(n, p)    is p in the issuer's archive for n?
 #pragma once
 
-#include <array>
 #include <cstdint>
 
-#include "spec/messages.hpp"
+#include "spec/operations.hpp"
 
 namespace mondex::spec {
 
 template <class View>
 using DomainOf = typename View::Domain;
 
-enum class Op : std::uint8_t {
-  // The purse's.
-  start_from,
-  start_to,
-  req,
-  val,
-  ack,
-  abort,
-  increase,
-  read,
-  clear,
-  resend,
-  // The issuer's.
-  archive,
-  authorise,
-  // The terminal's. "Any step may hide messages" is that step, then these.
-  lose,
-};
-
-inline constexpr std::array kOps = {
-    Op::start_from, Op::start_to,  Op::req,  Op::val,   Op::ack,
-    Op::abort,      Op::increase,  Op::read, Op::clear, Op::resend,
-    Op::archive,    Op::authorise, Op::lose};
-
-constexpr bool is_purse_op(Op op) { return op <= Op::resend; }
-
-constexpr bool is_start(Op op) {
-  return op == Op::start_from || op == Op::start_to;
-}
-
-/// Does the table's effect begin with "abort"?
-constexpr bool aborts(Op op) {
-  return is_start(op) || op == Op::abort || op == Op::read || op == Op::clear;
-}
-
-/// An operation with its arguments. Those that it does not take stay blank.
-template <class D = Native>
-struct Step {
-  Op op = Op::abort;
-  Name<D> actor{};           ///< who gets it, or whose records the issuer takes
-  Start<D> start{};          ///< startFrom, startTo
-  Payment<D> payment{};      ///< req, val, ack, archive
-  typename D::Seq number{};  ///< increase's amount, read's index
-  Clear<D> clear{};          ///< clear, lose; authorise takes its code
-  Message<D> lost{};         ///< lose
-};
-
 /// Why the world, and not a purse, refused a step.
 enum class Barrier : std::uint8_t {
   none,
-  stranger,      ///< the name is that of no authentic purse
-  forged,        ///< nobody sent this protected message
-  lost,          ///< it was sent, but is no longer visible
-  record_count,  ///< a clear needs 1 to log_capacity records
-  not_archived,  ///< a record to clear is not in the archive
+  stranger,           ///< the name is that of no authentic purse
+  forged,             ///< nobody sent this protected message
+  lost,               ///< it was sent, but is no longer visible
+  record_count,       ///< a clear needs 1 to log_capacity records
+  not_archived,       ///< a record to clear is not in the archive
+  no_such_operation,  ///< a variant has removed the operation
 };
 
 /// All that a step changes. A blank message changes nothing.

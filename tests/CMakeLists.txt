@@ -18,6 +18,7 @@ add_executable(mondex_tests
   spec/contract/contract_test.cpp
   spec/properties/invariants_test.cpp
   spec/machines/machines_test.cpp
+  spec/table_test.cpp
   spec/contract/rights_test.cpp
   world/lockstep/lockstep_test.cpp)
 target_compile_definitions(mondex_tests PRIVATE

@@ -20,7 +20,7 @@ struct AnyAtomicWorld {
 };
 
 void tell_totals(Theory& theory, const Totals& before, const Totals& after) {
-  theory.tell = [=](const Solution& solution) {
+  theory.tell = [=](const Solution& solution, Bool /*claim*/) {
     Counterexample shown(solution);
     shown.totals("before", before);
     shown.totals("after", after);

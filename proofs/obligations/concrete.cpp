@@ -11,49 +11,31 @@
 namespace mondex::proofs {
 namespace {
 
-using spec::Op;
-
-struct ConcretePoints : Points {
-  AnyMessage m = arbitrary<AnyMessage>("m");
-  AnyClear c = arbitrary<AnyClear>("c");
-};
-
-void every_invariant(const auto& world, const ConcretePoints& at,
-                     auto&& check) {
-  spec::record_invariants(world, at.n, at.p, check);
-  spec::payment_invariants(world, at.p, check);
-  spec::purse_invariants(world, at.n, check);
-  spec::message_invariants(world, at.m, check);
-  spec::clear_invariants(world, at.c, check);
+/// Adds a payment and both its parties to the points.
+void add_with_parties(spec::Points<Symbolic>& at, const AnyPayment& p) {
+  at.payments.push_back(p);
+  at.names.insert(at.names.end(), {p.payer, p.payee});
 }
 
-void every_intermediate_invariant(const auto& world, const Points& at,
-                                  auto&& check) {
-  const spec::AsIntermediate view(world);
-  spec::intermediate::purse_invariants(view, at.n, check);
-  spec::intermediate::payment_invariants(view, at.p, check);
-}
-
-/// Assumes the invariants of a payment and of both its parties.
-void assume_around(Theory& theory, const AnyPayment& p) {
-  spec::payment_invariants(AnyWorld{}, p, theory.assuming());
-  spec::purse_invariants(AnyWorld{}, p.payer, theory.assuming());
-  spec::purse_invariants(AnyWorld{}, p.payee, theory.assuming());
-}
-
-void assume_for_step(Theory& theory, const spec::Step<Symbolic>& step,
-                     const spec::Effect<Symbolic>& effect) {
-  const AnyWorld world;
-  assume_around(theory, AnyWorld::purse(step.actor).payment);
-  if (spec::is_start(step.op)) assume_around(theory, effect.purse.payment);
-  if (step.op == Op::clear) {
-    spec::clear_invariants(world, step.clear, theory.assuming());
+/// The points at which the proof of a step needs the invariants beforehand.
+spec::Points<Symbolic> points_involved(const spec::Table& table,
+                                       const spec::Step<Symbolic>& step,
+                                       const spec::Effect<Symbolic>& effect,
+                                       const Points& at) {
+  const spec::Operation& row = table[step.op];
+  spec::Points<Symbolic> points = at.all();
+  points.names.insert(points.names.end(), {at.p.payer, at.p.payee});
+  points.payments.push_back(AnyWorld::purse(at.n).payment);
+  add_with_parties(points, AnyWorld::purse(step.actor).payment);
+  if (row.takes == spec::Takes::start) {
+    add_with_parties(points, effect.purse.payment);
   }
-  if (step.op == Op::archive) {
-    spec::record_invariants(world, step.actor, step.payment, theory.assuming());
+  if (row.takes == spec::Takes::clear) points.clears.push_back(step.clear);
+  if (row.consumes == Kind::result) {
+    points.records.emplace_back(step.actor, step.payment);
   }
-  spec::message_invariants(world, world::message_needed(step),
-                           theory.assuming());
+  points.messages.push_back(table.message_needed(step));
+  return points;
 }
 
 void prove_atomic_refinement(Theory& theory, const auto& flow, const Points& at,
@@ -67,15 +49,16 @@ void prove_atomic_refinement(Theory& theory, const auto& flow, const Points& at,
   check("refines-atomic", flow.refines_atomic(chosen, at.n, rest));
 }
 
-void prove_refinements(Theory& theory, const spec::Step<Symbolic>& step,
+void prove_refinements(Theory& theory, const spec::Operation& row,
+                       const spec::Step<Symbolic>& step,
                        const spec::Effect<Symbolic>& effect, const Points& at) {
   const AnyWorld before;
   const spec::After after(before, step.actor, effect);
-  const spec::IntermediateRun run(before, after, step);
+  const spec::IntermediateRun run(before, after, step, row);
   const spec::AsIntermediate bare_before(before);
   const spec::AsIntermediate bare_after(after);
-  const spec::ValueFlow flow(bare_before, bare_after,
-                             spec::abstract_op(step.op), step.actor);
+  const spec::ValueFlow flow(bare_before, bare_after, spec::abstract_op(row),
+                             step.actor);
   // A refused step changes nothing, so it refines doing nothing.
   const auto check = theory.proving("refinement", effect.accepted());
 
@@ -90,7 +73,7 @@ void prove_refinements(Theory& theory, const spec::Step<Symbolic>& step,
 
 void initial_state(Theory& theory) {
   const AnyNewWorld world;
-  const ConcretePoints at;
+  const Points at;
   const auto balance = AnyNewWorld::balance_issued(at.n);
   const auto limits = AnyNewWorld::limits_issued(at.n);
   const AnyPurse purse = AnyNewWorld::purse(at.n);
@@ -98,7 +81,7 @@ void initial_state(Theory& theory) {
   theory.assume(all(balance <= limits.max_balance, limits.log_capacity >= 1,
                     limits.log_capacity <= kLogSlots));
 
-  every_invariant(world, at, theory.proving("concrete"));
+  spec::concrete_invariants(world, at.all(), theory.proving("concrete"));
   theory.witness("concrete", "satisfiable", AnyNewWorld::authentic(at.n));
   theory.prove("purse", "issued-as-asked",
                all(purse.name == at.n, purse.balance == balance,
@@ -107,7 +90,7 @@ void initial_state(Theory& theory) {
       "refinement", "intermediate-initial",
       all(purse.status == Status::ea_from, !in.from_logs, !in.to_logs));
   theory.prove("atomic", "nothing-chosen", all(!in.in_transit(), !in.lost()));
-  theory.tell = [=](const Solution& solution) {
+  theory.tell = [=](const Solution& solution, Bool /*claim*/) {
     Counterexample shown(solution);
     shown.purse("new", purse, true);
     return shown.lines();
@@ -116,12 +99,14 @@ void initial_state(Theory& theory) {
 
 void any_state(Theory& theory) {
   const AnyWorld world;
-  const ConcretePoints at;
-  every_invariant(world, at, theory.assuming());
-  assume_around(theory, at.p);
-  assume_around(theory, AnyWorld::purse(at.n).payment);
+  const Points at;
+  spec::Points<Symbolic> involved = at.all();
+  add_with_parties(involved, at.p);
+  add_with_parties(involved, AnyWorld::purse(at.n).payment);
+  spec::concrete_invariants(world, involved, theory.assuming());
 
-  every_intermediate_invariant(world, at, theory.proving("refinement"));
+  spec::intermediate_invariants(spec::AsIntermediate(world), at.bare(),
+                                theory.proving("refinement"));
   theory.witness("refinement", "satisfiable", AnyWorld::authentic(at.n));
 
   // When a run ends everything in transit is chosen, so the atomic balances
@@ -132,32 +117,35 @@ void any_state(Theory& theory) {
       0, choose(at.p.payer == at.n, totals.in_transit + totals.lost, Int(0))};
   theory.prove("atomic", "finalisation",
                spec::share(at.p, in, in.in_transit(), at.n) == expected);
-  theory.tell = [=](const Solution& solution) {
+  theory.tell = [=](const Solution& solution, Bool claim) {
     Counterexample shown(solution);
-    shown.state("state", world, {at.n, at.p.payer, at.p.payee},
-                {at.p, AnyWorld::purse(at.n).payment});
+    const auto [names, payments] = shown.involved(
+        at.n, {AnyWorld::purse(at.n).payment}, claim, at.n, at.p);
+    shown.state("state", world, names, payments);
     return shown.lines();
   };
 }
 
-void concrete_step(Theory& theory, const Rules<Symbolic>& rules, Op op) {
+void concrete_step(Theory& theory, const AnyProtocol& protocol,
+                   const spec::Operation& row) {
   const AnyWorld before;
-  const spec::Step<Symbolic> step = any_step(op);
+  const spec::Step<Symbolic> step = any_step(row);
   spec::purse_invariants(before, step.actor, theory.assuming());
-  const Paths paths = follow_paths(
-      [&] { return world::perform(rules, before, step); }, theory.hypotheses());
+  const Paths paths =
+      follow_paths([&] { return world::perform(protocol, before, step); },
+                   theory.hypotheses());
   const spec::Effect<Symbolic>& effect = paths.effect;
   const spec::After after(before, step.actor, effect);
 
-  const ConcretePoints at;
-  every_invariant(before, at, theory.assuming());
-  assume_around(theory, at.p);
-  spec::payment_invariants(before, AnyWorld::purse(at.n).payment,
-                           theory.assuming());
-  assume_for_step(theory, step, effect);
+  const Points at;
+  spec::concrete_invariants(before,
+                            points_involved(protocol.table, step, effect, at),
+                            theory.assuming());
   prefer(at.n == step.actor);
+  prefer(any(at.p == AnyWorld::purse(step.actor).payment,
+             at.p == effect.purse.payment));
 
-  every_invariant(after, at, theory.proving("concrete"));
+  spec::concrete_invariants(after, at.all(), theory.proving("concrete"));
   theory.prove("concrete", "no-wrap", paths.no_wrap);
   theory.prove("concrete", "index-in-range", paths.in_bounds);
   theory.prove("concrete", "paths-cover", paths.covered);
@@ -169,9 +157,12 @@ void concrete_step(Theory& theory, const Rules<Symbolic>& rules, Op op) {
                    spec::same(after.purse(at.n), AnyWorld::purse(at.n))));
   theory.witness("concrete", "satisfiable", true);
   theory.witness("concrete", "can-succeed", effect.accepted());
-  prove_refinements(theory, step, effect, at);
-  theory.tell = [=](const Solution& solution) {
-    return tell_step(solution, step, effect, at.n, at.p);
+  prove_refinements(theory, row, step, effect, at);
+  theory.tell = [=](const Solution& solution, Bool claim) {
+    Counterexample shown(solution, protocol.table);
+    const Involved involved = shown.transition(step, effect, claim, at.n, at.p);
+    shown.disagreement(step, effect, involved);
+    return shown.lines();
   };
 }
 

@@ -17,17 +17,13 @@ struct NewWorld : AnyIntermediateWorld {
   static Bool to_logs(const AnyPayment& /*p*/) { return false; }
 };
 
-void every_invariant(const auto& world, const Points& at, auto&& check) {
-  machine::purse_invariants(world, at.n, check);
-  machine::payment_invariants(world, at.p, check);
-}
-
 }  // namespace
 
 void intermediate_initial_state(Theory& theory) {
   const Points at;
   const auto in = spec::standing(NewWorld{}, at.p);
-  every_invariant(NewWorld{}, at, theory.proving("intermediate"));
+  spec::intermediate_invariants(NewWorld{}, at.bare(),
+                                theory.proving("intermediate"));
   theory.prove("intermediate", "all-in-purses",
                all(!in.in_transit(), !in.lost()));
 }
@@ -38,23 +34,24 @@ void intermediate_step(Theory& theory, machine::Op op) {
   const machine::Step<Symbolic> step{op, arbitrary<Name>("step.actor"),
                                      arbitrary<AnyPayment>("step.payment")};
   const AnyPayment held = AnyIntermediateWorld::purse(step.actor).payment;
-  every_invariant(before, at, theory.assuming());
-  machine::purse_invariants(before, step.actor, theory.assuming());
-  for (const AnyPayment& p : {at.p, held, step.payment}) {
-    every_invariant(before, {p.payer, p}, theory.assuming());
-    machine::purse_invariants(before, p.payee, theory.assuming());
+  spec::Points<Symbolic> involved{{at.n, step.actor},
+                                  {at.p, held, step.payment}};
+  for (const AnyPayment& p : involved.payments) {
+    involved.names.insert(involved.names.end(), {p.payer, p.payee});
   }
+  spec::intermediate_invariants(before, involved, theory.assuming());
   theory.assume(machine::enabled(before, step));
 
   const machine::After after(before, step);
   const spec::ValueFlow flow(before, after, spec::abstract_op(op), step.actor);
-  every_invariant(after, at, theory.proving("intermediate"));
+  spec::intermediate_invariants(after, at.bare(),
+                                theory.proving("intermediate"));
   prove_abstract_refinement(theory, flow, at, theory.proving("intermediate"));
   theory.witness("intermediate", "can-succeed", true);
-  theory.tell = [=](const Solution& solution) {
-    const std::vector<Name> names{step.actor, at.n};
-    const std::vector<AnyPayment> payments{held, step.payment, at.p};
+  theory.tell = [=](const Solution& solution, Bool claim) {
     Counterexample shown(solution);
+    const auto [names, payments] =
+        shown.involved(step.actor, {held, step.payment}, claim, at.n, at.p);
     shown.bare_state("before", before, names, payments);
     shown.say("step", shown.text(step.actor) + " " +
                           std::string(world::word(op)) + " " +

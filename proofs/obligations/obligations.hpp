@@ -7,19 +7,24 @@
 
 #include "proofs/obligations/theory.hpp"
 #include "proofs/symbolic/any_world.hpp"
-#include "purse/rules.hpp"
+#include "spec/properties/every_invariant.hpp"
+#include "spec/protocol.hpp"
 #include "spec/refinement/to_abstract_and_atomic.hpp"
 
 namespace mondex::proofs {
 
+using AnyProtocol = spec::Protocol<Symbolic>;
+
 // concrete.cpp
 void initial_state(Theory& theory);
 void any_state(Theory& theory);
-void concrete_step(Theory& theory, const Rules<Symbolic>& rules, spec::Op op);
+void concrete_step(Theory& theory, const AnyProtocol& protocol,
+                   const spec::Operation& row);
 
 // postconditions.cpp
-void purse_step(Theory& theory, const Rules<Symbolic>& rules, spec::Op op);
-void whole_payment(Theory& theory, const Rules<Symbolic>& rules);
+void purse_step(Theory& theory, const AnyProtocol& protocol,
+                const spec::Operation& row);
+void whole_payment(Theory& theory, const AnyProtocol& protocol);
 void payment_equality(Theory& theory);
 
 // intermediate.cpp
@@ -38,9 +43,20 @@ spec::abstract::Totals<Int> any_totals(const std::string& name);
 struct Points {
   Name n = arbitrary<Name>("n");
   AnyPayment p = arbitrary<AnyPayment>("p");
+
+  /// The invariants of the intermediate machine need no other points.
+  [[nodiscard]] spec::Points<Symbolic> bare() const { return {{n}, {p}}; }
+  [[nodiscard]] spec::Points<Symbolic> all() const {
+    return {{n},
+            {p},
+            {{n, p}},
+            {arbitrary<AnyMessage>("m")},
+            {arbitrary<AnyClear>("c")}};
+  }
 };
 
-/// That a step refines the abstract machine, whatever the rest of each sum.
+/// Proves that a step refines the abstract machine, whatever the rest of each
+/// sum.
 void prove_abstract_refinement(Theory& theory, const auto& flow,
                                const Points& at, auto&& check) {
   const auto rest = any_totals("rest");

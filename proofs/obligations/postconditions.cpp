@@ -21,10 +21,10 @@ AnyPurse any_sound_purse(Theory& theory, const Name& n) {
   return purse;
 }
 
-AnyEffect run(Theory& theory, const Rules<Symbolic>& rules,
+AnyEffect run(Theory& theory, const AnyProtocol& protocol,
               const AnyPurse& purse, const AnyStep& step) {
   const Paths paths =
-      follow_paths([&] { return world::effect_of(rules, purse, step); },
+      follow_paths([&] { return world::effect_of(protocol, purse, step); },
                    theory.hypotheses());
   theory.prove("purse", "paths-cover", paths.covered);
   return paths.effect;
@@ -32,15 +32,17 @@ AnyEffect run(Theory& theory, const Rules<Symbolic>& rules,
 
 }  // namespace
 
-void purse_step(Theory& theory, const Rules<Symbolic>& rules, Op op) {
-  const AnyStep step = any_step(op);
+void purse_step(Theory& theory, const AnyProtocol& protocol,
+                const spec::Operation& row) {
+  const AnyStep step = any_step(row);
   const AnyPurse purse = any_sound_purse(theory, step.actor);
-  const AnyEffect effect = run(theory, rules, purse, step);
+  const AnyEffect effect = run(theory, protocol, purse, step);
 
   spec::does_as_asked(purse, step, effect, theory.proving("purse"));
-  theory.witness("purse", "can-succeed", effect.accepted());
-  theory.tell = [=](const Solution& solution) {
-    Counterexample shown(solution);
+  theory.witness("purse", "can-succeed",
+                 all(effect.accepted(), protocol.table.has(row.op)));
+  theory.tell = [=](const Solution& solution, Bool /*claim*/) {
+    Counterexample shown(solution, protocol.table);
     shown.purse("before", purse, true);
     shown.step(step, effect);
     shown.purse("after", effect.purse, true);
@@ -48,14 +50,14 @@ void purse_step(Theory& theory, const Rules<Symbolic>& rules, Op op) {
   };
 }
 
-void whole_payment(Theory& theory, const Rules<Symbolic>& rules) {
+void whole_payment(Theory& theory, const AnyProtocol& protocol) {
   const auto value = arbitrary<Symbolic::Value>("value");
   const AnyPurse payer = any_sound_purse(theory, arbitrary<Name>("payer"));
   const AnyPurse payee = any_sound_purse(theory, arbitrary<Name>("payee"));
   std::vector<std::pair<AnyStep, AnyEffect>> steps;
   const auto give = [&](const AnyPurse& purse, AnyStep step) {
     step.actor = purse.name;
-    return steps.emplace_back(step, run(theory, rules, purse, step)).second;
+    return steps.emplace_back(step, run(theory, protocol, purse, step)).second;
   };
   const auto relay = [&](const AnyEffect& from, Op op, const AnyEffect& to) {
     return give(to.purse, {.op = op, .payment = from.sent.payment});
@@ -80,8 +82,8 @@ void whole_payment(Theory& theory, const Rules<Symbolic>& rules) {
             wide(val.purse.balance) == wide(payee.balance) + wide(value)));
   check("ends-idle", all(spec::idle(ack.purse), spec::idle(val.purse)));
   theory.witness("purse", "can-succeed", all(started, value > 0));
-  theory.tell = [=](const Solution& solution) {
-    Counterexample shown(solution);
+  theory.tell = [=](const Solution& solution, Bool /*claim*/) {
+    Counterexample shown(solution, protocol.table);
     shown.purse("before", payer, true);
     shown.purse("before", payee, true);
     for (const auto& [step, effect] : steps) shown.step(step, effect);
@@ -101,7 +103,7 @@ void payment_equality(Theory& theory) {
 
   theory.prove("lemma", "all-five-fields",
                all(iff(p == q, alike), iff(p != q, !alike)));
-  theory.tell = [=](const Solution& solution) {
+  theory.tell = [=](const Solution& solution, Bool /*claim*/) {
     Counterexample shown(solution);
     shown.say("compare", shown.text(p) + " with " + shown.text(q));
     return shown.lines();

@@ -46,8 +46,8 @@ class Theory {
   [[nodiscard]] std::vector<Term> hypotheses() const;
   [[nodiscard]] const std::vector<Goal>& goals() const { return goals_; }
 
-  /// Tells a counterexample in the protocol's words.
-  std::function<std::vector<std::string>(const Solution&)> tell;
+  /// Tells a counterexample to a claim in the protocol's words.
+  std::function<std::vector<std::string>(const Solution&, Bool claim)> tell;
 
  private:
   std::string operation_;

@@ -3,6 +3,7 @@
 #include <z3.h>
 
 #include <array>
+#include <set>
 #include <stdexcept>
 
 namespace mondex::proofs {
@@ -126,6 +127,27 @@ Term quotient(Term a, Term b) {
 Term remainder(Term a, Term b) {
   Context::current().nonlinear = true;
   return Z3_mk_mod(z3(), a, b);
+}
+
+std::vector<Term> arguments(Term term) {
+  Z3_app application = Z3_to_app(z3(), term);
+  std::vector<Term> found(Z3_get_app_num_args(z3(), application));
+  for (unsigned i = 0; i < found.size(); ++i) {
+    found[i] = Z3_get_app_arg(z3(), application, i);
+  }
+  return found;
+}
+
+bool contains(Term whole, Term part) {
+  std::set<Term> seen{whole};
+  for (std::vector<Term> open{whole}; !open.empty();) {
+    const Term next = open.back();
+    open.pop_back();
+    for (const Term each : arguments(next)) {
+      if (seen.insert(each).second) open.push_back(each);
+    }
+  }
+  return seen.contains(part);
 }
 
 }  // namespace term

@@ -60,5 +60,10 @@ Term product(Term a, Term b);
 Term quotient(Term a, Term b);
 Term remainder(Term a, Term b);
 
+/// The terms to which a term's function or operator is applied.
+std::vector<Term> arguments(Term term);
+/// Is `part` the whole term, or anywhere inside it?
+bool contains(Term whole, Term part);
+
 }  // namespace term
 }  // namespace mondex::proofs

@@ -8,8 +8,8 @@ void prefer_short(const Log<Symbolic>& log) {
   prefer(log.size <= 0);
 }
 
-AnyClear any_clear() {
-  const auto clear = arbitrary<AnyClear>("step.clear");
+AnyClear any_clear(const std::string& name) {
+  const auto clear = arbitrary<AnyClear>(name);
   bound(clear.code.size.term, kLogSlots);
   prefer_short(clear.code);
   return clear;
@@ -33,7 +33,7 @@ Bool AnyWorld::authentic(const Name& n) {
 
 AnyPurse AnyWorld::purse(const Name& n) {
   auto purse = arbitrary<AnyPurse>("purse", n);
-  purse.name = n;  // keeps-name-and-limits shows that this stays so
+  purse.name = n;  // It is proved that no step changes a name.
   prefer_short(purse.log);
   return purse;
 }
@@ -92,20 +92,28 @@ AnyPurse AnyNewWorld::purse(const Name& n) {
   return new_purse<Symbolic>(n, balance_issued(n), limits_issued(n));
 }
 
-spec::Step<Symbolic> any_step(spec::Op op) {
-  using spec::Op;
-  spec::Step<Symbolic> step{.op = op, .actor = arbitrary<Name>("step.actor")};
-  if (spec::is_start(op)) step.start = arbitrary<Start<Symbolic>>("step.start");
-  if (op == Op::req || op == Op::val || op == Op::ack || op == Op::archive) {
-    step.payment = arbitrary<AnyPayment>("step.payment");
+spec::Step<Symbolic> any_step(const spec::Operation& row,
+                              const std::string& name) {
+  using spec::Takes;
+  spec::Step<Symbolic> step{row.op, arbitrary<Name>(name + ".actor")};
+  switch (row.takes) {
+    case Takes::nothing: break;
+    case Takes::start:
+      step.start = arbitrary<Start<Symbolic>>(name + ".start");
+      break;
+    case Takes::amount:
+    case Takes::index:
+      step.number = arbitrary<Symbolic::Seq>(name + ".number");
+      break;
+    case Takes::payment:
+      step.payment = arbitrary<AnyPayment>(name + ".payment");
+      break;
+    case Takes::message:
+      step.lost = arbitrary<AnyMessage>(name + ".lost");
+      [[fallthrough]];
+    case Takes::clear:
+    case Takes::records: step.clear = any_clear(name + ".clear"); break;
   }
-  if (op == Op::increase || op == Op::read) {
-    step.number = arbitrary<Symbolic::Seq>("step.number");
-  }
-  if (op == Op::clear || op == Op::authorise || op == Op::lose) {
-    step.clear = any_clear();
-  }
-  if (op == Op::lose) step.lost = arbitrary<AnyMessage>("step.lost");
   return step;
 }
 

@@ -101,6 +101,7 @@ struct AnyNewWorld {
 };
 
 /// Any step of the given operation.
-spec::Step<Symbolic> any_step(spec::Op op);
+spec::Step<Symbolic> any_step(const spec::Operation& row,
+                              const std::string& name = "step");
 
 }  // namespace mondex::proofs

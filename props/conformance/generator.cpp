@@ -17,6 +17,7 @@ namespace mondex::props {
 namespace {
 
 using spec::Op;
+using spec::Takes;
 using Step = spec::Step<>;
 
 // Every byte differs, to catch a card that reads them in the wrong order.
@@ -27,6 +28,7 @@ constexpr std::uint64_t kTop = std::uint64_t{1} << 63U;
 constexpr Native::Seq kTopSeq = Native::Seq{1} << 31U;
 
 const RealRules<> kRules;
+constexpr spec::Table kTable;
 
 /// A step, and what is special about it.
 struct Try {
@@ -54,7 +56,7 @@ std::vector<std::pair<Payment<>, std::string>> near_misses(const Payment<>& p) {
 }
 
 void add_starts(Tries& tries, const Purse<>& purse) {
-  for (const Op op : {Op::start_from, Op::start_to}) {
+  for (const Op op : kTable.taking(Takes::start)) {
     const Native::Value most = op == Op::start_from
                                    ? purse.balance
                                    : purse.limits.max_balance - purse.balance;
@@ -73,7 +75,7 @@ void add_starts(Tries& tries, const Purse<>& purse) {
 void add_messages(Tries& tries, const Purse<>& purse) {
   const Payment<> p =
       spec::idle(purse) ? Payment<>{kCard, kOther} : purse.payment;
-  for (const Op op : {Op::req, Op::val, Op::ack}) {
+  for (const Op op : kTable.taking(Takes::payment)) {
     tries.push_back({{.op = op, .actor = kCard, .payment = p}});
     for (const auto& [miss, point] : near_misses(p)) {
       tries.push_back({{.op = op, .actor = kCard, .payment = miss}, point});
@@ -81,11 +83,11 @@ void add_messages(Tries& tries, const Purse<>& purse) {
   }
 }
 
-void add_clears(Tries& tries, const Purse<>& purse) {
+void add_clears(Tries& tries, const Purse<>& purse, Op op) {
   const auto add = [&](Native::Name name, const Log<>& code,
                        std::string point) {
-    tries.push_back({{.op = Op::clear, .actor = kCard, .clear = {name, code}},
-                     std::move(point)});
+    tries.push_back(
+        {{.op = op, .actor = kCard, .clear = {name, code}}, std::move(point)});
   };
   Log<> log = purse.log;
   if (log.size == 0) log.append({kCard, kOther});
@@ -110,34 +112,41 @@ void add_clears(Tries& tries, const Purse<>& purse) {
 }
 
 Tries tries_in(const Purse<>& purse) {
-  Tries tries{{{Op::abort, kCard}}, {{Op::resend, kCard}}};
+  Tries tries;
+  for (const Op op : kTable.taking(Takes::nothing))
+    tries.push_back({{op, kCard}});
   add_starts(tries, purse);
   add_messages(tries, purse);
-  add_clears(tries, purse);
+  for (const Op op : kTable.taking(Takes::clear)) add_clears(tries, purse, op);
   const auto add = [&](Op op, std::uint32_t number, std::string point) {
     tries.push_back(
         {{.op = op, .actor = kCard, .number = number}, std::move(point)});
   };
   const Native::Seq room = purse.limits.max_seq - purse.next_seq;
-  add(Op::increase, room, "up to max_seq");
-  add(Op::increase, room + 1, "one past max_seq");
-  add(Op::increase, UINT32_MAX, "an amount that would wrap");
-  add(Op::increase, 0, "by 0");
-  for (std::uint32_t index = 0; index <= purse.limits.log_capacity; ++index) {
-    add(Op::read, index, fmt::format("record {}", index));
+  for (const Op op : kTable.taking(Takes::amount)) {
+    add(op, room, "up to max_seq");
+    add(op, room + 1, "one past max_seq");
+    add(op, UINT32_MAX, "an amount that would wrap");
+    add(op, 0, "by 0");
   }
-  add(Op::read, 256, "an index whose low byte is 0");
+  for (const Op op : kTable.taking(Takes::index)) {
+    for (std::uint32_t index = 0; index <= purse.limits.log_capacity; ++index) {
+      add(op, index, fmt::format("record {}", index));
+    }
+    add(op, 256, "an index whose low byte is 0");
+  }
   return tries;
 }
 
 std::vector<std::string> goals_of(const Purse<>& purse, const Try& attempt,
                                   const spec::Effect<>& effect) {
   const std::string base = fmt::format(
-      "{} in {}: {}", world::word(attempt.step.op), world::word(purse.status),
+      "{} in {}: {}", kTable[attempt.step.op].word, world::word(purse.status),
       effect.accepted() ? "accepted" : world::refusal_word(effect));
   std::vector<std::string> goals{base};
   if (!attempt.point.empty()) goals.push_back(base + ", " + attempt.point);
-  if (!spec::is_start(attempt.step.op) || !effect.accepted()) return goals;
+  if (kTable[attempt.step.op].takes != Takes::start || !effect.accepted())
+    return goals;
   const Purse<>& after = effect.purse;
   if (after.next_seq == after.limits.max_seq)
     goals.push_back(base + ", the last number");
@@ -171,13 +180,13 @@ void add_spoilt(std::vector<Probe>& probes, const Apdu& command,
   add("a tag whose first byte is wrong", tag, 1, Sw::bad_mac);
   add("a tag whose last byte is wrong", tag + sizeof(Tag) - 1, 1, Sw::bad_mac);
   add("another version", kData, 3, Sw::bad_field);
-  // All three carry one payment. A payee that took its own req for the val
-  // would create money.
-  for (const Kind kind : {Kind::req, Kind::val, Kind::ack}) {
+  // A req, a val and an ack each carry one payment. A payee that took its own
+  // req for the val would create money.
+  for (const auto& [kind, word, sender] : kTable.kinds) {
+    if (kind == Kind::result) continue;
     const unsigned bits = command.data[kData + 1] ^ static_cast<unsigned>(kind);
     if (bits != 0)
-      add(fmt::format("the kind of a {}", world::word(kind)), kData + 1, bits,
-          Sw::bad_mac);
+      add(fmt::format("the kind of a {}", word), kData + 1, bits, Sw::bad_mac);
   }
 }
 
@@ -278,8 +287,7 @@ class Generator final : public Model {
             bool probing) const {
     const spec::Effect<> effect = world::effect_of(kRules, purse, step);
     const Apdu command = world::command_for(step, purse, mac_);
-    const bool sealed = command.data[4] == kMessageSize ||
-                        step.op == Op::clear || step.op == Op::increase;
+    const bool sealed = instruction_of(kTable[step.op].ins).is_protected();
     if (probing && sealed && effect.accepted()) {
       if (step.op == Op::increase)
         add_wrong_permits(test.probes, purse, step.number, mac_);

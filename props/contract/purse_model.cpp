@@ -87,7 +87,8 @@ class PurseModel final : public System {
           labels_.try_emplace({&before, step}, happenings_.size());
       if (added) {
         const auto effect = world::effect_of(purse_, before, *step);
-        happenings_.push_back({step, world::events_of(before, *step, effect)});
+        happenings_.push_back(
+            {step, world::events_of({}, before, *step, effect)});
         for (const world::Event& event : happenings_.back().events) {
           if (known_.insert(event.payment).second)
             payments.push_back(event.payment);
@@ -186,7 +187,7 @@ class PurseCheck {
     std::vector<spec::Step<>> steps(found.trace.size());
     std::ranges::transform(found.trace, steps.begin(),
                            [&](auto label) { return model.step(label); });
-    const world::Scenario scenario = bounds.scenario(steps);
+    const world::Scenario scenario = bounds.scenario({}, steps);
     result = {.name = result.name,
               .outcome = found.outcome,
               .scenario = scenario,

@@ -9,43 +9,32 @@ namespace mondex::props {
 [[gnu::flatten]] bool invariants_hold(const PackedView& world) {
   bool holds = true;
   const auto check = [&](const char*, bool truth) { holds &= truth; };
-  thread_local std::vector<Payment<>> payments;
-  payments.clear();
-  const auto mention = [&](const Payment<>& p) {
-    if (std::ranges::find(payments, p) == payments.end()) payments.push_back(p);
-  };
+  thread_local spec::Points<> at;
+  at.reset();
   for (Name n = 1; n <= world.purses; ++n) {
     const auto& [purse, items] = *world.locals[n - 1];
-    spec::purse_invariants(world, n, check);
-    if (!spec::idle(purse)) mention(purse.payment);
-    for (const Payment<>& p : records(purse.log)) {
-      spec::record_invariants(world, n, p, check);
-      mention(p);
-    }
+    at.mention(n, purse);
     for (const Item* item : items) {
       const Message<>& m = item->message;
-      if (item->type == Item::Type::clear) {
-        spec::clear_invariants(world, item->clear, check);
-        continue;
+      switch (item->type) {
+        case Item::Type::message: at.mention(m); break;
+        case Item::Type::record: at.mention_record(m.name, m.payment); break;
+        case Item::Type::clear: at.clears.push_back(item->clear); break;
       }
-      if (m.kind == Kind::result) {
-        spec::record_invariants(world, m.name, m.payment, check);
-      }
-      spec::message_invariants(world, m, check);
-      mention(m.payment);
     }
   }
-  for (const Payment<>& p : payments) spec::payment_invariants(world, p, check);
+  spec::for_each_invariant(world, at, check, check);
   return holds;
 }
 
 [[gnu::flatten]] bool step_refines(const PackedView& before,
                                    const PackedView& after,
                                    const spec::Step<>& step,
+                                   const spec::Operation& row,
                                    std::span<const Payment<>> touched) {
   bool holds = true;
   world::check_refinements(
-      before, after, step, touched,
+      before, after, step, row, touched,
       [&](const char*, const char*, bool truth) { holds &= truth; });
   return holds;
 }

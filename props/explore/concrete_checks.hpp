@@ -5,12 +5,13 @@
 
 namespace mondex::props {
 
-/// Every concrete invariant, at every point that the world mentions.
+/// Checks every invariant at every point that the world mentions.
 bool invariants_hold(const PackedView& world);
 
-/// That an accepted step refines the intermediate, abstract and atomic
+/// Checks that an accepted step refines the intermediate, abstract and atomic
 /// machines.
 bool step_refines(const PackedView& before, const PackedView& after,
-                  const spec::Step<>& step, std::span<const Payment<>> touched);
+                  const spec::Step<>& step, const spec::Operation& row,
+                  std::span<const Payment<>> touched);
 
 }  // namespace mondex::props

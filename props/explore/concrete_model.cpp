@@ -7,12 +7,14 @@
 
 namespace mondex::props {
 
-ConcreteModel::ConcreteModel(const Rules<>& rules, const world::Bounds& bounds,
-                             world::Checks checks, bool symmetry)
-    : bounds_(bounds),
+ConcreteModel::ConcreteModel(const spec::Protocol<>& protocol,
+                             const world::Bounds& bounds, world::Checks checks,
+                             bool symmetry)
+    : protocol_(protocol),
+      bounds_(bounds),
       checks_(checks),
-      locals_(bounds.purses),
-      transitions_(rules, bounds, checks, locals_) {
+      locals_(bounds.purses, protocol.table),
+      transitions_(protocol, bounds, checks, locals_) {
   if (symmetry) symmetry_.emplace(locals_);
 }
 
@@ -34,21 +36,24 @@ ConcreteModel::Summaries ConcreteModel::summaries(State state) {
   return of;
 }
 
-/// AllValueAccounted, from the initial state to this one.
+/// Checks that the totals are correct from the initial state to this one. A
+/// payment counts if its payee awaits it and its payer has debited it.
 Marks ConcreteModel::account(const Summaries& of) const {
-  spec::Wide total = 0;
-  Marks marks = 0;
+  spec::abstract::Totals<spec::Wide> totals;
   for (const LocalSummary* summary : std::span(of).first(bounds_.purses)) {
-    total += summary->balance;
+    totals.in_purses += summary->balance;
     for (const AwaitedPayment& each : summary->awaited) {
       if (std::ranges::count(of[each.payer - 1]->debited, each.payment) != 0) {
-        total += each.missing;
-        if (each.lost) marks |= kLoses;
+        totals = totals + each.share;
       }
     }
   }
-  const spec::Wide issued = spec::wide(bounds_.balance) * bounds_.purses;
-  return total == issued ? marks : marks | kBadState;
+  Marks marks = totals.lost > 0 ? kLoses : 0;
+  spec::abstract::correct({spec::wide(bounds_.balance) * bounds_.purses},
+                          totals, [&](const char* /*name*/, bool truth) {
+                            if (!truth) marks |= kBadState;
+                          });
+  return marks;
 }
 
 /// Calls `visit(transition, successor, marks)`.
@@ -59,10 +64,11 @@ void ConcreteModel::for_each_step(State state, const Summaries& of,
       State next = locals_.with(state, n, transition.target);
       if (transition.sends_elsewhere) [[unlikely]]
         next = with_item(next, *transition.details->filed_elsewhere);
-      const bool bad =
-          checks_ == world::Checks::all && transition.accepted &&
-          !step_refines(locals_.view(state), locals_.view(next),
-                        transition.details->step, transition.details->touched);
+      const bool bad = checks_ == world::Checks::all && transition.accepted &&
+                       !step_refines(locals_.view(state), locals_.view(next),
+                                     transition.details->step,
+                                     protocol_.table[transition.op],
+                                     transition.details->touched);
       visit(transition, next,
             static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)));
     };
@@ -106,10 +112,10 @@ std::vector<std::pair<const spec::Step<>*, State>> ConcreteModel::steps_from(
   return steps;
 }
 
-State ConcreteModel::with_item(State state, const Item& filed_elsewhere) {
-  const Name n = filed_under(filed_elsewhere.message, bounds_.purses);
+State ConcreteModel::with_item(State state, const Item& item) {
+  const Name n = locals_.filing().place_of(item.message);
   LocalState local = locals_.local(n, locals_.id(state, n));
-  local.add(&filed_elsewhere);
+  local.add(&item);
   return locals_.with(state, n, locals_.number(n, local));
 }
 

@@ -10,7 +10,7 @@ namespace mondex::props {
 
 class ConcreteModel final : public Model {
  public:
-  ConcreteModel(const Rules<>& rules, const world::Bounds& bounds,
+  ConcreteModel(const spec::Protocol<>& protocol, const world::Bounds& bounds,
                 world::Checks checks, bool symmetry);
 
   State initial() override;
@@ -21,11 +21,16 @@ class ConcreteModel final : public Model {
   std::vector<spec::Step<>> steps_along(std::span<const State> path,
                                         Marks last);
 
+  [[nodiscard]] world::Scenario scenario(
+      const std::vector<spec::Step<>>& steps) const {
+    return bounds_.scenario(protocol_.table, steps);
+  }
+
   [[nodiscard]] PackedView view(State state) const {
     return locals_.view(state);
   }
-  /// With the state that each leads to. A refusal that changes something is a
-  /// step too. The steps live as long as the model.
+  /// The steps out of a state, with the state that each leads to. A refusal
+  /// that changes something is a step too. The steps live as long as the model.
   std::vector<std::pair<const spec::Step<>*, State>> steps_from(State state);
 
  private:
@@ -34,9 +39,10 @@ class ConcreteModel final : public Model {
   Summaries summaries(State state);
   Marks account(const Summaries& of) const;
   void for_each_step(State state, const Summaries& of, auto&& visit);
-  State with_item(State state, const Item& filed_elsewhere);
+  State with_item(State state, const Item& item);
   State representative(State state);
 
+  spec::Protocol<> protocol_;
   world::Bounds bounds_;
   world::Checks checks_;
   LocalStates locals_;

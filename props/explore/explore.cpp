@@ -1,5 +1,7 @@
 #include "props/explore/explore.hpp"
 
+#include <map>
+
 #include "props/explore/concrete_model.hpp"
 #include "props/explore/upper_models.hpp"
 #include "world/text/labels.hpp"
@@ -11,13 +13,26 @@ using world::Verdict;
 
 constexpr Marks kStepMarks = kBadStep | kFills | kEmpties;
 
-// Each list's last operation leads nowhere: doing nothing, and losing a message
-// (see PackedView).
-constexpr auto kIntermediateOps =
-    std::span(spec::intermediate::kOps)
-        .first<spec::intermediate::kOps.size() - 1>();
-constexpr auto kConcreteOps =
-    std::span(spec::kOps).first<spec::kOps.size() - 1>();
+static_assert(std::tuple_size_v<Tally> >= spec::kMaxOperations);
+
+/// The word for each operation that a search counts, by its place in a Tally.
+using Counted = std::map<std::size_t, std::string_view>;
+
+/// Losing a message is left out, since not delivering it comes to the same.
+Counted operations_of(const spec::Table& table) {
+  Counted counted;
+  for (const spec::Operation& row : table.operations) {
+    if (row.op != spec::Op::lose) counted[number_of(row.op)] = row.word;
+  }
+  return counted;
+}
+
+Counted operations_of(const auto& ops) {
+  Counted counted;
+  for (const auto op : ops)
+    counted[static_cast<std::size_t>(op)] = world::word(op);
+  return counted;
+}
 
 /// A shortest run to a state with this mark, or through a step with it.
 auto run_to(auto& model, const Search& search, Marks mark) {
@@ -32,51 +47,45 @@ auto run_to_violation(auto& model, const Search& search) {
   return steps ? steps : run_to(model, search, kBadStep);
 }
 
-std::vector<std::string> in_words(std::vector<std::string> steps) {
-  return steps;
+/// A run in words and, at the concrete level, as a scenario.
+struct Run {
+  std::vector<std::string> lines;
+  std::optional<world::Scenario> trace;
+};
+
+Run written(const UpperModel& /*model*/, std::vector<std::string> steps) {
+  return {std::move(steps)};
 }
 
-std::vector<std::string> in_words(const std::vector<spec::Step<>>& steps) {
-  const auto labels = world::Labels::stock(world::kMaxBoundedPurses);
-  std::vector<std::string> lines(steps.size());
-  std::ranges::transform(steps, lines.begin(),
-                         [&](const auto& step) { return labels.text(step); });
-  return lines;
+Run written(const ConcreteModel& model,
+            const std::vector<spec::Step<>>& steps) {
+  const world::Scenario trace = model.scenario(steps);
+  Run run{.trace = trace};
+  for (const auto& step : steps) run.lines.push_back(trace.labels.text(step));
+  return run;
 }
 
-std::optional<world::Scenario> scenario_of(
-    const world::Bounds& /*bounds*/,
-    const std::vector<std::string>& /*steps*/) {
-  return std::nullopt;
-}
-
-std::optional<world::Scenario> scenario_of(
-    const world::Bounds& bounds, const std::vector<spec::Step<>>& steps) {
-  return bounds.scenario(steps);
-}
-
-void search(auto&& model, const auto& ops, const ExploreOptions& options,
+void search(auto&& model, const Counted& counted, const ExploreOptions& options,
             Exploration& result) {
   const Search search(model, options.budget);
   result.statistics = search.statistics();
-  for (const auto op : ops) {
-    result.fired.emplace_back(
-        world::word(op),
-        result.statistics.fired.at(static_cast<std::size_t>(op)));
+  for (const auto& [place, word] : counted) {
+    result.fired.emplace_back(word, result.statistics.fired.at(place));
   }
   const auto violation = run_to_violation(model, search);
   if (violation) {
     result.verdict = Verdict::violated;
-    result.violation = in_words(*violation);
-    result.trace = scenario_of(result.bounds, *violation);
+    const Run run = written(model, *violation);
+    result.violation = run.lines;
+    result.trace = run.trace;
   } else if (!result.statistics.cut_off.empty()) {
     result.verdict = Verdict::inconclusive;
   }
   const auto witness = [&](const char* name, Marks mark) {
     result.witnesses.push_back({name});
     if (const auto steps = run_to(model, search, mark)) {
-      result.witnesses.back().steps = in_words(*steps);
-      result.witnesses.back().trace = scenario_of(result.bounds, *steps);
+      const Run run = written(model, *steps);
+      result.witnesses.back() = {name, run.lines, run.trace};
     }
   };
   if (result.verdict != Verdict::holds) return;
@@ -89,18 +98,22 @@ void search(auto&& model, const auto& ops, const ExploreOptions& options,
 
 }  // namespace
 
-Exploration explore(const Rules<>& rules, const world::Bounds& bounds,
+Exploration explore(const spec::Protocol<>& protocol,
+                    const world::Bounds& bounds,
                     const ExploreOptions& options) {
   bounds.validate();
   Exploration result{bounds};
   if (options.level == Level::abstract) {
-    search(*abstract_model(bounds), spec::abstract::kOps, options, result);
+    search(*abstract_model(bounds), operations_of(spec::abstract::kOps),
+           options, result);
   } else if (options.level == Level::intermediate) {
+    Counted counted = operations_of(spec::intermediate::kOps);
+    counted.erase(static_cast<std::size_t>(spec::intermediate::Op::nothing));
     search(*intermediate_model(bounds, options.checks, options.symmetry),
-           kIntermediateOps, options, result);
+           counted, options, result);
   } else {
-    ConcreteModel model(rules, bounds, options.checks, options.symmetry);
-    search(model, kConcreteOps, options, result);
+    ConcreteModel model(protocol, bounds, options.checks, options.symmetry);
+    search(model, operations_of(protocol.table), options, result);
   }
   return result;
 }

@@ -42,8 +42,8 @@ struct Exploration {
 };
 
 /// Throws BadInput for bounds that it does not take.
-Exploration explore(const Rules<>& rules, const world::Bounds& bounds,
-                    const ExploreOptions& options);
+Exploration explore(const spec::Protocol<>& protocol,
+                    const world::Bounds& bounds, const ExploreOptions& options);
 
 /// What to explore when nobody says.
 std::vector<world::Bounds> default_bounds(Level level);

@@ -5,7 +5,7 @@
 
 namespace mondex::props {
 
-std::optional<world::Scenario> find_harm(const Rules<>& rules,
+std::optional<world::Scenario> find_harm(const spec::Protocol<>& protocol,
                                          const Budget& budget) {
   // Some faults cost nothing until a second record, or until a balance wraps.
   constexpr std::array<world::Bounds, 3> kWorlds{
@@ -20,11 +20,11 @@ std::optional<world::Scenario> find_harm(const Rules<>& rules,
   ExploreOptions options{.checks = world::Checks::accounting, .budget = budget};
   options.budget.max_states = 2'000'000;
   for (const world::Bounds& bounds : kWorlds) {
-    Exploration found = explore(rules, bounds, options);
+    Exploration found = explore(protocol, bounds, options);
     if (found.trace) return std::move(found.trace);
   }
-  return fuzz(rules, {.checks = world::Checks::accounting,
-                      .interrupted = budget.interrupted})
+  return fuzz(protocol, {.checks = world::Checks::accounting,
+                         .interrupted = budget.interrupted})
       .trace;
 }
 

@@ -4,14 +4,14 @@
 #include <optional>
 
 #include "props/search/search.hpp"
-#include "purse/rules.hpp"
+#include "spec/protocol.hpp"
 #include "world/scenario/scenario.hpp"
 
 namespace mondex::props {
 
 /// A short run in which money is created or vanishes. It tries for a few
 /// seconds, so finding none shows nothing.
-std::optional<world::Scenario> find_harm(const Rules<>& rules,
+std::optional<world::Scenario> find_harm(const spec::Protocol<>& protocol,
                                          const Budget& budget);
 
 }  // namespace mondex::props

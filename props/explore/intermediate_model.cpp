@@ -59,12 +59,12 @@ class Payments {
   std::unordered_map<Payment<>, std::size_t, world::Hash> index_;
 };
 
-/// The view (spec/properties/accounting.hpp) of a state: a `Pocket` for each
-/// purse, then a byte for each payment and a zero for all others.
+/// The view (spec/properties/accounting.hpp) of a state: a `PackedPurse` for
+/// each purse, then a byte for each payment and a zero for all others.
 struct Packed {
   using Domain = Native;
   enum Bit : std::uint8_t { req = 1, val = 2, ack = 4, from = 8, to = 16 };
-  struct Pocket {
+  struct PackedPurse {
     spec::Wide balance;
     std::uint64_t status;
     std::uint64_t payment;
@@ -77,11 +77,11 @@ struct Packed {
   [[nodiscard]] bool authentic(Name n) const { return n - 1 < purses; }
   [[nodiscard]] spec::BarePurse<> purse(Name n) const {
     if (!authentic(n)) return {};
-    Pocket pocket{};
-    std::memcpy(&pocket, &bytes[(n - 1) * sizeof pocket], sizeof pocket);
-    const bool holds = pocket.payment < payments.all.size();
-    return {pocket.balance, static_cast<Status>(pocket.status),
-            holds ? payments.all[pocket.payment] : Payment<>{}};
+    PackedPurse packed{};
+    std::memcpy(&packed, &bytes[(n - 1) * sizeof packed], sizeof packed);
+    const bool holds = packed.payment < payments.all.size();
+    return {packed.balance, static_cast<Status>(packed.status),
+            holds ? payments.all[packed.payment] : Payment<>{}};
   }
   [[nodiscard]] bool sent(const Message<>& m) const {
     return has(m.payment, m.kind == Kind::req   ? req
@@ -94,9 +94,10 @@ struct Packed {
   [[nodiscard]] bool to_logs(const Payment<>& p) const { return has(p, to); }
 
   void put(Name n, const spec::BarePurse<>& purse) {
-    const Pocket pocket{purse.balance, static_cast<std::uint64_t>(purse.status),
-                        payments.index(purse.payment)};
-    std::memcpy(&bytes[(n - 1) * sizeof pocket], &pocket, sizeof pocket);
+    const PackedPurse packed{purse.balance,
+                             static_cast<std::uint64_t>(purse.status),
+                             payments.index(purse.payment)};
+    std::memcpy(&bytes[(n - 1) * sizeof packed], &packed, sizeof packed);
   }
 
   /// Makes `as` here what p is in another world.
@@ -109,7 +110,7 @@ struct Packed {
 
  private:
   [[nodiscard]] std::size_t place(const Payment<>& p) const {
-    return purses * sizeof(Pocket) + payments.index(p);
+    return purses * sizeof(PackedPurse) + payments.index(p);
   }
   [[nodiscard]] bool has(const Payment<>& p, Bit bit) const {
     return (bytes[place(p)] & bit) != 0;
@@ -121,6 +122,8 @@ class IntermediateModel final : public UpperModel {
   IntermediateModel(const world::Bounds& bounds, world::Checks checks,
                     bool symmetry)
       : bounds_(bounds), checks_(checks), payments_(bounds) {
+    points_.payments = payments_.all;
+    for (Name n = 1; n <= bounds.purses; ++n) points_.names.push_back(n);
     if (symmetry) renamings_ = renamings(bounds.purses);
     const std::size_t payments = payments_.all.size();
     if (renamings_.size() * payments * payments > kMaxRenamingWork) {
@@ -133,7 +136,7 @@ class IntermediateModel final : public UpperModel {
 
   State initial() override {
     const std::size_t size =
-        bounds_.purses * sizeof(Packed::Pocket) + payments_.all.size() + 1;
+        bounds_.purses * sizeof(Packed::PackedPurse) + payments_.all.size() + 1;
     Packed world{payments_, bounds_.purses, std::string(size, '\0')};
     for (Name n = 1; n <= bounds_.purses; ++n) {
       world.put(n, {bounds_.balance, Status::ea_from});
@@ -162,12 +165,9 @@ class IntermediateModel final : public UpperModel {
       holds &= truth || checks_ != world::Checks::all;
     };
     spec::abstract::Totals<spec::Wide> sum;
-    for (Name n = 1; n <= bounds_.purses; ++n) {
-      machine::purse_invariants(world, n, check);
-      sum.in_purses += world.purse(n).balance;
-    }
+    spec::intermediate_invariants(world, points_, check);
+    for (const Name n : points_.names) sum.in_purses += world.purse(n).balance;
     for (const Payment<>& p : payments_.all) {
-      machine::payment_invariants(world, p, check);
       sum = sum + spec::share(p, spec::standing(world, p));
     }
     spec::abstract::correct({spec::wide(bounds_.balance) * bounds_.purses}, sum,
@@ -200,19 +200,22 @@ class IntermediateModel final : public UpperModel {
     const auto offer = [&](const machine::Step<>& step) {
       if (!machine::enabled(world, step)) return;
       visit(take(world, step), [&] {
-        const auto labels = world::Labels::stock(bounds_.purses);
+        const auto labels = world::Labels::stock(bounds_.purses, {});
         return fmt::format(
             "{} {}{}", labels.text(step.actor), world::word(step.op),
             step.op == Op::abort ? "" : " " + labels.text(step.payment));
       });
     };
-    for (const Payment<>& p : payments_.all) {
-      offer({Op::start_from, p.payer, p});
-      offer({Op::start_to, p.payee, p});
-    }
-    for (Name n = 1; n <= bounds_.purses; ++n) {
-      for (const Op op : {Op::req, Op::val, Op::ack, Op::abort}) {
-        offer({op, n, world.purse(n).payment});
+    // Every purse is offered every step, so that only the machine's own guards
+    // decide what happens, and a wrong one shows.
+    for (const Op op : machine::kOps) {
+      if (op == Op::nothing) continue;
+      for (const Name n : points_.names) {
+        if (op == Op::abort) {
+          offer({op, n, world.purse(n).payment});
+        } else {
+          for (const Payment<>& p : payments_.all) offer({op, n, p});
+        }
       }
     }
     return check_state(world);
@@ -221,6 +224,7 @@ class IntermediateModel final : public UpperModel {
   world::Bounds bounds_;
   world::Checks checks_;
   Payments payments_;
+  spec::Points<> points_;
   std::vector<Renaming> renamings_;
   Interner states_;
 };

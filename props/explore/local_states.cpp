@@ -32,8 +32,16 @@ bool PackedView::sent(const spec::Clear<>& c) const {
          });
 }
 
-LocalStates::LocalStates(std::uint32_t purses)
+Filing::Filing(std::uint32_t purses, const spec::Table& table)
+    : purses_(purses) {
+  for (const spec::MessageKind& row : table.kinds) {
+    senders_[static_cast<std::size_t>(row.kind)] = row.sender;
+  }
+}
+
+LocalStates::LocalStates(std::uint32_t purses, const spec::Table& table)
     : purses_(purses),
+      filing_(purses, table),
       bits_(64 / purses),
       mask_((State{1} << bits_) - 1),
       tables_(purses) {}
@@ -79,7 +87,7 @@ LocalId LocalStates::number(Name n, const LocalState& local) {
 }
 
 PackedView LocalStates::view(State state) const {
-  PackedView view{purses_};
+  PackedView view{&filing_, purses_};
   for (Name n = 1; n <= purses_; ++n) {
     view.locals[n - 1] = &local(n, id(state, n));
   }

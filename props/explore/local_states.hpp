@@ -25,7 +25,8 @@ struct Item {
   Type type{};
   Message<> message;  ///< a record is the result that brought it
   spec::Clear<> clear;
-  std::uint32_t number = 0;  ///< counts the items that a purse can be given
+  /// The items that a purse can be given are numbered from 0.
+  std::uint32_t number = 0;
 
   [[nodiscard]] bool deliverable() const {
     return type != Type::record && message.kind != Kind::result;
@@ -35,24 +36,36 @@ struct Item {
 /// A purse and the items that are filed under it.
 struct LocalState {
   Purse<> purse;
-  std::vector<const Item*> items;  ///< by address
+  /// They are sorted by address, so that equal sets are equal vectors.
+  std::vector<const Item*> items;
 
   void add(const Item* item);
 };
 
-/// Each item has one place, whoever sent it, so that each world has one code.
-/// For the real purse that place is the sender's.
-inline Name filed_under(const Message<>& m, std::uint32_t purses) {
-  const Name party = m.kind == Kind::val ? m.payment.payer : m.payment.payee;
-  const Name n = m.kind == Kind::result ? m.name : party;
-  return n - 1 < purses ? n : 1;
-}
+/// Says under which purse a message is filed. The place depends only on the
+/// message and not on who sent it, so that equal worlds get equal words. For a
+/// sound purse it is the sender's.
+class Filing {
+ public:
+  Filing(std::uint32_t purses, const spec::Table& table);
 
-/// The view (spec/step.hpp) of a world that is cut up so. Nothing is ever
-/// hidden: not delivering a message is the same as losing it.
+  [[nodiscard]] Name place_of(const Message<>& m) const {
+    const spec::Party sender = senders_[static_cast<std::size_t>(m.kind)];
+    const Name n = m.kind == Kind::result ? m.name : name_of(sender, m.payment);
+    return n - 1 < purses_ ? n : 1;
+  }
+
+ private:
+  std::uint32_t purses_;
+  std::array<spec::Party, UINT8_MAX + 1> senders_{};  ///< by kind
+};
+
+/// The view (spec/step.hpp) of a world that is cut into local states. Nothing
+/// is ever hidden: not delivering a message is the same as losing it.
 struct PackedView {
   using Domain = Native;
 
+  const Filing* filing = nullptr;
   std::uint32_t purses = 0;
   std::array<const LocalState*, world::kMaxBoundedPurses> locals{};
 
@@ -71,7 +84,7 @@ struct PackedView {
 
  private:
   [[nodiscard]] bool has(Item::Type type, const Message<>& m) const {
-    for (const Item* item : locals[filed_under(m, purses) - 1]->items) {
+    for (const Item* item : locals[filing->place_of(m) - 1]->items) {
       if (item->type == type && item->message.kind == m.kind &&
           spec::same(item->message, m)) {
         return true;
@@ -84,9 +97,11 @@ struct PackedView {
 /// Numbers the local states and makes the items. Threads may share it.
 class LocalStates {
  public:
-  explicit LocalStates(std::uint32_t purses);
+  LocalStates(std::uint32_t purses, const spec::Table& table);
 
   [[nodiscard]] std::uint32_t purses() const { return purses_; }
+
+  [[nodiscard]] const Filing& filing() const { return filing_; }
 
   const Item* message(const Message<>& m);
   const Item* record(const Message<>& result);
@@ -120,6 +135,7 @@ class LocalStates {
   const Item* find(Items<Key>& items, const Key& key, const Item& item);
 
   std::uint32_t purses_;
+  Filing filing_;
   State bits_;
   State mask_;
   std::vector<Table> tables_;

@@ -11,8 +11,8 @@ using spec::Step;
 /// A world in which only one purse has done anything. That is enough to tell
 /// this purse's half of any payment's standing.
 struct Alone : PackedView {
-  Alone(std::uint32_t count, Name n, const LocalState& local)
-      : PackedView{count} {
+  Alone(const LocalStates& states, Name n, const LocalState& local)
+      : PackedView{&states.filing(), states.purses()} {
     static const LocalState kNothing;
     locals.fill(&kNothing);
     locals[n - 1] = &local;
@@ -47,6 +47,7 @@ bool as_asked(const Purse<>& before, const Step<>& step,
   return holds;
 }
 
+/// Equal details get equal keys, and no others do.
 std::string key_of(const StepDetails& details) {
   const Step<>& step = details.step;
   std::string key(1, static_cast<char>(step.op));
@@ -62,16 +63,16 @@ std::string key_of(const StepDetails& details) {
 
 }  // namespace
 
-TransitionCache::TransitionCache(const Rules<>& rules,
+TransitionCache::TransitionCache(const spec::Protocol<>& protocol,
                                  const world::Bounds& bounds,
                                  world::Checks checks, LocalStates& locals)
-    : rules_(rules),
+    : protocol_(protocol),
       bounds_(bounds),
       checks_(checks),
       locals_(locals),
       entries_(bounds.purses) {
   for (Name n = 1; n <= bounds.purses; ++n) {
-    unprotected_.push_back(bounds.unprotected_steps(n));
+    unprotected_.push_back(bounds.unprotected_steps(protocol.table, n));
   }
 }
 
@@ -89,17 +90,19 @@ void TransitionCache::summarise(Name n, LocalId id) {
   std::ranges::copy_if(local.items, back_inserter(outbox), &Item::deliverable);
   std::vector<const Item*> debited;
   std::vector<AwaitedPayment> awaited;
-  const Alone alone(bounds_.purses, n, local);
+  const Alone alone(locals_, n, local);
   for (const Payment<>& p : held_or_logged(local)) {
     spec::Standing<> in = spec::standing(spec::AsIntermediate(alone), p);
     if (in.debited()) debited.push_back(locals_.message(spec::req(p)));
     if (!in.awaited() || !alone.authentic(p.payer)) continue;
+    // Only the payer's local state knows whether it has debited the payment.
+    // This is the share if it has, and the search adds it only then.
     in.from_logs = true;
-    const auto share = spec::share(p, in);
-    awaited.push_back({locals_.message(spec::req(p)), p.payer,
-                       share.in_transit + share.lost, share.lost > 0});
+    awaited.push_back(
+        {locals_.message(spec::req(p)), p.payer, spec::share(p, in)});
   }
 
+  // Two threads may have worked this out at once, and the first one is kept.
   Entry& entry = entries_[n - 1][id];
   const std::scoped_lock lock(mutex_);
   if (entry.ready) return;
@@ -118,15 +121,17 @@ std::vector<Transition> TransitionCache::own_transitions(
   std::ranges::for_each(unprotected_[n - 1], add);
   if (!bounds_.issuer) return transitions;
 
-  const Alone alone(bounds_.purses, n, local);
+  const Alone alone(locals_, n, local);
   std::vector<Step<>> issuer = bounds_.authorisations(n, archive_of(local));
   for (const Item* item : local.items) {
     if (item->type == Item::Type::message && !item->deliverable()) {
-      issuer.push_back(world::delivery(item->message, n));
+      const auto step = protocol_.table.delivery(item->message, n);
+      if (step) issuer.push_back(*step);
     }
   }
   for (const Step<>& step : issuer) {
-    if (world::check_step(alone, step) == spec::Barrier::none) add(step);
+    if (world::check_step(protocol_.table, alone, step) == spec::Barrier::none)
+      add(step);
   }
   return transitions;
 }
@@ -138,10 +143,11 @@ std::optional<Transition> TransitionCache::find_reaction(Name n, LocalId id,
        known != nullptr; known = known->next) {
     if (known->item == &item) return known->transition;
   }
+  const auto step = item.type == Item::Type::clear
+                        ? protocol_.table.delivery(item.clear, n)
+                        : protocol_.table.delivery(item.message, n);
   const std::optional<Transition> transition =
-      try_step(locals_.local(n, id), item.type == Item::Type::clear
-                                         ? world::delivery(item.clear, n)
-                                         : world::delivery(item.message, n));
+      step ? try_step(locals_.local(n, id), *step) : std::nullopt;
   if (transition) {
     const std::scoped_lock lock(mutex_);
     entry.reactions =
@@ -154,9 +160,9 @@ std::optional<Transition> TransitionCache::find_reaction(Name n, LocalId id,
 
 std::optional<Transition> TransitionCache::try_step(const LocalState& local,
                                                     const Step<>& step) {
-  const spec::Effect<> effect = world::effect_of(rules_, local.purse, step);
+  const spec::Effect<> effect = world::effect_of(protocol_, local.purse, step);
   const bool bad = checks_ == world::Checks::all &&
-                   spec::is_purse_op(step.op) &&
+                   spec::has_postconditions(protocol_.table[step.op]) &&
                    !as_asked(local.purse, step, effect);
   if (!bad && !effect.accepted() &&
       spec::refusal_changes_nothing(local.purse, effect)) {
@@ -169,7 +175,7 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
   LocalState next{effect.purse, local.items};
   if (!spec::is_blank(effect.sent)) {
     const Item* sent = locals_.message(effect.sent);
-    if (filed_under(effect.sent, bounds_.purses) == step.actor) {
+    if (locals_.filing().place_of(effect.sent) == step.actor) {
       next.add(sent);
     } else {
       wanted.filed_elsewhere = sent;

@@ -7,51 +7,56 @@
 
 #include "props/explore/local_states.hpp"
 #include "props/explore/witnesses.hpp"
-#include "purse/rules.hpp"
+#include "spec/protocol.hpp"
 #include "world/lockstep/lockstep.hpp"
 
 namespace mondex::props {
 
-/// A step, and what checking it needs. Many local states share one.
+/// A step and what is needed to check it. Many local states take the same step
+/// with the same consequences, so they share one of these.
 struct StepDetails {
   spec::Step<> step;
   std::vector<Payment<>> touched;
-  const Item* filed_elsewhere =
-      nullptr;  ///< sent, but filed under another purse
+  /// A message that the step sends, if it is filed under another purse.
+  const Item* filed_elsewhere = nullptr;
 };
 
-/// A step that is accepted, or that is at fault although it is refused.
+/// A step from one local state to another. A refusal has none, unless it
+/// changes something or breaks a postcondition.
 struct Transition {
   const StepDetails* details = nullptr;
   LocalId target = 0;
   spec::Op op{};
   Marks marks = 0;
   bool accepted = false;
+  /// This saves the search from reading `details` for every step.
   bool sends_elsewhere = false;
 };
 
-/// A payment that a purse awaits, and what it adds to the totals once its payer
-/// has debited it.
+/// A payment that a purse awaits. Here a payment is identified by the item of
+/// its req, so that comparing two is comparing pointers.
 struct AwaitedPayment {
-  const Item* payment = nullptr;  ///< as its req
+  const Item* payment = nullptr;
   Name payer = 0;
-  spec::Wide missing = 0;  ///< in transit or lost
-  bool lost = false;
+  /// What the payment adds to the totals if its payer has debited it.
+  spec::abstract::Totals<spec::Wide> share;
 };
 
 /// All that a search reads of one local state.
 struct LocalSummary {
   Native::Value balance = 0;
-  std::span<const Transition>
-      transitions;  ///< those that need no other purse's message
-  std::span<const Item* const> outbox;   ///< what others can be given
-  std::span<const Item* const> debited;  ///< payments, as their reqs
+  /// The steps that need no message from another purse.
+  std::span<const Transition> transitions;
+  /// The messages filed here, which any purse can be given.
+  std::span<const Item* const> outbox;
+  /// The payments that this purse has debited, and those that it awaits.
+  std::span<const Item* const> debited;
   std::span<const AwaitedPayment> awaited;
 };
 
 class TransitionCache {
  public:
-  TransitionCache(const Rules<>& rules, const world::Bounds& bounds,
+  TransitionCache(const spec::Protocol<>& protocol, const world::Bounds& bounds,
                   world::Checks checks, LocalStates& locals);
 
   const LocalSummary& summary(Name n, LocalId id) {
@@ -77,6 +82,8 @@ class TransitionCache {
   /// so; the rules are simply asked again about any others.
   static constexpr std::uint32_t kQuietBits = 256;
 
+  /// The deliveries that do something form a list, which is only ever extended
+  /// at its head, so that threads can read it without the lock.
   struct Reaction {
     const Item* item = nullptr;
     Transition transition;
@@ -96,17 +103,19 @@ class TransitionCache {
   std::optional<Transition> try_step(const LocalState& local,
                                      const spec::Step<>& step);
   const StepDetails* details(StepDetails&& wanted);
+  /// Copies the items to memory that lives as long as the cache.
   template <class T>
   std::span<const T> keep(const std::vector<T>& items);
 
-  const Rules<>& rules_;
+  spec::Protocol<> protocol_;
   world::Bounds bounds_;
   world::Checks checks_;
   LocalStates& locals_;
   std::vector<std::vector<spec::Step<>>> unprotected_;
   std::vector<StableArray<Entry>> entries_;
 
-  std::mutex mutex_;  ///< for writing to entries, and for what follows
+  /// It guards the members below, and every write to an entry but to `quiet`.
+  std::mutex mutex_;
   std::pmr::monotonic_buffer_resource arena_;
   std::unordered_map<std::string, StepDetails> details_;
 };

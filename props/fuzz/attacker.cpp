@@ -4,10 +4,10 @@
 // overlap.
 #include "props/fuzz/attacker.hpp"
 
-#include <rapidcheck/Random.h>
 #include <rapidcheck/Shrinkable.h>
 #include <rapidcheck/shrinkable/Create.h>
 
+#include "props/fuzz/dice.hpp"
 #include "props/fuzz/shrink.hpp"
 #include "world/machine/concrete.hpp"
 #include "world/scenario/replay.hpp"
@@ -16,48 +16,14 @@ namespace mondex::props {
 namespace {
 
 using spec::Op;
+using spec::Party;
+using spec::Takes;
 using Name = Native::Name;
 using Seq = Native::Seq;
 using Value = Native::Value;
 
-class Dice {
- public:
-  explicit Dice(const rc::Random& random) : random_(random) {}
-
-  /// From 0 to `max`.
-  template <class T>
-  T up_to(T max) {
-    return static_cast<T>(
-        __uint128_t{random_.next()} * (__uint128_t{max} + 1) >> 64U);
-  }
-
-  bool one_in(unsigned n) { return up_to(n - 1) == 0; }
-
-  template <class T>
-  T one_of(std::initializer_list<T> choices) {
-    return choices.begin()[up_to(choices.size() - 1)];
-  }
-
-  /// From 0 to `max`, and mostly at or near one of the two.
-  template <class T>
-  T edgy(T max) {
-    const T little = std::min(max, up_to<T>(3));
-    return one_of<T>({little, little, max - little, max, up_to(max)});
-  }
-
-  /// Mostly one of the last few.
-  template <class T>
-  T recent(const std::vector<T>& list) {
-    const std::size_t reach =
-        one_in(3) ? list.size() : std::min<std::size_t>(list.size(), 4);
-    return list[list.size() - 1 - up_to(reach - 1)];
-  }
-
- private:
-  rc::Random random_;
-};
-
-world::Scenario any_setting(Dice& dice, std::uint32_t purses) {
+world::Scenario any_setting(Dice& dice, std::uint32_t purses,
+                            const spec::Table& table) {
   if (purses == 0)
     purses = 2 + dice.up_to(dice.one_of({1U, 3U, kMaxFuzzPurses - 2}));
   world::Scenario run{
@@ -66,7 +32,7 @@ world::Scenario any_setting(Dice& dice, std::uint32_t purses) {
        dice.one_of<Seq>(
            {1 + dice.up_to(11U), 40, 1000, UINT32_MAX, UINT32_MAX}),
        dice.one_of({1U, 2U, 2U, 1 + dice.up_to(kLogSlots - 1), kLogSlots})},
-      world::Labels::stock(purses)};
+      world::Labels::stock(purses, table)};
   run.labels.add(purses + 1, "mallory");
   for (Name n = 1; n <= purses; ++n) {
     const Value max = run.limits.max_balance;
@@ -78,10 +44,12 @@ world::Scenario any_setting(Dice& dice, std::uint32_t purses) {
 
 class Attacker {
  public:
-  Attacker(const Rules<>& rules, const rc::Random& random, std::uint32_t purses)
-      : rules_(rules),
+  Attacker(const spec::Protocol<>& protocol, const rc::Random& random,
+           std::uint32_t purses)
+      : protocol_(protocol),
+        table_(protocol.table),
         dice_(random),
-        run_(any_setting(dice_, purses)),
+        run_(any_setting(dice_, purses, table_)),
         world_(world::initial_world(run_)) {}
 
   world::Scenario attack(std::size_t steps) && {
@@ -90,9 +58,9 @@ class Attacker {
     while (run_.lines.size() < steps) {
       (this->*dice_.one_of({&T::pay, &T::pay, &T::pay, &T::pay, &T::carry_on,
                             &T::carry_on, &T::replay, &T::replay, &T::mimic,
-                            &T::mimic, &T::invent, &T::interrupt, &T::lose,
-                            &T::increase, &T::collect, &T::collect, &T::forge,
-                            &T::flood}))();
+                            &T::mimic, &T::invent, &T::invent, &T::interrupt,
+                            &T::lose, &T::increase, &T::collect, &T::collect,
+                            &T::forge, &T::flood}))();
     }
     run_.lines.resize(steps);
     return std::move(run_);
@@ -101,76 +69,97 @@ class Attacker {
  private:
   // Tactics.
 
+  /// The steps of an honest payment, or the first few of them.
   void pay() {
     const Purse<>& payer = any_purse();
     const Purse<>& payee = any_purse();
-    const Payment<> p{payer.name, payee.name, any_value(payer, payee),
-                      payer.next_seq, payee.next_seq};
-    std::array<spec::Step<>, 5> steps{
-        {{Op::start_from, p.payer, {p.payee, p.value, p.payee_seq}},
-         {Op::start_to, p.payee, {p.payer, p.value, p.payer_seq}},
-         world::delivery(spec::req(p), p.payer),
-         world::delivery(spec::val(p), p.payee),
-         world::delivery(spec::ack(p), p.payer)}};
-    if (dice_.one_in(2)) std::swap(steps[0], steps[1]);
-    for (const auto& step :
-         std::span(steps).first(dice_.one_of({2U, 3U, 4U, 5U, 5U}))) {
-      play(step);
+    Payment<> p{payer.name, payee.name, any_value(payer, payee), payer.next_seq,
+                payee.next_seq};
+    const auto honest = table_.honest_payment;
+    const std::size_t all = honest.size();
+    const std::size_t count = std::min(all, 2 + dice_.up_to(all - 1));
+    // If the second step needs no message from the first, either can be first.
+    const bool swapped = count >= 2 &&
+                         table_[honest[1].op].takes == Takes::start &&
+                         dice_.one_in(2);
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t at = swapped && i < 2 ? 1 - i : i;
+      const Message<> sent = play(table_.step_for(honest[at], p));
+      if (!spec::is_blank(sent)) p = sent.payment;
     }
   }
 
+  /// Delivers the furthest message of a payment that is under way.
   void carry_on() {
     const Purse<>& purse = any_purse();
     const Payment<> p = purse.payment;
     if (spec::idle(purse) || dice_.one_in(3)) play({Op::resend, purse.name});
     if (spec::idle(purse)) return;
-    const Op op = purse.status == Status::epr   ? Op::req
-                  : purse.status == Status::epv ? Op::val
-                                                : Op::ack;
-    play({.op = op, .actor = purse.name, .payment = p});
+    const auto honest = table_.honest_payment;
+    for (auto each = honest.rbegin(); each != honest.rend(); ++each) {
+      const spec::Step<> step = table_.step_for(*each, p);
+      if (!world_.sent(table_.message_needed(step))) continue;
+      play(step);
+      return;
+    }
   }
 
   void replay() {
     if (!clears_.empty() && dice_.one_in(3)) {
       const spec::Clear<> clear = dice_.recent(clears_);
-      play(world::delivery(clear, dice_.one_in(4) ? any_name() : clear.name));
+      deliver(clear, dice_.one_in(4) ? any_name() : clear.name);
     } else if (!heard_.empty()) {
       const Message<> m = dice_.recent(heard_);
-      const Name party =
-          m.kind == Kind::val ? m.payment.payee : m.payment.payer;
-      play(world::delivery(m, dice_.one_in(3) ? any_name() : party));
+      const spec::MessageKind* kind = table_.find(m.kind);
+      deliver(m, kind == nullptr || dice_.one_in(3)
+                     ? any_name()
+                     : name_of(other(kind->sender), m.payment));
     }
   }
 
-  /// Starts a payment as like an old one as it can, then offers the old
-  /// messages.
+  /// Plays one party's side of an old payment again, to that party or another,
+  /// with a counter as like the old one as it can get.
   void mimic() {
     if (heard_.empty()) return;
     const Payment<> p = dice_.recent(heard_).payment;
-    if (dice_.one_in(3)) {
-      const Name n = dice_.one_in(3) ? any_name() : p.payer;
-      play({Op::start_from, n, {p.payee, p.value, p.payee_seq}});
-      play(world::delivery(spec::req(p), n));
-      play(world::delivery(spec::ack(p), n));
-      return;
-    }
-    const Name n = dice_.one_in(2) ? any_name() : p.payee;
+    const Party party = dice_.one_in(3) ? Party::payer : Party::payee;
+    const Name n = dice_.one_in(2) ? any_name() : name_of(party, p);
     const Seq next = world_.purse(n).next_seq;
-    if (next < p.payee_seq && p.payee_seq - next < 100) {
-      play({.op = Op::increase, .actor = n, .number = p.payee_seq - next});
+    const Seq old = spec::seq_of(party, p);
+    if (next < old && old - next < 100) {
+      play({.op = Op::increase, .actor = n, .number = old - next});
     }
-    play({Op::start_to, n, {p.payer, p.value, p.payer_seq}});
-    play(world::delivery(spec::val(p), n));
+    for (const spec::HonestStep& honest : table_.honest_payment) {
+      if (honest.party != party) continue;
+      spec::Step<> step = table_.step_for(honest, p);
+      step.actor = n;
+      play(step);
+    }
   }
 
+  /// Any operation of the table, so that one for which there is no tactic is
+  /// played too.
   void invent() {
-    play({dice_.one_of({Op::start_from, Op::start_to}),
-          any_name(),
-          {any_name(), dice_.edgy<Value>(UINT64_MAX),
-           dice_.edgy<Seq>(UINT32_MAX)}});
+    const spec::Operation& row = dice_.any_of(table_.operations);
+    spec::Step<> step{row.op, any_name()};
+    switch (row.takes) {
+      case Takes::nothing: break;
+      case Takes::start:
+        step.start = {any_name(), dice_.edgy<Value>(UINT64_MAX),
+                      dice_.edgy<Seq>(UINT32_MAX)};
+        break;
+      case Takes::amount:
+      case Takes::index: step.number = dice_.up_to(kLogSlots) / 2; break;
+      case Takes::payment:
+      case Takes::clear: return replay();
+      case Takes::records: return collect();
+      case Takes::message: return lose();
+    }
+    play(step);
   }
 
-  /// Each startTo logs the one before. Seldom, since it stops a purse for long.
+  /// Each startTo logs the one before. This is seldom played, since a full log
+  /// stops a purse for a long time.
   void flood() {
     if (!dice_.one_in(4)) return;
     const spec::Step<> start{Op::start_to, any_purse().name, {any_name()}};
@@ -190,7 +179,8 @@ class Attacker {
     }
   }
 
-  /// Only now and then to the limit, since the purse is soon dead there.
+  /// It goes near the limit only now and then, since a purse is soon dead
+  /// there.
   void increase() {
     const Purse<>& purse = any_purse();
     const Seq room = purse.limits.max_seq - purse.next_seq;
@@ -206,12 +196,12 @@ class Attacker {
     for (Native::Count i = 0; i < kLogSlots && !dice_.one_in(8); ++i) {
       const Message<> m = play({.op = Op::read, .actor = n, .number = i});
       if (m.kind != Kind::result) break;
-      play(world::delivery(m, n));
+      deliver(m, n);
       if (!spec::contains(clear.code, m.payment)) clear.code.append(m.payment);
     }
     if (spec::is_blank(clear)) return;
     play({.op = Op::authorise, .actor = n, .clear = clear});
-    play(world::delivery(clear, n));
+    deliver(clear, n);
   }
 
   /// A message with one field changed, or records that the issuer has not seen.
@@ -223,15 +213,13 @@ class Attacker {
     Payment<>& p = m.payment;
     ++(dice_.one_in(2) ? p.payer_seq : p.payee_seq);
     if (dice_.one_in(2)) clear.code.append(p);
-    play(dice_.one_in(2)
-             ? world::delivery(m, any_name())
-             : spec::Step<>{
-                   .op = Op::authorise, .actor = clear.name, .clear = clear});
+    if (dice_.one_in(2)) return deliver(m, any_name());
+    play({.op = Op::authorise, .actor = clear.name, .clear = clear});
   }
 
   // Choices.
 
-  /// Mostly the first few, so that even a crowd has purses that meet often.
+  /// It favours the first few, so that even a crowd has purses that meet often.
   const Purse<>& any_purse() {
     const std::size_t count = run_.balances.size();
     return world_.purse(
@@ -251,11 +239,15 @@ class Attacker {
     return dice_.edgy(most);
   }
 
+  void deliver(const auto& message, Name to) {
+    if (const auto step = table_.delivery(message, to)) play(*step);
+  }
+
   /// Returns what the actor sent.
   Message<> play(const spec::Step<>& step) {
-    if (dice_.one_in(20)) return {};
+    if (dice_.one_in(20) || !table_.has(step.op)) return {};
     run_.lines.push_back({step});
-    const spec::Effect<> effect = world::perform(rules_, world_, step);
+    const spec::Effect<> effect = world::perform(protocol_, world_, step);
     world_.apply(step.actor, effect);
     if (!spec::is_blank(effect.sent)) heard_.push_back(effect.sent);
     if (!spec::is_blank(effect.authorised))
@@ -263,7 +255,8 @@ class Attacker {
     return effect.sent;
   }
 
-  const Rules<>& rules_;
+  const spec::Protocol<>& protocol_;
+  const spec::Table& table_;
   Dice dice_;
   world::Scenario run_;
   world::World world_;
@@ -273,13 +266,13 @@ class Attacker {
 
 }  // namespace
 
-rc::Gen<world::Scenario> hostile_runs(const Rules<>& rules,
+rc::Gen<world::Scenario> hostile_runs(const spec::Protocol<>& protocol,
                                       std::uint32_t purses, std::size_t steps) {
-  return [&rules, purses, steps](const rc::Random& random, int /*size*/) {
+  return [protocol, purses, steps](const rc::Random& random, int /*size*/) {
     return rc::shrinkable::shrinkRecur(
-        Attacker(rules, random, purses).attack(steps),
-        [&rules](const world::Scenario& run) {
-          return simpler_runs(rules, run);
+        Attacker(protocol, random, purses).attack(steps),
+        [protocol](const world::Scenario& run) {
+          return simpler_runs(protocol, run);
         });
   };
 }

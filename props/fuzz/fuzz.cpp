@@ -16,7 +16,7 @@ using spec::Op;
 using world::Scenario;
 using world::Verdict;
 
-/// In the order of kDeepStates.
+/// These are in the order of kDeepStates.
 enum DeepState : std::uint8_t {
   completed,
   lost_value,
@@ -24,41 +24,72 @@ enum DeepState : std::uint8_t {
   cleared_log
 };
 
-constexpr auto kRefusals = static_cast<std::size_t>(Refusal::not_waiting);
-constexpr auto kBarriers = static_cast<std::size_t>(Barrier::not_archived);
+/// What happened at least once in a run.
+struct Events {
+  std::bitset<kDeepStates.size()> deep_states;
+  std::bitset<UINT8_MAX + 1> refusals;
+  std::bitset<UINT8_MAX + 1> barriers;
+  std::bitset<spec::kMaxOperations> accepted;
 
-/// The deep states, then the purse's refusals, then the world's.
-using Events = std::bitset<kDeepStates.size() + kRefusals + kBarriers>;
-
-std::vector<std::pair<std::string, std::uint64_t>> blank_coverage() {
-  std::vector<std::pair<std::string, std::uint64_t>> rows;
-  rows.reserve(Events{}.size());
-  for (const char* name : kDeepStates) rows.emplace_back(name, 0);
-  for (std::size_t i = 1; i <= kRefusals; ++i) {
-    rows.emplace_back(world::word(static_cast<Refusal>(i)), 0);
-  }
-  for (std::size_t i = 1; i <= kBarriers; ++i) {
-    rows.emplace_back(world::word(static_cast<Barrier>(i)), 0);
-  }
-  return rows;
-}
-
-void note(Events& events, Op op, const world::Outcome& outcome) {
-  const spec::Effect<>& effect = outcome.effect;
-  const auto refusal = static_cast<std::size_t>(effect.refusal);
-  const auto barrier = static_cast<std::size_t>(effect.barrier);
-  if (barrier != 0) {
-    events.set(kDeepStates.size() + kRefusals + barrier - 1);
-  } else if (refusal != 0) {
-    if (refusal <= kRefusals) events.set(kDeepStates.size() + refusal - 1);
-  } else {
+  void note(const spec::Table& table, Op op, const world::Outcome& outcome) {
+    const spec::Effect<>& effect = outcome.effect;
+    refusals.set(static_cast<std::size_t>(effect.refusal));
+    barriers.set(static_cast<std::size_t>(effect.barrier));
+    if (!effect.accepted()) return;
     const Purse<>& purse = effect.purse;
-    if (op == Op::ack) events.set(completed);
-    if (outcome.lost_value) events.set(lost_value);
-    if (op != Op::lose && purse.log.size == purse.limits.log_capacity)
-      events.set(filled_log);
-    if (op == Op::clear) events.set(cleared_log);
+    const bool full = purse.log.size == purse.limits.log_capacity;
+    accepted.set(number_of(op));
+    if (op == table.honest_payment.back().op) deep_states.set(completed);
+    if (outcome.lost_value) deep_states.set(lost_value);
+    if (op != Op::lose && full) deep_states.set(filled_log);
+    if (table[op].takes == spec::Takes::clear) deep_states.set(cleared_log);
   }
+};
+
+/// Counts the runs in which each thing happened.
+class Counts {
+ public:
+  explicit Counts(const spec::Table& table) : table_(table) {
+    // The attacker plays only the operations that the table has.
+    std::erase(barriers_, Barrier::no_such_operation);
+  }
+
+  void add(const Events& events, Fuzzing& result) const {
+    std::size_t row = 0;
+    const auto count = [&](RunCounts& rows, std::string_view name, bool seen) {
+      if (row == rows.size()) rows.emplace_back(name, 0);
+      rows[row++].second += seen ? 1 : 0;
+    };
+    for (std::size_t i = 0; i < kDeepStates.size(); ++i) {
+      count(result.coverage, kDeepStates[i], events.deep_states[i]);
+    }
+    for (const Refusal each : refusals_) {
+      count(result.coverage, world::word(each),
+            events.refusals[static_cast<std::size_t>(each)]);
+    }
+    for (const Barrier each : barriers_) {
+      count(result.coverage, world::word(each),
+            events.barriers[static_cast<std::size_t>(each)]);
+    }
+    row = 0;
+    for (const spec::Operation& each : table_.operations) {
+      count(result.accepted, each.word, events.accepted[number_of(each.op)]);
+    }
+  }
+
+ private:
+  spec::Table table_;
+  std::vector<Refusal> refusals_ = world::every<Refusal>();
+  std::vector<Barrier> barriers_ = world::every<Barrier>();
+};
+
+/// A purse that hardly ever pays breaks nothing, so its passing shows little.
+/// A few short runs may complete no payment by chance, and are not judged.
+bool hardly_pays(const Fuzzing& result, const FuzzOptions& options) {
+  constexpr std::uint64_t kFullSize = 100;
+  return result.runs >= kFullSize && options.steps >= kFullSize &&
+         result.coverage[completed].second * 100 <
+             result.runs * kLeastPercentPaying;
 }
 
 struct Trial {
@@ -67,13 +98,14 @@ struct Trial {
   Events events;
 };
 
-Trial try_run(const Rules<>& rules, const Scenario& run, world::Checks checks) {
+Trial try_run(const spec::Protocol<>& protocol, const Scenario& run,
+              world::Checks checks) {
   Trial trial;
-  world::Lockstep lockstep(rules, world::initial_world(run), checks);
+  world::Lockstep lockstep(protocol, world::initial_world(run), checks);
   while (trial.steps < run.lines.size() && !trial.failed) {
     const spec::Step<>& step = run.lines[trial.steps++].step;
     const world::Outcome outcome = lockstep.step(step);
-    note(trial.events, step.op, outcome);
+    trial.events.note(protocol.table, step.op, outcome);
     trial.failed = !outcome.broken.empty();
   }
   return trial;
@@ -81,23 +113,22 @@ Trial try_run(const Rules<>& rules, const Scenario& run, world::Checks checks) {
 
 class Fuzzer {
  public:
-  Fuzzer(const Rules<>& rules, const FuzzOptions& options)
-      : rules_(rules),
+  Fuzzer(const spec::Protocol<>& protocol, const FuzzOptions& options)
+      : protocol_(protocol),
         options_(options),
-        runs_(hostile_runs(rules, options.purses, options.steps)),
+        runs_(hostile_runs(protocol, options.purses, options.steps)),
         random_(options.seed) {}
 
   Fuzzing run() {
     const auto start = std::chrono::steady_clock::now();
-    Fuzzing result{.coverage = blank_coverage()};
+    const Counts counts(protocol_.table);
+    Fuzzing result;
     while (result.runs < options_.runs && result.verdict == Verdict::holds) {
       const rc::Shrinkable<Scenario> run = runs_(random_.split());
-      const Trial trial = try_run(rules_, run.value(), options_.checks);
+      const Trial trial = try_run(protocol_, run.value(), options_.checks);
       ++result.runs;
       result.steps += trial.steps;
-      for (std::size_t i = 0; i < trial.events.size(); ++i) {
-        if (trial.events[i]) ++result.coverage[i].second;
-      }
+      counts.add(trial.events, result);
       result.seconds = std::chrono::duration<double>(
                            std::chrono::steady_clock::now() - start)
                            .count();
@@ -106,6 +137,10 @@ class Fuzzer {
         result.verdict = Verdict::violated;
         result.trace = shortest_failure(run, options_.runs - result.runs);
       }
+    }
+    if (result.verdict == Verdict::holds && hardly_pays(result, options_)) {
+      result.verdict = Verdict::inconclusive;
+      result.hardly_pays = true;
     }
     return result;
   }
@@ -116,7 +151,7 @@ class Fuzzer {
   }
 
   [[nodiscard]] bool fails(const Scenario& run) const {
-    return !interrupted() && try_run(rules_, run, options_.checks).failed;
+    return !interrupted() && try_run(protocol_, run, options_.checks).failed;
   }
 
   [[nodiscard]] Scenario shrunk(const rc::Shrinkable<Scenario>& run) const {
@@ -124,7 +159,8 @@ class Fuzzer {
     return rc::shrinkable::findLocalMin(run, still_fails).first;
   }
 
-  // Shrinking can stop at a local minimum, so a long result gets rivals.
+  // Shrinking can stop at a local minimum. If the result is still long, other
+  // failing runs are shrunk too, and the shortest is kept.
   Scenario shortest_failure(const rc::Shrinkable<Scenario>& first,
                             std::uint64_t runs_left) {
     constexpr std::size_t kShortEnough = 12;
@@ -141,7 +177,7 @@ class Fuzzer {
     return best;
   }
 
-  const Rules<>& rules_;
+  spec::Protocol<> protocol_;
   const FuzzOptions& options_;
   rc::Gen<Scenario> runs_;
   rc::Random random_;
@@ -149,8 +185,8 @@ class Fuzzer {
 
 }  // namespace
 
-Fuzzing fuzz(const Rules<>& rules, const FuzzOptions& options) {
-  return Fuzzer(rules, options).run();
+Fuzzing fuzz(const spec::Protocol<>& protocol, const FuzzOptions& options) {
+  return Fuzzer(protocol, options).run();
 }
 
 }  // namespace mondex::props

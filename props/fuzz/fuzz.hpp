@@ -29,17 +29,27 @@ struct FuzzOptions {
   const std::atomic<bool>* interrupted = nullptr;
 };
 
+/// A full-sized fuzzing is inconclusive if fewer of its runs complete a
+/// payment.
+inline constexpr std::uint64_t kLeastPercentPaying = 5;
+
+/// In how many runs each thing happened.
+using RunCounts = std::vector<std::pair<std::string, std::uint64_t>>;
+
 struct Fuzzing {
   world::Verdict verdict = world::Verdict::holds;
   std::uint64_t runs = 0;
   std::uint64_t steps = 0;
   double seconds = 0;  ///< without shrinking
   /// How many runs reached each deep state and met each refusal.
-  std::vector<std::pair<std::string, std::uint64_t>> coverage;
+  RunCounts coverage;
+  /// How many runs had each operation accepted.
+  RunCounts accepted;
+  bool hardly_pays = false;  ///< This is why it is inconclusive, if it is.
   std::optional<world::Scenario> trace;  ///< a failing run, shrunk
 };
 
 /// The same options give the same result.
-Fuzzing fuzz(const Rules<>& rules, const FuzzOptions& options);
+Fuzzing fuzz(const spec::Protocol<>& protocol, const FuzzOptions& options);
 
 }  // namespace mondex::props

@@ -29,7 +29,8 @@ void for_each_field(spec::Step<>& step, auto&& on_party, auto&& on_value) {
     on_party(p.payee, p.payee_seq);
     on_value(p.value);
   };
-  if (spec::is_start(step.op)) {
+  // Names count from 1, so a step that takes no start has 0 here.
+  if (step.start.other != 0) {
     on_party(step.start.other, step.start.seq);
     on_value(step.start.value);
   }
@@ -63,13 +64,13 @@ struct Advance {
 };
 using Advances = std::vector<Advance>;
 
-Advances advances_of(const Rules<>& rules, const Scenario& run) {
+Advances advances_of(const spec::Protocol<>& protocol, const Scenario& run) {
   Advances advances;
   world::World world = world::initial_world(run);
   for (const world::Line& line : run.lines) {
     const Name actor = line.step.actor;
     const Seq from = world.purse(actor).next_seq;
-    const spec::Effect<> effect = world::perform(rules, world, line.step);
+    const spec::Effect<> effect = world::perform(protocol, world, line.step);
     const Seq to = std::max(effect.purse.next_seq, from);
     advances.push_back({actor, from, to - from, effect.accepted()});
     world.apply(actor, effect);
@@ -120,9 +121,9 @@ void cut(Scenario& run, const Advances& advances, Numbers numbers,
   close_gaps(run, std::move(gaps), numbers);
 }
 
-void add_cuts(std::vector<Edit>& edits, const Rules<>& rules,
+void add_cuts(std::vector<Edit>& edits, const spec::Protocol<>& protocol,
               const Scenario& run) {
-  const auto advances = std::make_shared<Advances>(advances_of(rules, run));
+  const auto advances = std::make_shared<Advances>(advances_of(protocol, run));
   const auto add = [&](const auto& doomed) {
     for (const Numbers numbers : kRenumberings) {
       edits.emplace_back(
@@ -154,7 +155,7 @@ void drop_unused_names(Scenario& run) {
     n = renamed.try_emplace(n, renamed.size() + 1).first->second;
   });
   std::map<Name, Value> balances;
-  run.labels = {};
+  run.labels = world::Labels(run.labels.table());
   for (const auto& [was, is] : renamed) {
     const bool authentic = run.balances.contains(was);
     if (authentic) balances[is] = run.balances[was];
@@ -288,13 +289,14 @@ bool is_legal(const Scenario& run) {
 
 }  // namespace
 
-rc::Seq<Scenario> simpler_runs(const Rules<>& rules, const Scenario& run) {
+rc::Seq<Scenario> simpler_runs(const spec::Protocol<>& protocol,
+                               const Scenario& run) {
   std::vector<Edit> edits;
-  add_cuts(edits, rules, run);
+  add_cuts(edits, protocol, run);
   add_fewer_names(edits, run);
   add_smaller_numbers(edits, run);
   add_bisected_amounts(edits, run);
-  add_bisected_numbers(edits, advances_of(rules, run), run);
+  add_bisected_numbers(edits, advances_of(protocol, run), run);
   const auto apply = [run](const Edit& edit) {
     Scenario edited = run;
     edit(edited);

@@ -3,14 +3,14 @@
 
 #include <rapidcheck/Seq.h>
 
-#include "purse/rules.hpp"
+#include "spec/protocol.hpp"
 #include "world/scenario/scenario.hpp"
 
 namespace mondex::props {
 
 /// Runs with fewer steps, fewer names or smaller numbers, boldest first. Each
-/// is strictly simpler, so shrinking ends. `rules` must outlive the sequence.
-rc::Seq<world::Scenario> simpler_runs(const Rules<>& rules,
+/// is strictly simpler, so shrinking ends.
+rc::Seq<world::Scenario> simpler_runs(const spec::Protocol<>& protocol,
                                       const world::Scenario& run);
 
 }  // namespace mondex::props

@@ -23,7 +23,7 @@ inline constexpr Marks kBadState = 1;
 inline constexpr Marks kBadStep = 2;
 
 /// How often each of a model's operations fired.
-using Tally = std::array<std::uint64_t, 16>;
+using Tally = std::array<std::uint64_t, 32>;
 
 /// A model throws this when it cannot represent a state.
 class TooLarge : public std::runtime_error {

@@ -21,6 +21,7 @@ using world::Ending;
 using world::Money;
 using world::Party;
 using world::Trouble;
+using world::word;
 
 constexpr Native::Value kAmount = 3;
 constexpr Marks kPaid = 4;
@@ -51,8 +52,9 @@ struct System {
   world::TerminalState terminal;
   std::array<Channel, 2> links{};
   CardPair cards;
-  std::uint16_t sent = 0;  ///< commands, in this run
-  std::uint16_t resumes = 0;
+  std::uint16_t sent = 0;    ///< commands, in this run
+  std::uint8_t starts = 0;  ///< that the payer has accepted
+  std::uint8_t resumes = 0;
   std::uint16_t meddled = 0;
 
   Channel& link(Party party) { return links[static_cast<std::size_t>(party)]; }
@@ -70,10 +72,6 @@ struct System {
     ++sent;
   }
 };
-
-const char* word(Party party) {
-  return party == Party::payer ? "payer" : "payee";
-}
 
 bool is_true(Money each, bool debited, bool credited) {
   switch (each) {
@@ -93,8 +91,9 @@ class TerminalModel final : public UpperModel {
       : rules_(rules),
         setting_(setting),
         retries_(retries),
-        paying_(make({.amount = kAmount, .retries = retries})),
-        resuming_(make({.resume = true, .retries = retries})) {}
+        paying_(make({.amount = kAmount, .retries = retries, .rules = &rules})),
+        resuming_(make({.resume = true, .retries = retries, .rules = &rules})) {
+  }
 
   State initial() override {
     System system{.terminal = paying_->start(),
@@ -130,7 +129,7 @@ class TerminalModel final : public UpperModel {
         matched || (payer.next_seq == 0 && payee.next_seq == 1),
         ending != Ending::paid || credited,
         (ending != Ending::not_paid && ending != Ending::refused) || !debited,
-        payer.balance >= CardPair::kBalance - kAmount && payer.next_seq <= 1,
+        payer.balance >= CardPair::kBalance - kAmount && now.starts <= 1,
         !debited || credited || now.meddled != 0 ||
             spec::waits_on(payee, Status::epv, payer.payment),
         now.running() || now.terminal.payment == Payment<>{} ||
@@ -184,6 +183,10 @@ class TerminalModel final : public UpperModel {
       const Apdu command = link.commands.pop();
       Apdu reply = next.cards.transmit(party, command.bytes(), rules_);
       if (party == Party::payee && !setting_.same_version) ++reply.data[0];
+      if (Ins{command.data[1]} == Ins::start_from &&
+          Response(reply.bytes()).status == Sw::ok) {
+        ++next.starts;
+      }
       link.replies.push(reply);
       move(next, [&] {
         return fmt::format("the {} takes {} and answers {}", word(party),

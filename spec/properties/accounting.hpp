@@ -100,7 +100,8 @@ Heard<D> heard(const View& world, const Payment<D>& p) {
   return {world.sent(req(p)), world.sent(val(p)), world.sent(ack(p))};
 }
 
-/// Invariants 10 and 11, which both levels have.
+/// Value that was asked for or sent is never forgotten (invariants 10 and 11).
+/// Both levels have these.
 template <class D>
 void tracking_invariants(const Heard<D>& sent, const Standing<D>& in,
                          auto&& check) {

@@ -21,7 +21,7 @@ Bool<D> in_range(const Purse<D>& purse) {
              implies(!idle(purse), purse.payment.payer != purse.payment.payee));
 }
 
-/// 16 and 18 to 22, which need nothing but the purse.
+/// What a purse's status implies about its own fields (16, and 18 to 22).
 template <class D>
 void local_invariants(const Purse<D>& purse, auto&& check) {
   const Payment<D>& p = purse.payment;
@@ -43,7 +43,8 @@ void local_invariants(const Purse<D>& purse, auto&& check) {
                                      wide(purse.limits.max_balance)));
 }
 
-/// 7 to 9, 15 and the local ones, for the purse named n.
+/// What a purse's status implies about the messages sent for its payment (7 to
+/// 9, and 15), together with its local invariants.
 template <class View, class D = DomainOf<View>>
 void purse_invariants(const View& world, const Name<D>& n, auto&& check) {
   const auto authentic = world.authentic(n);
@@ -63,7 +64,8 @@ void purse_invariants(const View& world, const Name<D>& n, auto&& check) {
   local_invariants(purse, if_authentic);
 }
 
-/// 2 to 6, 10 and 11, for the payment p.
+/// What the messages and records of a payment imply about its two parties (2 to
+/// 6, 10 and 11).
 template <class View, class D = DomainOf<View>>
 void payment_invariants(const View& world, const Payment<D>& p, auto&& check) {
   const auto& payer = world.purse(p.payer);
@@ -90,7 +92,8 @@ void payment_invariants(const View& world, const Payment<D>& p, auto&& check) {
   tracking_invariants(sent, in, check);
 }
 
-/// 1, 12 and 17, for p as a record of the purse named n.
+/// A record is logged before it is reported or archived, and by one of its
+/// parties (1, 12 and 17).
 template <class View, class D = DomainOf<View>>
 void record_invariants(const View& world, const Name<D>& n, const Payment<D>& p,
                        auto&& check) {
@@ -102,12 +105,12 @@ void record_invariants(const View& world, const Name<D>& n, const Payment<D>& p,
   check("log-own", implies(in_log, any(p.payer == n, p.payee == n)));
 }
 
-/// 14, for a Message or a Clear.
+/// Only a Message or a Clear that was sent can be delivered (14).
 void message_invariants(const auto& world, const auto& m, auto&& check) {
   check("visible-sent", implies(world.visible(m), world.sent(m)));
 }
 
-/// 13 and 14, for the clear c.
+/// The issuer lets a purse forget only what it has archived (13).
 template <class View, class D = DomainOf<View>>
 void clear_invariants(const View& world, const Clear<D>& c, auto&& check) {
   const auto archived = every_record(

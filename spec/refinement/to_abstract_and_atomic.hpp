@@ -16,8 +16,12 @@ constexpr abstract::Op abstract_op(intermediate::Op op) {
     case intermediate::Op::req: return abstract::Op::transfer_left;
     case intermediate::Op::val: return abstract::Op::transfer_right;
     case intermediate::Op::abort: return abstract::Op::abort;
-    default: return abstract::Op::no_op;
+    case intermediate::Op::start_from:
+    case intermediate::Op::start_to:
+    case intermediate::Op::ack:
+    case intermediate::Op::nothing: break;
   }
+  return abstract::Op::no_op;
 }
 
 /// One payment's standing on both sides of a step.

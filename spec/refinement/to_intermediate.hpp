@@ -6,22 +6,20 @@
 
 namespace mondex::spec {
 
-/// The intermediate operation that follows the optional abort.
+/// The intermediate operation that follows the optional abort. An operation
+/// that is not named here must refine doing nothing, which the prover checks.
 constexpr intermediate::Op intermediate_op(Op op) {
-  switch (op) {
-    case Op::start_from: return intermediate::Op::start_from;
-    case Op::start_to: return intermediate::Op::start_to;
-    case Op::req: return intermediate::Op::req;
-    case Op::val: return intermediate::Op::val;
-    case Op::ack: return intermediate::Op::ack;
-    default: return intermediate::Op::nothing;
-  }
+  if (op == Op::start_from) return intermediate::Op::start_from;
+  if (op == Op::start_to) return intermediate::Op::start_to;
+  if (op == Op::req) return intermediate::Op::req;
+  if (op == Op::val) return intermediate::Op::val;
+  return op == Op::ack ? intermediate::Op::ack : intermediate::Op::nothing;
 }
 
 /// Whatever follows an abort in one step moves no value.
-constexpr abstract::Op abstract_op(Op op) {
-  return abstract_op(aborts(op) ? intermediate::Op::abort
-                                : intermediate_op(op));
+constexpr abstract::Op abstract_op(const Operation& row) {
+  return abstract_op(row.first == First::abort ? intermediate::Op::abort
+                                               : intermediate_op(row.op));
 }
 
 /// Runs the intermediate machine beside an accepted concrete step, so that the
@@ -32,15 +30,16 @@ class IntermediateRun {
   using D = DomainOf<Before>;
   using Between = intermediate::After<AsIntermediate<Before>>;
 
-  IntermediateRun(const Before& before, const Then& after, const Step<D>& step)
+  IntermediateRun(const Before& before, const Then& after, const Step<D>& step,
+                  const Operation& row)
       : before_(before),
         actual_(after),
-        first_{aborts(step.op) ? intermediate::Op::abort
-                               : intermediate::Op::nothing,
+        first_{row.first == First::abort ? intermediate::Op::abort
+                                         : intermediate::Op::nothing,
                step.actor},
-        second_{
-            intermediate_op(step.op), step.actor,
-            is_start(step.op) ? after.purse(step.actor).payment : step.payment},
+        second_{intermediate_op(step.op), step.actor,
+                row.takes == Takes::start ? after.purse(step.actor).payment
+                                          : step.payment},
         between_(before_, first_),
         expected_(between_, second_) {}
 

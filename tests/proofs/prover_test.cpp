@@ -145,6 +145,27 @@ TEST_CASE("a purse that keeps a fee refines no level") {
   CHECK(refuted(rules, "atomic/val/refines-atomic"));
 }
 
+// No purse gives a payment the last number of all, so no run sends this val.
+TEST_CASE("a fault that only an impossible message meets is refuted") {
+  struct Wrong final : Real {
+    void (*spoil)(AnyPurse&) = nullptr;
+
+    Answered val(AnyPurse& purse, AnyPayment p) const override {
+      const Answered reply = Real::val(purse, p);
+      if (reply.refusal == Refusal::none && p.payer_seq == 0xFFFFFFFF) {
+        spoil(purse);
+      }
+      return reply;
+    }
+  } rules;
+  rules.spoil = [](AnyPurse& p) { p.balance = p.limits.max_balance; };
+  CHECK(refuted(rules, "purse/val/balance-as-asked"));
+  rules.spoil = [](AnyPurse& p) { p.status = Status::ea_from; };
+  CHECK(refuted(rules, "purse/val/status-as-asked"));
+  rules.spoil = [](AnyPurse& p) { p.payment.value = 1; };
+  CHECK(refuted(rules, "purse/val/holds-as-asked"));
+}
+
 TEST_CASE("a rule may loop over the log") {
   struct Looping final : Real {
     Bool has_log_room(const AnyPurse& purse) const override {

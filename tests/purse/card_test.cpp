@@ -4,6 +4,7 @@
 #include "tests/support/catch.hpp"
 
 #include "props/fuzz/attacker.hpp"
+#include "spec/properties/postconditions.hpp"
 #include "tests/support/cards.hpp"
 #include "world/machine/concrete.hpp"
 #include "world/scenario/replay.hpp"
@@ -58,7 +59,8 @@ TEST_CASE("cards answer random runs, valid and mangled, as the model does") {
       const Step& step = line.step;
       const auto effect = world::perform(kRules, model, step);
       model.apply(step.actor, effect);
-      if (effect.barrier != spec::Barrier::none || !is_purse_op(step.op))
+      if (effect.barrier != spec::Barrier::none ||
+          !has_postconditions(spec::Table{}[step.op]))
         continue;
       TestCard& card = cards.at(step.actor);
       const Apdu command = card.command(step);
@@ -71,7 +73,7 @@ TEST_CASE("cards answer random runs, valid and mangled, as the model does") {
       seen.insert(effect.refusal);
     }
   }));
-  CHECK(seen.size() == 1 + static_cast<std::size_t>(Refusal::not_waiting));
+  CHECK(seen.size() == 1 + world::every<Refusal>().size());
 }
 
 TEST_CASE("no changed bit, kind or key gets a protected message accepted") {
@@ -128,8 +130,7 @@ TEST_CASE("a permit to increase works once, on the card that it names") {
 }
 
 TEST_CASE("each refusal has a status word of its own") {
-  for (int i = 1; i <= static_cast<int>(Refusal::not_waiting); ++i) {
-    const auto refusal = static_cast<Refusal>(i);
+  for (const Refusal refusal : world::every<Refusal>()) {
     CHECK(world::refusal_in(status_word(refusal)) == refusal);
   }
 }

@@ -13,7 +13,7 @@ constexpr auto kMaxSeq = std::numeric_limits<std::uint32_t>::max();
 
 Purse<> after(Purse<> purse, const std::vector<Step>& steps) {
   for (const Step& step : steps) {
-    REQUIRE(world::call(kRules, purse, step).refusal == Refusal::none);
+    REQUIRE(spec::call(kRules, purse, step).refusal == Refusal::none);
   }
   return purse;
 }
@@ -71,7 +71,7 @@ TEST_CASE("each refusal has its name, changes nothing and sends nothing") {
           {epr, give(kAlice, Op::resend), Refusal::not_waiting},
       }));
   Purse<> changed = purse;
-  const Reply<> reply = world::call(kRules, changed, step);
+  const Reply<> reply = spec::call(kRules, changed, step);
   CHECK(reply.refusal == refusal);
   CHECK(reply.message.kind == Kind::none);
   CHECK(spec::same(changed, purse));

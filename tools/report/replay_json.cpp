@@ -52,7 +52,7 @@ Json itf_sent(const Labels& labels, const Scene& scene) {
     set.push_back(variant("result", {{"purse", labels.text(m.name)},
                                      {"record", itf(labels, m.payment)}}));
   } else if (m.kind != Kind::none) {
-    set.push_back(variant(word(m.kind), itf(labels, m.payment)));
+    set.push_back(variant(labels.word(m.kind), itf(labels, m.payment)));
   } else if (scene.step.op == spec::Op::authorise && scene.refusal.empty()) {
     Json code = Json::array();
     for (const auto& p : records(scene.step.clear.code))
@@ -67,14 +67,15 @@ Json itf_sent(const Labels& labels, const Scene& scene) {
 Json itf_step(const Labels& labels, std::size_t index, const Scene& scene) {
   Json meta{{"index", index}};
   if (!scene.faults.empty()) meta["violations"] = scene.faults;
-  return {{"#meta", meta},
-          {"mbt::actionTaken", index == 0 ? "init" : word(scene.step.op)},
-          {"step", scene.action},
-          {"refusal", scene.refusal},
-          {"sent", itf_sent(labels, scene)},
-          {"in_purses", bigint(scene.totals.in_purses)},
-          {"in_transit", bigint(scene.totals.in_transit)},
-          {"lost", bigint(scene.totals.lost)}};
+  return {
+      {"#meta", meta},
+      {"mbt::actionTaken", index == 0 ? "init" : labels.word(scene.step.op)},
+      {"step", scene.action},
+      {"refusal", scene.refusal},
+      {"sent", itf_sent(labels, scene)},
+      {"in_purses", bigint(scene.totals.in_purses)},
+      {"in_transit", bigint(scene.totals.in_transit)},
+      {"lost", bigint(scene.totals.lost)}};
 }
 
 /// Every ITF state repeats every purse, but a step changes at most one. So each

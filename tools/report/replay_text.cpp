@@ -15,7 +15,8 @@ using world::Replay;
 using world::Scene;
 
 bool by_issuer(const Scene& scene) {
-  return scene.step.op == Op::archive || scene.step.op == Op::authorise;
+  return is_ours(scene.step.op) &&
+         spec::Table{}[scene.step.op].by == spec::Performer::issuer;
 }
 
 /// Prints rows whose columns are wide enough for every total in the run.

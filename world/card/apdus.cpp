@@ -37,20 +37,24 @@ std::string_view meaning(Sw status) {
 }  // namespace
 
 Apdu command_for(const Step<>& step, const Purse<>& to, const Mac& mac) {
-  switch (step.op) {
-    case Op::start_from: return start_from_command(step.start);
-    case Op::start_to: return start_to_command(step.start);
-    case Op::abort: return abort_command();
-    case Op::resend: return resend_command();
-    case Op::read: return read_command(step.number);
-    case Op::clear: return clear_command(step.clear.name, step.clear.code, mac);
-    case Op::increase:
-      return increase_command(to.name, to.next_seq, step.number, mac);
-    default: break;
+  const spec::Table table;
+  const spec::Operation& row = table[step.op];
+  if (instruction_of(row.ins).purpose == Purpose::increase) {
+    return increase_command(to.name, to.next_seq, step.number, mac);
   }
-  Apdu message;
-  seal(message_needed(step), mac, message);
-  return relay_command(message.bytes());
+  Apdu data;
+  switch (row.takes) {
+    case Takes::start: return start_command(row.ins, step.start);
+    case Takes::clear:
+      return clear_command(step.clear.name, step.clear.code, mac);
+    case Takes::amount:
+    case Takes::index: data.put(step.number); break;
+    case Takes::payment: seal(table.message_needed(step), mac, data); break;
+    case Takes::nothing:
+    case Takes::records:
+    case Takes::message: break;
+  }
+  return make_command(row.ins, data.bytes());
 }
 
 Apdu response_for(const Effect<>& effect, const Mac& mac) {
@@ -69,9 +73,8 @@ Apdu enquiry_for(std::uint64_t scheme, const Purse<>& purse,
 }
 
 std::optional<Refusal> refusal_in(Sw status) {
-  for (int i = 1; i <= static_cast<int>(Refusal::not_waiting); ++i) {
-    if (status_word(static_cast<Refusal>(i)) == status)
-      return static_cast<Refusal>(i);
+  for (const Refusal refusal : every<Refusal>()) {
+    if (status_word(refusal) == status) return refusal;
   }
   return std::nullopt;
 }

@@ -177,7 +177,8 @@ void follow_scenario(Audit& audit, Contract& rules,
     where = {.step = ++audit.steps, .line = scene.line};
     const Purse<>& before = world.purse(step.actor);
     if (effect.accepted() || !spec::refusal_changes_nothing(before, effect))
-      monitors.step(world, step.actor, events_of(before, step, effect), where);
+      monitors.step(world, step.actor, events_of({}, before, step, effect),
+                    where);
     world.apply(step.actor, effect);
   }
   monitors.end(world, where);

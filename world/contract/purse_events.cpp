@@ -35,10 +35,10 @@ std::vector<std::string> offered_actions() {
 
 /// A wrong purse may drop its payment under any operation.
 bool gives_up(const Purse<>& before, const spec::Step<>& step,
-              const spec::Effect<>& effect) {
+              const spec::Operation& row, const spec::Effect<>& effect) {
   if (spec::idle(before)) return false;
   if (effect.accepted()) {
-    if (spec::aborts(step.op)) return true;
+    if (row.first == spec::First::abort) return true;
     const Op last = before.status == Status::epv ? Op::val : Op::ack;
     if (step.op == last && step.payment == before.payment) return false;
   }
@@ -58,7 +58,8 @@ std::vector<Payment<>> new_records(const Log<>& before, const Log<>& after) {
 
 }  // namespace
 
-std::vector<Event> events_of(const Purse<>& before, const spec::Step<>& step,
+std::vector<Event> events_of(const spec::Table& table, const Purse<>& before,
+                             const spec::Step<>& step,
                              const spec::Effect<>& effect) {
   const Purse<>& after = effect.purse;
   const auto accepts = [&](Op op) {
@@ -68,32 +69,28 @@ std::vector<Event> events_of(const Purse<>& before, const spec::Step<>& step,
   const auto add = [&](PurseAction action, const Payment<>& p) {
     events.push_back({p, action, step.actor});
   };
-  if (gives_up(before, step, effect)) add(PurseAction::abort, before.payment);
+  if (gives_up(before, step, table[step.op], effect))
+    add(PurseAction::abort, before.payment);
   for (const Payment<>& p : new_records(before.log, after.log))
     add(PurseAction::log, p);
   for (const Payment<>& p : records(before.log)) {
     if (!spec::contains(after.log, p)) add(PurseAction::clear, p);
   }
-  // So that a wrong purse cannot move money unseen, under another operation.
+  // A wrong purse must not move money unseen, under another operation.
   const Payment<>& current = (spec::idle(before) ? after : before).payment;
   if (!accepts(Op::req) && after.balance < before.balance)
     add(PurseAction::debit, current);
   if (!accepts(Op::val) && after.balance > before.balance)
     add(PurseAction::credit, current);
-  if (!effect.accepted()) return events;
-  switch (step.op) {
-    case Op::start_from: add(PurseAction::start_from, after.payment); break;
-    case Op::start_to: add(PurseAction::start_to, after.payment); break;
-    case Op::req: add(PurseAction::debit, step.payment); break;
-    case Op::val: add(PurseAction::credit, step.payment); break;
-    case Op::ack: add(PurseAction::ack, step.payment); break;
-    case Op::resend: add(PurseAction::resend, before.payment); break;
-    case Op::read:
-      add(PurseAction::read, after.log.records.get(step.number));
-      break;
-    case Op::archive: add(PurseAction::archive, step.payment); break;
-    default: break;
-  }
+  using enum PurseAction;
+  if (accepts(Op::req)) add(debit, step.payment);
+  if (accepts(Op::val)) add(credit, step.payment);
+  if (accepts(Op::ack)) add(ack, step.payment);
+  if (accepts(Op::resend)) add(resend, before.payment);
+  if (accepts(Op::read)) add(read, after.log.records.get(step.number));
+  if (accepts(Op::archive)) add(archive, step.payment);
+  if (accepts(Op::start_from)) add(start_from, after.payment);
+  if (accepts(Op::start_to)) add(start_to, after.payment);
   return events;
 }
 

@@ -8,6 +8,7 @@
 #include "spec/contract/contract.hpp"
 #include "spec/properties/accounting.hpp"
 #include "spec/step.hpp"
+#include "spec/table.hpp"
 
 namespace mondex::world {
 
@@ -35,7 +36,8 @@ struct Event {
 };
 
 /// What a step did to its actor. A wrong purse can do things in a refusal too.
-std::vector<Event> events_of(const Purse<>& before, const spec::Step<>& step,
+std::vector<Event> events_of(const spec::Table& table, const Purse<>& before,
+                             const spec::Step<>& step,
                              const spec::Effect<>& effect);
 
 inline constexpr std::array<std::string_view, 9> kPurseProps = {

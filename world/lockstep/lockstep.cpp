@@ -23,41 +23,16 @@ Part share_of(const auto& world, const Payment<>& p) {
   return spec::share(p, spec::standing(spec::AsIntermediate(world), p));
 }
 
-void check_payment(const World& world, const Payment<>& p, auto& report) {
-  spec::payment_invariants(world, p, at_level("concrete", report));
-  spec::intermediate::payment_invariants(spec::AsIntermediate(world), p,
-                                         at_level(kRefinement, report));
-}
-
-void check_purse(const World& world, Native::Name n, auto& report) {
-  spec::purse_invariants(world, n, at_level("concrete", report));
-  spec::intermediate::purse_invariants(spec::AsIntermediate(world), n,
-                                       at_level(kRefinement, report));
-}
-
-void check_message(const World& world, const Message<>& m, auto&& check) {
-  spec::message_invariants(world, m, check);
-  if (m.kind == Kind::result) {
-    spec::record_invariants(world, m.name, m.payment, check);
+spec::Points<> every_point(const World& world) {
+  spec::Points<> at;
+  for (const auto& [name, purse] : world.purses()) at.mention(name, purse);
+  for (const auto& [message, visible] : world.messages()) at.mention(message);
+  for (const Message<>& m : world.archive()) {
+    at.mention_record(m.name, m.payment);
   }
-}
-
-void check_everywhere(const World& world, auto&& report) {
-  const auto check = at_level("concrete", report);
-  for (const auto& [name, purse] : world.purses()) {
-    check_purse(world, name, report);
-    for (const Payment<>& p : records(purse.log)) {
-      spec::record_invariants(world, name, p, check);
-    }
-  }
-  for (const Payment<>& p : world.payments()) check_payment(world, p, report);
-  for (const auto& entry : world.messages()) {
-    check_message(world, entry.first, check);
-  }
-  for (const Message<>& m : world.archive()) check_message(world, m, check);
-  for (const auto& entry : world.clears()) {
-    spec::clear_invariants(world, entry.first, check);
-  }
+  for (const auto& [clear, visible] : world.clears())
+    at.clears.push_back(clear);
+  return at;
 }
 
 // The invariants compare the numbers in old payments with a purse's counter
@@ -79,9 +54,10 @@ bool rewinds(const Purse<>& before, const Purse<>& after) {
 
 std::vector<std::string> broken_invariants(const World& world) {
   std::set<std::string> broken;
-  check_everywhere(world, [&](const char*, const char* name, bool truth) {
+  const auto check = [&](const char* name, bool truth) {
     if (!truth) broken.insert(name);
-  });
+  };
+  spec::for_each_invariant(world, every_point(world), check, check);
   return {broken.begin(), broken.end()};
 }
 
@@ -91,7 +67,7 @@ struct Lockstep::Sums {
 
 class Lockstep::Reporter {
  public:
-  Reporter(Op op, std::vector<std::string>& broken)
+  Reporter(std::string_view op, std::vector<std::string>& broken)
       : op_(op), broken_(broken) {}
 
   void operator()(const char* level, const char* name, bool truth) {
@@ -101,18 +77,19 @@ class Lockstep::Reporter {
 
  private:
   void add(const char* level, const char* name) {
-    std::string full = fmt::format("{}/{}/{}", level, word(op_), name);
+    std::string full = fmt::format("{}/{}/{}", level, op_, name);
     if (std::ranges::count(broken_, full) == 0) {
       broken_.push_back(std::move(full));
     }
   }
 
-  Op op_;
+  std::string_view op_;
   std::vector<std::string>& broken_;
 };
 
-Lockstep::Lockstep(const Rules<>& rules, World initial, Checks checks)
-    : rules_(rules),
+Lockstep::Lockstep(const spec::Protocol<>& protocol, World initial,
+                   Checks checks)
+    : protocol_(protocol),
       world_(std::move(initial)),
       checks_(checks),
       sums_(std::make_unique<Sums>()) {
@@ -128,9 +105,9 @@ Lockstep::Lockstep(const Rules<>& rules, World initial, Checks checks)
 Lockstep::~Lockstep() = default;
 
 Outcome Lockstep::step(const Step<>& step) {
-  Outcome outcome{world_.purse(step.actor), perform(rules_, world_, step)};
+  Outcome outcome{world_.purse(step.actor), perform(protocol_, world_, step)};
   if (outcome.effect.barrier != Barrier::none) return outcome;
-  Reporter report(step.op, outcome.broken);
+  Reporter report(protocol_.table[step.op].word, outcome.broken);
   const bool all_checks = checks_ == Checks::all;
   const bool changes =
       outcome.effect.accepted() ||
@@ -170,40 +147,44 @@ void Lockstep::account(const Step<>& step, Outcome& outcome, Reporter& report) {
 
 void Lockstep::check_step(const Step<>& step, const Outcome& outcome,
                           Reporter& report) const {
-  if (spec::is_purse_op(step.op)) {
+  const spec::Operation& row = protocol_.table[step.op];
+  if (spec::has_postconditions(row)) {
     spec::does_as_asked(outcome.before, step, outcome.effect,
                         at_level("purse", report));
   }
   if (outcome.effect.accepted()) {
     const spec::After after(world_, step.actor, outcome.effect);
-    check_refinements(world_, after, step, touched_, report);
+    check_refinements(world_, after, step, row, touched_, report);
   }
 }
 
 void Lockstep::check_state(Native::Name actor, const Outcome& outcome,
-                           Reporter& report) const {
-  const auto check = at_level("concrete", report);
-  const Effect<>& effect = outcome.effect;
-  if (sound_so_far_ && rewinds(outcome.before, effect.purse)) {
-    check_everywhere(world_, report);
-    return;
+                           Reporter& report) {
+  if (sound_so_far_ && rewinds(outcome.before, outcome.effect.purse)) {
+    points_ = every_point(world_);
+  } else {
+    find_points(actor, outcome.effect);
   }
-  check_purse(world_, actor, report);
+  spec::for_each_invariant(world_, points_, at_level("concrete", report),
+                           at_level(kRefinement, report));
+}
+
+void Lockstep::find_points(Native::Name actor, const Effect<>& effect) {
+  spec::Points<>& at = points_;
+  at.reset();
+  at.names.push_back(actor);
   for (const Payment<>& p : touched_) {
-    check_payment(world_, p, report);
-    spec::record_invariants(world_, actor, p, check);
+    at.mention_record(actor, p);
     // A purse's invariants speak of the messages about its payment.
     for (const Native::Name n : {p.payer, p.payee}) {
-      if (n != actor && world_.purse(n).payment == p) {
-        check_purse(world_, n, report);
-      }
+      if (n != actor && world_.purse(n).payment == p) at.names.push_back(n);
     }
   }
   for (const Message<>* m : {&effect.sent, &effect.hidden}) {
-    if (!spec::is_blank(*m)) check_message(world_, *m, check);
+    if (!spec::is_blank(*m)) at.mention(*m);
   }
   for (const Clear<>* c : {&effect.authorised, &effect.hidden_clear}) {
-    if (!spec::is_blank(*c)) spec::clear_invariants(world_, *c, check);
+    if (!spec::is_blank(*c)) at.clears.push_back(*c);
   }
 }
 

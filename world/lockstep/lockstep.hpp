@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "purse/rules.hpp"
 #include "spec/machines/abstract.hpp"
+#include "spec/properties/every_invariant.hpp"
+#include "spec/protocol.hpp"
 #include "world/machine/world.hpp"
 
 namespace mondex::world {
@@ -35,7 +36,8 @@ std::vector<std::string> broken_invariants(const World& world);
 /// A step takes constant time: it checks only what the step can have changed.
 class Lockstep {
  public:
-  Lockstep(const Rules<>& rules, World initial, Checks checks = Checks::all);
+  Lockstep(const spec::Protocol<>& protocol, World initial,
+           Checks checks = Checks::all);
   ~Lockstep();
   Lockstep(const Lockstep&) = delete;
   Lockstep& operator=(const Lockstep&) = delete;
@@ -53,13 +55,15 @@ class Lockstep {
   void check_step(const spec::Step<>& step, const Outcome& outcome,
                   Reporter& report) const;
   void check_state(Native::Name actor, const Outcome& outcome,
-                   Reporter& report) const;
+                   Reporter& report);
+  void find_points(Native::Name actor, const spec::Effect<>& effect);
 
-  const Rules<>& rules_;
+  spec::Protocol<> protocol_;
   World world_;
   Checks checks_;
   std::unique_ptr<Sums> sums_;
   std::vector<Payment<>> touched_;
+  spec::Points<> points_;
   bool sound_so_far_ = true;
 };
 

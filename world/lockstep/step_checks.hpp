@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "spec/properties/invariants.hpp"
+#include "spec/properties/every_invariant.hpp"
 #include "spec/properties/postconditions.hpp"
 #include "spec/refinement/to_intermediate.hpp"
 
@@ -30,7 +30,7 @@ inline void find_touched(const Purse<>& before, const spec::Effect<>& effect,
     if (std::ranges::find(touched, p) == touched.end()) touched.push_back(p);
   };
   const auto add_own = [&](const Purse<>& purse, const Purse<>& other) {
-    if (!spec::idle(purse)) add(purse.payment);
+    if (spec::holds_payment(purse)) add(purse.payment);
     for (const Payment<>& p : records(purse.log)) {
       if (!spec::contains(other.log, p)) add(p);
     }
@@ -74,9 +74,9 @@ void check_value_flow(const auto& flow, Native::Name actor,
 
 /// That an accepted step refines all three machines above the concrete one.
 void check_refinements(const auto& before, const auto& after,
-                       const spec::Step<>& step,
+                       const spec::Step<>& step, const spec::Operation& row,
                        std::span<const Payment<>> touched, auto&& report) {
-  const spec::IntermediateRun run(before, after, step);
+  const spec::IntermediateRun run(before, after, step, row);
   report("refinement", "intermediate-enabled", run.enabled());
   report("refinement", "intermediate-agrees", run.agrees_on(step.actor));
   for (const Payment<>& p : touched) {
@@ -84,8 +84,8 @@ void check_refinements(const auto& before, const auto& after,
   }
   const spec::AsIntermediate bare_before(before);
   const spec::AsIntermediate bare_after(after);
-  const spec::ValueFlow flow(bare_before, bare_after,
-                             spec::abstract_op(step.op), step.actor);
+  const spec::ValueFlow flow(bare_before, bare_after, spec::abstract_op(row),
+                             step.actor);
   check_value_flow(flow, step.actor, touched, report);
 }
 

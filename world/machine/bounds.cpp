@@ -42,10 +42,13 @@ Purse<> Bounds::initial_purse(Native::Name n) const {
   return new_purse(n, balance, limits());
 }
 
-std::vector<Step<>> Bounds::unprotected_steps(Native::Name n) const {
-  // First, so that a trace has a plain abort wherever one will do.
-  std::vector<Step<>> steps{{Op::abort, n}};
-  for (const Op op : {Op::start_from, Op::start_to}) {
+std::vector<Step<>> Bounds::unprotected_steps(const spec::Table& table,
+                                              Native::Name n) const {
+  using spec::Takes;
+  std::vector<Step<>> steps;
+  // These come first, so that a trace has a plain abort wherever one will do.
+  for (const Op op : table.taking(Takes::nothing)) steps.push_back({op, n});
+  for (const Op op : table.taking(Takes::start)) {
     for (Native::Name other = 1; other <= purses; ++other) {
       for (Native::Value value = 1; value <= max_value; ++value) {
         for (Native::Seq seq = 0; seq < max_seq; ++seq) {
@@ -54,10 +57,13 @@ std::vector<Step<>> Bounds::unprotected_steps(Native::Name n) const {
       }
     }
   }
-  steps.push_back({Op::resend, n});
-  steps.push_back({.op = Op::increase, .actor = n, .number = 1});
-  for (Native::Count i = 0; issuer && i < log_capacity; ++i) {
-    steps.push_back({.op = Op::read, .actor = n, .number = i});
+  for (const Op op : table.taking(Takes::amount)) {
+    steps.push_back({.op = op, .actor = n, .number = 1});
+  }
+  for (const Op op : table.taking(Takes::index)) {
+    for (Native::Count i = 0; issuer && i < log_capacity; ++i) {
+      steps.push_back({.op = op, .actor = n, .number = i});
+    }
   }
   return steps;
 }
@@ -76,8 +82,9 @@ std::vector<Step<>> Bounds::authorisations(
   return {subsets.begin() + 1, subsets.end()};
 }
 
-Scenario Bounds::scenario(const std::vector<Step<>>& steps) const {
-  Scenario run{limits(), Labels::stock(purses)};
+Scenario Bounds::scenario(const spec::Table& table,
+                          const std::vector<Step<>>& steps) const {
+  Scenario run{limits(), Labels::stock(purses, table)};
   for (Native::Name n = 1; n <= purses; ++n) run.balances[n] = balance;
   for (const Step<>& step : steps) run.lines.push_back({step});
   return run;

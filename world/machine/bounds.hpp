@@ -14,7 +14,7 @@
 namespace mondex::world {
 
 inline constexpr std::uint32_t kMaxBoundedPurses = 8;
-/// Of purses x max_value x max_seq: the starts of one kind in each state.
+/// The most starts of one kind in each state: purses x max_value x max_seq.
 inline constexpr std::uint64_t kMaxStarts = 4096;
 
 /// The purses are named 1 to `purses`, and all begin alike.
@@ -34,12 +34,13 @@ struct Bounds {
   [[nodiscard]] Purse<> initial_purse(Native::Name n) const;
   /// The steps that n may get in any state: those with no protected message.
   [[nodiscard]] std::vector<spec::Step<>> unprotected_steps(
-      Native::Name n) const;
+      const spec::Table& table, Native::Name n) const;
   /// The issuer's `authorise` steps, given the archive of n.
   [[nodiscard]] std::vector<spec::Step<>> authorisations(
       Native::Name n, const std::vector<Payment<>>& archive) const;
   /// These steps in this world, for `replay`.
-  [[nodiscard]] Scenario scenario(const std::vector<spec::Step<>>& steps) const;
+  [[nodiscard]] Scenario scenario(const spec::Table& table,
+                                  const std::vector<spec::Step<>>& steps) const;
   /// The flags that ask for this scenario.
   [[nodiscard]] std::string flags() const;
 };

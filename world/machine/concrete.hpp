@@ -2,7 +2,9 @@
 // It is written over a view (spec/step.hpp), so the prover runs it too.
 #pragma once
 
-#include "purse/rules.hpp"
+#include <type_traits>
+
+#include "spec/protocol.hpp"
 #include "spec/step.hpp"
 
 namespace mondex::world {
@@ -12,66 +14,11 @@ using spec::Clear;
 using spec::Effect;
 using spec::Op;
 using spec::Step;
+using spec::Takes;
 
-/// In the models a clear code is the set of records itself.
+/// The domain is deduced from the step, so that plain rules can be passed too.
 template <class D>
-class SetCode final : public ClearCode<D> {
- public:
-  explicit SetCode(const Log<D>& records) : records_(records) {}
-
-  [[nodiscard]] typename D::Bool matches(const Log<D>& log) const override {
-    return spec::same_set(records_, log);
-  }
-
- private:
-  const Log<D>& records_;
-};
-
-/// Gives a step to a purse, with no regard to where its message came from.
-template <class D>
-Reply<D> call(const Rules<D>& rules, Purse<D>& purse, const Step<D>& step) {
-  switch (step.op) {
-    case Op::start_from: return rules.start_from(purse, step.start);
-    case Op::start_to: return rules.start_to(purse, step.start);
-    case Op::req: return rules.req(purse, step.payment);
-    case Op::val: return rules.val(purse, step.payment);
-    case Op::ack: return rules.ack(purse, step.payment);
-    case Op::abort: return rules.abort(purse);
-    case Op::increase: return rules.increase(purse, step.number);
-    case Op::read: return rules.read(purse, step.number);
-    case Op::clear:
-      return rules.clear(purse, step.clear.name, SetCode<D>(step.clear.code));
-    case Op::resend: return rules.resend(purse);
-    default: return {};
-  }
-}
-
-/// The Message that a step takes from the ether; blank if it takes none.
-template <class D>
-Message<D> message_needed(const Step<D>& step) {
-  switch (step.op) {
-    case Op::req: return spec::req(step.payment);
-    case Op::val: return spec::val(step.payment);
-    case Op::ack: return spec::ack(step.payment);
-    case Op::archive: return spec::result(step.actor, step.payment);
-    default: return {};
-  }
-}
-
-/// The step that hands a message on: a result to the issuer, and anything else
-/// to the purse `to`.
-inline Step<> delivery(const Message<>& m, Native::Name to) {
-  switch (m.kind) {
-    case Kind::req: return {.op = Op::req, .actor = to, .payment = m.payment};
-    case Kind::val: return {.op = Op::val, .actor = to, .payment = m.payment};
-    case Kind::ack: return {.op = Op::ack, .actor = to, .payment = m.payment};
-    default: return {.op = Op::archive, .actor = m.name, .payment = m.payment};
-  }
-}
-
-inline Step<> delivery(const Clear<>& c, Native::Name to) {
-  return {.op = Op::clear, .actor = to, .clear = c};
-}
+using ProtocolFor = std::type_identity_t<spec::Protocol<D>>;
 
 /// A terminal can do anything with a protected message except make one.
 Barrier check_delivery(const auto& world, const auto& message) {
@@ -92,40 +39,47 @@ Barrier check_authorise(const View& world, const Step<D>& step) {
   return archived ? Barrier::none : Barrier::not_archived;
 }
 
+/// Why the step cannot happen in this world, if it cannot.
 template <class View, class D>
-Barrier check_step(const View& world, const Step<D>& step) {
-  if (step.op == Op::lose) {
-    return spec::is_blank(step.lost) ? check_delivery(world, step.clear)
-                                     : check_delivery(world, step.lost);
+Barrier check_step(const spec::Table& table, const View& world,
+                   const Step<D>& step) {
+  if (!table.has(step.op)) return Barrier::no_such_operation;
+  const spec::Operation& row = table[step.op];
+  if (row.by != spec::Performer::terminal && !world.authentic(step.actor)) {
+    return Barrier::stranger;
   }
-  if (!world.authentic(step.actor)) return Barrier::stranger;
-  switch (step.op) {
-    case Op::req:
-    case Op::val:
-    case Op::ack:
-    case Op::archive: return check_delivery(world, message_needed(step));
-    case Op::clear: return check_delivery(world, step.clear);
-    case Op::authorise: return check_authorise(world, step);
-    default: return Barrier::none;
+  switch (row.takes) {
+    case Takes::payment:
+      return check_delivery(world, table.message_needed(step));
+    case Takes::clear: return check_delivery(world, step.clear);
+    case Takes::records: return check_authorise(world, step);
+    case Takes::message:
+      return spec::is_blank(step.lost) ? check_delivery(world, step.clear)
+                                       : check_delivery(world, step.lost);
+    case Takes::nothing:
+    case Takes::start:
+    case Takes::amount:
+    case Takes::index: break;
   }
+  return Barrier::none;
 }
 
 /// What a step that the world lets through does. The ether gains whatever the
 /// rule returned and the purse keeps whatever it changed, even in a refusal:
 /// that a refusal is harmless is proved, not arranged here.
 template <class D>
-Effect<D> effect_of(const Rules<D>& rules, const Purse<D>& actor,
+Effect<D> effect_of(const ProtocolFor<D>& protocol, const Purse<D>& actor,
                     const Step<D>& step) {
   Effect<D> effect{.purse = actor};
   if (step.op == Op::archive) {
-    effect.archived = message_needed(step);
+    effect.archived = protocol.table.message_needed(step);
   } else if (step.op == Op::authorise) {
     effect.authorised = {step.actor, step.clear.code};
   } else if (step.op == Op::lose) {
     effect.hidden = step.lost;
     effect.hidden_clear = step.clear;
   } else {
-    const Reply<D> reply = call(rules, effect.purse, step);
+    const Reply<D> reply = protocol.run(effect.purse, step);
     effect.refusal = reply.refusal;
     effect.sent = reply.message;
   }
@@ -133,12 +87,12 @@ Effect<D> effect_of(const Rules<D>& rules, const Purse<D>& actor,
 }
 
 template <class View, class D>
-Effect<D> perform(const Rules<D>& rules, const View& world,
+Effect<D> perform(const ProtocolFor<D>& protocol, const View& world,
                   const Step<D>& step) {
   const auto& actor = world.purse(step.actor);
-  const Barrier barrier = check_step(world, step);
+  const Barrier barrier = check_step(protocol.table, world, step);
   if (barrier != Barrier::none) return {.barrier = barrier, .purse = actor};
-  return effect_of(rules, actor, step);
+  return effect_of(protocol, actor, step);
 }
 
 }  // namespace mondex::world

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
+
 #include <set>
 
 #include "world/text/line_reader.hpp"
@@ -13,15 +13,47 @@ namespace mondex::world {
 namespace {
 
 using spec::Op;
+using spec::Takes;
 using Name = Native::Name;
 using Of = Expectation::Of;
 
 constexpr std::array<std::string_view, 6> kReserved = {
     "limits", "purse", "stranger", "expect", "issuer", "lose"};
 
+/// The operations that a line may name after its first word.
+struct Operations {
+  std::vector<std::string_view> words;
+  std::vector<spec::Operation> rows;
+};
+
+/// Those of ours that a variant has removed are still read, so that a scenario
+/// written for our purse shows what the variant makes of it.
+Operations operations_of(const spec::Table& table, spec::Performer by) {
+  Operations found;
+  for (const auto rows : {table.operations, spec::Table{}.operations}) {
+    for (const spec::Operation& row : rows) {
+      if (row.by != by || std::ranges::count(found.words, row.word) != 0) {
+        continue;
+      }
+      found.words.push_back(row.word);
+      found.rows.push_back(row);
+    }
+  }
+  return found;
+}
+
+template <class E>
+void add_words(std::vector<std::string_view>& words) {
+  for (const E value : every<E>()) words.push_back(word(value));
+}
+
 class Parser {
  public:
-  Parser(std::string_view text, std::string_view file) : in_(text, file) {}
+  Parser(std::string_view text, std::string_view file, const spec::Table& table)
+      : in_(text, file),
+        scenario_{.labels = Labels(table)},
+        of_purses_(operations_of(table, spec::Performer::purse)),
+        of_issuer_(operations_of(table, spec::Performer::issuer)) {}
 
   Scenario parse() {
     while (in_.next_line()) {
@@ -121,7 +153,8 @@ class Parser {
 
   Name name() { return known(in_.take("a name")); }
 
-  // It is cut from the right, since a name may have any of these signs in it.
+  // A payment is cut from the right, since a name may have any of these signs
+  // in it.
   Payment<> payment() {
     const std::string_view whole = in_.take("a payment");
     std::string_view rest = whole;
@@ -175,39 +208,45 @@ class Parser {
     }
     Line& line = scenario_.lines.emplace_back(Line{.line = in_.line()});
     if (in_.accept("issuer")) {
-      issuer_step(line.step);
+      const spec::Operation& row = in_.accept("authorize")
+                                       ? scenario_.labels.table()[Op::authorise]
+                                       : operation(of_issuer_);
+      line.step.actor = name();
+      arguments(line, row);
     } else if (in_.accept("lose")) {
-      lose(line);
+      arguments(line, scenario_.labels.table()[Op::lose]);
     } else {
-      purse_step(line);
+      line.step.actor = name();
+      arguments(line, operation(of_purses_));
     }
   }
 
-  void purse_step(Line& line) {
+  const spec::Operation& operation(const Operations& choices) {
+    return choices.rows[in_.one_of("an operation", choices.words)];
+  }
+
+  void arguments(Line& line, const spec::Operation& row) {
     spec::Step<>& step = line.step;
-    step.actor = name();
-    const std::string_view text = in_.take("an operation");
-    const std::optional<Op> op = lookup(text, Op::start_from, Op::resend);
-    if (!op) {
-      in_.fail(quoted(text) +
-               " is not startFrom, startTo, req, val, ack, abort, increase, "
-               "read, clear or resend");
-    }
-    step.op = *op;
-    if (spec::is_start(*op)) {
-      step.start = {name(), in_.number("a value", UINT64_MAX),
-                    small("the other purse's sequence number")};
-    } else if (*op == Op::increase || *op == Op::read) {
-      step.number = small(*op == Op::read ? "an index" : "an amount");
-    } else if (*op == Op::clear) {
-      clear(line);
-    } else if (const auto kind = lookup(text, Kind::req, Kind::ack)) {
-      step.payment = payment_or_latest(line, *kind);
+    step.op = row.op;
+    switch (row.takes) {
+      case Takes::nothing: break;
+      case Takes::start:
+        step.start = {name(), in_.number("a value", UINT64_MAX),
+                      small("the other purse's sequence number")};
+        break;
+      case Takes::amount: step.number = small("an amount"); break;
+      case Takes::index: step.number = small("an index"); break;
+      case Takes::payment: step.payment = payment_in(line, row.consumes); break;
+      case Takes::clear: clear(line); break;
+      case Takes::records: step.clear = {step.actor, payments()}; break;
+      case Takes::message: message(line); break;
     }
   }
 
-  Payment<> payment_or_latest(Line& line, Kind kind) {
-    if (!in_.left().empty()) return payment();
+  /// A line that names no payment means the latest message of its kind. A
+  /// result must be named, since it has an owner too.
+  Payment<> payment_in(Line& line, Kind kind) {
+    if (kind == Kind::result || !in_.left().empty()) return payment();
     line.latest = kind;
     return {};
   }
@@ -220,28 +259,16 @@ class Parser {
     line.step.clear = {named ? name() : line.step.actor, payments()};
   }
 
-  void issuer_step(spec::Step<>& step) {
-    if (in_.accept("archive")) {
-      step = {.op = Op::archive, .actor = name(), .payment = payment()};
-    } else if (in_.accept("authorise") || in_.accept("authorize")) {
-      step = {.op = Op::authorise, .actor = name()};
-      step.clear = {step.actor, payments()};
-    } else {
-      in_.fail(quoted(in_.take("archive or authorise")) +
-               " is not archive or authorise");
-    }
-  }
-
-  void lose(Line& line) {
-    line.step.op = Op::lose;
-    if (in_.accept("clear")) return clear(line);
-    const std::string_view text = in_.take("a message");
-    const std::optional<Kind> kind = lookup(text, Kind::req, Kind::result);
-    if (!kind)
-      in_.fail(quoted(text) + " is not req, val, ack, result or clear");
-    line.step.lost = *kind == Kind::result
-                         ? Message<>{*kind, name(), payment()}
-                         : Message<>{*kind, 0, payment_or_latest(line, *kind)};
+  void message(Line& line) {
+    const auto kinds = scenario_.labels.table().kinds;
+    std::vector<std::string_view> words;
+    for (const spec::MessageKind& row : kinds) words.push_back(row.word);
+    words.emplace_back("clear");
+    const std::size_t index = in_.one_of("a message", words);
+    if (index == kinds.size()) return clear(line);
+    const Kind kind = kinds[index].kind;
+    line.step.lost = {kind, kind == Kind::result ? name() : 0,
+                      payment_in(line, kind)};
   }
 
   // Expectations.
@@ -288,36 +315,31 @@ class Parser {
   }
 
   std::string refusal() {
-    const std::string_view text = in_.take("");
-    const auto own = lookup(text, Refusal::own_name, Refusal::not_waiting);
-    const auto barrier =
-        lookup(text, spec::Barrier::stranger, spec::Barrier::not_archived);
-    if (own) return std::string(word(*own));
-    if (barrier) return std::string(word(*barrier));
-    in_.fail(fmt::format(
-        "{} is not a refusal: {}, {}", quoted(text),
-        list_words(Refusal::own_name, Refusal::not_waiting),
-        list_words(spec::Barrier::stranger, spec::Barrier::not_archived)));
+    std::vector<std::string_view> words;
+    add_words<Refusal>(words);
+    add_words<spec::Barrier>(words);
+    return std::string(words[in_.one_of("a refusal", words)]);
   }
 
   std::string status() {
-    const std::string_view text = in_.take("a status");
-    const auto found = lookup(text, Status::ea_from, Status::epa);
-    if (!found)
-      in_.fail(quoted(text) + " is not eaFrom, eaTo, epr, epv or epa");
-    return std::string(word(*found));
+    std::vector<std::string_view> words;
+    add_words<Status>(words);
+    return std::string(words[in_.one_of("a status", words)]);
   }
 
   LineReader in_;
   Scenario scenario_;
+  Operations of_purses_;
+  Operations of_issuer_;
   std::map<std::string_view, Name> names_;
   bool has_limits_ = false;
 };
 
 }  // namespace
 
-Scenario parse_scenario(std::string_view text, std::string_view file) {
-  return Parser(text, file).parse();
+Scenario parse_scenario(std::string_view text, std::string_view file,
+                        const spec::Table& table) {
+  return Parser(text, file, table).parse();
 }
 
 }  // namespace mondex::world

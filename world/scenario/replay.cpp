@@ -58,8 +58,8 @@ std::string_view true_cause(const Outcome& outcome) {
 
 class Player {
  public:
-  Player(const Rules<>& rules, const Scenario& scenario)
-      : labels_(scenario.labels), run_(rules, initial_world(scenario)) {}
+  Player(const spec::Protocol<>& protocol, const Scenario& scenario)
+      : labels_(scenario.labels), run_(protocol, initial_world(scenario)) {}
 
   [[nodiscard]] const Lockstep& run() const { return run_; }
 
@@ -120,7 +120,9 @@ class Player {
     return fmt::format(
         "{} {}",
         line.step.op == Op::lose ? "lose" : labels_.text(line.step.actor),
-        line.latest_clear ? "clear" : word(line.latest));
+        line.step.op != Op::lose ? labels_.word(line.step.op)
+        : line.latest_clear      ? "clear"
+                                 : labels_.word(line.latest));
   }
 
   [[nodiscard]] std::string observe(const Expectation& e,
@@ -165,8 +167,8 @@ World initial_world(const Scenario& scenario) {
   return world;
 }
 
-Replay replay(const Rules<>& rules, const Scenario& scenario) {
-  Player player(rules, scenario);
+Replay replay(const spec::Protocol<>& protocol, const Scenario& scenario) {
+  Player player(protocol, scenario);
   const World& world = player.run().world();
   Replay result{scenario.labels, world.purses(), player.run().totals(),
                 broken_invariants(world)};

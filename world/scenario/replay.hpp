@@ -46,6 +46,6 @@ struct Replay {
 World initial_world(const Scenario& scenario);
 
 /// It goes on after a fault, to show what comes of it.
-Replay replay(const Rules<>& rules, const Scenario& scenario);
+Replay replay(const spec::Protocol<>& protocol, const Scenario& scenario);
 
 }  // namespace mondex::world

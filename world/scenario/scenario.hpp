@@ -55,7 +55,8 @@ struct Scenario {
 };
 
 /// Takes UTF-8 with LF line ends. Throws BadInput: "file:line: cause".
-Scenario parse_scenario(std::string_view text, std::string_view file);
+Scenario parse_scenario(std::string_view text, std::string_view file,
+                        const spec::Table& table = {});
 
 /// A file that `parse_scenario` reads, for a run that an engine has found.
 std::string write_scenario(const Scenario& scenario);

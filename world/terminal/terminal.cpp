@@ -22,26 +22,18 @@ std::uint8_t mark(const State& state) {
   return static_cast<std::uint8_t>(state.silences);
 }
 
-Start<> for_payer(const Payment<>& p) {
-  return {p.payee, p.value, p.payee_seq};
-}
-Start<> for_payee(const Payment<>& p) {
-  return {p.payer, p.value, p.payer_seq};
-}
-
 void start_to(State& state) {
   send(state, Party::payee, Doing::start_to,
-       start_to_command(for_payee(state.payment)));
+       start_to_command(spec::start_for(Party::payee, state.payment)));
 }
 
-// The purse's own rules say whether a card would take a start.
-
-Refusal try_start_from(Purse<> payer, const Payment<>& p) {
-  return RealRules<>{}.start_from(payer, for_payer(p)).refusal;
-}
-
-Refusal try_start_to(Purse<> payee, const Payment<>& p) {
-  return RealRules<>{}.start_to(payee, for_payee(p)).refusal;
+/// The purse's own rules say whether a card would take its start.
+Refusal try_start(const Rules<>& rules, Party party, Purse<> purse,
+                  const Payment<>& p) {
+  const Start<> start = spec::start_for(party, p);
+  return (party == Party::payer ? rules.start_from(purse, start)
+                                : rules.start_to(purse, start))
+      .refusal;
 }
 
 void refuse(State& state, Party about, Trouble trouble,
@@ -170,10 +162,12 @@ void Terminal::choose(State& state, const Purse<>& payer,
     state.earlier = payee.payment;
     return refuse(state, Party::payee, Trouble::unfinished);
   }
-  if (const Refusal why = try_start_from(payer, p); why != Refusal::none) {
+  if (const Refusal why = try_start(*order_.rules, Party::payer, payer, p);
+      why != Refusal::none) {
     return refuse(state, Party::payer, Trouble::status, why);
   }
-  if (const Refusal why = try_start_to(payee, p); why != Refusal::none) {
+  if (const Refusal why = try_start(*order_.rules, Party::payee, payee, p);
+      why != Refusal::none) {
     return refuse(state, Party::payee, Trouble::status, why);
   }
   state.payment = p;
@@ -211,15 +205,16 @@ void Terminal::go_on(State& state, const Purse<>& payer,
       return send(state, Party::payee, Doing::resend, resend_command());
     }
     // A start is sent again only when the counter shows that it never arrived.
-    const bool can_start = payee.next_seq == p.payee_seq &&
-                           try_start_to(payee, p) == Refusal::none &&
-                           !(order_.resume && could_lose(payee, payer));
+    const bool can_start =
+        payee.next_seq == p.payee_seq &&
+        try_start(*order_.rules, Party::payee, payee, p) == Refusal::none &&
+        !(order_.resume && could_lose(payee, payer));
     if (can_start) return start_to(state);
     return send(state, Party::payer, Doing::abort, abort_command());
   }
   if (!order_.resume && payer.next_seq == p.payer_seq) {
     return send(state, Party::payer, Doing::start_from,
-                start_from_command(for_payer(p)));
+                start_from_command(spec::start_for(Party::payer, p)));
   }
   state.ending = state.money == Money::credited      ? Ending::paid
                  : state.money == Money::not_debited ? Ending::not_paid
@@ -246,10 +241,16 @@ bool Terminal::same_scheme(const Enquiry& a, const Enquiry& b) const {
   return a.scheme == b.scheme;
 }
 
-/// For a debited payment. Only a val leads to eaTo, and this was the last
-/// start.
+/// The payment must have been debited. Only a val leads to eaTo, so it was
+/// credited if its start was the payee's last. The rules say where that start
+/// left the counter.
 bool Terminal::was_credited(const Purse<>& payee, const Payment<>& p) const {
-  return payee.status == Status::ea_to && payee.next_seq - 1 == p.payee_seq;
+  Purse<> started = new_purse(payee.name, 0, payee.limits);
+  started.next_seq = p.payee_seq;
+  const Reply<> reply =
+      order_.rules->start_to(started, spec::start_for(Party::payee, p));
+  return payee.status == Status::ea_to && reply.refusal == Refusal::none &&
+         payee.next_seq == started.next_seq;
 }
 
 /// Would aborting this purse risk value, as far as the two cards show?

@@ -10,16 +10,21 @@
 #include <type_traits>
 
 #include "purse/commands.hpp"
+#include "spec/messages.hpp"
 
 namespace mondex::world {
 
-enum class Party : std::uint8_t { payer, payee };
+using spec::Party;
+
+inline constexpr RealRules<> kRealRules;
 
 struct Order {
   Native::Value amount = 0;
   bool resume = false;   ///< finish the payment under way, and start none
   bool abandon = false;  ///< start even if that could lose an earlier payment
   std::uint8_t retries = 3;
+  /// The rules that the cards run, from which the terminal foresees them.
+  const Rules<>* rules = &kRealRules;
 };
 
 /// As far as the terminal knows.
@@ -80,10 +85,11 @@ struct TerminalState {
   std::uint16_t silences = 0;
 };
 
-// So that the explorer can compare states as bytes.
+// The explorer compares states as bytes.
 static_assert(std::has_unique_object_representations_v<TerminalState>);
 
-/// Virtual so that tests can plant faults for the explorer to catch.
+/// Parts of it are virtual so that tests can plant faults for the explorer to
+/// catch.
 class Terminal {
  public:
   using State = TerminalState;
@@ -94,7 +100,7 @@ class Terminal {
   /// Each of these three leaves either an ending, or a command to send.
   [[nodiscard]] State start() const;
   virtual void on_silence(State& state) const;
-  /// Except that this returns false for a late reply, and then waits on.
+  /// This one returns false for a late reply instead, and goes on waiting.
   virtual bool on_reply(State& state, Bytes reply) const;
 
   static void on_tear(State& state) { stop(state, Trouble::torn); }

@@ -7,8 +7,6 @@
 
 namespace mondex::world {
 
-using spec::Op;
-
 std::string stock_name(std::uint64_t number) {
   static constexpr std::array kNames = {
       "alice", "bob",  "carol", "dave", "erin", "frank", "grace",  "heidi",
@@ -17,8 +15,14 @@ std::string stock_name(std::uint64_t number) {
   return fmt::format("purse{}", number);
 }
 
-Labels Labels::stock(std::uint64_t count) {
-  Labels labels;
+std::string_view Labels::word(Kind kind) const {
+  if (kind == Kind::none) return "nothing";
+  const spec::MessageKind* row = table_.find(kind);
+  return row == nullptr ? kInvalid : row->word;
+}
+
+Labels Labels::stock(std::uint64_t count, const spec::Table& table) {
+  Labels labels(table);
   for (std::uint64_t n = 1; n <= count; ++n) labels.add(n, stock_name(n));
   return labels;
 }
@@ -58,38 +62,44 @@ std::string Labels::text(const spec::Clear<>& clear) const {
 std::string Labels::text(const Purse<>& purse) const {
   const bool blank = purse.payment == Payment<>{};
   return fmt::format("balance {}, {}{}, next {}, log [{}]", purse.balance,
-                     word(purse.status), blank ? "" : " " + text(purse.payment),
-                     purse.next_seq, text(purse.log));
+                     world::word(purse.status),
+                     blank ? "" : " " + text(purse.payment), purse.next_seq,
+                     text(purse.log));
+}
+
+std::string Labels::arguments(const spec::Step<>& step) const {
+  using spec::Takes;
+  switch (table_[step.op].takes) {
+    case Takes::start:
+      return fmt::format(" {} {} {}", text(step.start.other), step.start.value,
+                         step.start.seq);
+    case Takes::amount:
+    case Takes::index: return fmt::format(" {}", step.number);
+    case Takes::payment: return " " + text(step.payment);
+    case Takes::clear:
+      if (step.clear.name == step.actor) return " " + text(step.clear.code);
+      return " " + text(step.clear.name) + " " + text(step.clear.code);
+    case Takes::records: return " " + text(step.clear.code);
+    case Takes::message:
+      return " " +
+             (spec::is_blank(step.lost) ? text(step.clear) : text(step.lost));
+    case Takes::nothing: break;
+  }
+  return {};
 }
 
 std::string Labels::text(const spec::Step<>& step) const {
-  const std::string actor = text(step.actor);
-  std::string head = fmt::format("{} {}", actor, word(step.op));
-  switch (step.op) {
-    case Op::start_from:
-    case Op::start_to:
-      return fmt::format("{} {} {} {}", head, text(step.start.other),
-                         step.start.value, step.start.seq);
-    case Op::req:
-    case Op::val:
-    case Op::ack: return head + " " + text(step.payment);
-    case Op::increase:
-    case Op::read: return fmt::format("{} {}", head, step.number);
-    case Op::clear:
-      if (step.clear.name != step.actor) return actor + " " + text(step.clear);
-      return head + " " + text(step.clear.code);
-    case Op::archive:
-      return fmt::format("issuer archive {} {}", actor, text(step.payment));
-    case Op::authorise:
-      return fmt::format("issuer authorise {} {}", actor,
-                         text(step.clear.code));
-    case Op::lose:
-      return "lose " +
-             (spec::is_blank(step.lost) ? text(step.clear) : text(step.lost));
-    case Op::abort:
-    case Op::resend: break;
+  const spec::Operation& row = table_[step.op];
+  switch (row.by) {
+    case spec::Performer::purse:
+      return fmt::format("{} {}{}", text(step.actor), row.word,
+                         arguments(step));
+    case spec::Performer::issuer:
+      return fmt::format("issuer {} {}{}", row.word, text(step.actor),
+                         arguments(step));
+    case spec::Performer::terminal: break;
   }
-  return head;
+  return fmt::format("{}{}", row.word, arguments(step));
 }
 
 std::string text(const Limits<>& limits) {

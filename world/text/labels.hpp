@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "spec/table.hpp"
 #include "world/text/names.hpp"
 
 namespace mondex::world {
@@ -12,11 +13,21 @@ namespace mondex::world {
 /// "alice" for 1, "bob" for 2, and so on.
 std::string stock_name(std::uint64_t number);
 
-/// What people call the purses in a run. Any other name prints as its number.
+/// What people call the purses, operations and messages of a run. A name that
+/// has no label prints as its number.
 class Labels {
  public:
+  Labels() = default;
+  explicit Labels(const spec::Table& table) : table_(table) {}
+
   /// Calls the names 1 to `count` by their stock names.
-  static Labels stock(std::uint64_t count);
+  static Labels stock(std::uint64_t count, const spec::Table& table);
+
+  [[nodiscard]] const spec::Table& table() const { return table_; }
+  [[nodiscard]] std::string_view word(spec::Op op) const {
+    return table_[op].word;
+  }
+  [[nodiscard]] std::string_view word(Kind kind) const;
 
   void add(std::uint64_t name, std::string label);
   [[nodiscard]] const auto& by_name() const { return by_name_; }
@@ -33,6 +44,9 @@ class Labels {
   [[nodiscard]] std::string text(const spec::Step<>& step) const;
 
  private:
+  [[nodiscard]] std::string arguments(const spec::Step<>& step) const;
+
+  spec::Table table_;
   std::map<std::uint64_t, std::string> by_name_;
 };
 

@@ -61,6 +61,20 @@ bool LineReader::accept(std::string_view keyword) {
   return true;
 }
 
+std::size_t LineReader::one_of(std::string_view what,
+                               const std::vector<std::string_view>& words) {
+  const std::string_view given = take(what);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words[i] == given) return i;
+  }
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (folded(words[i]) == folded(given)) return i;
+  }
+  fail(fmt::format("{} is not {} or {}", quoted(given),
+                   fmt::join(words.begin(), words.end() - 1, ", "),
+                   words.back()));
+}
+
 std::uint64_t LineReader::number(std::string_view what, std::uint64_t max,
                                  std::uint64_t min) {
   return as_number(take(what), what, max, min);

@@ -2,13 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "world/text/names.hpp"
 
 namespace mondex::world {
 
@@ -17,26 +15,6 @@ std::string folded(std::string_view word);
 
 /// A user's word in quotes, cut short if it is long.
 std::string quoted(std::string_view word);
-
-/// The value from `first` to `last` whose word this is.
-template <class E>
-std::optional<E> lookup(std::string_view text, E first, E last) {
-  const std::string wanted = folded(text);
-  for (auto i = static_cast<int>(first); i <= static_cast<int>(last); ++i) {
-    if (folded(word(static_cast<E>(i))) == wanted) return static_cast<E>(i);
-  }
-  return std::nullopt;
-}
-
-/// The words that `lookup` knows, for an error.
-template <class E>
-std::string list_words(E first, E last) {
-  std::string list(word(first));
-  for (auto i = static_cast<int>(first) + 1; i <= static_cast<int>(last); ++i) {
-    list.append(", ").append(word(static_cast<E>(i)));
-  }
-  return list;
-}
 
 /// Reads a text one line at a time, skipping blank lines and # comments.
 class LineReader {
@@ -62,6 +40,9 @@ class LineReader {
                        std::uint64_t min = 0);
   /// A whole number of any size, without its leading zeros.
   std::string decimal();
+  /// Takes the next word, which must be one of `words`, and returns its index.
+  std::size_t one_of(std::string_view what,
+                     const std::vector<std::string_view>& words);
   [[nodiscard]] std::uint64_t as_number(std::string_view word,
                                         std::string_view what,
                                         std::uint64_t max,

@@ -1,12 +1,9 @@
 #include "world/text/names.hpp"
 
-#include <array>
-
 namespace mondex::world {
 namespace {
 
 using spec::Barrier;
-using spec::Op;
 
 struct Reason {
   std::string_view word;
@@ -16,31 +13,12 @@ struct Reason {
 Reason reason(Refusal refusal) {
   switch (refusal) {
     case Refusal::none: return {};
-    case Refusal::own_name: return {"own-name", "a purse cannot pay itself"};
-    case Refusal::seq_exhausted:
-      return {"seq-exhausted", "the sequence number would pass max-seq"};
-    case Refusal::log_full: return {"log-full", "no log slot would be free"};
-    case Refusal::insufficient_funds:
-      return {"insufficient-funds", "the value is above the balance"};
-    case Refusal::balance_limit:
-      return {"balance-limit", "the balance would pass max-balance"};
-    case Refusal::unexpected:
-      return {"unexpected", "the purse does not expect this message"};
-    case Refusal::wrong_payment:
-      return {"wrong-payment", "it is not the payment under way"};
-    case Refusal::no_such_record:
-      return {"no-such-record", "the log has no such record"};
-    case Refusal::wrong_name:
-      return {"wrong-name", "the clear is for another purse"};
-    case Refusal::waiting:
-      return {"waiting", "the purse is waiting on a payment"};
-    case Refusal::log_empty: return {"log-empty", "the log is empty"};
-    case Refusal::wrong_code:
-      return {"wrong-code", "the code is not that of the log's records"};
-    case Refusal::not_waiting:
-      return {"not-waiting", "there is nothing to resend"};
+#define MONDEX_CASE(name, number, status_word, word, cause) \
+  case Refusal::name: return {(word), (cause)};
+      MONDEX_REFUSALS(MONDEX_CASE)
+#undef MONDEX_CASE
   }
-  return {"unnamed", "the purse gave no known reason"};
+  return {kInvalid, "the purse gave no known reason"};
 }
 
 Reason reason(Barrier barrier) {
@@ -54,6 +32,8 @@ Reason reason(Barrier barrier) {
       return {"record-count", "a clear names 1 to log-capacity records"};
     case Barrier::not_archived:
       return {"not-archived", "a record is not in the archive"};
+    case Barrier::no_such_operation:
+      return {"no-such-operation", "this protocol has no such operation"};
   }
   return {};
 }
@@ -61,13 +41,6 @@ Reason reason(Barrier barrier) {
 Reason reason(const spec::Effect<>& effect) {
   return effect.barrier == Barrier::none ? reason(effect.refusal)
                                          : reason(effect.barrier);
-}
-
-template <class E, class... Words>
-std::string_view pick(E value, Words... words) {
-  const std::array<std::string_view, sizeof...(Words)> list{words...};
-  const auto index = static_cast<std::size_t>(value);
-  return index < list.size() ? list.at(index) : "invalid";
 }
 
 }  // namespace
@@ -80,26 +53,40 @@ std::string_view word(Status status) {
     case Status::epv: return "epv";
     case Status::epa: return "epa";
   }
-  return "invalid";
+  return kInvalid;
 }
 
-std::string_view word(Kind kind) {
-  return pick(kind, "nothing", "req", "val", "ack", "result");
-}
-
-std::string_view word(Op op) {
-  return pick(op, "startFrom", "startTo", "req", "val", "ack", "abort",
-              "increase", "read", "clear", "resend", "archive", "authorise",
-              "lose");
+std::string_view word(spec::Party party) {
+  switch (party) {
+    case spec::Party::payer: return "payer";
+    case spec::Party::payee: return "payee";
+  }
+  return kInvalid;
 }
 
 std::string_view word(spec::intermediate::Op op) {
-  return pick(op, "startFrom", "startTo", "req", "val", "ack", "abort",
-              "nothing");
+  using enum spec::intermediate::Op;
+  switch (op) {
+    case start_from: return "startFrom";
+    case start_to: return "startTo";
+    case req: return "req";
+    case val: return "val";
+    case ack: return "ack";
+    case abort: return "abort";
+    case nothing: return "nothing";
+  }
+  return kInvalid;
 }
 
 std::string_view word(spec::abstract::Op op) {
-  return pick(op, "TransferLeft", "TransferRight", "Abort", "NoOp");
+  using enum spec::abstract::Op;
+  switch (op) {
+    case transfer_left: return "TransferLeft";
+    case transfer_right: return "TransferRight";
+    case abort: return "Abort";
+    case no_op: return "NoOp";
+  }
+  return kInvalid;
 }
 
 std::string_view word(Refusal refusal) { return reason(refusal).word; }
@@ -107,7 +94,8 @@ std::string_view word(Barrier barrier) { return reason(barrier).word; }
 std::string_view cause(Refusal refusal) { return reason(refusal).cause; }
 
 std::string_view refusal_word(const spec::Effect<>& effect) {
-  return reason(effect).word;
+  const std::string_view name = reason(effect).word;
+  return name == kInvalid ? "unnamed" : name;
 }
 
 std::string_view refusal_cause(const spec::Effect<>& effect) {

@@ -86,7 +86,7 @@ proofs::Bool equals(const auto& symbolic, const auto& native) {
 class SymbolicOp {
  public:
   explicit SymbolicOp(Op op)
-      : step_(proofs::any_step(op)),
+      : step_(proofs::any_step(spec::Table{}[op])),
         purse_(proofs::AnyWorld::purse(step_.actor)),
         paths_(proofs::follow_paths(
             [&] {
@@ -132,8 +132,10 @@ std::set<Refusal> outcomes_of(Op op) {
 }
 
 TEST_CASE("the symbolic and the native purse agree") {
-  const Op op = GENERATE(filter(spec::is_purse_op, from_range(spec::kOps)));
-  CAPTURE(world::word(op));
+  const spec::Operation row =
+      GENERATE(filter(spec::has_postconditions, from_range(spec::kOperations)));
+  const Op op = row.op;
+  CAPTURE(row.word);
   SymbolicOp symbolic(op);
   std::set<Refusal> seen;
   check_property(3, [&] {

@@ -27,15 +27,14 @@ std::vector<Step> steps_in(const World& world, const Bounds& bounds) {
     for (const Message<>& m : world.archive()) {
       if (m.name == n) archive.push_back(m.payment);
     }
-    std::ranges::copy(bounds.unprotected_steps(n), back_inserter(steps));
+    std::ranges::copy(bounds.unprotected_steps({}, n), back_inserter(steps));
     std::ranges::copy(bounds.authorisations(n, archive), back_inserter(steps));
     for (const auto& [m, visible] : world.messages()) {
-      if (m.kind != Kind::result || m.name == n) {
-        steps.push_back(world::delivery(m, n));
-      }
+      const auto step = spec::Table{}.delivery(m, n);
+      if (step && step->actor == n) steps.push_back(*step);
     }
     for (const auto& [c, visible] : world.clears()) {
-      steps.push_back(world::delivery(c, n));
+      steps.push_back({.op = Op::clear, .actor = n, .clear = c});
     }
   }
   return steps;
@@ -187,17 +186,24 @@ TEST_CASE("symmetry at the intermediate level pairs up the states") {
   CHECK(states(true) * 2 > states(false));
 }
 
-TEST_CASE("the explorer's invariants notice a purse that is out of range") {
-  const Bounds bounds;
-  props::LocalState alice{bounds.initial_purse(kAlice)};
-  const props::LocalState bob{bounds.initial_purse(kBob)};
-  const props::PackedView view{2, {&alice, &bob}};
-  CHECK(props::invariants_hold(view));
-  alice.purse.balance = alice.purse.limits.max_balance + 1;
-  CHECK_FALSE(props::invariants_hold(view));
+TEST_CASE("the explorer checks refinement as well as the postconditions") {
+  // An abort that leaves the purse in epr breaks no invariant.
+  const props::Filing filing(2, {});
+  props::LocalState alice{Bounds{}.initial_purse(kAlice)};
+  const props::LocalState bob{Bounds{}.initial_purse(kBob)};
+  const props::LocalState idle = alice;
+  alice.purse.status = Status::epr;
+  alice.purse.payment = {kAlice, kBob, 1, 0, 0};
+  const props::PackedView before{&filing, 2, {&alice, &bob}};
+  const auto refines = [&](const props::PackedView& after) {
+    return props::step_refines(before, after, {Op::abort, kAlice},
+                               spec::Table{}[Op::abort], {});
+  };
+  CHECK(refines({&filing, 2, {&idle, &bob}}));
+  CHECK_FALSE(refines(before));
 }
 
-TEST_CASE("the explorer finds a step that breaks nothing but refinement") {
+TEST_CASE("the explorer finds a step that breaks no invariant") {
   struct NeverAborts final : Rules<> {
     Reply<> abort(Purse<>& purse) const override {
       return purse.status == Status::epr ? Reply<>{} : Rules::abort(purse);
@@ -207,7 +213,9 @@ TEST_CASE("the explorer finds a step that breaks nothing but refinement") {
   REQUIRE(result.verdict == Verdict::violated);
   const auto run = result.trace.value_or(world::Scenario{});
   CHECK(world::replay(rules, run).faults() ==
-        std::vector<std::string>{"refinement/abort/intermediate-agrees"});
+        std::vector<std::string>{"purse/abort/status-as-asked",
+                                 "purse/abort/holds-as-asked",
+                                 "refinement/abort/intermediate-agrees"});
 }
 
 TEST_CASE("a bad state is reported even if its successors are too large") {

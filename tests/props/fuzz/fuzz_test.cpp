@@ -18,11 +18,28 @@ using world::catalogue;
 TEST_CASE("no deep state and no refusal dries up") {
   const Fuzzing result = fuzz(catalogue().rules(""), {.runs = 200});
   CHECK(result.verdict == world::Verdict::holds);
-  CHECK(result.coverage.size() == 22);
+  // Every barrier counts but the one for an operation that a variant removed.
+  CHECK(result.coverage.size() == kDeepStates.size() +
+                                      world::every<Refusal>().size() +
+                                      world::every<spec::Barrier>().size() - 1);
   for (const auto& row : result.coverage) {
     CAPTURE(row.first);
     CHECK(row.second >= result.runs / 20);
   }
+}
+
+TEST_CASE("fuzzing that completes almost no payments is inconclusive") {
+  struct Miser final : Rules<> {
+    Bool has_funds(const Purse<>& purse, Value value) const override {
+      return value == 31337 && Rules::has_funds(purse, value);
+    }
+  } const miser;
+  FuzzOptions options{.runs = 100, .checks = world::Checks::accounting};
+  const Fuzzing result = fuzz(miser, options);
+  CHECK(result.verdict == world::Verdict::inconclusive);
+  CHECK(result.hardly_pays);
+  options.steps = 3;
+  CHECK(fuzz(miser, options).verdict == world::Verdict::holds);
 }
 
 TEST_CASE("runs reach crowds, strangers, value 0 and the ends of each word") {

@@ -3,6 +3,7 @@
 
 #include "props/terminal/model.hpp"
 #include "tests/support/steps.hpp"
+#include "world/variants/catalogue.hpp"
 
 namespace mondex::test {
 namespace {
@@ -29,6 +30,17 @@ TEST_CASE("the real terminal keeps every property") {
     CHECK(result.verdict == world::Verdict::holds);
     CHECK(result.can_pay == (setting <= faults));
   }
+}
+
+TEST_CASE("the terminal keeps every property with a counter that skips") {
+  const auto make = [](const world::Order& order) {
+    return std::make_unique<Terminal>(order);
+  };
+  const props::TerminalCheck result =
+      check_terminal(world::catalogue().rules("skipping-seq"), make,
+                     kTerminalSettings.at(GENERATE(no_faults, faults)), 1, {});
+  CHECK(result.broken.empty());
+  CHECK(result.can_pay);
 }
 
 TEST_CASE("a terminal that retries for ever does not terminate") {

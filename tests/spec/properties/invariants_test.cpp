@@ -2,9 +2,12 @@
 
 #include <functional>
 #include <map>
+#include <ranges>
 #include "tests/support/catch.hpp"
 
+#include "proofs/obligations/obligations.hpp"
 #include "proofs/prover.hpp"
+#include "props/explore/concrete_checks.hpp"
 #include "spec/machines/intermediate.hpp"
 #include "tests/support/steps.hpp"
 #include "world/lockstep/lockstep.hpp"
@@ -82,12 +85,90 @@ const std::map<std::string, std::function<void(State&)>> kRejected{
 };
 // clang-format on
 
-TEST_CASE("each invariant rejects a state") {
-  CHECK(world::broken_invariants(State{}.world()).empty());
+/// What the explorer makes of the world, cut into its local states.
+bool explorer_accepts(const World& world) {
+  props::LocalStates states(2, {});
+  std::array<props::LocalState, 2> locals{
+      {{world.purse(kAlice)}, {world.purse(kBob)}}};
+  const auto file = [&](const Message<>& m, const props::Item* item) {
+    locals.at(states.filing().place_of(m) - 1).add(item);
+  };
+  for (const auto& [m, visible] : world.messages()) file(m, states.message(m));
+  for (const Message<>& m : world.archive()) file(m, states.record(m));
+  for (const auto& [c, visible] : world.clears()) {
+    locals.at(c.name - 1).add(states.clear(c));
+  }
+  return props::invariants_hold(
+      {&states.filing(), 2, {&locals.front(), &locals.back()}});
+}
+
+/// A native world as the prover sees one.
+struct Lifted {
+  using Domain = proofs::Symbolic;
+  const World& world;
+
+  template <template <class> class Record>
+  static Record<Domain> lift(const Record<Native>& native) {
+    Record<Domain> record;
+    proofs::zip(
+        [](auto& symbol, const auto& value) {
+          symbol.term = proofs::term::number(static_cast<std::uint64_t>(value));
+        },
+        record, native);
+    return record;
+  }
+  static proofs::Bool among(const auto& wanted, const auto& list) {
+    proofs::Bool found = false;
+    for (const auto& each : list) {
+      found = any(found, spec::same(wanted, lift(each)));
+    }
+    return found;
+  }
+
+  static proofs::Bool authentic(const proofs::Name& n) {
+    return any(n == kAlice, n == kBob);
+  }
+  [[nodiscard]] proofs::AnyPurse purse(const proofs::Name& n) const {
+    return choose(n == kAlice, lift(world.purse(kAlice)),
+                  lift(world.purse(kBob)));
+  }
+  [[nodiscard]] proofs::Bool sent(const proofs::AnyMessage& m) const {
+    return among(m, std::views::keys(world.messages()));
+  }
+  [[nodiscard]] proofs::Bool sent(const proofs::AnyClear& c) const {
+    return among(c, std::views::keys(world.clears()));
+  }
+  [[nodiscard]] proofs::Bool visible(const auto& m) const { return sent(m); }
+  [[nodiscard]] proofs::Bool archived(const proofs::Name& n,
+                                      const proofs::AnyPayment& p) const {
+    return among(spec::result(n, p), world.archive());
+  }
+};
+
+/// Can Z3 find a point at which the world breaks the invariant of this name?
+bool prover_rejects(const World& world, const std::string& invariant) {
+  const proofs::Context context;
+  proofs::Bool holds = true;
+  const auto check = [&](const char* name, proofs::Bool truth) {
+    if (name == invariant) holds = all(holds, truth);
+  };
+  spec::for_each_invariant(Lifted{world}, proofs::Points().all(), check, check);
+  return proofs::Solver(context.typing, 60).check(!holds) ==
+         proofs::Answer::sat;
+}
+
+TEST_CASE("each invariant rejects a state, in every engine") {
+  const World sound = State{}.world();
+  CHECK(world::broken_invariants(sound).empty());
+  CHECK(explorer_accepts(sound));
+  CHECK_FALSE(prover_rejects(sound, "in-range"));
   for (const auto& [name, damage] : kRejected) {
+    CAPTURE(name);
     State state;
     damage(state);
     CHECK_THAT(world::broken_invariants(state.world()), VectorContains(name));
+    CHECK_FALSE(explorer_accepts(state.world()));
+    CHECK(prover_rejects(state.world(), name));
   }
 }
 

@@ -1,4 +1,6 @@
-from support.cli import CommandTest
+import re
+
+from support.cli import ROOT, CommandTest
 
 
 class Prove(CommandTest):
@@ -8,7 +10,13 @@ class Prove(CommandTest):
         self.assertIn("any number of purses", report["scope"])
         names = [each["name"] for each in report["obligations"]]
         self.assertEqual(len(names), len(set(names)))
-        self.assertIn("concrete/val/val-backed", names)
+        # An obligation that silently went would leave the verdict as it is.
+        pinned = ROOT / "tests/fixtures/obligations.txt"
+        expected = [f"{group}/{conjunct}"
+                    for line in pinned.read_text().splitlines()
+                    for group, *conjuncts in [line.split()]
+                    for conjunct in conjuncts]
+        self.assertEqual(sorted(names), sorted(expected))
         self.assertEqual(
             {name.split("/")[0] for name in names},
             {"purse", "concrete", "refinement", "atomic", "intermediate",
@@ -21,6 +29,19 @@ class Prove(CommandTest):
                       "alice abort: accepted", "after",
                       "need not be reachable"):
             self.assertIn(words, text)
+
+    def test_a_counterexample_describes_exactly_the_names_in_it(self):
+        for variant, obligation in [
+                ("overdraft", "concrete/startFrom/epr-funded"),
+                ("balance-overflow", "concrete/startTo/epv-fits"),
+                ("payee-forgets", "concrete/abort/req-tracked")]:
+            [found] = self.json("prove", "--variant", variant, "--only",
+                                obligation, status=1)["obligations"]
+            text = "\n".join(line[8:] for line in found["explanation"])
+            described = set(re.findall(r"^(\w+): ", text, re.MULTILINE))
+            parties = {name for pair in re.findall(r"(\w+)>(\w+):", text)
+                       for name in pair}
+            self.assertEqual(described, parties, text)
 
     def test_a_partial_proof_says_so(self):
         self.assertIn("only those matching 'lemma/*/base'",

@@ -70,6 +70,13 @@ std::string summary(const Fuzzing& result, const props::FuzzOptions& options) {
                        grouped(result.runs), options.seed,
                        counted(result.trace->lines.size(), "step"));
   }
+  if (result.hardly_pays) {
+    return fmt::format(
+        "nothing broke, but only {} of {} completed a payment, so little was "
+        "tested",
+        grouped(result.coverage.front().second),
+        counted(result.runs, "random run"));
+  }
   return fmt::format(
       "{}{} in {} of {} purses, --seed {}",
       result.verdict == world::Verdict::holds ? "" : "interrupted after ",
@@ -83,6 +90,10 @@ Json to_json(const Fuzzing& result, const props::FuzzOptions& options) {
   Json coverage = Json::object();
   for (const auto& [name, runs] : result.coverage)
     coverage[name] = share(result, runs);
+  Json accepted = Json::object();
+  for (const auto& [name, runs] : result.accepted) {
+    accepted[name] = share(result, runs);
+  }
   return {{"verdict", word(result.verdict)},
           {"summary", summary(result, options)},
           {"seed", std::to_string(options.seed)},
@@ -91,6 +102,7 @@ Json to_json(const Fuzzing& result, const props::FuzzOptions& options) {
           {"seconds", result.seconds},
           {"steps_per_second", steps_per_second(result)},
           {"coverage", coverage},
+          {"accepted", accepted},
           {"deep_states", props::kDeepStates}};
 }
 

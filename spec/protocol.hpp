@@ -1,0 +1,32 @@
+// What every engine takes: the rules of a purse, and the table of the
+// operations that run them.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "spec/table.hpp"
+
+namespace mondex::spec {
+
+/// The rule of an operation that a variant adds.
+template <class D>
+using AddedRule = std::function<Reply<D>(Purse<D>&, const Step<D>&)>;
+
+/// It is cheap to copy, and what it refers to must outlive it.
+template <class D = Native>
+struct Protocol {
+  const Rules<D>* rules;
+  Table table;
+  std::span<const AddedRule<D>> added;  ///< These run from Op::first_added on.
+
+  /// Rules alone stand for those rules under our own table.
+  Protocol(const Rules<D>& purse_rules) : rules(&purse_rules) {}
+
+  Reply<D> run(Purse<D>& purse, const Step<D>& step) const {
+    if (is_ours(step.op)) return call(*rules, purse, step);
+    return added[number_of(step.op) - number_of(Op::first_added)](purse, step);
+  }
+};
+
+}  // namespace mondex::spec
