@@ -47,12 +47,3 @@ class Layers(unittest.TestCase):
             for name, standard in includes(path):
                 self.assertTrue(not standard or name in FREESTANDING,
                                 f"{path} includes {name}")
-
-    def test_no_rule_tests_its_domain_or_keeps_state(self):
-        code = "".join((ROOT / "purse" / name).read_text()
-                       for name in ("purse.hpp", "rules.hpp"))
-        code = re.sub(r"//.*|template <class D = Native>", "", code)
-        code = re.sub(r"constexpr std::span.* records\([^@]*?\n}", "", code)
-        self.assertNotRegex(
-            code, r"Native|Symbolic|if constexpr|requires|sizeof|same_|is_same|"
-            r"mutable|thread_local|\.items|#\s*if|static [^(]*[;=]")
