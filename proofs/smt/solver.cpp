@@ -92,11 +92,15 @@ Solver::Solver(std::span<const Term> hypotheses, double timeout_seconds)
 
 Solver::~Solver() { Z3_solver_dec_ref(z3(), solver_); }
 
+// The formula is asserted under a new symbol that is then assumed. Unlike with
+// push and pop, Z3 keeps what it learns for the next query.
 Answer Solver::check(Bool formula) {
-  Z3_solver_push(z3(), solver_);
-  Z3_solver_assert(z3(), solver_, formula.term);
-  const Z3_lbool answer = Z3_solver_check(z3(), solver_);
-  Z3_solver_pop(z3(), solver_, 1);
+  if (asked_ != nullptr)
+    Z3_solver_assert(z3(), solver_, term::negation(asked_));
+  asked_ = Z3_mk_fresh_const(z3(), "asked", Z3_mk_bool_sort(z3()));
+  Z3_solver_assert(z3(), solver_, Z3_mk_implies(z3(), asked_, formula.term));
+  const Z3_lbool answer =
+      Z3_solver_check_assumptions(z3(), solver_, 1, &asked_);
   if (answer == Z3_L_UNDEF) return Answer::unknown;
   return answer == Z3_L_TRUE ? Answer::sat : Answer::unsat;
 }

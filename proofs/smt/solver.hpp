@@ -1,4 +1,4 @@
-// Asks Z3, and reads its models.
+// Asks Z3, and reads its solutions.
 #pragma once
 
 #include <cstdint>
@@ -49,6 +49,7 @@ class Solver {
 
  private:
   _Z3_solver* solver_;
+  Term asked_ = nullptr;  ///< It stands for the formula of the last query.
 };
 
 /// The query as a standalone SMT-LIB script.

@@ -12,9 +12,8 @@ namespace mondex::props {
   thread_local spec::Points<> at;
   at.reset();
   for (Name n = 1; n <= world.purses; ++n) {
-    const auto& [purse, items] = *world.locals[n - 1];
-    at.mention(n, purse);
-    for (const Item* item : items) {
+    at.mention(n, world.purse(n));
+    for (const Item* item : world.locals[n - 1]->items) {
       const Message<>& m = item->message;
       switch (item->type) {
         case Item::Type::message: at.mention(m); break;

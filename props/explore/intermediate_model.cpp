@@ -27,7 +27,7 @@ constexpr std::size_t kMaxRenamingWork = 1U << 20U;
 /// All payments of a scenario, between two different purses.
 class Payments {
  public:
-  explicit Payments(const world::Bounds& bounds) {
+  explicit Payments(const world::Bounds& bounds) : bounds_(bounds) {
     const std::uint64_t seqs = bounds.max_seq;
     const std::uint64_t each = bounds.max_value * seqs * seqs;
     if (each * bounds.purses * (bounds.purses - 1) > kMaxPayments) {
@@ -41,22 +41,25 @@ class Payments {
           all.push_back({payer, payee, 1 + i / seqs / seqs,
                          static_cast<Native::Seq>(i / seqs % seqs),
                          static_cast<Native::Seq>(i % seqs)});
-          index_.emplace(all.back(), index_.size());
         }
       }
     }
   }
 
-  /// `all.size()` for any other payment.
+  /// The place of p in `all`, or `all.size()` for any other payment.
   [[nodiscard]] std::size_t index(const Payment<>& p) const {
-    const auto found = index_.find(p);
-    return found == index_.end() ? all.size() : found->second;
+    const std::uint64_t payee = p.payee - (p.payee > p.payer ? 2 : 1);
+    const std::uint64_t pair = (p.payer - 1) * (bounds_.purses - 1) + payee;
+    const std::uint64_t terms = pair * bounds_.max_value + p.value - 1;
+    const std::uint64_t place =
+        (terms * bounds_.max_seq + p.payer_seq) * bounds_.max_seq + p.payee_seq;
+    return place < all.size() && all[place] == p ? place : all.size();
   }
 
   std::vector<Payment<>> all;
 
  private:
-  std::unordered_map<Payment<>, std::size_t, world::Hash> index_;
+  world::Bounds bounds_;
 };
 
 /// The view (spec/properties/accounting.hpp) of a state: a `PackedPurse` for

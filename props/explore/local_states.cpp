@@ -22,6 +22,7 @@ std::size_t hash_of(const LocalState& local) {
 void LocalState::add(const Item* item) {
   const auto place = std::ranges::lower_bound(items, item);
   if (place == items.end() || *place != item) items.insert(place, item);
+  filter |= filter_bit(item->type, item->message);
 }
 
 bool PackedView::sent(const spec::Clear<>& c) const {

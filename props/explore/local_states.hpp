@@ -33,11 +33,24 @@ struct Item {
   }
 };
 
+/// One of 64 bits, which is the same for equal messages.
+inline std::uint64_t filter_bit(Item::Type type, const Message<>& m) {
+  const Payment<>& p = m.payment;
+  const std::uint64_t mix =
+      static_cast<std::uint64_t>(m.kind) + static_cast<std::uint64_t>(type) +
+      7 * (p.payer + 3 * p.value + 9ULL * p.payer_seq + 5ULL * p.payee_seq) +
+      17 * p.payee;
+  return std::uint64_t{1} << mix % 64;
+}
+
 /// A purse and the items that are filed under it.
 struct LocalState {
   Purse<> purse;
   /// They are sorted by address, so that equal sets are equal vectors.
   std::vector<const Item*> items;
+  /// The `filter_bit` of every item. Most messages that the checks ask about
+  /// were never sent, and this usually says so without a search.
+  std::uint64_t filter = 0;
 
   void add(const Item* item);
 };
@@ -84,7 +97,9 @@ struct PackedView {
 
  private:
   [[nodiscard]] bool has(Item::Type type, const Message<>& m) const {
-    for (const Item* item : locals[filing->place_of(m) - 1]->items) {
+    const LocalState& local = *locals[filing->place_of(m) - 1];
+    if ((local.filter & filter_bit(type, m)) == 0) return false;
+    for (const Item* item : local.items) {
       if (item->type == type && item->message.kind == m.kind &&
           spec::same(item->message, m)) {
         return true;

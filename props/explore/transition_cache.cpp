@@ -172,7 +172,7 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
   if (checks_ == world::Checks::all) {
     world::find_touched(local.purse, effect, wanted.touched);
   }
-  LocalState next{effect.purse, local.items};
+  LocalState next{effect.purse, local.items, local.filter};
   if (!spec::is_blank(effect.sent)) {
     const Item* sent = locals_.message(effect.sent);
     if (locals_.filing().place_of(effect.sent) == step.actor) {

@@ -18,7 +18,12 @@ std::string_view bytes_of(const T& value) {
 
 struct Hash {
   std::size_t operator()(const Payment<>& p) const {
-    return std::hash<std::string_view>{}(bytes_of(p));
+    constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
+    std::uint64_t hash = std::uint64_t{p.payer_seq} << 32U | p.payee_seq;
+    for (const std::uint64_t word : {p.payer, p.payee, p.value}) {
+      hash = (hash ^ hash >> 29U) * kOdd + word;
+    }
+    return hash;
   }
   std::size_t operator()(const Message<>& m) const {
     return (*this)(m.payment) + m.name + static_cast<std::size_t>(m.kind);

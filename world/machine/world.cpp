@@ -29,6 +29,8 @@ void World::apply(Name actor, const spec::Effect<>& effect) {
   if (!spec::is_blank(effect.archived)) archive_.insert(effect.archived);
 }
 
+bool World::authentic(Name n) const { return purses_.contains(n); }
+
 const Purse<>& World::purse(Name n) const {
   const auto found = purses_.find(n);
   return found == purses_.end() ? kNoPurse : found->second;

@@ -31,13 +31,14 @@ class World {
   /// Makes this world what `spec::After` shows.
   void apply(Name actor, const spec::Effect<>& effect);
 
-  [[nodiscard]] bool authentic(Name n) const { return purses_.contains(n); }
-  [[nodiscard]] const Purse<>& purse(Name n) const;
-  [[nodiscard]] bool sent(const Message<>& m) const;
-  [[nodiscard]] bool sent(const spec::Clear<>& c) const;
-  [[nodiscard]] bool visible(const Message<>& m) const;
-  [[nodiscard]] bool visible(const spec::Clear<>& c) const;
-  [[nodiscard]] bool archived(Name n, const Payment<>& p) const;
+  // The checks repeat these look-ups, and `pure` lets the compiler share them.
+  [[nodiscard, gnu::pure]] bool authentic(Name n) const;
+  [[nodiscard, gnu::pure]] const Purse<>& purse(Name n) const;
+  [[nodiscard, gnu::pure]] bool sent(const Message<>& m) const;
+  [[nodiscard, gnu::pure]] bool sent(const spec::Clear<>& c) const;
+  [[nodiscard, gnu::pure]] bool visible(const Message<>& m) const;
+  [[nodiscard, gnu::pure]] bool visible(const spec::Clear<>& c) const;
+  [[nodiscard, gnu::pure]] bool archived(Name n, const Payment<>& p) const;
 
   [[nodiscard]] const auto& purses() const { return purses_; }
   [[nodiscard]] const Ether<Message<>>& messages() const { return messages_; }
