@@ -5,5 +5,6 @@ add_library(mondex_spec STATIC
   contract/lexer.cpp
   contract/monitor.cpp
   contract/parser.cpp
-  contract/rights.cpp)
+  contract/rights.cpp
+  table_builder.cpp)
 target_link_libraries(mondex_spec PUBLIC mondex_purse Boost::headers)

@@ -5,6 +5,7 @@
 #include <functional>
 #include <span>
 
+#include "spec/statement.hpp"
 #include "spec/table.hpp"
 
 namespace mondex::spec {
@@ -19,6 +20,10 @@ struct Protocol {
   const Rules<D>* rules;
   Table table;
   std::span<const AddedRule<D>> added;  ///< These run from Op::first_added on.
+  /// What a variant claims of every reachable world, and the facts that it
+  /// offers to the search for an invariant.
+  Statements<D> properties;
+  Statements<D> hints;
 
   /// Rules alone stand for those rules under our own table.
   Protocol(const Rules<D>& purse_rules) : rules(&purse_rules) {}

@@ -32,6 +32,9 @@ struct Table {
   std::span<const Operation> operations = kOperations;
   std::span<const MessageKind> kinds = kMessageKinds;
   std::span<const HonestStep> honest_payment = kHonestPayment;
+  /// Has a variant added or removed an operation or a message? Then our APDUs
+  /// and our invariants are not meant for it.
+  bool changed = false;
 
   /// A variant may have removed one of our operations.
   [[nodiscard]] bool has(Op op) const { return find(op) != nullptr; }

@@ -61,7 +61,8 @@ tools_library(mondex_commands
   cli/output.cpp
   cli/progress.cpp
   cli/streams.cpp
-  cli/trace.cpp)
+  cli/trace.cpp
+  variants/variant.cpp)
 target_link_libraries(mondex_commands
   PUBLIC mondex_tools mondex_proofs mondex_flags)
 

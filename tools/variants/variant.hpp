@@ -1,0 +1,20 @@
+// The purse that `--variant` names, in both domains.
+#pragma once
+
+#include <string>
+
+#include "proofs/symbolic/domain.hpp"
+#include "spec/protocol.hpp"
+
+namespace mondex::variants {
+
+struct Variant {
+  spec::Protocol<> native;
+  spec::Protocol<proofs::Symbolic> symbolic;
+};
+
+/// With no name it is the purse that ships, and a name that ends in `.hpp` is
+/// a file. What it refers to lives as long as the process. Throws BadInput.
+Variant find(const std::string& name);
+
+}  // namespace mondex::variants
