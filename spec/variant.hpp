@@ -153,8 +153,11 @@ class Described {
   spec::Protocol<D> describe() {
     // Any member of this name is called, so that a slip in its signature is a
     // compile error and not a property that is silently left out.
-    if constexpr (requires { &Variant<D>::describe; })
+    if constexpr (
+        requires { &Variant<D>::describe; } ||
+        requires { rules_.describe(changes_); }) {
       rules_.describe(changes_);
+    }
     return changes_.finish();
   }
 

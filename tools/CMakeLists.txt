@@ -34,6 +34,8 @@ target_link_libraries(mondex_tools
   PUBLIC mondex_formats
   PRIVATE PkgConfig::libraries pugixml::pugixml SQLiteCpp Threads::Threads)
 
+add_subdirectory(variants)
+
 tools_library(mondex_commands
   cli/commands/card_apdu.cpp
   cli/commands/card_serve.cpp
@@ -61,10 +63,9 @@ tools_library(mondex_commands
   cli/output.cpp
   cli/progress.cpp
   cli/streams.cpp
-  cli/trace.cpp
-  variants/variant.cpp)
+  cli/trace.cpp)
 target_link_libraries(mondex_commands
-  PUBLIC mondex_tools mondex_proofs mondex_flags)
+  PUBLIC mondex_tools mondex_variants mondex_flags)
 
 # CLI11 has a unit to itself, which an edit to a command does not rebuild.
 tools_library(mondex_flags

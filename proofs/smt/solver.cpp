@@ -12,6 +12,8 @@ namespace {
 
 Z3_context z3() { return Context::current().z3(); }
 
+thread_local std::atomic<bool> checking = false;
+
 void configure(Z3_solver solver, double timeout_seconds) {
   const auto key = [](const char* name) {
     return Z3_mk_string_symbol(z3(), name);
@@ -92,6 +94,8 @@ Solver::Solver(std::span<const Term> hypotheses, double timeout_seconds)
 
 Solver::~Solver() { Z3_solver_dec_ref(z3(), solver_); }
 
+const std::atomic<bool>& Solver::busy() { return checking; }
+
 // The formula is asserted under a new symbol that is then assumed. Unlike with
 // push and pop, Z3 keeps what it learns for the next query.
 Answer Solver::check(Bool formula) {
@@ -99,8 +103,10 @@ Answer Solver::check(Bool formula) {
     Z3_solver_assert(z3(), solver_, term::negation(asked_));
   asked_ = Z3_mk_fresh_const(z3(), "asked", Z3_mk_bool_sort(z3()));
   Z3_solver_assert(z3(), solver_, Z3_mk_implies(z3(), asked_, formula.term));
+  checking = true;
   const Z3_lbool answer =
       Z3_solver_check_assumptions(z3(), solver_, 1, &asked_);
+  checking = false;
   if (answer == Z3_L_UNDEF) return Answer::unknown;
   return answer == Z3_L_TRUE ? Answer::sat : Answer::unsat;
 }

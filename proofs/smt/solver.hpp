@@ -1,6 +1,7 @@
 // Asks Z3, and reads its solutions.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -42,6 +43,9 @@ class Solver {
 
   /// Can the formula be true together with the hypotheses?
   Answer check(Bool formula);
+
+  /// Is the calling thread in `check`? Other threads may read the flag.
+  static const std::atomic<bool>& busy();
 
   /// Makes a satisfiable formula a hypothesis and finds a solution that grants
   /// as many of the context's preferences as come cheaply.

@@ -3,6 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <list>
 
+#include "tools/io/text_file.hpp"
+#include "tools/variants/watch.hpp"
+
 namespace mondex::cli {
 namespace {
 
@@ -24,6 +27,11 @@ bool mentions_json(std::span<char*> arguments) {
     if (argument == "--json") return true;
   }
   return false;
+}
+
+bool all_is_written() {
+  return std::fflush(stdout) == 0 && std::ferror(stdout) == 0 &&
+         std::ferror(io::real_standard_output()) == 0;
 }
 
 class CommandLine {
@@ -84,10 +92,13 @@ class CommandLine {
 
   static Exit run(const Subcommand& chosen) {
     const bool json = chosen.command->json;
+    variants::report_faults_with([json](const std::string& message) {
+      fail(Failure::unfinished, message, json);
+    });
     try {
       chosen.streams.prepare(json);
       const Exit status = chosen.command->run();
-      if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
+      if (all_is_written()) return status;
       // Status 2 would say that nothing was done, but a payment may have been.
       return fail(Failure::unfinished, "cannot write the output", json);
     } catch (const world::BadInput& error) {

@@ -8,8 +8,8 @@ namespace mondex::cli {
 unsigned cores() { return std::max(std::thread::hardware_concurrency(), 1U); }
 
 void declare_variant(Flags& flags, std::string& variant) {
-  flags.nonempty("--variant", variant, "Change a rule: see `variants`")
-      .placeholder("NAME");
+  flags.variant("--variant", variant,
+                "Change the purse: a name from `variants`, or a FILE.hpp");
 }
 
 void declare_trace(Flags& flags, std::string& file) {

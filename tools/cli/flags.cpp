@@ -104,6 +104,11 @@ Flag Flags::output(const char* name, std::string& target, const char* help) {
   return nonempty(name, target, help).placeholder("FILE");
 }
 
+Flag Flags::variant(const char* name, std::string& target, const char* help) {
+  streams_.set_variant(target);
+  return nonempty(name, target, help).placeholder("NAME");
+}
+
 Flag Flags::path(const char* name, std::string& target, const char* help) {
   const auto set = [&target](const std::string& given) {
     if (given == io::kStandardStream) {

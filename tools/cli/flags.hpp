@@ -84,6 +84,8 @@ class Flags {
   Flag input(const char* name, std::string& target, const char* help);
   /// A text file to write, or `-` for standard output.
   Flag output(const char* name, std::string& target, const char* help);
+  /// The name of a variant, or its file, which no output may replace.
+  Flag variant(const char* name, std::string& target, const char* help);
   /// A card, a database or a directory, for which no stream can stand in.
   Flag path(const char* name, std::string& target, const char* help);
 

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "tools/io/text_file.hpp"
+
 namespace mondex::cli {
 namespace {
 
@@ -38,7 +40,8 @@ void print_once(const Json& object, int indent) {
   const std::string text =
       object.dump(indent, ' ', false, Json::error_handler_t::replace);
   printed = true;
-  std::puts(text.c_str());
+  std::fprintf(io::real_standard_output(), "%s\n", text.c_str());
+  std::fflush(io::real_standard_output());
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "tools/io/text_file.hpp"
+#include "tools/variants/variant.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::cli {
@@ -34,6 +35,19 @@ std::vector<std::string> Streams::flags_given_a_dash(
   return flags;
 }
 
+bool Streams::has_variant_file() const {
+  return variant_ != nullptr && variants::is_file(*variant_);
+}
+
+void Streams::protect_variant_file() const {
+  for (const auto& [flag, file] : outputs_) {
+    std::error_code ignored;
+    if (!std::filesystem::equivalent(*file, *variant_, ignored)) continue;
+    throw world::BadInput(fmt::format(
+        "{} would overwrite the variant's file, {}", flag, *variant_));
+  }
+}
+
 void Streams::prepare(bool json) const {
   refuse_sharing(flags_given_a_dash(inputs_), "input");
   std::vector<std::string> writers = flags_given_a_dash(outputs_);
@@ -42,7 +56,11 @@ void Streams::prepare(bool json) const {
   for (const auto& [flag, file] : outputs_) {
     if (!file->empty()) io::check_writable(*file);
   }
-  if (!json && !writers.empty()) io::reserve_standard_output();
+  if (has_variant_file()) protect_variant_file();
+  // A variant's rules may print, which must not spoil the JSON.
+  if (json ? has_variant_file() : !writers.empty()) {
+    io::reserve_standard_output();
+  }
 }
 
 }  // namespace mondex::cli

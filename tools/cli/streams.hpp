@@ -11,6 +11,7 @@ class Streams {
   /// `file` is looked at only by `prepare`, after the flags have been read.
   void add_input(const char* flag, const std::string& file);
   void add_output(const char* flag, const std::string& file);
+  void set_variant(const std::string& name) { variant_ = &name; }
 
   /// Throws BadInput if two things would share a standard stream, or if an
   /// output cannot be written, so that the user learns it before a long search.
@@ -26,6 +27,10 @@ class Streams {
   static std::vector<std::string> flags_given_a_dash(
       const std::vector<Use>& uses);
 
+  [[nodiscard]] bool has_variant_file() const;
+  void protect_variant_file() const;
+
+  const std::string* variant_ = nullptr;
   std::vector<Use> inputs_;
   std::vector<Use> outputs_;
 };

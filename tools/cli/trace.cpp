@@ -3,14 +3,15 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "tools/io/text_file.hpp"
 #include "tools/report/replay_formats.hpp"
+#include "tools/variants/variant.hpp"
 #include "world/errors.hpp"
-#include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
 namespace {
@@ -31,11 +32,14 @@ std::string new_temporary_file() {
 Trace Trace::save(const world::Scenario& run, const std::string& variant,
                   std::string file) {
   if (file.empty()) file = new_temporary_file();
-  const std::string flag = variant.empty() ? "" : " --variant " + variant;
-  io::write_text(
-      file, fmt::format("# A counterexample. To see it: mondex replay{}\n{}",
-                        flag, write_scenario(run)));
-  return {world::replay(world::catalogue().rules(variant), run), file,
+  const std::string flag =
+      variant.empty() ? "" : " --variant " + shell_word(variant);
+  // A path may hold a line end, which must not end the comment.
+  std::string comment = "# A counterexample. To see it: mondex replay" + flag;
+  std::ranges::replace_if(
+      comment, [](unsigned char c) { return c < ' '; }, '?');
+  io::write_text(file, comment + "\n" + write_scenario(run));
+  return {world::replay(variants::find(variant).native, run), file,
           fmt::format("{} replay {}{}", shell_word(program_invocation_name),
                       shell_word(file), flag)};
 }

@@ -16,7 +16,7 @@ namespace {
 using world::BadInput;
 
 /// After `reserve_standard_output`, this is where standard output used to go.
-int standard_output = STDOUT_FILENO;
+std::FILE* standard_output = stdout;
 
 Descriptor open_input(const Path& path) {
   return Descriptor(path == kStandardStream
@@ -26,7 +26,7 @@ Descriptor open_input(const Path& path) {
 
 Descriptor open_output(const Path& path) {
   constexpr int kFlags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
-  return Descriptor(path == kStandardStream ? dup(standard_output)
+  return Descriptor(path == kStandardStream ? dup(fileno(standard_output))
                                             : open(path.c_str(), kFlags, 0666));
 }
 
@@ -52,13 +52,17 @@ std::string input_name(const Path& path) {
 }
 
 void reserve_standard_output() {
-  standard_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  if (standard_output < 0) fail("write", "standard output", errno);
+  const int copy = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  std::FILE* reserved = copy < 0 ? nullptr : fdopen(copy, "w");
+  if (reserved == nullptr) fail("write", "standard output", errno);
+  standard_output = reserved;
   // If standard error is closed, the other printing must still stay out.
   if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
     dup2(Descriptor(open("/dev/null", O_WRONLY)).get(), STDOUT_FILENO);
   }
 }
+
+std::FILE* real_standard_output() { return standard_output; }
 
 std::string read_text(const Path& path, std::size_t max_bytes) {
   return decode_text(read_bytes(path, max_bytes), input_name(path));

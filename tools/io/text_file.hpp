@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ std::string input_name(const std::filesystem::path& path);
 /// Keeps standard output for `write_text`. Whatever else is printed there from
 /// now on goes to standard error.
 void reserve_standard_output();
+
+/// The real standard output, whether or not it has been reserved.
+std::FILE* real_standard_output();
 
 /// Returns the text in the form that `decode_text` gives. Throws BadInput.
 std::string read_text(const std::filesystem::path& path, std::size_t max_bytes);

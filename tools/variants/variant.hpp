@@ -17,4 +17,9 @@ struct Variant {
 /// a file. What it refers to lives as long as the process. Throws BadInput.
 Variant find(const std::string& name);
 
+/// As `find`, but refuses a variant whose operations have no APDUs.
+const Rules<>& find_for_card(const std::string& name);
+
+bool is_file(std::string_view name);
+
 }  // namespace mondex::variants

@@ -6,7 +6,7 @@
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/transport/server.hpp"
-#include "world/variants/catalogue.hpp"
+#include "tools/variants/variant.hpp"
 
 namespace mondex::cli {
 
@@ -57,7 +57,7 @@ void announce(bool json, const char* what, std::uint16_t port) {
 }  // namespace
 
 Exit CardServeCommand::run() const {
-  card::CardFile file(card, world::catalogue().rules(variant), {}, tear);
+  card::CardFile file(card, variants::find_for_card(variant), {}, tear);
   if (vpcd) {
     auto reader = card::Socket::connect(port.value_or(kVpcdPort),
                                         Duration(kDefaultTimeout));

@@ -10,8 +10,8 @@
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/progress.hpp"
 #include "tools/cli/trace.hpp"
+#include "tools/variants/variant.hpp"
 #include "world/errors.hpp"
-#include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
 
@@ -193,7 +193,7 @@ Json to_json(const std::vector<Exploration>& results,
   return report;
 }
 
-std::vector<Exploration> explore_each(const Rules<>& rules,
+std::vector<Exploration> explore_each(const spec::Protocol<>& protocol,
                                       const std::vector<world::Bounds>& worlds,
                                       const ExploreOptions& options,
                                       bool print_each) {
@@ -202,7 +202,7 @@ std::vector<Exploration> explore_each(const Rules<>& rules,
     {
       ExploreOptions watched = options;
       const ProgressWatch watch(watched.budget);
-      results.push_back(props::explore(rules, bounds, watched));
+      results.push_back(props::explore(protocol, bounds, watched));
     }
     if (print_each) print(results.back());
     if (results.back().verdict != Verdict::holds) break;
@@ -214,7 +214,7 @@ Exit ExploreCommand::run() const {
   if (terminal) return explore_terminal(variant, retries, options.budget, json);
   refuse_idle_flags(*this);
   const std::vector<Exploration> results = explore_each(
-      world::catalogue().rules(variant),
+      variants::find(variant).native,
       has_bounds ? std::vector{bounds} : default_bounds(options.level), options,
       !json);
   const Exploration& last = results.back();

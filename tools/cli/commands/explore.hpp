@@ -8,7 +8,7 @@ namespace mondex::cli {
 
 /// Explores the worlds in turn, and stops after the first that does not hold.
 std::vector<props::Exploration> explore_each(
-    const Rules<>& rules, const std::vector<world::Bounds>& worlds,
+    const spec::Protocol<>& protocol, const std::vector<world::Bounds>& worlds,
     const props::ExploreOptions& options, bool print_each);
 
 Json to_json(const std::vector<props::Exploration>& results,

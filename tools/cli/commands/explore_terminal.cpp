@@ -7,21 +7,21 @@
 
 #include "props/terminal/model.hpp"
 #include "tools/cli/progress.hpp"
-#include "world/variants/catalogue.hpp"
+#include "tools/variants/variant.hpp"
 
 namespace mondex::cli {
 namespace {
 
 using world::Verdict;
 
-props::TerminalCheck check_setting(const std::string& variant, unsigned retries,
+props::TerminalCheck check_setting(const Rules<>& rules, unsigned retries,
                                    props::Budget budget,
                                    const props::TerminalSetting& setting) {
   const ProgressWatch watch(budget);
   const auto make = [](const world::Order& order) {
     return std::make_unique<world::Terminal>(order);
   };
-  return check_terminal(world::catalogue().rules(variant), make, setting,
+  return check_terminal(rules, make, setting,
                         static_cast<std::uint8_t>(retries), budget);
 }
 
@@ -41,11 +41,12 @@ std::string summary(const props::TerminalCheck& last, unsigned retries) {
 
 Exit explore_terminal(const std::string& variant, unsigned retries,
                       const props::Budget& budget, bool json) {
+  const Rules<>& rules = variants::find_for_card(variant);
   props::TerminalCheck last;
   Json settings = Json::array();
   std::uint64_t states = 0;
   for (const props::TerminalSetting& setting : props::kTerminalSettings) {
-    last = check_setting(variant, retries, budget, setting);
+    last = check_setting(rules, retries, budget, setting);
     const props::Statistics& s = last.statistics;
     states += s.states;
     settings.push_back({{"name", setting.name},

@@ -10,7 +10,7 @@
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/progress.hpp"
 #include "tools/cli/trace.hpp"
-#include "world/variants/catalogue.hpp"
+#include "tools/variants/variant.hpp"
 
 namespace mondex::cli {
 
@@ -107,11 +107,11 @@ Json to_json(const Fuzzing& result, const props::FuzzOptions& options) {
 }
 
 Exit FuzzCommand::run() const {
+  const spec::Protocol<> protocol = variants::find(variant).native;
   const ProgressWatch watch;
   props::FuzzOptions watched = options;
   watched.interrupted = ProgressWatch::interrupted();
-  const Fuzzing result =
-      props::fuzz(world::catalogue().rules(variant), watched);
+  const Fuzzing result = props::fuzz(protocol, watched);
   std::optional<Trace> saved;
   if (result.trace) saved = Trace::save(*result.trace, variant, trace);
   if (json) {

@@ -10,6 +10,7 @@
 
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/common_flags.hpp"
+#include "tools/variants/variant.hpp"
 
 namespace mondex::cli {
 
@@ -170,7 +171,7 @@ void print_failures(const Report& report) {
 Exit ProveCommand::run() const {
   proofs::Options asked = options;
   asked.smt2 = smt2;
-  const Report report = proofs::prove(proofs::symbolic_rules(variant), asked);
+  const Report report = proofs::prove(variants::find(variant).symbolic, asked);
   if (json) {
     print_json(to_json(report, options));
     return exit_status(report.verdict());

@@ -9,7 +9,7 @@
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
 #include "tools/report/replay_formats.hpp"
-#include "world/variants/catalogue.hpp"
+#include "tools/variants/variant.hpp"
 
 namespace mondex::cli {
 
@@ -47,10 +47,10 @@ std::string summary(const world::Replay& replay) {
 
 Exit ReplayCommand::run() const {
   const std::string name = io::input_name(file);
-  const world::Replay replay =
-      world::replay(world::catalogue().rules(variant),
-                    world::parse_scenario(
-                        io::read_text(file, world::kMaxScenarioBytes), name));
+  const spec::Protocol<> protocol = variants::find(variant).native;
+  const std::string text = io::read_text(file, world::kMaxScenarioBytes);
+  const world::Replay replay = world::replay(
+      protocol, world::parse_scenario(text, name, protocol.table));
   if (json) {
     print_json(formats::to_json(replay));
   } else if (format == "itf") {

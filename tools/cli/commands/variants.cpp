@@ -20,7 +20,13 @@ Exit VariantsCommand::run() const {
     list.push_back({{"name", name}, {"change", change}});
     if (!json) fmt::print("{:17} {}\n", name, change);
   }
-  if (json) print_json({{"variants", list}});
+  if (json) {
+    print_json({{"variants", list}});
+  } else {
+    fmt::print(
+        "\nFor a purse of your own, give --variant FILE.hpp: see "
+        "docs/variants.md.\n");
+  }
   return Exit::done;
 }
 
