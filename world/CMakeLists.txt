@@ -1,7 +1,9 @@
 add_library(mondex_world STATIC
   card/apdus.cpp
-  contract/audit.cpp
+  contract/findings.cpp
+  contract/log_monitor.cpp
   contract/purse_events.cpp
+  contract/scenario_monitor.cpp
   issuer/issuer.cpp
   lockstep/lockstep.cpp
   machine/bounds.cpp

@@ -24,13 +24,13 @@ constexpr std::uint64_t kWorkForAnAction = 10;
 class Inputs {
  public:
   /// With `free_permissions` each P and diamond is one more proposition.
-  Inputs(Contract& rules, const Tuple& clauses, bool free_permissions)
-      : rules_(rules) {
+  Inputs(Contract& contract, const Tuple& clauses, bool free_permissions)
+      : contract_(contract) {
     std::set<Id> atoms;
     for (const Clause clause : clauses)
-      rules.clauses.gather_atoms(clause, atoms);
+      contract.clauses.gather_atoms(clause, atoms);
     for (const Id id : atoms) {
-      const Atom& atom = rules.clauses.atom(id);
+      const Atom& atom = contract.clauses.atom(id);
       if (atom.needs_model() && free_permissions) add_free(id);
       for (const Word& word : atom.words) {
         for (const Letter& letter : word) mention(letter);
@@ -50,7 +50,7 @@ class Inputs {
   const Tuple& row(Clause clause) {
     Tuple& known = rows_[clause];
     for (std::size_t input = known.size(); input < size(); ++input) {
-      known.push_back(rules_.clauses.after(
+      known.push_back(contract_.clauses.after(
           clause, moments[input / steps.size()], steps[input % steps.size()]));
     }
     return known;
@@ -61,8 +61,8 @@ class Inputs {
     std::vector<std::string> lines(inputs.size());
     std::ranges::transform(inputs, lines.begin(), [&](std::uint32_t input) {
       const Props holding = moments[input / steps.size()].props;
-      const std::string step = rules_.text(steps[input % steps.size()]);
-      return holding == 0 ? step : rules_.text(holding) + " " + step;
+      const std::string step = contract_.text(steps[input % steps.size()]);
+      return holding == 0 ? step : contract_.text(holding) + " " + step;
     });
     return lines;
   }
@@ -98,7 +98,7 @@ class Inputs {
       return split_moments(
           [&](Moment& now) { now.props |= Props{1} << letter.id; });
     }
-    const Guard& guard = rules_.clauses.guard(letter.id);
+    const Guard& guard = contract_.clauses.guard(letter.id);
     for (const Id action : guard.needs) {
       const auto count = std::ranges::equal_range(guard.needs, action).size();
       multiplicity_[action] = std::max(multiplicity_[action], count);
@@ -110,17 +110,17 @@ class Inputs {
     for (std::size_t i = 0; i < steps.size(); ++i) {
       Step step = steps[i];
       step.push_back(action);
-      rules_.clauses.spend(step.size() *
-                           (kWorkForAnAction + rules_.exclusive.size()));
+      contract_.clauses.spend(step.size() *
+                              (kWorkForAnAction + contract_.exclusive.size()));
       if (std::ranges::equal_range(step, action).size() > most ||
-          !rules_.allows(step))
+          !contract_.allows(step))
         continue;
       steps.push_back(std::move(step));
       make_room(1);
     }
   }
 
-  Contract& rules_;
+  Contract& contract_;
   std::set<std::pair<bool, Id>> letters_;
   std::map<Id, std::size_t> multiplicity_;
   std::map<Clause, Tuple> rows_;
@@ -128,12 +128,12 @@ class Inputs {
 
 class Analyser {
  public:
-  Analyser(Contract& rules, Budget budget)
-      : rules_(rules), budget_(std::move(budget)) {}
+  Analyser(Contract& contract, Budget budget)
+      : contract_(contract), budget_(std::move(budget)) {}
 
   void find_conflicts(Analysis& analysis) {
-    const std::vector<Id> items = rules_.standing_clauses();
-    Inputs inputs(rules_, clauses_of(items), false);
+    const std::vector<Id> items = contract_.standing_clauses();
+    Inputs inputs(contract_, clauses_of(items), false);
     Table<Tuple> tuples;
     const Graph graph = search(inputs, tuples, clauses_of(items), items.size(),
                                [](const Tuple&) { return false; });
@@ -145,12 +145,12 @@ class Analyser {
         if (!conflicts(inputs, tuple, m)) continue;
         Conflict found{{},
                        inputs.log(graph.path_to(node)),
-                       rules_.text(inputs.moments[m].props)};
+                       contract_.text(inputs.moments[m].props)};
         for (std::size_t i = 0; i < tuple.size(); ++i) {
           const Clause kept = std::exchange(tuple[i], kTrue);
           if (conflicts(inputs, tuple, m)) continue;
           tuple[i] = kept;
-          found.clauses.push_back(rules_.names[items[i]]);
+          found.clauses.push_back(contract_.names[items[i]]);
         }
         if (seen.insert(found.clauses).second)
           analysis.conflicts.push_back(found);
@@ -159,7 +159,7 @@ class Analyser {
   }
 
   Need need_of(Id item) {
-    std::vector<Id> others = rules_.standing_clauses();
+    std::vector<Id> others = contract_.standing_clauses();
     std::erase(others, item);
     // These small searches often spare the one with every clause in it.
     const auto implies = [&](const std::vector<Id>& given) {
@@ -170,14 +170,14 @@ class Analyser {
     if (one != others.end()) {
       others = {*one};
     } else if (auto log = counterexample(others, item)) {
-      return {rules_.names[item], false, std::move(*log)};
+      return {contract_.names[item], false, std::move(*log)};
     }
-    Need need{rules_.names[item], true};
+    Need need{contract_.names[item], true};
     for (const Id other : std::vector(others)) {
       std::erase(others, other);
       if (implies(others)) continue;
       others.push_back(other);
-      need.witness.push_back(rules_.names[other]);
+      need.witness.push_back(contract_.names[other]);
     }
     return need;
   }
@@ -185,8 +185,9 @@ class Analyser {
  private:
   [[nodiscard]] Tuple clauses_of(const std::vector<Id>& items) const {
     Tuple tuple(items.size());
-    std::ranges::transform(items, tuple.begin(),
-                           [&](Id item) { return rules_.items[item].clause; });
+    std::ranges::transform(items, tuple.begin(), [&](Id item) {
+      return contract_.items[item].clause;
+    });
     return tuple;
   }
 
@@ -195,7 +196,7 @@ class Analyser {
   Graph search(Inputs& inputs, Table<Tuple>& tuples, const Tuple& first,
                std::size_t kept,
                const std::function<bool(const Tuple&)>& is_goal) {
-    rules_.clauses.spend(kWorkToStart);
+    contract_.clauses.spend(kWorkToStart);
     const auto expand = [&](State state, const Graph::AddEdge& add) {
       const Tuple& tuple = tuples[static_cast<Id>(state)];
       if (is_goal(tuple)) return true;
@@ -212,7 +213,7 @@ class Analyser {
             std::ranges::count(std::span(next).first(kept), kFalse) == 0;
         if (alive && reached.insert(next).second) add(tuples.id(next), input);
       }
-      rules_.clauses.spend(inputs.size() * next.size());
+      contract_.clauses.spend(inputs.size() * next.size());
       return false;
     };
     Budget budget = budget_;
@@ -224,7 +225,7 @@ class Analyser {
   /// Does no step stay clean once P means that some clean step matches?
   bool conflicts(const Inputs& inputs, const Tuple& tuple, std::size_t moment) {
     if (std::ranges::count(tuple, kFalse) != 0) return false;
-    Clauses& clauses = rules_.clauses;
+    Clauses& clauses = contract_.clauses;
     Moment now{.props = inputs.moments[moment].props, .reparations = false};
     std::vector<bool> clean(inputs.steps.size(), true);
     for (const Clause clause : tuple) {
@@ -263,19 +264,19 @@ class Analyser {
 
   bool needs_model(Clause clause) {
     const auto [known, added] = needs_model_.try_emplace(clause);
-    if (added) known->second = rules_.clauses.needs_model(clause);
+    if (added) known->second = contract_.clauses.needs_model(clause);
     return known->second;
   }
 
   std::optional<std::vector<std::string>> counterexample(std::vector<Id> given,
                                                          Id item) {
     given.push_back(item);
-    Inputs inputs(rules_, clauses_of(given), true);
+    Inputs inputs(contract_, clauses_of(given), true);
     Props last = 0;
     const auto is_goal = [&](const Tuple& tuple) {
       return std::ranges::any_of(inputs.moments, [&](const Moment& now) {
         const auto ends = [&](Clause clause) {
-          return rules_.clauses.can_end(clause, now);
+          return contract_.clauses.can_end(clause, now);
         };
         last = now.props;
         return !ends(tuple.back()) &&
@@ -288,11 +289,11 @@ class Analyser {
     const auto stop = graph.stop();
     if (!stop) return std::nullopt;
     std::vector<std::string> log = inputs.log(graph.path_to(*stop));
-    if (last != 0) log.push_back(rules_.text(last));
+    if (last != 0) log.push_back(contract_.text(last));
     return log;
   }
 
-  Contract& rules_;
+  Contract& contract_;
   Budget budget_;
   /// For a clause and a moment, the steps that are clean for it alone.
   std::map<std::pair<Clause, std::size_t>, std::vector<bool>> strict_;
@@ -301,13 +302,13 @@ class Analyser {
 
 }  // namespace
 
-Analysis analyse(Contract& rules, const Budget& budget) {
+Analysis analyse(Contract& contract, const Budget& budget) {
   Analysis analysis;
-  Analyser analyser(rules, budget);
-  rules.clauses.allow(kWorkForAll);
+  Analyser analyser(contract, budget);
+  contract.clauses.allow(kWorkForAll);
   try {
     analyser.find_conflicts(analysis);
-    for (const Id item : rules.standing_clauses())
+    for (const Id item : contract.standing_clauses())
       analysis.needs.push_back(analyser.need_of(item));
   } catch (const TooLarge& error) {
     analysis.cut_off = error.what();

@@ -31,6 +31,6 @@ struct Analysis {
   std::string cut_off;  ///< why it is incomplete, if it is
 };
 
-Analysis analyse(spec::contract::Contract& rules, const Budget& budget);
+Analysis analyse(spec::contract::Contract& contract, const Budget& budget);
 
 }  // namespace mondex::props

@@ -19,14 +19,14 @@ struct ClauseResult {
 };
 
 /// Throws BadInput: "file:line: cause".
-std::vector<ClauseResult> check_on_model(contract::Contract& rules,
+std::vector<ClauseResult> check_on_model(contract::Contract& contract,
                                          std::string_view text,
                                          std::string_view file,
                                          const Budget& budget);
 
 /// For every payment of each world. A state is final if all purses are idle.
 std::vector<ClauseResult> check_on_purse(
-    contract::Contract& rules, const Rules<>& purse,
+    contract::Contract& contract, const Rules<>& purse,
     const std::vector<world::Bounds>& worlds, const Budget& budget);
 
 }  // namespace mondex::props

@@ -1,23 +1,23 @@
 // A contract on a transition system from a file. See check.hpp.
 #include "props/contract/check.hpp"
 #include "props/contract/machine.hpp"
-#include "world/contract/audit.hpp"
+#include "world/contract/log_monitor.hpp"
 
 namespace mondex::props {
 namespace {
 
 class FileModel final : public System {
  public:
-  FileModel(const contract::Contract& rules, std::string_view text,
+  FileModel(const contract::Contract& contract, std::string_view text,
             std::string_view file) {
     world::LineReader in(text, file);
     const auto learn = [&](std::string_view label) {
       step_of_[std::string(label)] =
-          steps.id(world::read_step(rules, label, in));
+          steps.id(world::read_step(contract, label, in));
     };
     while (in.next_line()) {
       if (!machine_.edges.empty() && in.accept("prop")) {
-        read_prop(rules, in);
+        read_prop(contract, in);
       } else {
         machine_.read_line(in, learn);
       }
@@ -40,9 +40,9 @@ class FileModel final : public System {
   }
 
  private:
-  void read_prop(const contract::Contract& rules, world::LineReader& in) {
+  void read_prop(const contract::Contract& contract, world::LineReader& in) {
     const std::string_view name = in.take("a proposition");
-    const auto prop = rules.props.find(name);
+    const auto prop = contract.props.find(name);
     if (!prop) in.fail(world::quoted(name) + " is not declared under 'props'");
     while (!in.left().empty())
       props_[machine_.mention(in)] |= contract::Props{1} << *prop;
@@ -55,18 +55,18 @@ class FileModel final : public System {
 
 }  // namespace
 
-std::vector<ClauseResult> check_on_model(contract::Contract& rules,
+std::vector<ClauseResult> check_on_model(contract::Contract& contract,
                                          std::string_view text,
                                          std::string_view file,
                                          const Budget& budget) {
-  FileModel model(rules, text, file);
+  FileModel model(contract, text, file);
   std::vector<ClauseResult> results;
-  for (const contract::Id item : rules.standing_clauses()) {
-    const Judgement found =
-        model_check(rules.clauses, rules.items[item].clause, model, budget);
-    results.push_back({rules.names[item], found.outcome, found.why});
+  for (const contract::Id item : contract.standing_clauses()) {
+    const Judgement found = model_check(
+        contract.clauses, contract.items[item].clause, model, budget);
+    results.push_back({contract.names[item], found.outcome, found.why});
     for (const contract::Id step : found.trace)
-      results.back().steps.push_back(rules.text(model.steps[step]));
+      results.back().steps.push_back(contract.text(model.steps[step]));
   }
   return results;
 }

@@ -17,10 +17,10 @@ using contract::Id;
 /// payment.
 class PurseModel final : public System {
  public:
-  PurseModel(const contract::Contract& rules, const Rules<>& purse,
+  PurseModel(const contract::Contract& contract, const Rules<>& purse,
              const world::Bounds& bounds)
       : purse_(purse),
-        vocabulary_(rules),
+        vocabulary_(contract),
         model_(purse, bounds, world::Checks::accounting, false) {
     number(model_.initial());
   }
@@ -114,15 +114,15 @@ class PurseModel final : public System {
 
 class PurseCheck {
  public:
-  PurseCheck(contract::Contract& rules, Budget budget)
-      : rules_(rules),
+  PurseCheck(contract::Contract& contract, Budget budget)
+      : contract_(contract),
         budget_(std::move(budget)),
-        items_(rules.standing_clauses()) {
-    for (const Id item : items_) results_.push_back({rules.names[item]});
+        items_(contract.standing_clauses()) {
+    for (const Id item : items_) results_.push_back({contract.names[item]});
   }
 
   void check(const Rules<>& purse, const world::Bounds& bounds) {
-    PurseModel model(rules_, purse, bounds);
+    PurseModel model(contract_, purse, bounds);
     for (std::size_t i = 0; i < model.payments.size() && glances_ < kGlances;
          ++i) {
       if (!cut_off_.empty()) ++glances_;
@@ -147,7 +147,8 @@ class PurseCheck {
   void check_payment(PurseModel& model, const world::Bounds& bounds) {
     // Usually all hold, and then one search of their conjunction shows it.
     const Outcome together =
-        model_check(rules_.clauses, holding_so_far(), model, budget_).outcome;
+        model_check(contract_.clauses, holding_so_far(), model, budget_)
+            .outcome;
     const bool no_news =
         together == Outcome::holds ||
         (together == Outcome::inconclusive && !cut_off_.empty());
@@ -155,7 +156,7 @@ class PurseCheck {
       ClauseResult& result = results_[i];
       if (result.outcome == Outcome::holds && no_news) continue;
       const Judgement found = model_check(
-          rules_.clauses, rules_.items[items_[i]].clause, model, budget_);
+          contract_.clauses, contract_.items[items_[i]].clause, model, budget_);
       const bool shorter = found.outcome == result.outcome &&
                            found.trace.size() < result.steps.size();
       if (found.outcome == Outcome::inconclusive) {
@@ -170,11 +171,11 @@ class PurseCheck {
   /// If the conjunction is too large, `false` has each clause checked alone.
   Clause holding_so_far() {
     Clause all = contract::kTrue;
-    rules_.clauses.allow(contract::kWorkForASearch);
+    contract_.clauses.allow(contract::kWorkForASearch);
     try {
       for (std::size_t i = 0; i < items_.size(); ++i) {
         if (results_[i].outcome != Outcome::holds) continue;
-        all = rules_.clauses.both(all, rules_.items[items_[i]].clause);
+        all = contract_.clauses.both(all, contract_.items[items_[i]].clause);
       }
     } catch (const contract::TooComplex&) {
       return contract::kFalse;
@@ -196,7 +197,7 @@ class PurseCheck {
       result.steps.push_back(scenario.labels.text(step));
   }
 
-  contract::Contract& rules_;
+  contract::Contract& contract_;
   Budget budget_;
   std::vector<Id> items_;
   std::vector<ClauseResult> results_;
@@ -207,9 +208,9 @@ class PurseCheck {
 }  // namespace
 
 std::vector<ClauseResult> check_on_purse(
-    contract::Contract& rules, const Rules<>& purse,
+    contract::Contract& contract, const Rules<>& purse,
     const std::vector<world::Bounds>& worlds, const Budget& budget) {
-  PurseCheck check(rules, budget);
+  PurseCheck check(contract, budget);
   for (const world::Bounds& bounds : worlds) {
     bounds.validate();
     check.check(purse, bounds);

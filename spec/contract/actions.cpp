@@ -6,10 +6,9 @@
 namespace mondex::spec::contract {
 namespace {
 
-using Kind = Letter::Kind;
-
 Id guard_of(const Word& word, const char* sign) {
-  if (word.size() == 1 && word[0].kind == Kind::guard) return word[0].id;
+  if (word.size() == 1 && word[0].kind == Letter::Kind::guard)
+    return word[0].id;
   throw Error(std::string(sign) +
               " takes only single steps, not sequences or tests");
 }
@@ -22,7 +21,7 @@ void check_count(std::size_t words) {
 /// The first letter that is not a test that passes.
 Word::const_iterator after_tests(const Word& word, Props props) {
   return std::ranges::find_if(word, [&](const Letter& letter) {
-    return letter.kind == Kind::guard || !letter.passes(props);
+    return letter.kind == Letter::Kind::guard || !letter.passes(props);
   });
 }
 
@@ -35,13 +34,14 @@ void Actions::spend(std::uint64_t work) {
 
 Words Actions::one_step(Guard guard) {
   spend(1 + guard.needs.size() + guard.unless.size());
-  return {{{Kind::guard, guards_.id(std::move(guard))}}};
+  return {{{Letter::Kind::guard, guards_.id(std::move(guard))}}};
 }
 
 Words Actions::negation(const Words& a) {
   const Letter first = a.begin()->front();
-  if (a == Words{{first}} && first.kind != Kind::guard) {
-    return {{{first.kind == Kind::if_true ? Kind::if_false : Kind::if_true,
+  if (a == Words{{first}} && first.kind != Letter::Kind::guard) {
+    return {{{first.kind == Letter::Kind::if_true ? Letter::Kind::if_false
+                                                  : Letter::Kind::if_true,
               first.id}}};
   }
   Guard none;
@@ -108,7 +108,7 @@ Words Actions::tails(const Words& words, Props props, const Step& step) {
   for (const Word& word : words) {
     spend(word.size());
     const auto next = after_tests(word, props);
-    if (next != word.end() && next->kind == Kind::guard &&
+    if (next != word.end() && next->kind == Letter::Kind::guard &&
         matches(next->id, step)) {
       rest.emplace(next + 1, word.end());
     }

@@ -5,12 +5,10 @@
 namespace mondex::spec::contract {
 namespace {
 
-using Kind = Atom::Kind;
-
 /// About what a node of a map, or a small vector, takes.
 constexpr std::size_t kNodeBytes = 64;
 
-void check_count(std::size_t alternatives) {
+void check_alternatives(std::size_t alternatives) {
   if (alternatives <= kMaxAlternatives) return;
   throw TooComplex("a clause has more than 1000 alternatives");
 }
@@ -55,7 +53,7 @@ Clause Clauses::of(Terms terms) {
       return std::ranges::includes(term, kept);
     };
     if (std::ranges::none_of(least, covers)) least.push_back(std::move(term));
-    check_count(least.size());
+    check_alternatives(least.size());
   }
   std::ranges::sort(least);
   std::size_t bytes = kNodeBytes;
@@ -99,29 +97,30 @@ Clause Clauses::either(Clause a, Clause b) {
 Clause Clauses::one_of(Clause a, Clause b) {
   if (a > b) std::swap(a, b);
   if (a == b) return kFalse;
-  return a == kFalse ? b : of({Kind::one_of, {}, a, b});
+  return a == kFalse ? b : of({Atom::Kind::one_of, {}, a, b});
 }
 
 Clause Clauses::obliged(const Words& words, Clause reparation) {
   if (words.contains({})) return kTrue;
-  return words.empty() ? reparation : of({Kind::obliged, words, reparation});
+  return words.empty() ? reparation
+                       : of({Atom::Kind::obliged, words, reparation});
 }
 
-Clause Clauses::guarded(Kind kind, Words words, Clause then) {
+Clause Clauses::guarded(Atom::Kind kind, Words words, Clause then) {
   const Clause now = words.erase(Word{}) != 0 ? then : kTrue;
   return words.empty() ? now : both(now, of({kind, std::move(words), then}));
 }
 
 Clause Clauses::forbidden(const Words& words, Clause reparation) {
-  return guarded(Kind::forbidden, words, reparation);
+  return guarded(Atom::Kind::forbidden, words, reparation);
 }
 
 Clause Clauses::box(const Words& words, Clause then) {
-  return guarded(Kind::box, words, then);
+  return guarded(Atom::Kind::box, words, then);
 }
 
 Clause Clauses::diamond(const Words& words, Clause then) {
-  return of({Kind::diamond, words, then});
+  return of({Atom::Kind::diamond, words, then});
 }
 
 Clause Clauses::permitted(const Words& words) {
@@ -132,7 +131,7 @@ Clause Clauses::permitted(const Words& words) {
       const Words first{{word[i]}};
       if (rest != kTrue) rest = box(first, rest);
       if (word[i].kind == Letter::Kind::guard)
-        rest = both(of({Kind::permitted, first}), rest);
+        rest = both(of({Atom::Kind::permitted, first}), rest);
     }
     all = both(all, rest);
   }
@@ -181,20 +180,20 @@ Clause Clauses::atom_after(Id id, const Moment& now, const Step& step) {
   const auto d = [&](Clause clause) { return after(clause, now, step); };
   const auto itself = [&] { return clauses_.id({{id}}); };
   const Clause then =
-      now.reparations || atom.kind == Kind::box ? atom.a : kFalse;
+      now.reparations || atom.kind == Atom::Kind::box ? atom.a : kFalse;
   switch (atom.kind) {
-    case Kind::obliged:
+    case Atom::Kind::obliged:
       if (done(atom.words, now.props)) return kTrue;
       return obliged(tails(atom.words, now.props, step), then);
-    case Kind::forbidden:
-    case Kind::box: {
+    case Atom::Kind::forbidden:
+    case Atom::Kind::box: {
       const Clause later =
           guarded(atom.kind, tails(atom.words, now.props, step), then);
       return done(atom.words, now.props) ? both(later, d(then)) : later;
     }
-    case Kind::always: return both(d(atom.a), itself());
-    case Kind::until: return either(d(atom.b), both(d(atom.a), itself()));
-    case Kind::one_of: return one_of(d(atom.a), d(atom.b));
+    case Atom::Kind::always: return both(d(atom.a), itself());
+    case Atom::Kind::until: return either(d(atom.b), both(d(atom.a), itself()));
+    case Atom::Kind::one_of: return one_of(d(atom.a), d(atom.b));
     default: return atom_can_end(id, now) ? kTrue : kFalse;
   }
 }
@@ -208,19 +207,21 @@ bool Clauses::can_end(Clause clause, const Moment& now) {
 bool Clauses::atom_can_end(Id id, const Moment& now) {
   const Atom& atom = atoms_[id];
   switch (atom.kind) {
-    case Kind::obliged: return done(atom.words, now.props);
-    case Kind::forbidden:
-    case Kind::box: return !done(atom.words, now.props) || can_end(atom.a, now);
-    case Kind::always: return can_end(atom.a, now);
-    case Kind::until: return can_end(atom.b, now);
-    case Kind::one_of: return can_end(atom.a, now) != can_end(atom.b, now);
+    case Atom::Kind::obliged: return done(atom.words, now.props);
+    case Atom::Kind::forbidden:
+    case Atom::Kind::box:
+      return !done(atom.words, now.props) || can_end(atom.a, now);
+    case Atom::Kind::always: return can_end(atom.a, now);
+    case Atom::Kind::until: return can_end(atom.b, now);
+    case Atom::Kind::one_of:
+      return can_end(atom.a, now) != can_end(atom.b, now);
     default: return !now.possible || now.possible(id);
   }
 }
 
 Clause Clauses::spillover(Clause clause) {
   return substitute(clause, [&](Id id) {
-    return atoms_[id].kind == Kind::always ? kTrue : clauses_.id({{id}});
+    return atoms_[id].kind == Atom::Kind::always ? kTrue : clauses_.id({{id}});
   });
 }
 

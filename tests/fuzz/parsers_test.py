@@ -33,9 +33,9 @@ class Parsers(CommandTest):
     def test_storage(self):
         self.fuzz("storage", PURSE, 300_000, "::start_to(")
 
-    def test_rules(self):
+    def test_contracts(self):
         seed = (b"actions a b; props t; exclusive a b; pending v: right a|b;"
                 b"d: duty a; r: always [a.t? + !b] (O(a&a) else F(any) until"
                 b" <a> next P(x_cancel_v) xor P(b) or O(a) xor O(b) and true);")
-        self.fuzz("rules", (ROOT / "spec/contract").glob("*.cpp"), 50_000,
+        self.fuzz("contract", (ROOT / "spec/contract").glob("*.cpp"), 50_000,
                   "::atom_after(", seed=seed)

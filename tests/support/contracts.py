@@ -1,4 +1,4 @@
-"""Runs `mondex contract` on rules that a test gives as text."""
+"""Runs `mondex contract` on a contract that a test gives as text."""
 
 from support.cli import ROOT, CommandTest
 
@@ -12,16 +12,16 @@ class ContractTest(CommandTest):
         (self.tmp / name).write_bytes(data)
         return name
 
-    def monitor(self, rules, steps, *flags, status=0):
+    def monitor(self, contract, steps, *flags, status=0):
         """`steps` has a space where the log has a new line."""
-        return self.json("contract", "monitor", self.save("r.cl", rules),
+        return self.json("contract", "monitor", self.save("r.cl", contract),
                          self.save("run.log", steps.replace(" ", "\n")),
                          *flags, status=status)
 
-    def assert_verdict(self, rules, steps, verdict, *flags):
+    def assert_verdict(self, contract, steps, verdict, *flags):
         """`verdict` is holds, unmet, violated@STEP or refused@STEP."""
-        with self.subTest(rules=rules, steps=steps, flags=flags):
-            report = self.monitor(rules, steps, *flags,
+        with self.subTest(contract=contract, steps=steps, flags=flags):
+            report = self.monitor(contract, steps, *flags,
                                   status=int(verdict != "holds"))
             found = report["outcome"]
             if found == "violated":

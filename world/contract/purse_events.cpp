@@ -94,14 +94,14 @@ std::vector<Event> events_of(const spec::Table& table, const Purse<>& before,
   return events;
 }
 
-Vocabulary::Vocabulary(const contract::Contract& rules)
-    : actions_(rules.actions) {
+Vocabulary::Vocabulary(const contract::Contract& contract)
+    : actions_(contract.actions) {
   const std::vector<std::string> offered = offered_actions();
-  for (const std::string& name : rules.actions.list()) {
-    if (std::ranges::count(offered, name) == 0 && !rules.change(name))
+  for (const std::string& name : contract.actions.list()) {
+    if (std::ranges::count(offered, name) == 0 && !contract.change(name))
       not_offered("action", name, offered);
   }
-  for (const std::string& name : rules.props.list()) {
+  for (const std::string& name : contract.props.list()) {
     const auto* found = std::ranges::find(kPurseProps, name);
     if (found == kPurseProps.end())
       not_offered("proposition", name, kPurseProps);

@@ -49,7 +49,7 @@ inline constexpr std::array<std::string_view, 9> kPurseProps = {
 class Vocabulary {
  public:
   /// Throws BadInput if the contract has a name that the world does not offer.
-  explicit Vocabulary(const contract::Contract& rules);
+  explicit Vocabulary(const contract::Contract& contract);
 
   /// The step that the monitor of p sees.
   [[nodiscard]] contract::Step step(const std::vector<Event>& events,

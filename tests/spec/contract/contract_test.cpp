@@ -5,7 +5,8 @@
 #include "props/contract/check.hpp"
 #include "tests/support/formulas.hpp"
 #include "tests/support/property.hpp"
-#include "world/contract/audit.hpp"
+#include "world/contract/log_monitor.hpp"
+#include "world/contract/scenario_monitor.hpp"
 
 namespace mondex::test::formulas {
 namespace {
@@ -32,12 +33,12 @@ TEST_CASE("the monitor agrees with the semantics on every prefix of a run") {
   std::map<std::string_view, int> seen;
   check_property(30, [&] {
     const Tree clause = any_clause(1 + below(4));
-    Contract rules = contract_of(clause);
+    Contract contract = contract_of(clause);
     Run run{{}, {below(2) == 1}};
     while (run.steps.size() < 7) {
       RC_LOG() << log_of(run) << "\n\n";
       const auto outcome =
-          world::audit_log(rules, Enforcement::history, log_of(run), "log")
+          world::audit_log(contract, Enforcement::history, log_of(run), "log")
               .outcome();
       RC_ASSERT((outcome == "holds") == holds(clause, run));
       ++seen[outcome];
@@ -87,9 +88,9 @@ TEST_CASE(
     const Tree clause = any_clause(1 + below(3));
     const Model model;
     RC_LOG() << model.text;
-    Contract rules = contract_of(clause);
+    Contract contract = contract_of(clause);
     const auto found =
-        props::check_on_model(rules, model.text, "model", {}).at(0);
+        props::check_on_model(contract, model.text, "model", {}).at(0);
     const auto fails_within = [&](std::size_t steps) {
       return model.fails(clause, {{}, {false}}, 0, steps);
     };
@@ -114,29 +115,30 @@ Contract long_memory() {
 }
 
 TEST_CASE("a step leaves little behind, and a search nothing") {
-  Contract rules = long_memory();
-  const auto at_first = rules.clauses.size();
+  Contract contract = long_memory();
+  const auto at_first = contract.clauses.size();
   std::string log;
   for (int i = 0; i < 1000; ++i) log += i * i % 1009 % 2 == 0 ? "a\n" : "-\n";
-  CHECK(world::audit_log(rules, Enforcement::history, log, "log")
+  CHECK(world::audit_log(contract, Enforcement::history, log, "log")
             .findings.empty());
-  const auto later = rules.clauses.size();
+  const auto later = contract.clauses.size();
   CHECK(later.clauses - at_first.clauses < 1100);
   CHECK(later.bytes - at_first.bytes > 100'000);
 
-  const auto found = props::check_on_model(
-      rules, "initial 0\nfinal 0\n0: a>0 ->0", "model", {.max_states = 1000});
+  const auto found =
+      props::check_on_model(contract, "initial 0\nfinal 0\n0: a>0 ->0", "model",
+                            {.max_states = 1000});
   CHECK(found.at(0).outcome == Outcome::inconclusive);
-  CHECK(rules.clauses.size().clauses == later.clauses);
+  CHECK(contract.clauses.size().clauses == later.clauses);
 }
 
 TEST_CASE("residuals stop at the limit on their memory") {
-  Contract rules = long_memory();
-  auto full = rules.clauses.size();
+  Contract contract = long_memory();
+  auto full = contract.clauses.size();
   full.bytes = spec::contract::kMaxClauseBytes;
-  rules.clauses.shrink(full);
-  const auto found =
-      props::check_on_model(rules, "initial 0\nfinal 0\n0: a>0", "model", {});
+  contract.clauses.shrink(full);
+  const auto found = props::check_on_model(
+      contract, "initial 0\nfinal 0\n0: a>0", "model", {});
   CHECK_THAT(found.at(0).why, Catch::Matchers::ContainsSubstring("1 GiB"));
 }
 
@@ -147,11 +149,11 @@ TEST_CASE("a debit is seen under whatever operation makes it") {
       return Rules::resend(purse);
     }
   } const greedy;
-  Contract rules = spec::contract::parse_contract(
+  Contract contract = spec::contract::parse_contract(
       "actions debit; once: always [debit] always F(debit);");
-  const auto found =
-      props::check_on_purse(rules, greedy, {{.max_seq = 1, .balance = 2}}, {})
-          .at(0);
+  const auto found = props::check_on_purse(contract, greedy,
+                                           {{.max_seq = 1, .balance = 2}}, {})
+                         .at(0);
   CHECK(found.outcome == Outcome::violated);
   CHECK(found.steps.size() == 4);
 }
@@ -163,10 +165,10 @@ TEST_CASE("a check follows a refusal that changes the purse") {
       return {Refusal::not_waiting};
     }
   } const sly;
-  Contract rules = spec::contract::parse_contract(
+  Contract contract = spec::contract::parse_contract(
       "actions debit; once: always [debit] always F(debit);");
   const auto found =
-      props::check_on_purse(rules, sly, {{.max_seq = 1, .balance = 2}}, {})
+      props::check_on_purse(contract, sly, {{.max_seq = 1, .balance = 2}}, {})
           .at(0);
   CHECK(found.outcome == Outcome::violated);
   CHECK(found.steps.size() == 4);
@@ -183,7 +185,7 @@ TEST_CASE("an audit sees what a wrong purse does on the side") {
       return {};
     }
   } const sly;
-  Contract rules = spec::contract::parse_contract(
+  Contract contract = spec::contract::parse_contract(
       "actions debit; props debited;"
       "once: always [debit] always F(debit);"
       "kept: always [debited?] always F(!debited?);");
@@ -194,7 +196,7 @@ TEST_CASE("an audit sees what a wrong purse does on the side") {
         "b val\nc abort\nc abort\n" +
             steps,
         "run");
-    return audit_scenario(rules, Enforcement::history, sly, run).findings;
+    return audit_scenario(contract, Enforcement::history, sly, run).findings;
   };
   CHECK(findings("").empty());
   CHECK(findings("a resend").at(0).what == "once");
@@ -205,11 +207,11 @@ TEST_CASE("an audit sees what a wrong purse does on the side") {
 /// The first step at which the clause fails in a run of two purses, or 0.
 std::size_t first_finding(const Rules<>& purse, const std::string& clause,
                           const std::string& steps) {
-  Contract rules = spec::contract::parse_contract(
+  Contract contract = spec::contract::parse_contract(
       "actions credit abort log; rule: " + clause + ";");
   const auto found =
       audit_scenario(
-          rules, Enforcement::history, purse,
+          contract, Enforcement::history, purse,
           world::parse_scenario("purse a 9\npurse b 0\n" + steps, "run"))
           .findings;
   return found.empty() ? 0 : found[0].step;

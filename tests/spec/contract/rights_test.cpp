@@ -56,21 +56,22 @@ struct Tally {
   int valid_but_refused = 0;
 };
 
-void random_run(Contract rules, Enforcement enforcement, Tally& tally) {
-  Monitor monitor(rules, enforcement);
+void random_run(Contract contract, Enforcement enforcement, Tally& tally) {
+  Monitor monitor(contract, enforcement);
   std::set<Id> active;
   std::set<Id> pending;
   for (Id id = 0; id < kRights; ++id)
-    (rules.items[id].pending ? pending : active).insert(id);
+    (contract.items[id].pending ? pending : active).insert(id);
   Uses uses;
   for (int i = 0; i < 20; ++i) {
-    const auto action =
-        static_cast<Id>(below(static_cast<int>(rules.actions.list().size())));
-    if (const auto change = rules.change(rules.actions[action])) {
+    const auto action = static_cast<Id>(
+        below(static_cast<int>(contract.actions.list().size())));
+    if (const auto change = contract.change(contract.actions[action])) {
       const bool enact = change->verb == Change::Verb::enact;
       if ((enact ? pending : active).erase(change->item) == 0) continue;
       if (enact) active.insert(change->item);
-      RC_ASSERT(monitor.change(rules.actions[action], *change).refusal.empty());
+      RC_ASSERT(
+          monitor.change(contract.actions[action], *change).refusal.empty());
       continue;
     }
     Step step{action};
@@ -78,7 +79,7 @@ void random_run(Contract rules, Enforcement enforcement, Tally& tally) {
     Uses more = uses;
     for (const Id each : step) {
       std::erase_if(more.emplace_back(active), [&](Id right) {
-        return !rules.items[right].actions.contains(each);
+        return !contract.items[right].actions.contains(each);
       });
     }
     if (monitor.step(step, 0).refusal.empty()) {

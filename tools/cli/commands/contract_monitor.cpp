@@ -8,7 +8,8 @@
 #include "tools/cli/commands/contract_common.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/io/text_file.hpp"
-#include "world/contract/audit.hpp"
+#include "world/contract/log_monitor.hpp"
+#include "world/contract/scenario_monitor.hpp"
 #include "world/errors.hpp"
 #include "world/variants/catalogue.hpp"
 

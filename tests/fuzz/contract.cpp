@@ -1,4 +1,4 @@
-// libFuzzer: the input is a file of rules. If it parses, it is also run.
+// libFuzzer: the input is the text of a contract. If it parses, it is also run.
 #include <cstdlib>
 #include <string_view>
 
@@ -7,17 +7,17 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
                                       std::size_t size) {
   using namespace mondex::spec::contract;
-  std::optional<Contract> rules;
+  std::optional<Contract> contract;
   try {
-    rules = parse_contract({reinterpret_cast<const char*>(data), size});
+    contract = parse_contract({reinterpret_cast<const char*>(data), size});
   } catch (const Error& error) {
     // Every error begins with its line.
     if (std::strtol(error.what(), nullptr, 10) < 1) std::abort();
     return 0;
   }
   try {
-    Monitor monitor(*rules, Enforcement::history);
-    for (Id action = 0; action < rules->actions.list().size(); ++action)
+    Monitor monitor(*contract, Enforcement::history);
+    for (Id action = 0; action < contract->actions.list().size(); ++action)
       monitor.step({action}, action);
     (void)monitor.unmet(0);
   } catch (const TooComplex&) {
