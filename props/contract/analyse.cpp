@@ -1,5 +1,6 @@
-// The searches are over tuples of residuals, under every step and every value
-// of the propositions.
+// With no model, anything can happen next. So a state of these searches is just
+// what each clause still demands, and it has an edge for every step under every
+// value of the propositions.
 #include "props/contract/analyse.hpp"
 
 #include <algorithm>
@@ -20,7 +21,8 @@ constexpr std::uint64_t kWorkForAll = 2 * kWorkForASearch;
 constexpr std::uint64_t kWorkToStart = 20'000;
 constexpr std::uint64_t kWorkForAnAction = 10;
 
-/// Every input that some clauses can tell apart.
+/// An input is a step together with the moment before it. This lists every
+/// input that the given clauses can tell apart.
 class Inputs {
  public:
   /// With `free_permissions` each P and diamond is one more proposition.
@@ -46,7 +48,7 @@ class Inputs {
     return static_cast<std::uint32_t>(steps.size() * moments.size());
   }
 
-  /// The residuals of a clause under each input.
+  /// Returns what is left of a clause after each input, and remembers it.
   const Tuple& row(Clause clause) {
     Tuple& known = rows_[clause];
     for (std::size_t input = known.size(); input < size(); ++input) {
@@ -74,7 +76,7 @@ class Inputs {
         "the clauses tell more than 65,536 steps and states apart");
   }
 
-  /// Adds a copy of each moment in which `change` has made one thing otherwise.
+  /// Doubles the moments, by adding a copy of each with `change` applied to it.
   void split_moments(const std::function<void(Moment&)>& change) {
     make_room(2);
     for (std::size_t i = 0, count = moments.size(); i < count; ++i) {
@@ -161,7 +163,8 @@ class Analyser {
   Need need_of(Id item) {
     std::vector<Id> others = contract_.standing_clauses();
     std::erase(others, item);
-    // These small searches often spare the one with every clause in it.
+    // Often one other clause implies this one, and trying each alone is far
+    // cheaper than a search with all of them.
     const auto implies = [&](const std::vector<Id>& given) {
       return !counterexample(given, item);
     };
@@ -222,7 +225,9 @@ class Analyser {
     return {std::array<State, 1>{tuples.id(first)}, expand, budget};
   }
 
-  /// Does no step stay clean once P means that some clean step matches?
+  /// Call a step clean if it breaches no clause, even one with a reparation.
+  /// Clauses conflict if no step is clean, where a permission holds only if
+  /// some step that it matches breaches nothing else.
   bool conflicts(const Inputs& inputs, const Tuple& tuple, std::size_t moment) {
     if (std::ranges::count(tuple, kFalse) != 0) return false;
     Clauses& clauses = contract_.clauses;
@@ -256,7 +261,7 @@ class Analyser {
     };
     return !some_clean([&](const Step& step) {
       return std::ranges::none_of(tuple, [&](Clause each) {
-        // A clean step has passed all but the permissions.
+        // The step has passed the clauses without permissions already.
         return needs_model(each) && clauses.after(each, now, step) == kFalse;
       });
     });

@@ -8,7 +8,8 @@
 
 namespace mondex::props {
 
-/// Of the steps times the values of propositions and permissions.
+/// An analysis tries each step with each value of the propositions and
+/// permissions. There may be at most this many such combinations.
 inline constexpr std::size_t kMaxInputs = 65536;
 
 struct Conflict {

@@ -13,7 +13,8 @@ struct ClauseResult {
   Outcome outcome = Outcome::holds;
   std::string why;                 ///< if it is inconclusive
   std::vector<std::string> steps;  ///< a shortest trace, if it fails
-  /// On the purse: the same trace, and the payment that the clause fails for.
+  /// A check on the purse also gives the trace as a scenario, and the payment
+  /// for which the clause fails.
   std::optional<world::Scenario> scenario;
   std::string payment;
 };
@@ -24,7 +25,8 @@ std::vector<ClauseResult> check_on_model(contract::Contract& contract,
                                          std::string_view file,
                                          const Budget& budget);
 
-/// For every payment of each world. A state is final if all purses are idle.
+/// Checks each clause for every payment of each world. A run may end in any
+/// state in which all purses are idle.
 std::vector<ClauseResult> check_on_purse(
     contract::Contract& contract, const Rules<>& purse,
     const std::vector<world::Bounds>& worlds, const Budget& budget);

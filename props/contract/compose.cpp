@@ -18,7 +18,7 @@ constexpr std::size_t kMaxMoves = 2'000'000;
 constexpr std::size_t kMaxEdgesTried = 20'000'000;
 constexpr std::size_t kMaxNameBytes = 200;
 
-/// Each move has a copy of its names.
+/// Each move has a copy of its names, so long ones would fill the memory.
 void check_length(const world::LineReader& in, std::string_view name) {
   if (name.size() > kMaxNameBytes) in.fail("a name has at most 200 bytes");
 }
@@ -43,8 +43,9 @@ void read_chain(world::LineReader& in, Machine& machine) {
   machine.finals = {at};
 }
 
-/// Is a line `NAME: ...` a chain? If NAME is a state of the block, it is edges
-/// that lack their targets.
+/// Does a line `NAME: ...` begin a new one-line automaton? If NAME is a state
+/// of the automaton being read, the line is taken as edges that lack their
+/// targets, so that the mistake is reported.
 bool ends_block(const world::LineReader& in, const Machine& block) {
   const std::string_view first = in.left()[0];
   return in.left().size() > 1 && in.text().find('>') == std::string::npos &&
@@ -84,7 +85,7 @@ class Composition {
       add(moves[move].to, static_cast<std::uint32_t>(move));
   }
 
-  /// A line for each automaton that is not in a final state.
+  /// Returns a line of text for each automaton that is not in a final state.
   [[nodiscard]] std::vector<std::string> unfinished(Id tuple) const {
     std::vector<std::string> lines;
     for (std::size_t i = 0; i < automata_.size(); ++i) {
@@ -138,7 +139,8 @@ class Composition {
   std::size_t edges_tried_ = 0;
 };
 
-/// The nearest state with no move, or else the furthest.
+/// Picks the state with which to show that the automata are incompatible: the
+/// nearest that has no move, or the furthest if they all have one.
 Id dead_end(const std::vector<Move>& moves, Id states) {
   std::vector<bool> goes_on(states);
   for (const Move& move : moves) goes_on[move.from] = true;
@@ -218,8 +220,8 @@ Orchestration orchestrate(const std::vector<Automaton>& automata, bool strong,
     result.unfinished = all.unfinished(end);
     return result;
   }
-  // Every state on a path to a live one is alive, so all of these are
-  // reachable.
+  // Keep the states that can still reach a final one. They stay reachable,
+  // because every state on a path to one of them is kept too.
   std::vector<std::size_t> number(graph.size());
   for (Id tuple = 0; tuple < graph.size(); ++tuple) {
     number[tuple] = result.finals.size();

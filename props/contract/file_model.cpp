@@ -1,4 +1,4 @@
-// A contract on a transition system from a file. See check.hpp.
+// Checks a contract on a transition system from a file. See check.hpp.
 #include "props/contract/check.hpp"
 #include "props/contract/machine.hpp"
 #include "world/contract/log_monitor.hpp"

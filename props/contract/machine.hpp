@@ -28,10 +28,11 @@ struct Machine {
   /// Reads a line `initial S`, `final S...` or `S: label>S...`.
   void read_line(world::LineReader& in, const CheckLabel& check_label);
   spec::contract::Id state(std::string_view name);
-  /// For a state that the line only speaks of, and that an edge must have.
+  /// Reads a state that this line refers to but does not create. `check_states`
+  /// makes sure that some edge has it.
   spec::contract::Id mention(world::LineReader& in);
-  /// Throws BadInput for a mention of a state that there is not, and for edges
-  /// that no run can take. Either slip could make a rule hold unseen.
+  /// Throws BadInput if a mentioned state does not exist, or if no run can take
+  /// some edge. Either slip could make a clause hold for the wrong reason.
   void check_states(std::string_view file) const;
 
   std::map<spec::contract::Id, std::size_t> line_of_mention;

@@ -29,7 +29,7 @@ class Checker {
       : clauses_(clauses), system_(system), budget_(std::move(budget)) {
     budget_.max_states = std::min(budget_.max_states, kMaxPairs);
   }
-  /// The residuals of one search leave no less room for the next.
+  /// Forgets the residuals of this search, so that the next has as much room.
   ~Checker() { clauses_.shrink(size_at_first_); }
 
   Judgement judge(Clause clause) {
@@ -72,7 +72,7 @@ class Checker {
     return {roots, expand, budget_};
   }
 
-  /// What is wrong with each pair itself.
+  /// Judges each pair as a place for a run to be, whatever run led to it.
   std::vector<Outcome> outcomes_in(const Graph& pairs) {
     const auto is_final = [&](Node node) {
       return system_.is_final(state_of(pairs.state(node)));
@@ -124,7 +124,8 @@ class Checker {
     return states;
   }
 
-  /// One search from all states at once, and not one from each.
+  /// Returns the states from which the clause holds. It searches from all
+  /// states at once, since separate searches would repeat most of their work.
   const std::set<std::uint32_t>& where_holds(Clause clause) {
     if (const auto known = holding_.find(clause); known != holding_.end())
       return known->second;

@@ -10,7 +10,7 @@ namespace mondex::props {
 
 namespace contract = spec::contract;
 
-/// Its states are numbered from 0, which is the initial one.
+/// A transition system. Its states are numbered from 0, the initial one.
 class System {
  public:
   struct Edge {
@@ -27,7 +27,7 @@ class System {
   contract::Table<contract::Step> steps;
 };
 
-/// From best to worst.
+/// These are ordered from best to worst, so that they can be compared.
 enum class Outcome : std::uint8_t {
   holds,
   inconclusive,

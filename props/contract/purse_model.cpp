@@ -1,4 +1,4 @@
-// A contract on the explorer's worlds, one payment at a time. See check.hpp.
+// Checks a contract on the explorer's worlds, one payment at a time.
 #include <algorithm>
 #include <unordered_set>
 
@@ -13,8 +13,8 @@ namespace {
 using contract::Clause;
 using contract::Id;
 
-/// The world's graph is built as far as a search goes, and serves every
-/// payment.
+/// A world as one payment sees it. Its graph is built only as far as a search
+/// goes, and is kept for the next payment to be watched.
 class PurseModel final : public System {
  public:
   PurseModel(const contract::Contract& contract, const Rules<>& purse,
@@ -25,9 +25,9 @@ class PurseModel final : public System {
     number(model_.initial());
   }
 
-  /// Those that the steps so far have touched, after one that is always
-  /// checked. A search finds a fault only after all shorter runs, so it misses
-  /// no payment that has a nearer one.
+  /// The payments to check. The list starts with one, so that a first search
+  /// runs, and grows as searches meet others. A search tries all shorter runs
+  /// before it reports a fault, so any payment with a nearer fault is listed.
   std::vector<Payment<>> payments{{1, 2, 1, 0, 0}};
 
   void watch(const Payment<>& p) {
@@ -145,7 +145,7 @@ class PurseCheck {
   static constexpr std::uint64_t kGlances = 50;
 
   void check_payment(PurseModel& model, const world::Bounds& bounds) {
-    // Usually all hold, and then one search of their conjunction shows it.
+    // Usually all the clauses hold, and one search of them together shows it.
     const Outcome together =
         model_check(contract_.clauses, holding_so_far(), model, budget_)
             .outcome;
@@ -168,7 +168,8 @@ class PurseCheck {
     }
   }
 
-  /// If the conjunction is too large, `false` has each clause checked alone.
+  /// Joins the clauses that have held so far. If that is too large it returns
+  /// `false`, which fails at once, so that each clause is then checked alone.
   Clause holding_so_far() {
     Clause all = contract::kTrue;
     contract_.clauses.allow(contract::kWorkForASearch);

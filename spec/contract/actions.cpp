@@ -18,7 +18,8 @@ void check_count(std::size_t words) {
   throw TooComplex("an action expression has more than 1000 alternatives");
 }
 
-/// The first letter that is not a test that passes.
+/// Skips the tests that pass at the start of a word, and returns the next
+/// letter.
 Word::const_iterator after_tests(const Word& word, Props props) {
   return std::ranges::find_if(word, [&](const Letter& letter) {
     return letter.kind == Letter::Kind::guard || !letter.passes(props);

@@ -1,5 +1,6 @@
 // The action expressions of the contract language, each as a set of words.
-// docs/contracts.md gives their meaning.
+// A word is one path through an expression, and each of its letters either
+// matches a step or tests a proposition. docs/contracts.md gives their meaning.
 #pragma once
 
 #include <compare>
@@ -12,12 +13,12 @@
 namespace mondex::spec::contract {
 
 using Id = std::uint32_t;
-/// A multiset of actions, sorted.
+/// The actions that happen together in one step, sorted, with any repeats.
 using Step = std::vector<Id>;
-/// A bit for each proposition.
+/// The propositions that hold, with one bit for each.
 using Props = std::uint64_t;
 
-/// The rules, or a log, are at fault.
+/// A contract, or a log, has a mistake in it.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -29,7 +30,7 @@ class TooComplex : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Gives equal values one number.
+/// Numbers values as they arrive, and gives equal values the same number.
 template <class T>
 class Table {
  public:
@@ -44,7 +45,7 @@ class Table {
   }
   const T& operator[](Id id) const { return *values_[id]; }
   [[nodiscard]] Id size() const { return static_cast<Id>(values_.size()); }
-  /// Forgets all but the first `count`.
+  /// Forgets all but the first `count` values.
   void shrink(Id count) {
     for (; size() > count; values_.pop_back())
       ids_.erase(ids_.find(*values_.back()));
@@ -69,7 +70,7 @@ struct Letter {
   Id id = 0;  ///< of a guard or a proposition
   auto operator<=>(const Letter&) const = default;
 
-  /// For a test.
+  /// Does this test pass? The letter must not be a guard.
   [[nodiscard]] bool passes(Props props) const {
     return ((props >> id & 1U) != 0) == (kind == Kind::if_true);
   }
@@ -80,7 +81,7 @@ using Words = std::set<Word>;
 
 inline constexpr std::size_t kMaxWords = 1000;
 inline constexpr std::size_t kMaxWordLength = 100;
-/// Some seconds of work.
+/// One search may spend this many units of work, which takes some seconds.
 inline constexpr std::uint64_t kWorkForASearch = 1'000'000'000;
 
 class Actions {
@@ -96,14 +97,15 @@ class Actions {
   Words choice(Words a, const Words& b);
 
   bool matches(Id guard, const Step& step);
-  /// Is some word only tests, all true?
+  /// Is some word complete without a step, having only tests that pass?
   static bool done(const Words& words, Props props);
-  /// What is left of the words that this step continues.
+  /// Returns the rest of each word whose next guard matches this step.
   Words tails(const Words& words, Props props, const Step& step);
 
   [[nodiscard]] const Guard& guard(Id id) const { return guards_[id]; }
 
-  /// Everything that builds or steps a contract draws on this.
+  /// Sets the allowance of work. Everything that builds or steps a contract
+  /// spends from it, and throws TooComplex when it runs out.
   void allow(std::uint64_t work) { work_left_ = work; }
   void spend(std::uint64_t work);
 

@@ -5,7 +5,7 @@
 namespace mondex::spec::contract {
 namespace {
 
-/// About what a node of a map, or a small vector, takes.
+/// A node of a map, or a small vector, takes about this much memory.
 constexpr std::size_t kNodeBytes = 64;
 
 void check_alternatives(std::size_t alternatives) {
@@ -15,6 +15,8 @@ void check_alternatives(std::size_t alternatives) {
 
 }  // namespace
 
+/// The first two clauses are kFalse, which has no alternative, and kTrue, whose
+/// one alternative demands nothing.
 Clauses::Clauses() {
   clauses_.id({});
   clauses_.id({Term{}});
@@ -27,12 +29,14 @@ void Clauses::shrink(const Size& size) {
   bytes_ = size.bytes;
 }
 
+/// Counts newly stored bytes against kMaxClauseBytes.
 void Clauses::take_room(std::size_t bytes) {
   bytes_ += bytes;
   if (bytes_ > kMaxClauseBytes)
     throw TooComplex("what is left of the clauses has filled 1 GiB");
 }
 
+/// Returns the clause that demands only this atom.
 Clause Clauses::of(Atom atom) {
   spend(1 + atom.words.size());
   std::size_t bytes = 4 * kNodeBytes;
@@ -44,6 +48,9 @@ Clause Clauses::of(Atom atom) {
   return clauses_.id({{id}});
 }
 
+/// Returns the clause with these alternatives. One that includes all the atoms
+/// of another adds nothing, since "a or (a and b)" is "a", so it is dropped.
+/// Taking the shortest first means that none has to be dropped once it is kept.
 Clause Clauses::of(Terms terms) {
   std::ranges::sort(terms, {}, &Term::size);
   Terms least;
@@ -64,6 +71,7 @@ Clause Clauses::of(Terms terms) {
   return made;
 }
 
+/// Multiplies out: each alternative of `a` is joined with each one of `b`.
 Clause Clauses::both(Clause a, Clause b) {
   if (a > b) std::swap(a, b);
   if (a == kFalse) return kFalse;
@@ -100,12 +108,16 @@ Clause Clauses::one_of(Clause a, Clause b) {
   return a == kFalse ? b : of({Atom::Kind::one_of, {}, a, b});
 }
 
+/// An empty word has been carried out in full, which meets the obligation. With
+/// no word left it can never be met, so the reparation falls due.
 Clause Clauses::obliged(const Words& words, Clause reparation) {
   if (words.contains({})) return kTrue;
   return words.empty() ? reparation
                        : of({Atom::Kind::obliged, words, reparation});
 }
 
+/// Builds a prohibition or a box, which both demand `then` at the end of each
+/// word. An empty word has already ended, so it demands `then` at once.
 Clause Clauses::guarded(Atom::Kind kind, Words words, Clause then) {
   const Clause now = words.erase(Word{}) != 0 ? then : kTrue;
   return words.empty() ? now : both(now, of({kind, std::move(words), then}));
@@ -123,6 +135,8 @@ Clause Clauses::diamond(const Words& words, Clause then) {
   return of({Atom::Kind::diamond, words, then});
 }
 
+/// A model is only ever asked about one step, so `P(a.b)` is unfolded into
+/// `P(a) and [a] P(b)`, working back from the end of each word.
 Clause Clauses::permitted(const Words& words) {
   Clause all = kTrue;
   for (const Word& word : words) {
@@ -138,6 +152,7 @@ Clause Clauses::permitted(const Words& words) {
   return all;
 }
 
+/// Replaces each atom by a clause, and keeps the "and" and "or" between them.
 Clause Clauses::substitute(Clause clause,
                            const std::function<Clause(Id)>& replace) {
   Clause some = kFalse;
@@ -146,8 +161,9 @@ Clause Clauses::substitute(Clause clause,
   return some;
 }
 
-/// Parts with one alternative are joined all at once, which stores one clause
-/// and not one for each of them.
+/// Does the same for one alternative. Joining the replacements two at a time
+/// would store every partial result, so those that have a single alternative,
+/// as most do, are merged first and stored once.
 Clause Clauses::substitute(const Term& term,
                            const std::function<Clause(Id)>& replace) {
   spend(term.size());
@@ -175,10 +191,12 @@ Clause Clauses::after(Clause clause, const Moment& now, const Step& step) {
   return substitute(clause, [&](Id id) { return atom_after(id, now, step); });
 }
 
+/// The meaning of each operator, as what it leaves to do after one step.
 Clause Clauses::atom_after(Id id, const Moment& now, const Step& step) {
   const Atom& atom = atoms_[id];
-  const auto d = [&](Clause clause) { return after(clause, now, step); };
+  const auto stepped = [&](Clause clause) { return after(clause, now, step); };
   const auto itself = [&] { return clauses_.id({{id}}); };
+  // The body of a box is not a reparation, so it applies even without them.
   const Clause then =
       now.reparations || atom.kind == Atom::Kind::box ? atom.a : kFalse;
   switch (atom.kind) {
@@ -189,13 +207,18 @@ Clause Clauses::atom_after(Id id, const Moment& now, const Step& step) {
     case Atom::Kind::box: {
       const Clause later =
           guarded(atom.kind, tails(atom.words, now.props, step), then);
-      return done(atom.words, now.props) ? both(later, d(then)) : later;
+      // A word of tests alone ends before this step, so `then` sees the step.
+      return done(atom.words, now.props) ? both(later, stepped(then)) : later;
     }
-    case Atom::Kind::always: return both(d(atom.a), itself());
-    case Atom::Kind::until: return either(d(atom.b), both(d(atom.a), itself()));
-    case Atom::Kind::one_of: return one_of(d(atom.a), d(atom.b));
-    default: return atom_can_end(id, now) ? kTrue : kFalse;
+    case Atom::Kind::always: return both(stepped(atom.a), itself());
+    case Atom::Kind::until:
+      return either(stepped(atom.b), both(stepped(atom.a), itself()));
+    case Atom::Kind::one_of: return one_of(stepped(atom.a), stepped(atom.b));
+    // These ask only about the present state, so they leave nothing to do.
+    case Atom::Kind::permitted:
+    case Atom::Kind::diamond: break;
   }
+  return atom_can_end(id, now) ? kTrue : kFalse;
 }
 
 bool Clauses::can_end(Clause clause, const Moment& now) {
@@ -204,6 +227,7 @@ bool Clauses::can_end(Clause clause, const Moment& now) {
          }) == kTrue;
 }
 
+/// The meaning of each operator when no step is left to take.
 bool Clauses::atom_can_end(Id id, const Moment& now) {
   const Atom& atom = atoms_[id];
   switch (atom.kind) {

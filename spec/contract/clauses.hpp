@@ -1,8 +1,12 @@
 // The clauses of the contract language, and what is left of one after a step.
 //
-// A clause is kept as a set of alternatives, each a set of atoms, with
-// supersets dropped. So it has finitely many residuals, and equal ones have one
-// number.
+// What a clause still demands after a step is another clause, its residual. For
+// example, the residual of `[a] O(b)` is `O(b)` after `a`, and `true` after any
+// other step. A run violates a clause when its residual becomes `false`.
+//
+// A clause is stored as an "or" of alternatives, each an "and" of atoms, with
+// no alternative that includes another. In this form a clause has finitely many
+// residuals, and equal ones get the same number, so a search over them ends.
 #pragma once
 
 #include <functional>
@@ -16,9 +20,10 @@ using Clause = Id;
 inline constexpr Clause kFalse = 0;
 inline constexpr Clause kTrue = 1;
 inline constexpr std::size_t kMaxAlternatives = 1000;
-/// Of all the clauses and residuals that are kept, by a rough count.
+/// All stored clauses and residuals together may take about this much memory.
 inline constexpr std::size_t kMaxClauseBytes = 1U << 30U;
 
+/// A clause whose outermost operator is neither "and" nor "or".
 struct Atom {
   enum class Kind : std::uint8_t {
     obliged,    ///< O(words) else a
@@ -36,6 +41,7 @@ struct Atom {
   Clause b = kFalse;
   auto operator<=>(const Atom&) const = default;
 
+  /// Returns the one guard of a `permitted` atom.
   [[nodiscard]] Id guard() const { return words.begin()->front().id; }
   /// Does it ask what could happen, which no single run shows?
   [[nodiscard]] bool needs_model() const {
@@ -46,11 +52,14 @@ struct Atom {
 /// What a clause can see of the state before a step.
 struct Moment {
   Props props = 0;
-  /// The truth of a P or a diamond, by its atom. With no model they are true.
+  /// Says whether a `permitted` or `diamond` atom holds here. It is empty when
+  /// there is no model to ask, and then they all count as true.
   std::function<bool(Id)> possible;
+  /// If this is false, every `else` is ignored, so any breach is a violation.
   bool reparations = true;
 };
 
+/// Builds the clauses of one contract, numbers them, and steps them.
 class Clauses : public Actions {
  public:
   Clauses();
@@ -66,17 +75,18 @@ class Clauses : public Actions {
   Clause always(Clause a) { return of({Atom::Kind::always, {}, a}); }
   Clause until(Clause a, Clause b) { return of({Atom::Kind::until, {}, a, b}); }
 
-  /// `d` in the semantics.
+  /// Returns the residual: what the clause still demands after this step.
   Clause after(Clause clause, const Moment& now, const Step& step);
-  /// `end` in the semantics.
+  /// Is the clause satisfied if the run ends at this moment?
   bool can_end(Clause clause, const Moment& now);
-  /// What survives a withdrawal: all but the standing rules.
+  /// Returns what still binds once a clause is withdrawn. Its `always` parts
+  /// stop, but whatever they have already set off remains.
   Clause spillover(Clause clause);
 
   [[nodiscard]] const Atom& atom(Id id) const { return atoms_[id]; }
   /// Adds each atom in the clause, at any depth.
   void gather_atoms(Clause clause, std::set<Id>& atoms) const;
-  /// Has it a permission or a diamond, at any depth?
+  /// Does the clause have a permission or a diamond, at any depth?
   [[nodiscard]] bool needs_model(Clause clause) const;
 
   struct Size {
@@ -91,7 +101,9 @@ class Clauses : public Actions {
   void shrink(const Size& size);
 
  private:
+  /// One alternative: the sorted numbers of atoms that must all hold.
   using Term = std::vector<Id>;
+  /// A clause: alternatives of which at least one must hold.
   using Terms = std::vector<Term>;
 
   void take_room(std::size_t bytes);
@@ -105,6 +117,7 @@ class Clauses : public Actions {
 
   Table<Atom> atoms_;
   Table<Terms> clauses_;
+  /// Remembers the results of `both`, by the pair of its operands.
   std::unordered_map<std::uint64_t, Clause> conjunctions_;
   std::size_t bytes_ = 0;
 };

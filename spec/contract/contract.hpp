@@ -1,4 +1,4 @@
-// A file of rules.
+// A contract: its declared names, and its clauses, rights and duties.
 #pragma once
 
 #include <optional>
@@ -27,17 +27,19 @@ class Names {
   std::map<std::string, Id, std::less<>> ids_;
 };
 
+/// One named statement of a contract. A pending one waits to be enacted.
 struct Item {
   enum class Kind : std::uint8_t { clause, right, duty };
   Kind kind{};
   bool pending = false;
   Clause clause = kTrue;
   std::set<Id> actions;  ///< of a right or a duty
-  /// Is it `always P(change)` or `always F(change)`, and no more?
+  /// Does it only give or deny the power to change the contract? That is so if
+  /// the whole clause is `always P(change)` or `always F(change)`.
   bool power = false;
 };
 
-/// An action `who_verb_item`.
+/// An action that changes the contract. Its name has the form `who_verb_item`.
 struct Change {
   enum class Verb : std::uint8_t { enact, cancel, withdraw };
   Verb verb{};
@@ -53,13 +55,14 @@ struct Contract {
   Clauses clauses;
 
   [[nodiscard]] std::optional<Change> change(std::string_view action) const;
-  /// Has it no two actions that are exclusive?
+  /// Is the step free of actions that exclude each other?
   [[nodiscard]] bool allows(const Step& step) const;
-  /// The clauses that are in force from the start, except those of power.
+  /// Returns the clauses that are in force from the start, except those that
+  /// give or deny the power to change the contract.
   [[nodiscard]] std::vector<Id> standing_clauses() const;
-  /// `a&b`, or `-`.
+  /// Writes a step as `a&b`, or as `-` if it is empty.
   [[nodiscard]] std::string text(const Step& step) const;
-  /// Those that hold, like `high? late?`.
+  /// Writes the propositions that hold, like `high? late?`.
   [[nodiscard]] std::string text(Props holding) const;
 };
 

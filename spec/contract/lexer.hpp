@@ -1,4 +1,4 @@
-// The words and signs of a file of rules.
+// Splits the text of a contract into words and signs.
 #pragma once
 
 #include <string>
@@ -12,7 +12,7 @@ class Lexer {
   explicit Lexer(std::string_view text);
 
   [[nodiscard]] bool at_end() const { return peek().empty(); }
-  /// Empty past the end.
+  /// Returns a token without taking it, or an empty one past the end.
   [[nodiscard]] std::string_view peek(std::size_t ahead = 0) const;
   [[nodiscard]] std::size_t position() const { return next_; }
   void move_to(std::size_t position) { next_ = position; }
@@ -21,7 +21,8 @@ class Lexer {
   [[nodiscard]] bool sees(std::string_view word, std::size_t ahead = 0) const;
   bool accept(std::string_view word);
   void expect(std::string_view word);
-  /// `what` is for the error: "an action".
+  /// Takes a name. `what`, such as "an action", goes in the error if none is
+  /// next.
   std::string_view name(const char* what);
 
   // These throw Error: "line:column: cause".

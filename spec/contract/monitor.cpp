@@ -5,7 +5,7 @@
 namespace mondex::spec::contract {
 namespace {
 
-/// For each step, so that a log may be of any length.
+/// The allowance is renewed at each step, so that a log may be of any length.
 constexpr std::uint64_t kWorkForAStep = 20'000'000;
 
 }  // namespace

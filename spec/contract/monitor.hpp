@@ -7,7 +7,7 @@
 
 namespace mondex::spec::contract {
 
-/// Copies share the contract, which must outlive them.
+/// A monitor and its copies share one contract, which must outlive them.
 class Monitor {
  public:
   struct Result {
@@ -19,11 +19,12 @@ class Monitor {
   Monitor(Contract& contract, Enforcement enforcement);
 
   Result step(const Step& step, Props props);
-  /// `action` is one for which `Contract::change` gives `change`. Throws Error
-  /// if its item is in no state for it.
+  /// Changes the contract. `change` must be what `Contract::change` gives for
+  /// `action`. Throws Error if the item cannot be changed in that way now.
   Result change(std::string_view action, Change change);
 
-  /// The clauses that were false from the start, or on being enacted.
+  /// Returns the names of the clauses that have become false, and stops
+  /// following them. Call it once at first, for those that start out false.
   std::vector<std::string> take_violations();
   /// The items that would be unmet if the run ended here.
   [[nodiscard]] std::vector<std::string> unmet(Props props) const;
@@ -37,7 +38,8 @@ class Monitor {
   Contract* contract_;
   Rights rights_;
   std::vector<Life> lives_;
-  /// By item. A withdrawn clause stays as its spillover, which nothing can end.
+  /// What each clause still demands, by its item. A withdrawn clause stays here
+  /// with what it had already set off, which no later change can remove.
   std::map<Id, Clause> residuals_;
   std::deque<Id> duties_;  ///< oldest first
 };

@@ -5,7 +5,7 @@
 namespace mondex::spec::contract {
 namespace {
 
-// A fraction of a second.
+// Reading a contract may spend this much work, a fraction of a second.
 constexpr std::uint64_t kWorkToRead = 20'000'000;
 
 class Parser {
@@ -94,7 +94,8 @@ class Parser {
       item.clause = clause();
       item.power = powers_.contains(item.clause);
     }
-    // No item sees a change, so a ban on one would silently never apply.
+    // A change is never shown to the clauses as a step, so any other clause
+    // about one would silently never apply.
     if (change_at_ && !item.power) {
       in_.move_to(*change_at_ + 1);
       fail_here(
@@ -134,7 +135,8 @@ class Parser {
     if (in_.accept("false")) return kFalse;
     if (in_.accept("O")) return obligation();
     if (in_.accept("P")) {
-      // A permission that is no power does no harm: the change is refused.
+      // A permission may name a change anywhere. If it does not amount to a
+      // power, the change is simply refused, so nothing is silently ignored.
       const auto earlier = change_at_;
       const Clause permitted = permission();
       change_at_ = earlier;
@@ -244,7 +246,7 @@ class Parser {
 
   // Errors.
 
-  /// About the name just read.
+  /// Reports a mistake in the name that was just read.
   [[noreturn]] void fail_here(const char* cause) {
     in_.move_to(in_.position() - 1);
     in_.fail_at(in_.position(), "'" + std::string(in_.peek()) + "' " + cause);

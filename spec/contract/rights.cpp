@@ -63,6 +63,7 @@ bool Rights::pay(const Step& step) {
   return true;
 }
 
+/// Returns the wallets that can be left after paying for one action.
 Rights::Wallets Rights::strike(const Wallets& wallets, Id action) const {
   Wallets next;
   for (const Wallet& wallet : wallets) {
@@ -98,7 +99,8 @@ bool Rights::match(const Step& uses) {
   return true;
 }
 
-/// An augmenting path: finds the use a right, moving other uses if need be.
+/// Finds a right for this use, moving earlier uses to other rights if need be.
+/// This is the search for an augmenting path in a bipartite matching.
 bool Rights::rematch(Id use, std::vector<bool>& tried) {
   const auto unspent = [&](Id kind) { return spent_on_[kind] == kUnspent; };
   const auto freed = [&](Id kind) {

@@ -1,4 +1,5 @@
-// Three ways to decide which right pays for a use.
+// A right allows one use of any of its actions. When several rights could pay
+// for an action, the choice matters later, and there are three ways to make it.
 #pragma once
 
 #include "spec/contract/contract.hpp"
@@ -7,8 +8,8 @@ namespace mondex::spec::contract {
 
 enum class Enforcement : std::uint8_t {
   offline,  ///< match all uses so far to distinct rights
-  online,   ///< strike the first right that fits, for good
-  history,  ///< keep every wallet that the uses so far could have left
+  online,   ///< spend the first right that fits, and never reconsider
+  history,  ///< keep every set of rights that could still be unspent
 };
 
 inline constexpr std::size_t kMaxWallets = 10'000;
@@ -24,7 +25,7 @@ class Rights {
   [[nodiscard]] bool needed_for(const Step& step) const;
 
  private:
-  /// How many rights there are of each kind.
+  /// A wallet counts the unspent rights of each kind.
   using Wallet = std::vector<std::uint16_t>;
   using Wallets = std::set<Wallet>;
   static constexpr Id kUnspent = UINT32_MAX;
@@ -35,14 +36,16 @@ class Rights {
   bool rematch(Id use, std::vector<bool>& tried);
 
   Enforcement enforcement_;
-  /// Rights of one kind differ in nothing that could ever matter. Only
-  /// history-based enforcement has more than one to a kind.
+  /// The kind of each right. Under history-based enforcement, rights that have
+  /// the same actions and cannot be cancelled share a kind, which keeps the
+  /// wallets few. Otherwise each right is a kind of its own.
   std::map<Id, Id> kinds_;
   /// For each action that some right names, the kinds that can pay for it.
   std::map<Id, std::vector<Id>> payers_;
-  /// Offline, the one wallet is the active rights, used or not.
+  /// Offline enforcement has one wallet, of all rights in force, used or not.
   Wallets wallets_;
-  /// Offline: the kinds that could pay for each use, and the use of each kind.
+  /// Offline enforcement also keeps the kinds that could pay for each use so
+  /// far, and the use to which each kind is now matched.
   std::vector<std::vector<Id>> uses_;
   std::vector<Id> spent_on_;
 };
