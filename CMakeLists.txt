@@ -6,6 +6,7 @@ option(MONDEX_TOOLS "Build the mondex command, not only the purse"
   ${PROJECT_IS_TOP_LEVEL})
 option(MONDEX_TESTS "Build the tests" ${MONDEX_TOOLS})
 option(MONDEX_WERROR "Treat warnings as errors" OFF)
+option(MONDEX_BATCHES "Compile several sources as one, which is faster" ON)
 option(MONDEX_SANITIZE "Build with ASan and UBSan" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -44,6 +45,7 @@ if(MONDEX_TOOLS)
     icu-uc libpcsclite libsodium)
   pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
 
+  include(cmake/batches.cmake)
   add_subdirectory(spec)
   add_subdirectory(world)
   add_subdirectory(proofs)

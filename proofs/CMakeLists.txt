@@ -16,3 +16,4 @@ target_link_libraries(mondex_proofs
   PRIVATE PkgConfig::z3 fmt::fmt Threads::Threads)
 # The time goes in Z3, so optimising this code would only slow the build.
 target_compile_options(mondex_proofs PRIVATE -O0)
+compile_in_batches(mondex_proofs "solver|obligations/intermediate")

@@ -28,3 +28,4 @@ add_library(mondex_props STATIC
 target_link_libraries(mondex_props
   PUBLIC mondex_world
   PRIVATE fmt::fmt rapidcheck Threads::Threads)
+compile_in_batches(mondex_props contract/ "explore/|search/" terminal/)

@@ -8,3 +8,4 @@ add_library(mondex_spec STATIC
   contract/rights.cpp
   table_builder.cpp)
 target_link_libraries(mondex_spec PUBLIC mondex_purse Boost::headers)
+compile_in_batches(mondex_spec)

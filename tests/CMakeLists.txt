@@ -27,6 +27,7 @@ target_link_libraries(mondex_tests PRIVATE
   mondex_proofs mondex_tools Catch2::Catch2WithMain rapidcheck)
 set_source_files_properties(purse/power_test.cpp PROPERTIES
   COMPILE_OPTIONS -O2)
+compile_in_batches(mondex_tests "props/|card_test")
 catch_discover_tests(mondex_tests PROPERTIES ENVIRONMENT RC_PARAMS=seed=126)
 
 # A Python unittest file that drives the command as a user would.

@@ -18,3 +18,5 @@ add_library(mondex_world STATIC
   text/names.cpp
   variants/catalogue.cpp)
 target_link_libraries(mondex_world PUBLIC mondex_spec PRIVATE fmt::fmt)
+# Only the sources that run a lockstep need Boost, whose headers are large.
+compile_in_batches(mondex_world "lockstep|replay|scenario_monitor")
