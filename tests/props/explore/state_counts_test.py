@@ -1,27 +1,31 @@
-"""The state counts of docs/exploring.md, which SPIN and Rumur also give."""
+"""The explorer finds the counts in state_counts.csv, as SPIN and Rumur do."""
 
-import re
+from support.cli import CommandTest
+from support.tables import table_beside
 
-from support.cli import ROOT, CommandTest
+TABLE = table_beside(__file__, "state_counts.csv")
+BOUNDS = ("purses", "max-seq", "max-value", "balance", "log-capacity")
+ACCOUNTING = ("--only", "accounting")
+# A larger world is searched once here. tools/benchmark searches it again on
+# one thread, and with every check.
+MOST_STATES_TO_REPEAT = 2_000_000
 
-ROW = r"^\| (\d) \| (\d) \| (\d) \| (\d) \| (\d) \| (yes|no) \| ([\d,]+)"
-FLAGS = ("--purses", "--max-seq", "--max-value", "--balance", "--log-capacity")
+
+def flags_of(row):
+    flags = [word for name in BOUNDS for word in (f"--{name}", row[name])]
+    return flags + ["--no-issuer"] * (row["issuer"] == "no")
 
 
 class Table(CommandTest):
+    def count(self, row, *flags):
+        with self.subTest(row=row, flags=flags):
+            report = self.json("explore", *flags_of(row), *flags)
+            self.assertEqual(report["states"], int(row["states"]))
+
     def test_every_row_at_several_thread_counts(self):
-        page = (ROOT / "docs/exploring.md").read_text()
-        rows = re.findall(ROW, page, re.MULTILINE)
-        self.assertEqual(len(rows), 10)
-        for *bounds, issuer, count in rows:
-            states = int(count.replace(",", ""))
-            if states > 20_000_000:
-                continue
-            flags = [word for pair in zip(FLAGS, bounds) for word in pair]
-            flags += ["--no-issuer"] * (issuer == "no")
-            for threads in (1, 2, 5):
-                quick = threads != 2 or states > 2_000_000
-                with self.subTest(flags=flags, threads=threads):
-                    report = self.json("explore", *flags, "--threads", threads,
-                                       *["--only", "accounting"] * quick)
-                    self.assertEqual(report["states"], states)
+        self.assertEqual(len(TABLE), 9)
+        for row in TABLE:
+            self.count(row, "--threads", 5, *ACCOUNTING)
+            if int(row["states"]) <= MOST_STATES_TO_REPEAT:
+                self.count(row, "--threads", 1, *ACCOUNTING)
+                self.count(row, "--threads", 2)

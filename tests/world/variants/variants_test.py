@@ -1,11 +1,9 @@
-"""Every engine catches every variant, as the table in docs/variants.md says."""
+"""Every engine catches every variant, with the figures in variants.csv."""
 
-import re
+from support.cli import CommandTest
+from support.tables import table_beside
 
-from support.cli import ROOT, CommandTest
-
-ROW = r"^\| `([a-z-]+)` \|.*\| `(\S+)` \| (\d+) \| (\d+) \| (.*) in (\d+) \|$"
-TABLE = re.findall(ROW, (ROOT / "docs/variants.md").read_text(), re.MULTILINE)
+TABLE = table_beside(__file__, "variants.csv")
 
 
 class Variants(CommandTest):
@@ -21,37 +19,38 @@ class Variants(CommandTest):
     def test_the_table_has_the_twelve(self):
         listed = {each["name"] for each in self.json("variants")["variants"]}
         self.assertEqual(len(TABLE), 12)
-        self.assertLessEqual({row[0] for row in TABLE}, listed)
+        self.assertLessEqual({row["variant"] for row in TABLE}, listed)
 
     def test_check_refutes_each_and_finds_its_harm(self):
-        for variant, obligation, _, _, harm, steps in TABLE:
-            with self.subTest(variant):
-                report = self.found("check", variant)
+        for row in TABLE:
+            with self.subTest(row["variant"]):
+                report = self.found("check", row["variant"])
                 verdicts = {each["name"]: each["verdict"]
                             for each in report["prove"]["obligations"]}
-                self.assertEqual(verdicts[obligation], "violated")
+                self.assertEqual(verdicts[row["obligation"]], "violated")
                 self.assertEqual(
-                    report["summary"],
-                    f"money {harm} in a real run of {steps} steps")
+                    report["summary"], f"money {row['harm']} in a real run "
+                    f"of {row['harm_steps']} steps")
 
     def test_prove_refutes_each(self):
-        for variant, obligation, *_ in TABLE:
-            self.assertIn(f"REFUTED {obligation}", self.mondex(
-                "prove", "--variant", variant, "--only", obligation, status=1))
+        for row in TABLE:
+            self.assertIn(f"REFUTED {row['obligation']}", self.mondex(
+                "prove", "--variant", row["variant"],
+                "--only", row["obligation"], status=1))
 
     def test_explore_finds_each(self):
-        for variant, _, steps, *_ in TABLE:
-            with self.subTest(variant):
-                trace = self.found("explore", variant)["trace"]
-                self.assertEqual(len(trace["steps"]), int(steps))
+        for row in TABLE:
+            with self.subTest(row["variant"]):
+                trace = self.found("explore", row["variant"])["trace"]
+                self.assertEqual(len(trace["steps"]), int(row["explore_steps"]))
 
     def test_fuzz_finds_each(self):
-        for variant, _, _, longest, *_ in TABLE:
-            with self.subTest(variant):
-                traces = [self.found("fuzz", variant, "--seed", seed)["trace"]
-                          for seed in range(1, 11)]
-                most = max(len(trace["steps"]) for trace in traces)
-                self.assertEqual(most, int(longest))
+        for row in TABLE:
+            with self.subTest(row["variant"]):
+                reports = [self.found("fuzz", row["variant"], "--seed", seed)
+                           for seed in range(1, 11)]
+                most = max(len(each["trace"]["steps"]) for each in reports)
+                self.assertEqual(most, int(row["fuzz_steps"]))
                 self.assertLessEqual(most, 12)
 
     def test_the_harmless_variant_passes_everything(self):
