@@ -8,40 +8,17 @@ import json
 import os
 import pathlib
 import re
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from beside import compare_builds
 from peer_model import Scenario, machine_of, murphi, promela
+from timing import Run, timed
 
 CONTRACTS = pathlib.Path(__file__).resolve().parents[2] / "examples/contracts"
 LARGE = Scenario(purses=2, max_seq=4, max_value=1, balance=1, log_capacity=4)
 SMALL = Scenario(purses=2, max_seq=3, max_value=1, balance=1, log_capacity=2)
-
-
-@dataclass
-class Run:
-    output: str
-    seconds: float
-    peak_bytes: int
-    states: int = 0
-
-
-def timed(*command: str) -> Run:
-    """The whole process, from start to exit."""
-    start = time.perf_counter()
-    with open("output", "wb") as output:
-        child = subprocess.Popen(command, stdout=output)
-        _, status, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - start
-    child.returncode = os.waitstatus_to_exitcode(status)
-    text = pathlib.Path("output").read_text()
-    if child.returncode != 0:
-        sys.exit(f"{' '.join(command)} failed:\n{text[-2000:]}")
-    return Run(text, seconds, usage.ru_maxrss * 1024)
 
 
 def verify(run: Run, success: str, count: str) -> Run:
@@ -151,10 +128,15 @@ def main() -> bool:
     parser.add_argument("mondex")
     parser.add_argument("--quick", action="store_true",
                         help="only compare state counts, on a small scenario")
+    parser.add_argument("--beside", metavar="PATH",
+                        help="only compare with another build of mondex")
     args = parser.parse_args()
     args.mondex = os.path.abspath(args.mondex)
+    args.beside = args.beside and os.path.abspath(args.beside)
     with tempfile.TemporaryDirectory() as directory:
         os.chdir(directory)
+        if args.beside:
+            return compare_builds(args.mondex, args.beside)
         if args.quick:
             return compare(args.mondex, SMALL)
         return all([all_linear(args.mondex), compare(args.mondex, LARGE)])
