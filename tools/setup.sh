@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Shared by the scripts: installs what packages.txt lists, and builds.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 
 is_present() {
   case $1 in
@@ -12,32 +12,61 @@ is_present() {
   esac
 }
 
+# Ubuntu says that it is like Debian.
+has_apt() { grep -Eqs '^ID(_LIKE)?=.*debian' /etc/os-release; }
+
+# apt_as_root ARGUMENT...
+apt_as_root() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@" \
+    >&2 </dev/null
+}
+
+# install_packages PACKAGE...
+install_packages() {
+  if ! has_apt; then
+    echo "Install your system's equivalents of these Debian packages:" >&2
+    echo "  $*" >&2
+    exit 2
+  fi
+  if grep -qs '^ID=ubuntu' /etc/os-release; then
+    set -- "${@/#chromium/chromium-browser}"
+  fi
+  if ((EUID != 0)) && ! is_present sudo; then
+    echo "As root, run: apt-get install $*" >&2
+    exit 2
+  fi
+  echo "Installing $*" >&2
+  apt_as_root update && apt_as_root install -y --no-install-recommends "$@"
+}
+
 # need GROUP...: installs the missing packages of these groups.
 need() {
-  local group package probe missing=() as_root=()
+  local group package probe missing=()
   while read -r group package probe; do
     [[ " $* " == *" $group "* ]] || continue
     is_present "$probe" || missing+=("$package")
   done <"$root/tools/packages.txt"
-  ((${#missing[@]} > 0)) || return 0
+  ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
+}
 
-  if ! grep -qs '^ID=debian' /etc/os-release; then
-    echo "Install your system's equivalents of these Debian packages:" >&2
-    echo "  ${missing[*]}" >&2
+# unpack_vpcd DIRECTORY. Installing this driver would make the system's pcscd
+# listen on every network interface, so the tests get a copy that only they use.
+unpack_vpcd() (
+  [[ ! -d $1/usr ]] || return 0
+  if ! has_apt; then
+    echo "Put vsmartcard's libifdvpcd.so in $1/usr/lib" >&2
     exit 2
   fi
-  if ((EUID != 0)); then
-    if ! is_present sudo; then
-      echo "As root, run: apt-get install ${missing[*]}" >&2
-      exit 2
-    fi
-    as_root=(sudo)
-  fi
-  echo "Installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq >&2 </dev/null
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq \
-    --no-install-recommends "${missing[@]}" >&2 </dev/null
-}
+  mkdir -p "$1"
+  cd "$1" || exit
+  local download=(apt-get -qq download vsmartcard-vpcd)
+  # The download fails if apt's lists of packages are missing or old.
+  "${download[@]}" 2>/dev/null || { apt_as_root update && "${download[@]}"; }
+  dpkg-deb --extract vsmartcard-vpcd_*.deb .
+  rm vsmartcard-vpcd_*.deb
+)
 
 # configure DIRECTORY CMAKE_FLAG...
 configure() {

@@ -1,12 +1,14 @@
 """Served cards behind a real pcscd.
 
 vpcd listens on every interface, so these tests start again inside a private
-namespace that has only loopback.
+namespace that has only loopback. The driver is not installed: tools/test
+unpacks it in the build folder.
 """
 
 import concurrent.futures
 import ctypes
 import os
+import pathlib
 import re
 import statistics
 import subprocess
@@ -15,12 +17,14 @@ import time
 import unittest
 
 from support.cards import ENQUIRE, CardTest
+from support.cli import MONDEX
 
 INSIDE = "MONDEX_IN_NAMESPACE" in os.environ
 READER = """FRIENDLYNAME "Virtual PCD"
 DEVICENAME /dev/null:0x8C7B
-LIBPATH /usr/lib/pcsc/drivers/serial/libifdvpcd.so
+LIBPATH {driver}
 """
+VPCD = pathlib.Path(MONDEX).resolve().parent / "vpcd"
 
 
 def load_tests(loader, tests, pattern):
@@ -43,8 +47,7 @@ class Namespace(unittest.TestCase):
 class Reader(CardTest):
     def setUp(self):
         super().setUp()
-        (self.tmp / "readers").mkdir()
-        (self.tmp / "readers/vpcd").write_text(READER)
+        self.configure_reader()
         pcscd = subprocess.Popen(
             ["pcscd", "--foreground", "--config", self.tmp / "readers"],
             stdout=subprocess.DEVNULL)
@@ -53,6 +56,15 @@ class Reader(CardTest):
         self.serve("alice", "--vpcd")
         self.serve("bob", "--vpcd", "--port", 35964)
         self.wait_for("Yes", 2)
+
+    def configure_reader(self):
+        driver = next(VPCD.rglob("libifdvpcd.so"), None)
+        self.assertTrue(driver, f"tools/test unpacks the driver in {VPCD}")
+        # pcscd cannot read a path with spaces, which the build's may have.
+        link = self.tmp / driver.name
+        link.symlink_to(driver)
+        (self.tmp / "readers").mkdir()
+        (self.tmp / "readers/vpcd").write_text(READER.format(driver=link))
 
     def unplug(self, pcscd):
         self.stop(pcscd)
