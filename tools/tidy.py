@@ -16,6 +16,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+# The compile commands may name warnings that only GCC has.
+TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
 # A file to check, and the sources whose text it holds, in order.
 Batches = dict[Path, list[Path]]
 Entry = dict[str, str]
@@ -77,7 +79,7 @@ def original_place(line: int, sources: list[Path]) -> str:
 
 def is_clean(build: Path, file: Path, sources: list[Path]) -> bool:
     done = subprocess.run(
-        ["clang-tidy-19", "-p", build / "tidy", "--quiet", file], text=True,
+        [*TIDY, "-p", build / "tidy", file], text=True,
         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace")
     report = re.sub(r"(?m)^\d+ warnings? generated\.\n", "", done.stdout)
     report = re.sub(re.escape(str(file)) + r":(\d+)",
