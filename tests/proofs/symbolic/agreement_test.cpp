@@ -132,8 +132,8 @@ std::set<Refusal> outcomes_of(Op op) {
 }
 
 TEST_CASE("the symbolic and the native purse agree") {
-  const spec::Operation row =
-      GENERATE(filter(spec::has_postconditions, from_range(spec::kOperations)));
+  const spec::Operation row = GENERATE(
+      filter(&spec::has_postconditions, from_range(spec::kOperations)));
   const Op op = row.op;
   CAPTURE(row.word);
   SymbolicOp symbolic(op);
