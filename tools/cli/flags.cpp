@@ -1,6 +1,7 @@
 #include "tools/cli/flags.hpp"
 
 #include <CLI/CLI.hpp>
+#include <regex>
 
 #include "tools/io/text_file.hpp"
 
@@ -12,21 +13,26 @@ std::string not_empty(const std::string& name) {
   return name;
 }
 
-// CLI11 knows the units, but would read 020 as octal and 0x20 as hexadecimal.
-// So it is asked only for the size of the unit.
+// CLI11 knows the units, but would read 020 as octal. So it is asked only for
+// the size of the unit. Version 0.1.0 took a plus sign too, and hexadecimal
+// before a unit.
 std::uint64_t bytes_in(const std::string& size) {
-  const std::size_t digits =
-      std::min(size.find_first_not_of("0123456789"), size.size());
-  const std::string unit_name = size.substr(digits);
-  std::string unit = "1" + unit_name;
-  if (digits == 0 || unit_name.find_first_of("0123456789") != unit.npos ||
-      !CLI::AsSizeValue(false)(unit).empty()) {
+  const std::regex form(
+      R"( *\+?(?:0[xX]([[:xdigit:]]*\d)(?!$)|(\d+))([a-zA-Z ]*))");
+  constexpr std::size_t kMaxLength = 100;
+  std::smatch part;
+  const bool fits = size.size() <= kMaxLength && regex_match(size, part, form);
+  std::string unit = fits ? "1" + part.str(3) : "";
+  if (!fits || !CLI::AsSizeValue(false)(unit).empty()) {
     throw world::BadInput(
         fmt::format("'{}' is not a whole size, such as 1500M or 2G", size));
   }
+  const std::string count =
+      part[1].matched
+          ? std::to_string(std::strtoull(part.str(1).c_str(), nullptr, 16))
+          : part.str(2);
   const std::uint64_t each = std::stoull(unit);
-  return each *
-         decimal<std::uint64_t>(size.substr(0, digits), 1, UINT64_MAX / each);
+  return each * decimal<std::uint64_t>(count, 1, UINT64_MAX / each);
 }
 
 }  // namespace

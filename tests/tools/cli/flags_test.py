@@ -138,3 +138,11 @@ class Flags(CommandTest):
                 self.mondex(*line.split(), size)
             for size in ("017E", "0", "0M", "M", "1e9"):
                 self.mondex(*line.split(), size, status=2)
+
+    def test_a_size_is_read_as_version_0_1_0_read_it(self):
+        line = "explore --max-seq 1 --memory".split()
+        for size in ("0x20M", "+20M", "+0X20m", "0x9E"):
+            self.mondex(*line, size)
+        # 0x10E is 16E, which is one more than 64 bits hold.
+        for size in ("0x10E", "++20M", "-20M", "0xM", "0x" + "9" * 20 + "K"):
+            self.mondex(*line, size, status=2)
