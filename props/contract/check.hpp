@@ -2,7 +2,7 @@
 #pragma once
 
 #include "props/contract/model_check.hpp"
-#include "purse/rules.hpp"
+#include "spec/protocol.hpp"
 #include "world/machine/bounds.hpp"
 #include "world/scenario/scenario.hpp"
 
@@ -28,7 +28,7 @@ std::vector<ClauseResult> check_on_model(contract::Contract& contract,
 /// Checks each clause for every payment of each world. A run may end in any
 /// state in which all purses are idle.
 std::vector<ClauseResult> check_on_purse(
-    contract::Contract& contract, const Rules<>& purse,
+    contract::Contract& contract, const spec::Protocol<>& purse,
     const std::vector<world::Bounds>& worlds, const Budget& budget);
 
 }  // namespace mondex::props

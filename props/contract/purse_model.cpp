@@ -17,7 +17,7 @@ using contract::Id;
 /// goes, and is kept for the next payment to be watched.
 class PurseModel final : public System {
  public:
-  PurseModel(const contract::Contract& contract, const Rules<>& purse,
+  PurseModel(const contract::Contract& contract, const spec::Protocol<>& purse,
              const world::Bounds& bounds)
       : purse_(purse),
         vocabulary_(contract),
@@ -35,6 +35,7 @@ class PurseModel final : public System {
     step_of_.clear();
   }
 
+  [[nodiscard]] const spec::Table& table() const { return purse_.table; }
   [[nodiscard]] const Payment<>& watched() const { return payment_; }
   [[nodiscard]] const spec::Step<>& step(std::uint32_t label) const {
     return *happenings_[label].step;
@@ -88,7 +89,7 @@ class PurseModel final : public System {
       if (added) {
         const auto effect = world::effect_of(purse_, before, *step);
         happenings_.push_back(
-            {step, world::events_of({}, before, *step, effect)});
+            {step, world::events_of(purse_.table, before, *step, effect)});
         for (const world::Event& event : happenings_.back().events) {
           if (known_.insert(event.payment).second)
             payments.push_back(event.payment);
@@ -99,7 +100,7 @@ class PurseModel final : public System {
     nodes_[state].edges = std::move(list);
   }
 
-  const Rules<>& purse_;
+  spec::Protocol<> purse_;
   world::Vocabulary vocabulary_;
   ConcreteModel model_;
   std::vector<Node> nodes_;
@@ -121,7 +122,7 @@ class PurseCheck {
     for (const Id item : items_) results_.push_back({contract.names[item]});
   }
 
-  void check(const Rules<>& purse, const world::Bounds& bounds) {
+  void check(const spec::Protocol<>& purse, const world::Bounds& bounds) {
     PurseModel model(contract_, purse, bounds);
     for (std::size_t i = 0; i < model.payments.size() && glances_ < kGlances;
          ++i) {
@@ -189,7 +190,7 @@ class PurseCheck {
     std::vector<spec::Step<>> steps(found.trace.size());
     std::ranges::transform(found.trace, steps.begin(),
                            [&](auto label) { return model.step(label); });
-    const world::Scenario scenario = bounds.scenario({}, steps);
+    const world::Scenario scenario = bounds.scenario(model.table(), steps);
     result = {.name = result.name,
               .outcome = found.outcome,
               .scenario = scenario,
@@ -209,7 +210,7 @@ class PurseCheck {
 }  // namespace
 
 std::vector<ClauseResult> check_on_purse(
-    contract::Contract& contract, const Rules<>& purse,
+    contract::Contract& contract, const spec::Protocol<>& purse,
     const std::vector<world::Bounds>& worlds, const Budget& budget) {
   PurseCheck check(contract, budget);
   for (const world::Bounds& bounds : worlds) {

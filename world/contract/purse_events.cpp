@@ -89,8 +89,15 @@ std::vector<Event> events_of(const spec::Table& table, const Purse<>& before,
   if (accepts(Op::resend)) add(resend, before.payment);
   if (accepts(Op::read)) add(read, after.log.records.get(step.number));
   if (accepts(Op::archive)) add(archive, step.payment);
-  if (accepts(Op::start_from)) add(start_from, after.payment);
-  if (accepts(Op::start_to)) add(start_to, after.payment);
+  // An operation that a variant adds is a start if it takes up a payment.
+  const auto takes_up = [&](Status status) {
+    return !is_ours(step.op) && after.status == status &&
+           (before.status != status || before.payment != after.payment);
+  };
+  if (accepts(Op::start_from) || takes_up(Status::epr))
+    add(start_from, after.payment);
+  if (accepts(Op::start_to) || takes_up(Status::epv))
+    add(start_to, after.payment);
   return events;
 }
 

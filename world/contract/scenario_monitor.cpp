@@ -84,8 +84,8 @@ class PaymentMonitors {
 };
 
 void follow_scenario(Audit& audit, contract::Contract& contract,
-                     contract::Enforcement enforcement, const Rules<>& purse,
-                     const Scenario& scenario) {
+                     contract::Enforcement enforcement,
+                     const spec::Protocol<>& purse, const Scenario& scenario) {
   PaymentMonitors monitors(contract, enforcement, scenario.labels, audit);
   World world = initial_world(scenario);
   Finding where;
@@ -96,8 +96,8 @@ void follow_scenario(Audit& audit, contract::Contract& contract,
     where = {.step = ++audit.steps, .line = scene.line};
     const Purse<>& before = world.purse(step.actor);
     if (effect.accepted() || !spec::refusal_changes_nothing(before, effect))
-      monitors.step(world, step.actor, events_of({}, before, step, effect),
-                    where);
+      monitors.step(world, step.actor,
+                    events_of(purse.table, before, step, effect), where);
     world.apply(step.actor, effect);
   }
   monitors.end(world, where);
@@ -106,8 +106,8 @@ void follow_scenario(Audit& audit, contract::Contract& contract,
 }  // namespace
 
 Audit audit_scenario(contract::Contract& contract,
-                     contract::Enforcement enforcement, const Rules<>& purse,
-                     const Scenario& scenario) {
+                     contract::Enforcement enforcement,
+                     const spec::Protocol<>& purse, const Scenario& scenario) {
   return audit_within_limits([&](Audit& audit) {
     follow_scenario(audit, contract, enforcement, purse, scenario);
   });

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "purse/rules.hpp"
+#include "spec/protocol.hpp"
 #include "world/contract/findings.hpp"
 #include "world/scenario/scenario.hpp"
 
@@ -12,8 +12,8 @@ namespace mondex::world {
 /// Replays the scenario on `purse`. To the monitor of one payment, an accepted
 /// step of another payment is an empty step. Throws BadInput.
 Audit audit_scenario(contract::Contract& contract,
-                     contract::Enforcement enforcement, const Rules<>& purse,
-                     const Scenario& scenario);
+                     contract::Enforcement enforcement,
+                     const spec::Protocol<>& purse, const Scenario& scenario);
 
 /// Tells a scenario from a log of actions by its first line.
 bool is_scenario(std::string_view text);

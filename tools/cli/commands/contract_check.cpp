@@ -13,8 +13,8 @@
 #include "tools/cli/progress.hpp"
 #include "tools/cli/trace.hpp"
 #include "tools/io/text_file.hpp"
+#include "tools/variants/variant.hpp"
 #include "world/errors.hpp"
-#include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
 
@@ -71,11 +71,11 @@ std::vector<world::Bounds> worlds_of(const ContractCheckCommand& command) {
 
 std::vector<ClauseResult> check_clauses(const ContractCheckCommand& command,
                                         spec::contract::Contract& contract) {
+  const spec::Protocol<> purse = variants::find(command.variant).native;
   props::Budget budget = command.budget;
   const ProgressWatch watch(budget);
   if (command.model.empty()) {
-    return check_on_purse(contract, world::catalogue().rules(command.variant),
-                          worlds_of(command), budget);
+    return check_on_purse(contract, purse, worlds_of(command), budget);
   }
   return check_on_model(contract,
                         io::read_text(command.model, props::kMaxMachineBytes),

@@ -8,10 +8,10 @@
 #include "tools/cli/commands/contract_common.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/io/text_file.hpp"
+#include "tools/variants/variant.hpp"
 #include "world/contract/log_monitor.hpp"
 #include "world/contract/scenario_monitor.hpp"
 #include "world/errors.hpp"
-#include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
 
@@ -64,9 +64,9 @@ world::Audit audit_file(const ContractMonitorCommand& command,
   if (text.size() > world::kMaxScenarioBytes) {
     throw world::BadInput(name + " is a scenario of more than 32 MiB");
   }
-  return audit_scenario(contract, command.enforcement,
-                        world::catalogue().rules(command.variant),
-                        world::parse_scenario(text, name));
+  const spec::Protocol<> purse = variants::find(command.variant).native;
+  return audit_scenario(contract, command.enforcement, purse,
+                        world::parse_scenario(text, name, purse.table));
 }
 
 const char* kind_name(world::Finding::Kind kind) {
