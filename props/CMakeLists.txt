@@ -10,6 +10,7 @@ add_library(mondex_props STATIC
   explore/concrete_model.cpp
   explore/explore.cpp
   explore/find_harm.cpp
+  explore/find_state.cpp
   explore/intermediate_model.cpp
   explore/local_states.cpp
   explore/symmetry.cpp

@@ -49,6 +49,7 @@ tools_library(mondex_commands
   cli/commands/contract_monitor.cpp
   cli/commands/estimate.cpp
   cli/commands/explore.cpp
+  cli/commands/explore_find.cpp
   cli/commands/explore_terminal.cpp
   cli/commands/fuzz.cpp
   cli/commands/issuer_collect.cpp

@@ -32,6 +32,8 @@ class ConcreteModel final : public Model {
   /// The steps out of a state, with the state that each leads to. A refusal
   /// that changes something is a step too. The steps live as long as the model.
   std::vector<std::pair<const spec::Step<>*, State>> steps_from(State state);
+  /// The state that stands for this one in a search.
+  State representative(State state);
 
  private:
   using Summaries = std::array<const LocalSummary*, world::kMaxBoundedPurses>;
@@ -40,7 +42,6 @@ class ConcreteModel final : public Model {
   Marks account(const Summaries& of) const;
   void for_each_step(State state, const Summaries& of, auto&& visit);
   State with_item(State state, const Item& item);
-  State representative(State state);
 
   spec::Protocol<> protocol_;
   world::Bounds bounds_;

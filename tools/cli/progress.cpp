@@ -52,4 +52,12 @@ ProgressWatch::~ProgressWatch() {
   if (isatty(STDERR_FILENO) != 0) std::fputs(kClearLine, stderr);
 }
 
+std::string how_far(const props::Statistics& s) {
+  return fmt::format(
+      "{}; found {}; {}", s.cut_off, counted(s.states, "state"),
+      s.checked_depth
+          ? fmt::format("every state to depth {} checked", *s.checked_depth)
+          : "none checked");
+}
+
 }  // namespace mondex::cli

@@ -20,4 +20,7 @@ class ProgressWatch {
   static const std::atomic<bool>* interrupted();
 };
 
+/// Says why a search was cut off, and how far it had come.
+std::string how_far(const props::Statistics& s);
+
 }  // namespace mondex::cli

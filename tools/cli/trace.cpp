@@ -27,6 +27,12 @@ std::string new_temporary_file() {
   return name;
 }
 
+/// Only the runs of `explore --find` have expectations.
+const char* title_of(world::Scenario run) {
+  return run.last_expectations().empty() ? "A counterexample"
+                                         : "A run to the state at its end";
+}
+
 }  // namespace
 
 Trace Trace::save(const world::Scenario& run, const std::string& variant,
@@ -35,7 +41,8 @@ Trace Trace::save(const world::Scenario& run, const std::string& variant,
   const std::string flag =
       variant.empty() ? "" : " --variant " + shell_word(variant);
   // A path may hold a line end, which must not end the comment.
-  std::string comment = "# A counterexample. To see it: mondex replay" + flag;
+  std::string comment =
+      fmt::format("# {}. To see it: mondex replay{}", title_of(run), flag);
   std::ranges::replace_if(
       comment, [](unsigned char c) { return c < ' '; }, '?');
   io::write_text(file, comment + "\n" + write_scenario(run));

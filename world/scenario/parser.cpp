@@ -2,11 +2,13 @@
 #include "world/scenario/scenario.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include <set>
 
+#include "world/errors.hpp"
 #include "world/text/line_reader.hpp"
 
 namespace mondex::world {
@@ -64,7 +66,7 @@ class Parser {
       } else if (in_.accept("stranger")) {
         declare();
       } else if (in_.accept("expect")) {
-        expect();
+        scenario_.last_expectations().push_back(expectation());
       } else {
         step();
       }
@@ -73,6 +75,22 @@ class Parser {
       in_.fail("there is no purse; declare one like 'purse alice 10'");
     }
     return std::move(scenario_);
+  }
+
+  Expectation condition(const Scenario& setting) {
+    scenario_ = setting;
+    for (const auto& [n, label] : setting.labels.by_name()) names_[label] = n;
+    if (!in_.next_line()) in_.fail("what to find is missing");
+    in_.accept("expect");
+    if (in_.accept("accepted") || in_.accept("refused")) {
+      in_.fail("that is about a step, and a condition is about a state");
+    }
+    const std::string text =
+        fmt::format("expect {}", fmt::join(in_.left(), " "));
+    Expectation e = expectation();
+    e.text = text;
+    if (in_.next_line()) in_.fail("a condition has one line");
+    return e;
   }
 
  private:
@@ -273,7 +291,7 @@ class Parser {
 
   // Expectations.
 
-  void expect() {
+  Expectation expectation() {
     Expectation e{.text = in_.text(), .line = in_.line()};
     if (in_.accept("accepted")) {
       e.value = "accepted";
@@ -286,9 +304,7 @@ class Parser {
     if (scenario_.lines.empty() && e.of == Of::outcome) {
       in_.fail("no step comes before this");
     }
-    auto& list = scenario_.lines.empty() ? scenario_.expectations
-                                         : scenario_.lines.back().expectations;
-    list.push_back(std::move(e));
+    return e;
   }
 
   void subject(Expectation& e) {
@@ -296,7 +312,8 @@ class Parser {
         {"inpurses", Of::in_purses}, {"intransit", Of::in_transit},
         {"lost", Of::lost},          {".balance", Of::balance},
         {".status", Of::status},     {".nextseq", Of::next_seq},
-        {".next", Of::next_seq},     {".log", Of::log}};
+        {".next", Of::next_seq},     {".log", Of::log},
+        {".lost", Of::lost_by}};
     const std::string_view text = in_.take("what to expect");
     const std::size_t dot = text.rfind('.');
     const bool field = dot != std::string_view::npos;
@@ -304,7 +321,7 @@ class Parser {
     if (found == kSubjects.end()) {
       in_.fail(quoted(text) +
                " is not accepted, refused, in-purses, in-transit, lost, or a "
-               "purse's .balance, .status, .next-seq or .log");
+               "purse's .balance, .status, .next-seq, .log or .lost");
     }
     e.of = found->second;
     if (!field) return;
@@ -340,6 +357,21 @@ class Parser {
 Scenario parse_scenario(std::string_view text, std::string_view file,
                         const spec::Table& table) {
   return Parser(text, file, table).parse();
+}
+
+Expectation parse_condition(std::string_view text, const Scenario& setting) {
+  try {
+    return Parser(text, "", setting.labels.table()).condition(setting);
+  } catch (const BadInput& error) {
+    // A condition is in no file, so the place is dropped from the message.
+    const std::string_view cause = error.what();
+    std::vector<std::string> purses;
+    for (const auto& each : setting.labels.by_name())
+      purses.push_back(each.second);
+    throw BadInput(fmt::format("in the condition {}:{} (the purses are {})",
+                               quoted(text), cause.substr(cause.find(' ')),
+                               fmt::join(purses, ", ")));
+  }
 }
 
 }  // namespace mondex::world

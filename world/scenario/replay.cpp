@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <set>
 
+#include "world/scenario/observe.hpp"
+
 namespace mondex::world {
 namespace {
 
@@ -55,6 +57,23 @@ std::string_view true_cause(const Outcome& outcome) {
   return groundless ? "the protocol gives no such cause here"
                     : refusal_cause(outcome.effect);
 }
+
+/// The sums that `observe` asks for.
+struct RunSums {
+  const Lockstep& run;
+
+  [[nodiscard]] TotalsText totals() const { return run.totals(); }
+
+  /// These are the payments that can be lost, since some purse has logged them.
+  [[nodiscard]] std::vector<Payment<>> payments() const {
+    std::unordered_set<Payment<>, Hash> all;
+    for (const Message<>& m : run.world().archive()) all.insert(m.payment);
+    for (const auto& [name, purse] : run.world().purses()) {
+      all.insert(records(purse.log).begin(), records(purse.log).end());
+    }
+    return {all.begin(), all.end()};
+  }
+};
 
 class Player {
  public:
@@ -127,17 +146,8 @@ class Player {
 
   [[nodiscard]] std::string observe(const Expectation& e,
                                     std::string_view refusal) const {
-    using Of = Expectation::Of;
-    const Purse<>& purse = run_.world().purse(e.purse);
-    switch (e.of) {
-      case Of::balance: return std::to_string(purse.balance);
-      case Of::status: return std::string(word(purse.status));
-      case Of::next_seq: return std::to_string(purse.next_seq);
-      case Of::log: return std::to_string(purse.log.size);
-      case Of::in_purses: return run_.totals().in_purses;
-      case Of::in_transit: return run_.totals().in_transit;
-      case Of::lost: return run_.totals().lost;
-      case Of::outcome: break;
+    if (e.of != Expectation::Of::outcome) {
+      return world::observe(e, run_.world(), RunSums{run_});
     }
     return std::string(refusal.empty() ? "accepted" : refusal);
   }
@@ -157,6 +167,14 @@ std::vector<std::string> Replay::faults() const {
     all.insert(all.end(), scene.faults.begin(), scene.faults.end());
   }
   return all;
+}
+
+bool ends_as_expected(const spec::Protocol<>& protocol, Scenario scenario) {
+  Player player(protocol, scenario);
+  for (const Line& line : scenario.lines) player.play(line);
+  std::vector<std::string> faults;
+  player.check(scenario.last_expectations(), "", faults);
+  return faults.empty();
 }
 
 World initial_world(const Scenario& scenario) {

@@ -45,6 +45,9 @@ struct Replay {
 
 World initial_world(const Scenario& scenario);
 
+/// Does the last state meet the expectations that follow the last step?
+bool ends_as_expected(const spec::Protocol<>& protocol, Scenario scenario);
+
 /// It goes on after a fault, to show what comes of it.
 Replay replay(const spec::Protocol<>& protocol, const Scenario& scenario);
 

@@ -24,7 +24,8 @@ struct Expectation {
     balance,
     status,
     next_seq,
-    log,  ///< its length
+    log,      ///< its length
+    lost_by,  ///< the value of the lost payments that the purse paid
     in_purses,
     in_transit,
     lost,
@@ -52,11 +53,20 @@ struct Scenario {
   std::map<Native::Name, Native::Value> balances;
   std::vector<Expectation> expectations;  ///< before the first step
   std::vector<Line> lines;
+
+  /// Those that follow the last step, or come first if there is no step.
+  std::vector<Expectation>& last_expectations() {
+    return lines.empty() ? expectations : lines.back().expectations;
+  }
 };
 
 /// Takes UTF-8 with LF line ends. Throws BadInput: "file:line: cause".
 Scenario parse_scenario(std::string_view text, std::string_view file,
                         const spec::Table& table = {});
+
+/// Reads what may follow `expect`, about a state of the purses of `setting`.
+/// Throws BadInput.
+Expectation parse_condition(std::string_view text, const Scenario& setting);
 
 /// A file that `parse_scenario` reads, for a run that an engine has found.
 std::string write_scenario(const Scenario& scenario);

@@ -14,8 +14,10 @@ std::string write_scenario(const Scenario& scenario) {
                 : fmt::format("purse {} {}\n", label, purse->second);
   }
   file += "\n";
+  for (const Expectation& e : scenario.expectations) file += e.text + "\n";
   for (const Line& line : scenario.lines) {
     file += scenario.labels.text(line.step) + "\n";
+    for (const Expectation& e : line.expectations) file += e.text + "\n";
   }
   return file;
 }

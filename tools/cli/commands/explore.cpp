@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tools/cli/commands/commands.hpp"
+#include "tools/cli/commands/explore_find.hpp"
 #include "tools/cli/commands/explore_terminal.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/progress.hpp"
@@ -21,6 +22,7 @@ struct ExploreCommand final : Command {
   props::ExploreOptions options{.budget = {.threads = cores()}};
   std::string variant;
   std::string trace;
+  std::vector<std::string> conditions;
   bool terminal = false;
   unsigned retries = 2;
 
@@ -39,6 +41,11 @@ struct ExploreCommand final : Command {
                  256);
     declare_memory(flags, options.budget);
     declare_trace(flags, trace);
+    flags
+        .texts("--find", conditions,
+               "Find a state in which each such `expect` holds")
+        .placeholder("CONDITION")
+        .excludes("--only");
     declare_bounds(flags, bounds, has_bounds);
     Flag of_terminal = flags.toggle(
         "--terminal", terminal, "Check the terminal that `pay` runs instead");
@@ -46,7 +53,7 @@ struct ExploreCommand final : Command {
     for (const char* other :
          {"--level", "--only", "--symmetry", "--trace", "--purses", "--max-seq",
           "--max-value", "--balance", "--log-capacity", "--max-balance",
-          "--no-issuer"}) {
+          "--no-issuer", "--find"}) {
       of_terminal.excludes(other);
     }
   }
@@ -130,14 +137,6 @@ std::uint64_t states_in(const std::vector<Exploration>& results) {
   return sum;
 }
 
-std::string how_far(const props::Statistics& s) {
-  return fmt::format(
-      "{}; found {}; {}", s.cut_off, counted(s.states, "state"),
-      s.checked_depth
-          ? fmt::format("every state to depth {} checked", *s.checked_depth)
-          : "none checked");
-}
-
 std::string summary(const std::vector<Exploration>& results,
                     const ExploreOptions& options) {
   constexpr std::array kLevels = {"concrete", "intermediate", "abstract"};
@@ -165,6 +164,9 @@ void refuse_idle_flags(const ExploreCommand& command) {
   if (!command.variant.empty()) {
     throw world::BadInput(
         "only --level concrete has a purse for --variant to change");
+  }
+  if (!command.conditions.empty()) {
+    throw world::BadInput("only --level concrete has runs for --find to give");
   }
   if (!command.trace.empty()) {
     throw world::BadInput("only --level concrete has runs for --trace to save");
@@ -213,6 +215,10 @@ std::vector<Exploration> explore_each(const spec::Protocol<>& protocol,
 Exit ExploreCommand::run() const {
   if (terminal) return explore_terminal(variant, retries, options.budget, json);
   refuse_idle_flags(*this);
+  if (!conditions.empty()) {
+    const auto given = has_bounds ? std::optional(bounds) : std::nullopt;
+    return explore_find({conditions, given, options, variant, trace}, json);
+  }
   const std::vector<Exploration> results = explore_each(
       variants::find(variant).native,
       has_bounds ? std::vector{bounds} : default_bounds(options.level), options,
