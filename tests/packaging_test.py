@@ -69,9 +69,23 @@ class Packaging(CommandTest):
         self.sh("cpack", "--config", BUILD / "CPackConfig.cmake")
         package = next(self.tmp.glob("mondex_*.deb"))
         self.assertIn("libz3", self.sh("dpkg-deb", "-f", package, "Depends"))
+        self.assertIn("g++", self.sh("dpkg-deb", "-f", package, "Recommends"))
         listing = self.sh("dpkg-deb", "--contents", package)
         for name in ("usr/bin/mondex", "mondex.pc", "mondexConfig.cmake",
-                     "purse/mondex.h", "libmondex_purse.a",
+                     "purse/mondex.h", "spec/variant.hpp", "libmondex_purse.a",
                      "doc/mondex/README.md", "doc/mondex/docs/card.md"):
             self.assertIn(name, listing)
         self.assertRegex(listing, r"(?m)^-rwx.*doc/mondex/.*/reset\.sh$")
+        self.sh("dpkg-deb", "--extract", package, "root")
+        self.pay_with_a_variant(self.tmp / "root/usr")
+
+    def pay_with_a_variant(self, prefix):
+        """The stripped command needs no header but those that it carries."""
+        shutil.rmtree(prefix / "include")
+        variant = next(prefix.rglob("protected-start-to.hpp"))
+        (self.tmp / "empty").mkdir()
+        found = self.sh(
+            "env", "-C", "empty", prefix / "bin/mondex", "explore", "--variant",
+            variant, "--max-seq", "1", "--find", "bob.balance 2",
+            "--trace", "paid", XDG_CACHE_HOME=self.tmp / "cache")
+        self.assertIn("bob offer alice>bob:1@0,0", found)

@@ -72,7 +72,7 @@ std::string digest(std::string_view bytes) {
 std::optional<io::Path> find_cached(const std::string& key) {
   const std::optional<io::Path> folder = cache_folder();
   if (!folder) return std::nullopt;
-  const io::Path file = *folder / (key + ".so");
+  io::Path file = *folder / (key + ".so");
   const std::string kept = bytes_of(file);
   std::error_code ignored;
   if (is_whole(kept)) {

@@ -81,10 +81,11 @@ std::string at_line(const std::string& file, std::size_t line,
 std::string first_error(const std::string& output, const std::string& file,
                         const std::string& ours) {
   const auto is_own = [&](const Diagnostic& each) {
-    return each.file == file ||
-           !(each.file.starts_with(ours) || each.file.starts_with('<') ||
-             each.file.starts_with("/usr/") ||
-             each.file.find("/include/c++/") != std::string::npos);
+    const bool is_library =
+        each.file.starts_with(ours) || each.file.starts_with('<') ||
+        each.file.starts_with("/usr/") ||
+        each.file.find("/include/c++/") != std::string::npos;
+    return each.file == file || !is_library;
   };
   const std::vector<Diagnostic> all = about_first_error(output);
   const auto error = std::ranges::find_if(all, &Diagnostic::is_error);
