@@ -15,14 +15,22 @@ COMPILE = "g++ -std=c++20 -O0 -fno-pic -fno-exceptions -fno-rtti -I. -c".split()
 MAY_CALL = {"memcpy", "memset", "memmove", "__cxa_pure_virtual",
             "__stack_chk_fail", "_GLOBAL_OFFSET_TABLE_"}
 WRITABLE = r"\.t?(data|bss)"
-DEPENDS_ON_DOMAIN = (r"Native|Symbolic|if constexpr|requires|sizeof|same_|"
-                     r"is_same|mutable|\.items|#\s*if|volatile|asm")
+DEPENDS_ON_DOMAIN = (r"Native|Symbolic|if constexpr|requires|sizeof|alignof|"
+                     r"decltype|same_|std::(?!uint8_t)\w+|mutable|\.items|"
+                     r"#\s*if|volatile|asm")
+# This symbol's name says whether the rules hold more than a vtable's address.
+MEMBERS = """
+template <bool> void rules_have_members() {}
+template void
+rules_have_members<(sizeof(mondex::RealRules<>) > sizeof(void*))>();
+"""
 
 
 def faults_in_built_code(root):
     sources = sorted((root / "purse").glob("*.cpp"))
     (root / "all.cpp").write_text(
-        "".join(f'#include "purse/{each.name}"\n' for each in sources))
+        "".join(f'#include "purse/{each.name}"\n' for each in sources)
+        + MEMBERS)
     subprocess.run([*COMPILE, "all.cpp"], cwd=root, check=True)
     table = subprocess.check_output(["nm", "-C", "-f", "sysv", "all.o"],
                                     cwd=root, text=True)
@@ -33,6 +41,8 @@ def faults_in_built_code(root):
             yield f"writable {name}"
         if section == "*UND*" and name not in MAY_CALL:
             yield f"calls {name}"
+        if "rules_have_members<true>" in name:
+            yield "the rules have a data member"
 
 
 def faults_in_source(root):
@@ -66,6 +76,15 @@ class Purity(CommandTest):
             "inline unsigned credits;\ntemplate <class D = Native>\n"
             "class Rules {\n public:\n"
             "virtual bool tired() const { return ++credits > 9; }"))
+
+    def test_rules_with_a_data_member_are_rejected(self):
+        self.assertIn("the rules have a data member", self.faults(
+            " protected:", " unsigned* credits = nullptr;\n protected:"))
+
+    def test_a_rule_that_asks_about_its_types_is_rejected(self):
+        credit = "purse.balance += payment.value;"
+        self.assertIn("the rules use std::is_integral_v", self.faults(
+            credit, credit + "if (std::is_integral_v<Value>) abandon(purse);"))
 
     def test_a_rule_that_asks_the_time_is_rejected(self):
         self.assertIn("calls time", self.faults(
