@@ -179,8 +179,10 @@ Words outcome(Ending ending) {
       return {"nothing_to_resume", "nothing to resume"};
     case Ending::refused: return {"refused", "refused"};
     case Ending::unknown: return {"unknown", "the outcome is unknown"};
-    default: return {"interrupted", "interrupted"};
+    case Ending::none:
+    case Ending::interrupted: break;
   }
+  return {"interrupted", "interrupted"};
 }
 
 std::string advice(const PayCommand& command, const TerminalState& state) {
@@ -200,8 +202,11 @@ std::string advice(const PayCommand& command, const TerminalState& state) {
              "both, `issuer reconcile` shows whether it is owed to the payer.";
     case Ending::interrupted:
       return chosen ? "To finish: " + resume : "Nothing was changed.";
-    default: return {};
+    case Ending::none:
+    case Ending::not_paid:
+    case Ending::refused: break;
   }
+  return {};
 }
 
 Exit exit_for(Ending ending) {
