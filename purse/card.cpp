@@ -25,7 +25,7 @@ struct Card::Command {
   Bytes data;
   std::uint8_t le = 0;  ///< 0 for any length
 
-  /// False if the lengths do not add up.
+  /// Returns false if the lengths do not add up.
   bool parse(Bytes bytes) {
     Reader in(bytes);
     *this = {in.u8(), in.u8(), in.u8(), in.u8()};

@@ -57,7 +57,7 @@ void put_summary(Buffer<N>& out, std::uint64_t scheme, const Purse<>& purse) {
   out.put(static_cast<std::uint8_t>(purse.limits.log_capacity));
 }
 
-/// False if the status or the log's sizes are none that a purse can have.
+/// Returns false if no purse can have the status or the log's sizes.
 bool get_summary(Reader& in, std::uint64_t& scheme, Purse<>& purse);
 
 inline void put_enquiry(Apdu& out, std::uint64_t scheme, const Purse<>& purse,

@@ -7,7 +7,8 @@
 
 namespace mondex::world {
 
-/// From best to worst. A time-out or a cut-off search is inconclusive.
+/// Verdicts go from best to worst. A time-out or a cut-off search is
+/// inconclusive.
 enum class Verdict : std::uint8_t { holds, inconclusive, violated };
 
 constexpr Verdict worst(Verdict a, Verdict b) { return std::max(a, b); }

@@ -300,7 +300,7 @@ class Analyser {
 
   Contract& contract_;
   Budget budget_;
-  /// For a clause and a moment, the steps that are clean for it alone.
+  /// This remembers which steps are clean for one clause at one moment.
   std::map<std::pair<Clause, std::size_t>, std::vector<bool>> strict_;
   std::map<Clause, bool> needs_model_;
 };

@@ -30,7 +30,7 @@ class Graph {
 
   /// The labels along a shortest path from a root.
   [[nodiscard]] std::vector<std::uint32_t> path_to(Node node) const;
-  /// For each node, whether it has a path to a node that is a goal.
+  /// Says of each node whether it has a path to a node that is a goal.
   [[nodiscard]] std::vector<bool> can_reach(
       const std::function<bool(Node)>& is_goal) const;
 

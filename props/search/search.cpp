@@ -164,7 +164,7 @@ class Search::Engine {
     if ((marks & kBadStep) != 0) bad_step_ = true;
   }
 
-  /// False if the set must grow first.
+  /// Returns false if the set must grow first.
   bool flush(Worker& worker) {
     if (bad_step_) worker.batch.clear();
     const std::size_t size = worker.batch.size();

@@ -52,7 +52,7 @@ struct System {
   world::TerminalState terminal;
   std::array<Channel, 2> links{};
   CardPair cards;
-  std::uint16_t sent = 0;    ///< commands, in this run
+  std::uint16_t sent = 0;   ///< commands, in this run
   std::uint8_t starts = 0;  ///< that the payer has accepted
   std::uint8_t resumes = 0;
   std::uint16_t meddled = 0;
@@ -65,7 +65,7 @@ struct System {
     });
   }
 
-  /// After the terminal has acted. A full queue drops the command.
+  /// Queues the terminal's latest command. A full queue drops it.
   void send() {
     if (!running()) return;
     link(terminal.to).commands.push(terminal.command);
@@ -220,7 +220,7 @@ class TerminalModel final : public UpperModel {
       });
     }
     if (!setting_.faults) return;
-    // At any moment, so a reply may be late and not lost.
+    // A time-out can come at any moment, so a reply may be late and not lost.
     next = now;
     terminal.on_silence(next.terminal);
     next.send();

@@ -40,7 +40,7 @@ class Rights {
   /// the same actions and cannot be cancelled share a kind, which keeps the
   /// wallets few. Otherwise each right is a kind of its own.
   std::map<Id, Id> kinds_;
-  /// For each action that some right names, the kinds that can pay for it.
+  /// This maps each action that a right names to the kinds that can pay for it.
   std::map<Id, std::vector<Id>> payers_;
   /// Offline enforcement has one wallet, of all rights in force, used or not.
   Wallets wallets_;

@@ -11,7 +11,7 @@ struct MenuEntry {
   /// The words that the user types. A group comes before its commands.
   const char* name = "";
   const char* help = "";
-  /// Null for a group of commands, such as `issuer`.
+  /// This is null for a group of commands, such as `issuer`.
   CommandPtr (*make)() = nullptr;
 };
 

@@ -27,7 +27,7 @@ struct Order {
   const Rules<>* rules = &kRealRules;
 };
 
-/// As far as the terminal knows.
+/// This says where a payment's value is, as far as the terminal knows.
 enum class Money : std::uint8_t {
   not_debited,
   perhaps_debited,

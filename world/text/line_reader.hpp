@@ -22,7 +22,8 @@ class LineReader {
   LineReader(std::string_view text, std::string_view file)
       : rest_(text), file_(file) {}
 
-  /// False at the end of the text. Fails if the last line has words left.
+  /// Returns false at the end of the text. Fails if the last line has words
+  /// left.
   bool next_line();
 
   [[nodiscard]] std::size_t line() const { return line_; }

@@ -29,7 +29,7 @@ class Catalogue {
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
-  /// With no name, the real purse. Throws BadInput.
+  /// Gives a variant or, with no name, the real purse. Throws BadInput.
   [[nodiscard]] const Rules<D>& rules(std::string_view name) const {
     if (name.empty()) return real_;
     for (const Entry& entry : entries_) {
