@@ -106,8 +106,9 @@ Sw Card::execute(const Command& command, Apdu& response) {
     put_enquiry(response, state_.scheme, state_.purse, command.p2);
     return Sw::ok;
   }
-  const Sw permitted =
-      ins == Ins::increase ? check_permit(command.data) : Sw::ok;
+  const Sw permitted = instruction_of(ins).purpose == Purpose::increase
+                           ? check_permit(command.data)
+                           : Sw::ok;
   if (permitted != Sw::ok) return permitted;
 
   const Reply<> reply = run_rule(ins, command.data);

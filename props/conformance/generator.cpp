@@ -287,9 +287,9 @@ class Generator final : public Model {
             bool probing) const {
     const spec::Effect<> effect = world::effect_of(kRules, purse, step);
     const Apdu command = world::command_for(step, purse, mac_);
-    const bool sealed = instruction_of(kTable[step.op].ins).is_protected();
-    if (probing && sealed && effect.accepted()) {
-      if (step.op == Op::increase)
+    const Instruction instruction = instruction_of(kTable[step.op].ins);
+    if (probing && instruction.is_protected() && effect.accepted()) {
+      if (instruction.purpose == Purpose::increase)
         add_wrong_permits(test.probes, purse, step.number, mac_);
       add_spoilt(test.probes, command, mac_);
       enquire(test, purse);

@@ -24,7 +24,7 @@ struct Subcommand {
 bool mentions_json(std::span<char*> arguments) {
   for (const std::string_view argument : arguments) {
     if (argument == "--") break;
-    if (argument == "--json") return true;
+    if (argument == "--json" || argument.starts_with("--json=")) return true;
   }
   return false;
 }
