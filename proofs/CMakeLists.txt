@@ -1,11 +1,20 @@
 add_library(mondex_proofs STATIC
   counterexample.cpp
+  jobs.cpp
   obligations/abstract.cpp
   obligations/concrete.cpp
   obligations/intermediate.cpp
   obligations/postconditions.cpp
   obligations/theory.cpp
   prover.cpp
+  safety/conditions.cpp
+  safety/cut_down.cpp
+  safety/expression.cpp
+  safety/inference.cpp
+  safety/obligations.cpp
+  safety/questions.cpp
+  safety/safety_proof.cpp
+  safety/unrolling.cpp
   smt/solver.cpp
   smt/term.cpp
   symbolic/any_world.cpp
@@ -16,4 +25,10 @@ target_link_libraries(mondex_proofs
   PRIVATE PkgConfig::z3 fmt::fmt Threads::Threads)
 # The time goes in Z3, so optimising this code would only slow the build.
 target_compile_options(mondex_proofs PRIVATE -O0)
-compile_in_batches(mondex_proofs "solver|obligations/intermediate")
+compile_in_batches(mondex_proofs "solver|obligations/intermediate" safety/)
+
+# These two are the only hot code of our own in this folder.
+add_library(mondex_candidates STATIC safety/clauses.cpp safety/samples.cpp)
+target_link_libraries(mondex_candidates PUBLIC mondex_world PRIVATE mondex_proofs)
+compile_in_batches(mondex_candidates)
+target_link_libraries(mondex_proofs PRIVATE mondex_candidates)

@@ -2,30 +2,20 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <fnmatch.h>
 
-#include <atomic>
-#include <chrono>
-#include <fstream>
-#include <future>
-
+#include "proofs/jobs.hpp"
 #include "proofs/obligations/obligations.hpp"
 #include "proofs/symbolic/paths.hpp"
 #include "spec/properties/invariants.hpp"
+#include "spec/properties/postconditions.hpp"
 #include "world/errors.hpp"
 #include "world/text/names.hpp"
-#include "spec/properties/postconditions.hpp"
 
 namespace mondex::proofs {
 namespace {
 
 using world::BadInput;
 using world::Verdict;
-
-struct Job {
-  std::string operation;
-  std::function<void(Theory&)> fill;
-};
 
 std::vector<Job> all_jobs(const AnyProtocol& protocol) {
   std::vector<Job> jobs{{"init", initial_state},
@@ -57,87 +47,12 @@ std::vector<Job> all_jobs(const AnyProtocol& protocol) {
   return jobs;
 }
 
-std::vector<Goal> selected(const Theory& theory, const std::string& only) {
-  std::vector<Goal> goals = theory.goals();
-  const std::string pattern = "*" + only + "*";
-  std::erase_if(goals, [&](const Goal& goal) {
-    return fnmatch(pattern.c_str(), goal.name.c_str(), 0) != 0;
-  });
-  return goals;
-}
-
-void export_query(const std::filesystem::path& directory, const Goal& goal,
-                  std::span<const Term> hypotheses, Answer answer) {
-  std::string stem = goal.name;
-  std::ranges::replace(stem, '/', '.');
-  const auto path = directory / (stem + ".smt2");
-  std::ofstream file(path);
-  file << smt_lib(goal.name, hypotheses, goal.query(), answer) << std::flush;
-  if (!file) throw BadInput("cannot write " + path.string());
-}
-
-Obligation judge(const Goal& goal, Answer answer) {
-  if (answer == Answer::unknown) {
-    return {goal.name, Verdict::inconclusive, {"Z3 timed out or gave up."}};
-  }
-  if ((answer == Answer::sat) == goal.is_witness) {
-    return {goal.name, Verdict::holds};
-  }
-  if (!goal.is_witness) return {goal.name, Verdict::violated};
-  return {goal.name, Verdict::violated, {"No state allows this."}};
-}
-
-std::vector<Obligation> discharge(const Theory& theory,
-                                  const Options& options) {
-  const std::vector<Goal> goals = selected(theory, options.only);
-  if (goals.empty()) return {};
-  const std::vector<Term> hypotheses = theory.hypotheses();
-  Solver solver(hypotheses, options.timeout_seconds);
-  std::vector<Obligation> obligations;
-  bool told = !theory.tell;
-  for (const Goal& goal : goals) {
-    const Answer answer = solver.check(goal.query());
-    obligations.push_back(judge(goal, answer));
-    if (!options.smt2.empty()) {
-      export_query(options.smt2, goal, hypotheses, answer);
-    }
-    if (answer == Answer::sat && !goal.is_witness && !told) {
-      Solver teller(hypotheses, options.timeout_seconds);
-      const auto solution = teller.small_solution(goal.query());
-      if (solution)
-        obligations.back().explanation = theory.tell(*solution, goal.formula);
-      told = true;
-    }
-  }
-  return obligations;
-}
-
-std::vector<Obligation> run(const Job& job, const Options& options) {
-  const Context context;
-  Theory theory(job.operation, options.without);
-  try {
-    job.fill(theory);
-  } catch (const TooManyPaths& error) {
-    return {{"concrete/" + job.operation + "/paths-cover",
-             Verdict::inconclusive,
-             {error.what()}}};
-  }
-  return discharge(theory, options);
-}
-
 void validate(const Options& options) {
   const std::set<std::string> known = invariant_names();
   for (const std::string& name : options.without) {
     if (known.contains(name)) continue;
     throw BadInput(fmt::format("no invariant is called '{}'; there are: {}",
                                name, fmt::join(known, ", ")));
-  }
-  if (options.smt2.empty()) return;
-  std::error_code error;
-  std::filesystem::create_directories(options.smt2, error);
-  if (error) {
-    throw BadInput(fmt::format("cannot make the directory {}: {}",
-                               options.smt2.string(), error.message()));
   }
 }
 
@@ -170,32 +85,13 @@ std::set<std::string> invariant_names() {
 }
 
 Report prove(const AnyProtocol& protocol, const Options& options) {
-  const auto start = std::chrono::steady_clock::now();
   validate(options);
-  const std::vector<Job> jobs = all_jobs(protocol);
-  std::vector<std::vector<Obligation>> results(jobs.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < jobs.size(); i = next++) {
-      results[i] = run(jobs[i], options);
-    }
-  };
-  std::vector<std::future<void>> workers(std::max(options.threads, 1U));
-  for (auto& worker : workers) worker = std::async(std::launch::async, work);
-  for (auto& worker : workers) worker.get();
-
-  Report report;
-  for (auto& result : results) {
-    std::ranges::move(result, std::back_inserter(report.obligations));
-  }
+  Report report = discharge(all_jobs(protocol), options);
   if (report.obligations.empty()) {
     throw BadInput(fmt::format(
         "no obligation matches '{}'; names look like concrete/val/val-backed",
         options.only));
   }
-  const std::chrono::duration<double> elapsed =
-      std::chrono::steady_clock::now() - start;
-  report.seconds = elapsed.count();
   return report;
 }
 

@@ -18,6 +18,7 @@ add_library(mondex_props STATIC
   explore/upper_models.cpp
   fuzz/attacker.cpp
   fuzz/fuzz.cpp
+  fuzz/setting.cpp
   fuzz/shrink.cpp
   search/graph.cpp
   search/huge_pages.cpp

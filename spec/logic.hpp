@@ -14,6 +14,9 @@ constexpr bool implies(bool premise, bool conclusion) {
   return !premise || conclusion;
 }
 
+/// Is it false for certain? Code that makes no sense then can be skipped.
+constexpr bool is_false(bool truth) { return !truth; }
+
 constexpr bool iff(bool a, bool b) { return a == b; }
 
 template <class T>

@@ -63,8 +63,10 @@ tools_library(mondex_commands
   cli/common_flags.cpp
   cli/output.cpp
   cli/progress.cpp
+  cli/safety_report.cpp
   cli/streams.cpp
-  cli/trace.cpp)
+  cli/trace.cpp
+  safety/safety.cpp)
 target_link_libraries(mondex_commands
   PUBLIC mondex_tools mondex_variants mondex_flags)
 
@@ -86,6 +88,7 @@ add_executable(mondex cli/main.cpp
   $<TARGET_OBJECTS:mondex_world>
   $<TARGET_OBJECTS:mondex_spec>
   $<TARGET_OBJECTS:mondex_props>
+  $<TARGET_OBJECTS:mondex_candidates>
   $<TARGET_OBJECTS:mondex_proofs>
   $<TARGET_OBJECTS:mondex_formats>)
 target_link_libraries(mondex PRIVATE mondex_commands)

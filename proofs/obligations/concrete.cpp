@@ -3,6 +3,7 @@
 
 #include "proofs/counterexample.hpp"
 #include "proofs/obligations/obligations.hpp"
+#include "proofs/symbolic/after.hpp"
 #include "proofs/symbolic/paths.hpp"
 #include "spec/properties/invariants.hpp"
 #include "spec/properties/postconditions.hpp"
@@ -53,7 +54,7 @@ void prove_refinements(Theory& theory, const spec::Operation& row,
                        const spec::Step<Symbolic>& step,
                        const spec::Effect<Symbolic>& effect, const Points& at) {
   const AnyWorld before;
-  const spec::After after(before, step.actor, effect);
+  const AfterStep after(before, step.actor, effect);
   const spec::IntermediateRun run(before, after, step, row);
   const spec::AsIntermediate bare_before(before);
   const spec::AsIntermediate bare_after(after);
@@ -78,8 +79,7 @@ void initial_state(Theory& theory) {
   const auto limits = AnyNewWorld::limits_issued(at.n);
   const AnyPurse purse = AnyNewWorld::purse(at.n);
   const auto in = spec::standing(spec::AsIntermediate(world), at.p);
-  theory.assume(all(balance <= limits.max_balance, limits.log_capacity >= 1,
-                    limits.log_capacity <= kLogSlots));
+  theory.assume(AnyNewWorld::can_be_issued(at.n));
 
   spec::concrete_invariants(world, at.all(), theory.proving("concrete"));
   theory.witness("concrete", "satisfiable", AnyNewWorld::authentic(at.n));
@@ -135,7 +135,7 @@ void concrete_step(Theory& theory, const AnyProtocol& protocol,
       follow_paths([&] { return world::perform(protocol, before, step); },
                    theory.hypotheses());
   const spec::Effect<Symbolic>& effect = paths.effect;
-  const spec::After after(before, step.actor, effect);
+  const AfterStep after(before, step.actor, effect);
 
   const Points at;
   spec::concrete_invariants(before,

@@ -32,7 +32,8 @@ void configure(Z3_solver solver, double timeout_seconds) {
   Z3_params_dec_ref(z3(), params);
 }
 
-/// In their first order, so that the same run gives the same solution.
+/// The terms keep their first order, so that the same run gives the same
+/// solution.
 std::vector<Term> distinct(std::span<const Term> terms) {
   std::set<Term> seen;
   std::vector<Term> kept;
@@ -44,16 +45,13 @@ std::vector<Term> distinct(std::span<const Term> terms) {
 
 /// Gives up one of the preferences that conflict: the latest, since the
 /// earliest are about the actor.
-void drop_preference(Z3_solver solver, std::vector<Term>& preferences) {
-  Z3_ast_vector core = Z3_solver_get_unsat_core(z3(), solver);
-  Z3_ast_vector_inc_ref(z3(), core);
+void drop_preference(const std::set<Term>& core,
+                     std::vector<Term>& preferences) {
   auto latest = preferences.begin();
-  for (unsigned i = 0; i < Z3_ast_vector_size(z3(), core); ++i) {
-    const Term wanted = Z3_ast_vector_get(z3(), core, i);
-    latest = std::max(latest, std::ranges::find(preferences, wanted));
+  for (auto at = preferences.begin(); at != preferences.end(); ++at) {
+    if (core.contains(*at)) latest = at;
   }
   if (latest != preferences.end()) preferences.erase(latest);
-  Z3_ast_vector_dec_ref(z3(), core);
 }
 
 }  // namespace
@@ -96,23 +94,45 @@ Solver::~Solver() { Z3_solver_dec_ref(z3(), solver_); }
 
 const std::atomic<bool>& Solver::busy() { return checking; }
 
+void Solver::set_timeout(double seconds) { configure(solver_, seconds); }
+
+void Solver::assume(Bool hypothesis) {
+  Z3_solver_assert(z3(), solver_, hypothesis.term);
+}
+
+Solution Solver::solution() const {
+  return Solution(Z3_solver_get_model(z3(), solver_));
+}
+
+std::set<Term> Solver::core() const {
+  Z3_ast_vector found = Z3_solver_get_unsat_core(z3(), solver_);
+  Z3_ast_vector_inc_ref(z3(), found);
+  std::set<Term> switches;
+  for (unsigned i = 0; i < Z3_ast_vector_size(z3(), found); ++i) {
+    switches.insert(Z3_ast_vector_get(z3(), found, i));
+  }
+  Z3_ast_vector_dec_ref(z3(), found);
+  return switches;
+}
+
 // The formula is asserted under a new symbol that is then assumed. Unlike with
 // push and pop, Z3 keeps what it learns for the next query.
-Answer Solver::check(Bool formula) {
+Answer Solver::check(Bool formula, std::vector<Term> switches) {
   if (asked_ != nullptr)
     Z3_solver_assert(z3(), solver_, term::negation(asked_));
   asked_ = Z3_mk_fresh_const(z3(), "asked", Z3_mk_bool_sort(z3()));
   Z3_solver_assert(z3(), solver_, Z3_mk_implies(z3(), asked_, formula.term));
   checking = true;
-  const Z3_lbool answer =
-      Z3_solver_check_assumptions(z3(), solver_, 1, &asked_);
+  switches.push_back(asked_);
+  const Z3_lbool answer = Z3_solver_check_assumptions(
+      z3(), solver_, static_cast<unsigned>(switches.size()), switches.data());
   checking = false;
   if (answer == Z3_L_UNDEF) return Answer::unknown;
   return answer == Z3_L_TRUE ? Answer::sat : Answer::unsat;
 }
 
 std::optional<Solution> Solver::small_solution(Bool formula) {
-  constexpr int kAttempts = 64;
+  constexpr int kAttempts = 400;
   Z3_solver_assert(z3(), solver_, formula.term);
   // Cores name only what is assumed as a plain symbol.
   std::vector<Term> preferences;
@@ -131,7 +151,7 @@ std::optional<Solution> Solver::small_solution(Bool formula) {
       return std::make_optional<Solution>(Z3_solver_get_model(z3(), solver_));
     }
     if (answer == Z3_L_UNDEF) break;
-    drop_preference(solver_, preferences);
+    drop_preference(core(), preferences);
   }
   return std::nullopt;
 }

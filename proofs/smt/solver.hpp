@@ -4,8 +4,10 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "proofs/symbolic/domain.hpp"
 
@@ -24,7 +26,7 @@ class Solution {
   Solution& operator=(const Solution&) = delete;
 
   [[nodiscard]] bool holds(Bool formula) const;
-  /// Of a term that is typed as a machine word or an enumeration.
+  /// The value of a term that is typed as a machine word or an enumeration.
   [[nodiscard]] std::uint64_t word(Term term) const;
   [[nodiscard]] std::string decimal(Int number) const;
 
@@ -41,8 +43,16 @@ class Solver {
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
 
-  /// Can the formula be true together with the hypotheses?
-  Answer check(Bool formula);
+  void assume(Bool hypothesis);
+  void set_timeout(double seconds);
+
+  /// Can the formula be true together with the hypotheses? `switches` are plain
+  /// symbols that are taken to be true for this query alone.
+  Answer check(Bool formula, std::vector<Term> switches = {});
+  /// After `sat`, values that satisfy the last query.
+  [[nodiscard]] Solution solution() const;
+  /// After `unsat`, some of its switches that are enough for that answer.
+  [[nodiscard]] std::set<Term> core() const;
 
   /// Is the calling thread in `check`? Other threads may read the flag.
   static const std::atomic<bool>& busy();

@@ -54,6 +54,8 @@ Context::~Context() {
   current_context = nullptr;
 }
 
+void Context::enter() { current_context = this; }
+
 Context& Context::current() {
   if (current_context == nullptr) {
     throw std::logic_error("a symbolic value was made outside a proof");
@@ -127,6 +129,36 @@ Term quotient(Term a, Term b) {
 Term remainder(Term a, Term b) {
   Context::current().nonlinear = true;
   return Z3_mk_mod(z3(), a, b);
+}
+
+Operator operator_of(Term term) {
+  if (is_number(term)) {
+    std::uint64_t value = 0;
+    const bool fits = Z3_get_numeral_uint64(z3(), term, &value);
+    return fits ? Operator::number : Operator::other;
+  }
+  switch (
+      Z3_get_decl_kind(z3(), Z3_get_app_decl(z3(), Z3_to_app(z3(), term)))) {
+    case Z3_OP_NOT:
+    case Z3_OP_AND:
+    case Z3_OP_OR: return Operator::connective;
+    case Z3_OP_ITE: return Operator::if_then_else;
+    case Z3_OP_EQ: return Operator::equal;
+    case Z3_OP_LT: return Operator::less;
+    case Z3_OP_LE: return Operator::at_most;
+    case Z3_OP_ADD: return Operator::sum;
+    case Z3_OP_SUB: return Operator::difference;
+    case Z3_OP_MUL: return Operator::product;
+    case Z3_OP_IDIV: return Operator::quotient;
+    case Z3_OP_MOD: return Operator::remainder;
+    default: return Operator::other;
+  }
+}
+
+std::uint64_t value_of(Term number) {
+  std::uint64_t value = 0;
+  Z3_get_numeral_uint64(z3(), number, &value);
+  return value;
 }
 
 std::vector<Term> arguments(Term term) {

@@ -23,6 +23,8 @@ class Context {
   Context& operator=(const Context&) = delete;
 
   static Context& current();
+  /// Makes it this thread's context again. One thread may use it at a time.
+  void enter();
   [[nodiscard]] _Z3_context* z3() const { return z3_; }
 
   /// That each symbol made so far is within its machine type.
@@ -60,6 +62,24 @@ Term product(Term a, Term b);
 Term quotient(Term a, Term b);
 Term remainder(Term a, Term b);
 
+enum class Operator : std::uint8_t {
+  other,
+  number,
+  connective,  ///< It joins truth values, and makes one.
+  if_then_else,
+  equal,
+  less,
+  at_most,
+  sum,
+  difference,
+  product,
+  quotient,
+  remainder,
+};
+
+/// What makes the term out of its arguments. A number must fit in 64 bits.
+Operator operator_of(Term term);
+std::uint64_t value_of(Term number);
 /// The terms to which a term's function or operator is applied.
 std::vector<Term> arguments(Term term);
 /// Is `part` the whole term, or anywhere inside it?

@@ -88,6 +88,12 @@ Limits<Symbolic> AnyNewWorld::limits_issued(const Name& n) {
   return arbitrary<Limits<Symbolic>>("issued.limits", n);
 }
 
+Bool AnyNewWorld::can_be_issued(const Name& n) {
+  const Limits<Symbolic> limits = limits_issued(n);
+  return all(balance_issued(n) <= limits.max_balance, limits.log_capacity >= 1,
+             limits.log_capacity <= kLogSlots);
+}
+
 AnyPurse AnyNewWorld::purse(const Name& n) {
   return new_purse<Symbolic>(n, balance_issued(n), limits_issued(n));
 }

@@ -92,6 +92,8 @@ struct AnyNewWorld {
   static Bool authentic(const Name& n);
   static Symbolic::Value balance_issued(const Name& n);
   static Limits<Symbolic> limits_issued(const Name& n);
+  /// Are the terms ones with which a purse can be issued?
+  static Bool can_be_issued(const Name& n);
   static AnyPurse purse(const Name& n);
   static Bool sent(const auto& /*message*/) { return false; }
   static Bool visible(const auto& /*message*/) { return false; }

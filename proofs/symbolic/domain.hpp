@@ -28,6 +28,10 @@ struct Bool {
   Bool operator!() const { return Bool(term::negation(term)); }
 };
 
+// The overloads below would otherwise hide the native ones.
+using mondex::all;
+using mondex::any;
+
 template <class... B>
 concept SomeSymbolic = (std::same_as<B, Bool> || ...);
 
@@ -44,6 +48,7 @@ Bool any(const B&... terms) {
 }
 
 inline Bool implies(Bool a, Bool b) { return any(!a, b); }
+inline bool is_false(Bool a) { return a.term == term::truth(false); }
 inline Bool iff(Bool a, Bool b) { return Bool(term::equal(a.term, b.term)); }
 
 /// What the code being explored relies on; each becomes an obligation.

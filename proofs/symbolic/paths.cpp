@@ -17,7 +17,7 @@ thread_local Recorder* recorder = nullptr;
 class Recorder {
  public:
   Recorder(std::span<const Term> known, Paths& paths)
-      : solver_(known, kPruningSeconds), paths_(paths) {
+      : known_(known), paths_(paths) {
     recorder = this;
   }
   ~Recorder() { recorder = nullptr; }
@@ -65,15 +65,34 @@ class Recorder {
   }
 
   bool possible(Bool test) {
-    return solver_.check(all(condition_, test)) != Answer::unsat;
+    if (!solver_) solver_.emplace(known_, kPruningSeconds);
+    return solver_->check(all(condition_, test)) != Answer::unsat;
   }
 
-  Solver solver_;
+  std::span<const Term> known_;
+  std::optional<Solver> solver_;  ///< Code that never branches needs none.
   Paths& paths_;
   std::vector<Decision> decisions_;
   std::size_t depth_ = 0;
   Bool condition_ = true;
 };
+
+/// Runs the code once for each path, and gives the result of whichever is
+/// taken.
+template <class Result>
+Result merged(const std::function<Result()>& code, std::span<const Term> known,
+              Paths& paths) {
+  Recorder path(known, paths);
+  Result result;
+  for (std::size_t count = 0; count < kMaxPaths; ++count) {
+    const Result here = code();
+    result = count == 0 ? here : choose(path.condition(), here, result);
+    paths.covered = any(paths.covered, path.condition());
+    paths.conditions.push_back(path.condition());
+    if (!path.backtrack()) return result;
+  }
+  throw TooManyPaths("a rule has more than 1000 paths");
+}
 
 }  // namespace
 
@@ -97,15 +116,14 @@ void require(Safety safety, Bool condition) {
 Paths follow_paths(const std::function<spec::Effect<Symbolic>()>& code,
                    std::span<const Term> known) {
   Paths paths;
-  Recorder path(known, paths);
-  for (std::size_t count = 0; count < kMaxPaths; ++count) {
-    const spec::Effect<Symbolic> effect = code();
-    paths.effect =
-        count == 0 ? effect : choose(path.condition(), effect, paths.effect);
-    paths.covered = any(paths.covered, path.condition());
-    if (!path.backtrack()) return paths;
-  }
-  throw TooManyPaths("a rule has more than 1000 paths");
+  paths.effect = merged(code, known, paths);
+  return paths;
+}
+
+Bool truth_of(Symbolic /*domain*/, const std::function<Bool()>& test) {
+  // With nothing taken as known, the paths leave out no case.
+  Paths unused;
+  return merged(test, {}, unused);
 }
 
 }  // namespace mondex::proofs

@@ -8,6 +8,7 @@
 #include <functional>
 #include <span>
 #include <stdexcept>
+#include <vector>
 
 #include "proofs/symbolic/fields.hpp"
 
@@ -24,10 +25,15 @@ struct Paths {
   Bool covered = false;           ///< some path is taken
   Bool no_wrap = true;            ///< its arithmetic is exact
   Bool in_bounds = true;          ///< its indexes are in range
+  std::vector<Bool> conditions;   ///< under which each path is taken
 };
 
 /// Paths that contradict `known` are skipped. `covered` exposes any mistake.
 Paths follow_paths(const std::function<spec::Effect<Symbolic>()>& code,
                    std::span<const Term> known);
+
+/// What a variant's property or hint says, whichever path it takes. Arithmetic
+/// in it wraps as it does natively.
+Bool truth_of(Symbolic domain, const std::function<Bool()>& test);
 
 }  // namespace mondex::proofs

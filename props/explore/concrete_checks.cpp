@@ -2,13 +2,15 @@
 // look-ups that the predicates repeat.
 #include "props/explore/concrete_checks.hpp"
 
+#include "spec/properties/safety.hpp"
 #include "world/lockstep/step_checks.hpp"
 
 namespace mondex::props {
 
-[[gnu::flatten]] bool invariants_hold(const PackedView& world) {
-  bool holds = true;
-  const auto check = [&](const char*, bool truth) { holds &= truth; };
+namespace {
+
+/// The result is valid until this thread calls it again.
+const spec::Points<>& points_in(const PackedView& world) {
   thread_local spec::Points<> at;
   at.reset();
   for (Name n = 1; n <= world.purses; ++n) {
@@ -22,8 +24,35 @@ namespace mondex::props {
       }
     }
   }
-  spec::for_each_invariant(world, at, check, check);
+  return at;
+}
+
+}  // namespace
+
+[[gnu::flatten]] bool invariants_hold(const PackedView& world) {
+  bool holds = true;
+  const auto check = [&](const char*, bool truth) { holds &= truth; };
+  spec::for_each_invariant(world, points_in(world), check, check);
   return holds;
+}
+
+bool properties_hold(const spec::Protocol<>& protocol,
+                     const PackedView& world) {
+  bool holds = true;
+  spec::for_each_property(protocol, world, points_in(world),
+                          [&](const char*, bool truth) { holds &= truth; });
+  return holds;
+}
+
+bool step_is_between_right_purses(const PackedView& before,
+                                  const PackedView& after, Name actor,
+                                  std::span<const Payment<>> touched) {
+  return std::ranges::all_of(touched, [&](const Payment<>& p) {
+    return spec::right_purse<Native>(
+        {p, spec::standing(spec::AsIntermediate(before), p),
+         spec::standing(spec::AsIntermediate(after), p)},
+        actor);
+  });
 }
 
 [[gnu::flatten]] bool step_refines(const PackedView& before,

@@ -2,11 +2,20 @@
 #pragma once
 
 #include "props/explore/local_states.hpp"
+#include "spec/protocol.hpp"
 
 namespace mondex::props {
 
 /// Checks every invariant at every point that the world mentions.
 bool invariants_hold(const PackedView& world);
+
+/// Checks a variant's own properties at the same points.
+bool properties_hold(const spec::Protocol<>& protocol, const PackedView& world);
+
+/// Checks that value leaves only its payer and arrives only at its payee.
+bool step_is_between_right_purses(const PackedView& before,
+                                  const PackedView& after, Name actor,
+                                  std::span<const Payment<>> touched);
 
 /// Checks that an accepted step refines the intermediate, abstract and atomic
 /// machines.

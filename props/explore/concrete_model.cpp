@@ -12,9 +12,9 @@ ConcreteModel::ConcreteModel(const spec::Protocol<>& protocol,
                              bool symmetry)
     : protocol_(protocol),
       bounds_(bounds),
-      checks_(checks),
+      checks_(checks_for(protocol.table, checks)),
       locals_(bounds.purses, protocol.table),
-      transitions_(protocol, bounds, checks, locals_) {
+      transitions_(protocol, bounds, checks_, locals_) {
   if (symmetry) symmetry_.emplace(locals_);
 }
 
@@ -56,6 +56,25 @@ Marks ConcreteModel::account(const Summaries& of) const {
   return marks;
 }
 
+bool ConcreteModel::state_is_sound(State state) const {
+  const PackedView world = locals_.view(state);
+  return (checks_ != world::Checks::all || invariants_hold(world)) &&
+         (protocol_.properties.empty() || properties_hold(protocol_, world));
+}
+
+bool ConcreteModel::step_is_sound(State from, State to,
+                                  const Transition& transition) const {
+  const auto& [step, touched, filed_elsewhere] = *transition.details;
+  if (checks_ == world::Checks::safety) {
+    return step_is_between_right_purses(view(from), view(to), step.actor,
+                                        touched);
+  }
+  // A refusal that changes anything has already broken a postcondition.
+  return !transition.accepted ||
+         step_refines(view(from), view(to), step, protocol_.table[step.op],
+                      touched);
+}
+
 /// Calls `visit(transition, successor, marks)`.
 void ConcreteModel::for_each_step(State state, const Summaries& of,
                                   auto&& visit) {
@@ -64,11 +83,8 @@ void ConcreteModel::for_each_step(State state, const Summaries& of,
       State next = locals_.with(state, n, transition.target);
       if (transition.sends_elsewhere) [[unlikely]]
         next = with_item(next, *transition.details->filed_elsewhere);
-      const bool bad = checks_ == world::Checks::all && transition.accepted &&
-                       !step_refines(locals_.view(state), locals_.view(next),
-                                     transition.details->step,
-                                     protocol_.table[transition.op],
-                                     transition.details->touched);
+      const bool bad = checks_ != world::Checks::accounting &&
+                       !step_is_sound(state, next, transition);
       visit(transition, next,
             static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)));
     };
@@ -87,7 +103,7 @@ Marks ConcreteModel::expand(State state, std::vector<State>& next,
                             Tally& fired) {
   // A bad state returns at once: making its successors may throw TooLarge,
   // which would lose the violation.
-  if (checks_ == world::Checks::all && !invariants_hold(locals_.view(state))) {
+  if (checks_ != world::Checks::accounting && !state_is_sound(state)) {
     return kBadState;
   }
   const Summaries of = summaries(state);

@@ -40,6 +40,9 @@ class ConcreteModel final : public Model {
 
   Summaries summaries(State state);
   Marks account(const Summaries& of) const;
+  [[nodiscard]] bool state_is_sound(State state) const;
+  [[nodiscard]] bool step_is_sound(State from, State to,
+                                   const Transition& transition) const;
   void for_each_step(State state, const Summaries& of, auto&& visit);
   State with_item(State state, const Item& item);
 

@@ -102,7 +102,7 @@ Exploration explore(const spec::Protocol<>& protocol,
                     const world::Bounds& bounds,
                     const ExploreOptions& options) {
   bounds.validate();
-  Exploration result{bounds};
+  Exploration result{bounds, checks_for(protocol.table, options.checks)};
   if (options.level == Level::abstract) {
     search(*abstract_model(bounds), operations_of(spec::abstract::kOps),
            options, result);

@@ -31,6 +31,7 @@ struct Witness {
 
 struct Exploration {
   world::Bounds bounds;
+  world::Checks checks{};  ///< Those that were made.
   world::Verdict verdict = world::Verdict::holds;
   Statistics statistics;
   std::vector<std::pair<std::string, std::uint64_t>> fired;

@@ -1,7 +1,6 @@
 #include "props/explore/find_harm.hpp"
 
 #include "props/explore/explore.hpp"
-#include "props/fuzz/fuzz.hpp"
 
 namespace mondex::props {
 
@@ -19,13 +18,16 @@ std::optional<world::Scenario> find_harm(const spec::Protocol<>& protocol,
         .max_balance = UINT64_MAX}}};
   ExploreOptions options{.checks = world::Checks::accounting, .budget = budget};
   options.budget.max_states = 2'000'000;
+  // Properties cost far more for each state than the totals do.
+  if (!protocol.properties.empty()) {
+    options.checks = world::Checks::safety;
+    options.budget.max_states = 300'000;
+  }
   for (const world::Bounds& bounds : kWorlds) {
     Exploration found = explore(protocol, bounds, options);
     if (found.trace) return std::move(found.trace);
   }
-  return fuzz(protocol, {.checks = world::Checks::accounting,
-                         .interrupted = budget.interrupted})
-      .trace;
+  return std::nullopt;
 }
 
 }  // namespace mondex::props

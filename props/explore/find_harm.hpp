@@ -1,4 +1,4 @@
-// Looks for the harm that a faulty purse can do.
+// Looks for the harm that a faulty purse can do, in a few small worlds.
 #pragma once
 
 #include <optional>
@@ -9,8 +9,8 @@
 
 namespace mondex::props {
 
-/// A short run in which money is created or vanishes. It tries for a few
-/// seconds, so finding none shows nothing.
+/// A short run in which money is created or vanishes, or a property of the
+/// variant breaks. It tries for a second or two, so finding none shows nothing.
 std::optional<world::Scenario> find_harm(const spec::Protocol<>& protocol,
                                          const Budget& budget);
 

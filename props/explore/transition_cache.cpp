@@ -39,8 +39,11 @@ std::vector<Payment<>> held_or_logged(const LocalState& local) {
   return payments;
 }
 
-bool as_asked(const Purse<>& before, const Step<>& step,
-              const spec::Effect<>& effect) {
+bool as_asked(const spec::Table& table, const Purse<>& before,
+              const Step<>& step, const spec::Effect<>& effect) {
+  if (!spec::has_postconditions(table[step.op])) {
+    return spec::refusal_changes_nothing(before, effect);
+  }
   bool holds = true;
   spec::does_as_asked(before, step, effect,
                       [&](const char*, bool truth) { holds &= truth; });
@@ -162,14 +165,13 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
                                                     const Step<>& step) {
   const spec::Effect<> effect = world::effect_of(protocol_, local.purse, step);
   const bool bad = checks_ == world::Checks::all &&
-                   spec::has_postconditions(protocol_.table[step.op]) &&
-                   !as_asked(local.purse, step, effect);
+                   !as_asked(protocol_.table, local.purse, step, effect);
   if (!bad && !effect.accepted() &&
       spec::refusal_changes_nothing(local.purse, effect)) {
     return std::nullopt;
   }
   StepDetails wanted{step};
-  if (checks_ == world::Checks::all) {
+  if (checks_ != world::Checks::accounting) {
     world::find_touched(local.purse, effect, wanted.touched);
   }
   LocalState next{effect.purse, local.items, local.filter};

@@ -22,7 +22,7 @@ class UpperModel : public Model {
 
   Marks expand(State state, std::vector<State>& next, Tally& fired) final;
 
-  /// As `ConcreteModel::steps_along`, in words.
+  /// This does as `ConcreteModel::steps_along`, and gives the steps in words.
   std::vector<std::string> steps_along(std::span<const State> path, Marks last);
 
  private:

@@ -5,9 +5,8 @@
 #include "props/fuzz/attacker.hpp"
 
 #include <rapidcheck/Shrinkable.h>
-#include <rapidcheck/shrinkable/Create.h>
 
-#include "props/fuzz/dice.hpp"
+#include "props/fuzz/setting.hpp"
 #include "props/fuzz/shrink.hpp"
 #include "world/machine/concrete.hpp"
 #include "world/scenario/replay.hpp"
@@ -22,39 +21,24 @@ using Name = Native::Name;
 using Seq = Native::Seq;
 using Value = Native::Value;
 
-world::Scenario any_setting(Dice& dice, std::uint32_t purses,
-                            const spec::Table& table) {
-  if (purses == 0)
-    purses = 2 + dice.up_to(dice.one_of({1U, 3U, kMaxFuzzPurses - 2}));
-  world::Scenario run{
-      {dice.one_of<Value>(
-           {5, 1000, 1ULL << 32U, 1ULL << 63U, UINT64_MAX, UINT64_MAX}),
-       dice.one_of<Seq>(
-           {1 + dice.up_to(11U), 40, 1000, UINT32_MAX, UINT32_MAX}),
-       dice.one_of({1U, 2U, 2U, 1 + dice.up_to(kLogSlots - 1), kLogSlots})},
-      world::Labels::stock(purses, table)};
-  run.labels.add(purses + 1, "mallory");
-  for (Name n = 1; n <= purses; ++n) {
-    const Value max = run.limits.max_balance;
-    run.balances[n] =
-        dice.one_in(2) ? dice.edgy(max) : std::min<Value>(max / 2, 20);
-  }
-  return run;
-}
-
 class Attacker {
  public:
   Attacker(const spec::Protocol<>& protocol, const rc::Random& random,
-           std::uint32_t purses)
+           std::uint32_t purses,
+           const std::vector<world::RareNumbers>& rare_numbers)
       : protocol_(protocol),
         table_(protocol.table),
         dice_(random),
-        run_(any_setting(dice_, purses, table_)),
+        rare_(rare_numbers.empty() || dice_.one_in(4)
+                  ? world::RareNumbers{}
+                  : dice_.any_of(rare_numbers)),
+        run_(any_setting(dice_, purses, table_, rare_)),
         world_(world::initial_world(run_)) {}
 
   world::Scenario attack(std::size_t steps) && {
     using T = Attacker;
     run_.lines.reserve(steps + 32);
+    if (!rare_.counters.empty()) wind_counters();
     while (run_.lines.size() < steps) {
       (this->*dice_.one_of({&T::pay, &T::pay, &T::pay, &T::pay, &T::carry_on,
                             &T::carry_on, &T::replay, &T::replay, &T::mimic,
@@ -69,12 +53,37 @@ class Attacker {
  private:
   // Tactics.
 
+  /// Takes the counters of the purses that meet most often to the rare numbers,
+  /// or to just before them.
+  void wind_counters() {
+    for (Name n = 1; n <= std::min<Name>(3, run_.balances.size()); ++n) {
+      const Seq rare = dice_.any_of(rare_.counters);
+      const Seq before = std::min(rare, dice_.one_of<Seq>({0, 0, 0, 1, 2}));
+      if (dice_.one_in(4)) continue;
+      play({.op = Op::increase, .actor = n, .number = rare - before});
+    }
+  }
+
+  /// A variant's start may give the payment another number than the purse's
+  /// next one, and each party must be told the other's.
+  void foresee_numbers(Payment<>& p) {
+    for (const spec::HonestStep& honest : table_.honest_payment) {
+      if (table_[honest.op].takes != Takes::start) continue;
+      const spec::Step<> step = table_.step_for(honest, p);
+      const auto effect = world::perform(protocol_, world_, step);
+      if (!effect.accepted()) continue;
+      (honest.party == Party::payer ? p.payer_seq : p.payee_seq) =
+          spec::seq_of(honest.party, effect.purse.payment);
+    }
+  }
+
   /// The steps of an honest payment, or the first few of them.
   void pay() {
     const Purse<>& payer = any_purse();
     const Purse<>& payee = any_purse();
     Payment<> p{payer.name, payee.name, any_value(payer, payee), payer.next_seq,
                 payee.next_seq};
+    if (dice_.one_in(3)) foresee_numbers(p);
     const auto honest = table_.honest_payment;
     const std::size_t all = honest.size();
     const std::size_t count = std::min(all, 2 + dice_.up_to(all - 1));
@@ -183,6 +192,11 @@ class Attacker {
   /// there.
   void increase() {
     const Purse<>& purse = any_purse();
+    if (!rare_.counters.empty() && dice_.one_in(4)) {
+      play({.op = Op::increase,
+            .actor = purse.name,
+            .number = about_one_of(dice_, rare_.counters)});
+    }
     const Seq room = purse.limits.max_seq - purse.next_seq;
     const Seq amount = dice_.one_in(6) ? room - dice_.up_to(std::min(room, 6U))
                                        : dice_.one_of({0U, 1U, 2U, room + 1});
@@ -233,6 +247,8 @@ class Attacker {
   }
 
   Value any_value(const Purse<>& payer, const Purse<>& payee) {
+    if (!rare_.amounts.empty() && dice_.one_in(2))
+      return about_one_of(dice_, rare_.amounts);
     const Value room = payee.limits.max_balance - payee.balance;
     const Value most = std::min(payer.balance, room);
     if (dice_.one_in(8)) return dice_.one_of({payer.balance + 1, room + 1});
@@ -258,6 +274,7 @@ class Attacker {
   const spec::Protocol<>& protocol_;
   const spec::Table& table_;
   Dice dice_;
+  world::RareNumbers rare_;
   world::Scenario run_;
   world::World world_;
   std::vector<Message<>> heard_;
@@ -266,14 +283,13 @@ class Attacker {
 
 }  // namespace
 
-rc::Gen<world::Scenario> hostile_runs(const spec::Protocol<>& protocol,
-                                      std::uint32_t purses, std::size_t steps) {
-  return [protocol, purses, steps](const rc::Random& random, int /*size*/) {
-    return rc::shrinkable::shrinkRecur(
-        Attacker(protocol, random, purses).attack(steps),
-        [protocol](const world::Scenario& run) {
-          return simpler_runs(protocol, run);
-        });
+rc::Gen<world::Scenario> hostile_runs(
+    const spec::Protocol<>& protocol, std::uint32_t purses, std::size_t steps,
+    const std::vector<world::RareNumbers>& rare_numbers) {
+  return [=](const rc::Random& random, int /*size*/) {
+    return shrinkable(
+        protocol,
+        Attacker(protocol, random, purses, rare_numbers).attack(steps));
   };
 }
 

@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "props/fuzz/attacker.hpp"
+#include "props/fuzz/shrink.hpp"
 #include "world/scenario/replay.hpp"
 
 namespace mondex::props {
@@ -30,11 +31,13 @@ struct Events {
   std::bitset<UINT8_MAX + 1> refusals;
   std::bitset<UINT8_MAX + 1> barriers;
   std::bitset<spec::kMaxOperations> accepted;
+  bool credited = false;
 
   void note(const spec::Table& table, Op op, const world::Outcome& outcome) {
     const spec::Effect<>& effect = outcome.effect;
     refusals.set(static_cast<std::size_t>(effect.refusal));
     barriers.set(static_cast<std::size_t>(effect.barrier));
+    credited |= outcome.credited;
     if (!effect.accepted()) return;
     const Purse<>& purse = effect.purse;
     const bool full = purse.log.size == purse.limits.log_capacity;
@@ -55,6 +58,7 @@ class Counts {
   }
 
   void add(const Events& events, Fuzzing& result) const {
+    result.paid |= events.credited && events.deep_states[completed];
     std::size_t row = 0;
     const auto count = [&](RunCounts& rows, std::string_view name, bool seen) {
       if (row == rows.size()) rows.emplace_back(name, 0);
@@ -116,13 +120,14 @@ class Fuzzer {
   Fuzzer(const spec::Protocol<>& protocol, const FuzzOptions& options)
       : protocol_(protocol),
         options_(options),
-        runs_(hostile_runs(protocol, options.purses, options.steps)),
+        runs_(hostile_runs(protocol, options.purses, options.steps,
+                           options.rare_numbers)),
         random_(options.seed) {}
 
   Fuzzing run() {
     const auto start = std::chrono::steady_clock::now();
     const Counts counts(protocol_.table);
-    Fuzzing result;
+    Fuzzing result{checks_for(protocol_.table, options_.checks)};
     while (result.runs < options_.runs && result.verdict == Verdict::holds) {
       const rc::Shrinkable<Scenario> run = runs_(random_.split());
       const Trial trial = try_run(protocol_, run.value(), options_.checks);
@@ -184,6 +189,16 @@ class Fuzzer {
 };
 
 }  // namespace
+
+std::optional<Scenario> shrink_failure(const spec::Protocol<>& protocol,
+                                       const Scenario& run,
+                                       world::Checks checks) {
+  const auto fails = [&](const Scenario& each) {
+    return try_run(protocol, each, checks).failed;
+  };
+  if (!fails(run)) return std::nullopt;
+  return rc::shrinkable::findLocalMin(shrinkable(protocol, run), fails).first;
+}
 
 Fuzzing fuzz(const spec::Protocol<>& protocol, const FuzzOptions& options) {
   return Fuzzer(protocol, options).run();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "world/lockstep/lockstep.hpp"
+#include "world/scenario/rare_numbers.hpp"
 #include "world/scenario/scenario.hpp"
 #include "world/verdict.hpp"
 
@@ -27,27 +28,37 @@ struct FuzzOptions {
   std::size_t steps = 200;   ///< in each run
   world::Checks checks = world::Checks::all;
   const std::atomic<bool>* interrupted = nullptr;
+  std::vector<world::RareNumbers> rare_numbers;  ///< Most runs use one set.
 };
 
 /// A full-sized fuzzing is inconclusive if fewer of its runs complete a
 /// payment.
 inline constexpr std::uint64_t kLeastPercentPaying = 5;
 
-/// In how many runs each thing happened.
+/// Each row says in how many runs something happened.
 using RunCounts = std::vector<std::pair<std::string, std::uint64_t>>;
 
 struct Fuzzing {
+  world::Checks checks{};  ///< Those that were made.
   world::Verdict verdict = world::Verdict::holds;
   std::uint64_t runs = 0;
   std::uint64_t steps = 0;
   double seconds = 0;  ///< without shrinking
-  /// How many runs reached each deep state and met each refusal.
+  /// It counts the runs that reached each deep state and met each refusal.
   RunCounts coverage;
-  /// How many runs had each operation accepted.
+  /// It counts the runs that had each operation accepted.
   RunCounts accepted;
+  /// Did some run complete a payment of more than nothing?
+  bool paid = false;
   bool hardly_pays = false;  ///< This is why it is inconclusive, if it is.
   std::optional<world::Scenario> trace;  ///< a failing run, shrunk
 };
+
+/// Makes a run as short and as plain as it can while it fails these checks. If
+/// it does not fail them, there is no result.
+std::optional<world::Scenario> shrink_failure(const spec::Protocol<>& protocol,
+                                              const world::Scenario& run,
+                                              world::Checks checks);
 
 /// The same options give the same result.
 Fuzzing fuzz(const spec::Protocol<>& protocol, const FuzzOptions& options);

@@ -5,6 +5,7 @@
 
 #include <rapidcheck/seq/Create.h>
 #include <rapidcheck/seq/Transform.h>
+#include <rapidcheck/shrinkable/Create.h>
 
 #include <functional>
 #include <set>
@@ -235,7 +236,7 @@ std::vector<Number> bisections(Number number) {
   return smaller;
 }
 
-/// For faults that begin at some threshold.
+/// These edits find the threshold at which a fault begins.
 void add_bisected_amounts(std::vector<Edit>& edits, const Scenario& run) {
   for (const Value cap : bisections(run.limits.max_balance))
     edits.push_back(cap_balances(cap));
@@ -307,6 +308,14 @@ rc::Seq<Scenario> simpler_runs(const spec::Protocol<>& protocol,
   };
   return rc::seq::filter(
       rc::seq::map(rc::seq::fromContainer(std::move(edits)), apply), simpler);
+}
+
+rc::Shrinkable<Scenario> shrinkable(const spec::Protocol<>& protocol,
+                                    Scenario run) {
+  return rc::shrinkable::shrinkRecur(std::move(run),
+                                     [protocol](const Scenario& each) {
+                                       return simpler_runs(protocol, each);
+                                     });
 }
 
 }  // namespace mondex::props

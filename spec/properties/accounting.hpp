@@ -24,11 +24,21 @@ Bool<D> same(const BarePurse<D>& a, const BarePurse<D>& b) {
              a.payment == b.payment);
 }
 
+/// Is p in the log of the purse named n? A view may have a quicker way to say.
+template <class View, class D = DomainOf<View>>
+Bool<D> in_log(const View& world, const Name<D>& n, const Payment<D>& p) {
+  if constexpr (requires { world.has_in_log(n, p); }) {
+    return world.has_in_log(n, p);
+  } else {
+    return contains(world.purse(n).log, p);
+  }
+}
+
 /// A purse has logged a payment that is in its log or in its archive.
 template <class View, class D = DomainOf<View>>
 Bool<D> logged(const View& world, const Name<D>& n, const Payment<D>& p) {
   return all(world.authentic(n),
-             any(contains(world.purse(n).log, p), world.archived(n, p)));
+             any(in_log(world, n, p), world.archived(n, p)));
 }
 
 /// The retrieve function: a concrete world seen at the intermediate level.
@@ -74,6 +84,10 @@ struct Standing {
   [[nodiscard]] Bool<D> awaited() const { return any(to_logs, to_in_epv); }
   [[nodiscard]] Bool<D> in_transit() const { return all(debited(), to_in_epv); }
   [[nodiscard]] Bool<D> lost() const { return all(debited(), to_logs); }
+  /// Its value is in neither purse: it is in transit or lost.
+  [[nodiscard]] Bool<D> outstanding() const {
+    return any(in_transit(), lost());
+  }
 };
 
 template <class View, class D = DomainOf<View>>

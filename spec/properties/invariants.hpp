@@ -97,12 +97,12 @@ void payment_invariants(const View& world, const Payment<D>& p, auto&& check) {
 template <class View, class D = DomainOf<View>>
 void record_invariants(const View& world, const Name<D>& n, const Payment<D>& p,
                        auto&& check) {
-  const auto in_log = all(world.authentic(n), contains(world.purse(n).log, p));
+  const auto recorded = all(world.authentic(n), in_log(world, n, p));
 
   check("archive-authentic", implies(world.archived(n, p), world.authentic(n)));
   check("result-logged",
         implies(world.sent(result(n, p)), logged(world, n, p)));
-  check("log-own", implies(in_log, any(p.payer == n, p.payee == n)));
+  check("log-own", implies(recorded, any(p.payer == n, p.payee == n)));
 }
 
 /// Only a Message or a Clear that was sent can be delivered (14).

@@ -31,6 +31,14 @@ struct StandingChange {
   Standing<D> before;
   Standing<D> after;
 
+  /// Its value joins what is in transit or lost, as at a debit.
+  [[nodiscard]] Bool<D> leaves() const {
+    return all(!before.outstanding(), after.outstanding());
+  }
+  /// Its value is in transit or lost no longer, as at a credit.
+  [[nodiscard]] Bool<D> arrives() const {
+    return all(before.outstanding(), !after.outstanding());
+  }
   [[nodiscard]] Bool<D> becomes_lost() const {
     return all(before.in_transit(), after.lost());
   }
@@ -75,7 +83,7 @@ struct AsAtomic {
   }
 };
 
-/// An accepted step between two intermediate views, which must outlive it.
+/// A step between two intermediate views, which must outlive it.
 template <class Before, class Then>
 class ValueFlow {
  public:
@@ -84,11 +92,16 @@ class ValueFlow {
 
   ValueFlow(const Before& before, const Then& after, abstract::Op op,
             const Name<D>& actor)
+      : ValueFlow(before, after, op, actor, before.purse(actor).payment) {}
+
+  /// `own` is the one payment whose value the step may move.
+  ValueFlow(const Before& before, const Then& after, abstract::Op op,
+            const Name<D>& actor, const Payment<D>& own)
       : before_(before),
         after_(after),
         op_(op),
         actor_(actor),
-        own_(change_of(before.purse(actor).payment)) {}
+        own_(change_of(own)) {}
 
   [[nodiscard]] const StandingChange<D>& own() const { return own_; }
 

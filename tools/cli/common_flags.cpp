@@ -12,6 +12,11 @@ void declare_variant(Flags& flags, std::string& variant) {
                 "Change the purse: a name from `variants`, or a FILE.hpp");
 }
 
+void declare_only_safety(Flags& flags, world::Checks& checks) {
+  flags.choice("--only", checks, "Check only for harm, whatever our table says",
+               {{"safety", world::Checks::safety}});
+}
+
 void declare_trace(Flags& flags, std::string& file) {
   flags.output("--trace", file, "Where to save a failing run");
 }

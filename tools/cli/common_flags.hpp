@@ -3,6 +3,7 @@
 
 #include "props/search/search.hpp"
 #include "tools/cli/flags.hpp"
+#include "world/lockstep/lockstep.hpp"
 #include "world/machine/bounds.hpp"
 
 namespace mondex::cli {
@@ -14,6 +15,7 @@ inline constexpr double kDefaultTimeout = 5;
 unsigned cores();
 
 void declare_variant(Flags& flags, std::string& variant);
+void declare_only_safety(Flags& flags, world::Checks& checks);
 void declare_trace(Flags& flags, std::string& file);
 void declare_memory(Flags& flags, props::Budget& budget);
 /// Sets `given` if the user gives any of the bounds.

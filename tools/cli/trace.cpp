@@ -36,17 +36,21 @@ const char* title_of(world::Scenario run) {
 }  // namespace
 
 Trace Trace::save(const world::Scenario& run, const std::string& variant,
-                  std::string file) {
+                  std::string file, world::Checks checks) {
   if (file.empty()) file = new_temporary_file();
+  // A run that breaks the accounting is shown with all that it breaks.
+  const auto shown =
+      checks == world::Checks::safety ? checks : world::Checks::all;
   const std::string flag =
-      variant.empty() ? "" : " --variant " + shell_word(variant);
+      (variant.empty() ? "" : " --variant " + shell_word(variant)) +
+      (checks == world::Checks::safety ? " --only safety" : "");
   // A path may hold a line end, which must not end the comment.
   std::string comment =
       fmt::format("# {}. To see it: mondex replay{}", title_of(run), flag);
   std::ranges::replace_if(
       comment, [](unsigned char c) { return c < ' '; }, '?');
   io::write_text(file, comment + "\n" + write_scenario(run));
-  return {world::replay(variants::find(variant).native, run), file,
+  return {world::replay(variants::find(variant).native, run, shown), file,
           fmt::format("{} replay {}{}", shell_word(program_invocation_name),
                       shell_word(file), flag)};
 }

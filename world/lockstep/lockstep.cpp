@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "spec/machines/totals.hpp"
+#include "spec/properties/safety.hpp"
 #include "world/lockstep/step_checks.hpp"
 #include "world/machine/concrete.hpp"
 #include "world/text/names.hpp"
@@ -19,8 +20,8 @@ using Part = spec::abstract::Totals<spec::Wide>;
 // machine. Under `intermediate`, the prover means the machine's own steps.
 constexpr const char* kRefinement = "refinement";
 
-Part share_of(const auto& world, const Payment<>& p) {
-  return spec::share(p, spec::standing(spec::AsIntermediate(world), p));
+spec::Standing<> standing_in(const auto& world, const Payment<>& p) {
+  return spec::standing(spec::AsIntermediate(world), p);
 }
 
 spec::Points<> every_point(const World& world) {
@@ -61,6 +62,16 @@ std::vector<std::string> broken_invariants(const World& world) {
   return {broken.begin(), broken.end()};
 }
 
+std::vector<std::string> broken_at_first(const spec::Protocol<>& protocol,
+                                         const World& world) {
+  std::set<std::string> broken;
+  spec::for_each_property(protocol, world, every_point(world),
+                          [&](const std::string& name, bool truth) {
+                            if (!truth) broken.insert("property/init/" + name);
+                          });
+  return {broken.begin(), broken.end()};
+}
+
 struct Lockstep::Sums {
   spec::Totals totals;
 };
@@ -91,14 +102,14 @@ Lockstep::Lockstep(const spec::Protocol<>& protocol, World initial,
                    Checks checks)
     : protocol_(protocol),
       world_(std::move(initial)),
-      checks_(checks),
+      checks_(checks_for(protocol.table, checks)),
       sums_(std::make_unique<Sums>()) {
   spec::Totals& totals = sums_->totals;
   for (const auto& entry : world_.purses()) {
     totals.in_purses += entry.second.balance;
   }
   for (const Payment<>& p : world_.payments()) {
-    totals = totals + spec::unbounded(share_of(world_, p));
+    totals = totals + spec::unbounded(spec::share(p, standing_in(world_, p)));
   }
 }
 
@@ -119,6 +130,8 @@ Outcome Lockstep::step(const Step<>& step) {
   if (all_checks) check_step(step, outcome, report);
   if (changes) world_.apply(step.actor, outcome.effect);
   if (changes && all_checks) check_state(step.actor, outcome, report);
+  if (changes && checks_ != Checks::accounting)
+    check_properties(step.actor, report);
   sound_so_far_ = sound_so_far_ && outcome.broken.empty();
   return outcome;
 }
@@ -127,11 +140,16 @@ void Lockstep::account(const Step<>& step, Outcome& outcome, Reporter& report) {
   const spec::After after(world_, step.actor, outcome.effect);
   Part was{outcome.before.balance};
   Part is{outcome.effect.purse.balance};
+  bool astray = false;
   for (const Payment<>& p : touched_) {
-    was = was + share_of(world_, p);
-    is = is + share_of(after, p);
+    const spec::StandingChange<> change{p, standing_in(world_, p),
+                                        standing_in(after, p)};
+    was = was + spec::share(p, change.before);
+    is = is + spec::share(p, change.after);
+    outcome.credited |= change.arrives() && p.value != 0;
+    astray |= !spec::right_purse(change, step.actor);
   }
-  if (was == is) return;
+  if (was == is && !astray) return;
 
   const Part change{is.in_purses - was.in_purses,
                     is.in_transit - was.in_transit, is.lost - was.lost};
@@ -140,7 +158,11 @@ void Lockstep::account(const Step<>& step, Outcome& outcome, Reporter& report) {
   const spec::Wide net = change.in_purses + change.in_transit + change.lost;
   outcome.created = static_cast<int>(net > 0) - static_cast<int>(net < 0);
   outcome.lost_value = change.lost > 0;
-  if (checks_ == Checks::all || net != 0) {
+  // If the sum has changed, that is the better way to tell the harm.
+  if (checks_ != Checks::accounting && net == 0) {
+    report("safety", "right-purse", !astray);
+  }
+  if (checks_ != Checks::accounting || net != 0) {
     spec::abstract::correct(before, sums_->totals, at_level("totals", report));
   }
 }
@@ -151,6 +173,9 @@ void Lockstep::check_step(const Step<>& step, const Outcome& outcome,
   if (spec::has_postconditions(row)) {
     spec::does_as_asked(outcome.before, step, outcome.effect,
                         at_level("purse", report));
+  } else {
+    report("concrete", "refusal-changes-nothing",
+           spec::refusal_changes_nothing(outcome.before, outcome.effect));
   }
   if (outcome.effect.accepted()) {
     const spec::After after(world_, step.actor, outcome.effect);
@@ -167,6 +192,28 @@ void Lockstep::check_state(Native::Name actor, const Outcome& outcome,
   }
   spec::for_each_invariant(world_, points_, at_level("concrete", report),
                            at_level(kRefinement, report));
+}
+
+// A variant's property may be about anything, so it is checked at the payments
+// of the recent past and not only at those that this step touched.
+void Lockstep::check_properties(Native::Name actor, Reporter& report) {
+  constexpr std::size_t kRecent = 64;
+  if (protocol_.properties.empty()) return;
+  for (const Payment<>& p : touched_) {
+    std::erase(recent_, p);
+    recent_.push_back(p);
+    if (recent_.size() > kRecent) recent_.erase(recent_.begin());
+  }
+  points_.reset();
+  points_.payments = recent_;
+  points_.names.push_back(actor);
+  for (const Payment<>& p : recent_) {
+    for (const Native::Name n : {p.payer, p.payee}) {
+      if (std::ranges::count(points_.names, n) == 0) points_.names.push_back(n);
+    }
+  }
+  spec::for_each_property(protocol_, world_, points_,
+                          at_level("property", report));
 }
 
 void Lockstep::find_points(Native::Name actor, const Effect<>& effect) {

@@ -15,8 +15,17 @@ namespace mondex::world {
 
 enum class Checks : std::uint8_t {
   all,
-  accounting,  ///< only that the three totals keep their sum
+  /// Only what does harm: the totals, that value moves between the right
+  /// purses, and a variant's own properties.
+  safety,
+  accounting,  ///< Only that the three totals keep their sum.
 };
+
+/// Our invariants and postconditions are not meant for a variant that has other
+/// operations, so for that one "all" means safety.
+constexpr Checks checks_for(const spec::Table& table, Checks asked) {
+  return table.changed && asked == Checks::all ? Checks::safety : asked;
+}
 
 /// The totals in decimal: they can pass 64 bits.
 using TotalsText = spec::abstract::Totals<std::string>;
@@ -28,10 +37,15 @@ struct Outcome {
   std::vector<std::string> broken;
   int created = 0;  ///< 1 if the sum of the totals rose, -1 if it fell
   bool lost_value = false;
+  bool credited = false;  ///< Some value that was in transit has arrived.
 };
 
 /// The invariants that a world breaks, sorted. It visits every point.
 std::vector<std::string> broken_invariants(const World& world);
+
+/// The properties of a variant that its new purses break, named as at `init`.
+std::vector<std::string> broken_at_first(const spec::Protocol<>& protocol,
+                                         const World& world);
 
 /// A step takes constant time: it checks only what the step can have changed.
 class Lockstep {
@@ -56,6 +70,7 @@ class Lockstep {
                   Reporter& report) const;
   void check_state(Native::Name actor, const Outcome& outcome,
                    Reporter& report);
+  void check_properties(Native::Name actor, Reporter& report);
   void find_points(Native::Name actor, const spec::Effect<>& effect);
 
   spec::Protocol<> protocol_;
@@ -64,6 +79,7 @@ class Lockstep {
   std::unique_ptr<Sums> sums_;
   std::vector<Payment<>> touched_;
   spec::Points<> points_;
+  std::vector<Payment<>> recent_;  ///< The payments touched last come last.
   bool sound_so_far_ = true;
 };
 

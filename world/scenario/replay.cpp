@@ -77,8 +77,10 @@ struct RunSums {
 
 class Player {
  public:
-  Player(const spec::Protocol<>& protocol, const Scenario& scenario)
-      : labels_(scenario.labels), run_(protocol, initial_world(scenario)) {}
+  Player(const spec::Protocol<>& protocol, const Scenario& scenario,
+         Checks checks)
+      : labels_(scenario.labels),
+        run_(protocol, initial_world(scenario), checks) {}
 
   [[nodiscard]] const Lockstep& run() const { return run_; }
 
@@ -170,7 +172,7 @@ std::vector<std::string> Replay::faults() const {
 }
 
 bool ends_as_expected(const spec::Protocol<>& protocol, Scenario scenario) {
-  Player player(protocol, scenario);
+  Player player(protocol, scenario, Checks::all);
   for (const Line& line : scenario.lines) player.play(line);
   std::vector<std::string> faults;
   player.check(scenario.last_expectations(), "", faults);
@@ -185,11 +187,14 @@ World initial_world(const Scenario& scenario) {
   return world;
 }
 
-Replay replay(const spec::Protocol<>& protocol, const Scenario& scenario) {
-  Player player(protocol, scenario);
+Replay replay(const spec::Protocol<>& protocol, const Scenario& scenario,
+              Checks checks) {
+  Player player(protocol, scenario, checks);
   const World& world = player.run().world();
   Replay result{scenario.labels, world.purses(), player.run().totals(),
                 broken_invariants(world)};
+  std::ranges::copy(broken_at_first(protocol, world),
+                    back_inserter(result.first_faults));
   player.check(scenario.expectations, "", result.first_faults);
   result.scenes.reserve(scenario.lines.size());
   for (const Line& line : scenario.lines) {

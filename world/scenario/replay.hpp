@@ -49,6 +49,7 @@ World initial_world(const Scenario& scenario);
 bool ends_as_expected(const spec::Protocol<>& protocol, Scenario scenario);
 
 /// It goes on after a fault, to show what comes of it.
-Replay replay(const spec::Protocol<>& protocol, const Scenario& scenario);
+Replay replay(const spec::Protocol<>& protocol, const Scenario& scenario,
+              Checks checks = Checks::all);
 
 }  // namespace mondex::world

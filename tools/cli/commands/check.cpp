@@ -1,19 +1,19 @@
-// `mondex check` runs the prover, the explorer and the fuzzer.
+// `mondex check` asks two questions: does the purse keep our table, and is the
+// money safe?
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
-#include "props/explore/find_harm.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/explore.hpp"
 #include "tools/cli/commands/fuzz.hpp"
 #include "tools/cli/commands/prove.hpp"
 #include "tools/cli/common_flags.hpp"
+#include "tools/cli/safety_report.hpp"
 #include "tools/cli/trace.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
 #include "world/errors.hpp"
-#include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
 
@@ -21,14 +21,25 @@ struct CheckCommand final : Command {
   std::string variant;
   std::string report;
   std::string trace;
-  std::uint64_t seed = 1;
-  unsigned threads = cores();
+  bool only_safety = false;
+  safety::Options options{.threads = cores()};
+  std::string smt2;
 
   void declare(Flags& flags) override {
     declare_variant(flags, variant);
     flags.output("--report", report, "Write an HTML report");
     declare_trace(flags, trace);
-    flags.number("--seed", seed, "The fuzzer's seed");
+    flags.number("--seed", options.seed, "The fuzzer's seed");
+    flags.toggle("--safety", only_safety,
+                 "Ask only whether the money is safe, whatever our table says");
+    flags
+        .number("--timeout", options.timeout_seconds,
+                "Seconds to look for a proof of safety", 0.001, 1e6)
+        .placeholder("S");
+    flags
+        .path("--smt2", smt2,
+              "Write the obligations of safety as SMT-LIB files")
+        .placeholder("DIR");
   }
 
   [[nodiscard]] Exit run() const override;
@@ -47,22 +58,25 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
          weakly_canonical(absolute(a)) == weakly_canonical(absolute(b));
 }
 
-std::string harm(const world::Replay& replay) {
-  const int created = replay.scenes.empty() ? 0 : replay.scenes.back().created;
-  if (created != 0) return created > 0 ? "money is created" : "money vanishes";
-  const std::vector<std::string> faults = replay.faults();
-  return (faults.empty() ? "a property" : faults.front()) + " breaks";
-}
-
 class Check {
  public:
   explicit Check(const CheckCommand& command)
-      : command_(command), rules_(world::catalogue().rules(command.variant)) {
-    run_engines();
-    if (verdict_ != Verdict::violated) return;
-    auto run = props::find_harm(rules_, {.threads = command.threads});
-    if (!run) run = shorter_trace();
-    if (run) trace_ = Trace::save(*run, command.variant, command.trace);
+      : command_(command), variant_(variants::find(command.variant)) {
+    if (!command.only_safety) run_engines();
+    safety::Options options = command.options;
+    options.smt2 = command.smt2;
+    const SafetyReport& safety = safety_.emplace(variant_, options);
+    if (!command.only_safety) {
+      print_row("safety",
+                fmt::format("{:10} {}", safety.word(), safety.summary));
+      print_row("assumes", kAssumption);
+    }
+    verdict_ = verdict_with(safety.answer);
+    const auto run =
+        safety.answer.attack ? safety.answer.attack : shorter_trace();
+    const auto checks =
+        command.only_safety ? world::Checks::safety : world::Checks::all;
+    if (run) trace_ = Trace::save(*run, command.variant, command.trace, checks);
   }
 
   [[nodiscard]] Verdict verdict() const { return verdict_; }
@@ -74,6 +88,7 @@ class Check {
         {"variant", command_.variant.empty() ? Json() : Json(command_.variant)},
         {"assumes", kAssumption}};
     report.update(engines_);
+    safety_->add_to(report);
     if (trace_) trace_->add_to(report);
     return report;
   }
@@ -81,38 +96,58 @@ class Check {
   [[nodiscard]] std::string page() const {
     std::vector<report::Run> runs;
     if (trace_) runs.push_back({"A run that breaks it", trace_->replay});
-    for (const props::Witness& witness : explored_.front().witnesses) {
-      if (trace_ || !witness.trace) continue;
-      runs.push_back(
-          {"Witness: " + witness.name, world::replay(rules_, *witness.trace)});
+    if (!trace_ && !explored_.empty()) {
+      for (const props::Witness& witness : explored_.front().witnesses) {
+        if (!witness.trace) continue;
+        runs.push_back({"Witness: " + witness.name,
+                        world::replay(variant_.native, *witness.trace)});
+      }
     }
     Json findings = to_json();
     findings.erase("trace");
+    findings.erase("safety_details");
+    findings["safety"] = {{"verdict", safety_->word()},
+                          {"summary", safety_->summary}};
     return report::page("Mondex check", findings, runs);
   }
 
   void print_conclusion() const {
-    fmt::print("\n");
+    if (!command_.only_safety) fmt::print("\n");
     if (trace_) {
       trace_->print();
-    } else if (verdict_ != Verdict::holds) {
+    } else if (command_.only_safety) {
+      safety_->print_reasons();
+    } else if (proof_.verdict() != Verdict::holds) {
       print_failures(proof_);
       fmt::print("\n");
     }
-    fmt::print("{}: {}\n", word(verdict_), summary());
+    if (command_.only_safety && verdict_ == Verdict::holds) {
+      fmt::print("This assumes that {}.\n", kAssumption);
+    }
+    fmt::print("{}: {}\n",
+               command_.only_safety ? safety_->word() : word(verdict_),
+               summary());
   }
 
  private:
+  /// Without --safety the verdict is about our table. A variant's own property
+  /// is no part of that, but one that breaks or is unproved must not pass.
+  [[nodiscard]] Verdict verdict_with(const safety::Answer& answer) const {
+    const bool counts = command_.only_safety || answer.attack ||
+                        !variant_.native.properties.empty();
+    return counts ? worst(verdict_, answer.verdict) : verdict_;
+  }
+
   void run_engines() {
-    const proofs::Options proving{.threads = command_.threads};
-    proof_ = proofs::prove(proofs::symbolic_rules(command_.variant), proving);
+    const proofs::Options proving{.threads = command_.options.threads};
+    proof_ = proofs::prove(variant_.symbolic, proving);
     record("prove", proof_.verdict(), cli::to_json(proof_, proving));
     name_refuted();
 
     const props::ExploreOptions exploring{
-        .budget = {.threads = command_.threads}};
-    explored_ =
-        explore_each(rules_, default_bounds(exploring.level), exploring, false);
+        .budget = {.threads = command_.options.threads}};
+    explored_ = explore_each(variant_.native, default_bounds(exploring.level),
+                             exploring, false);
     record("explore", explored_.back().verdict,
            cli::to_json(explored_, exploring));
     for (const props::Exploration& each : explored_) {
@@ -120,10 +155,9 @@ class Check {
                                 counted(each.statistics.states, "state")));
     }
 
-    const props::FuzzOptions fuzzing{.seed = command_.seed};
-    fuzzed_ = props::fuzz(rules_, fuzzing);
+    const props::FuzzOptions fuzzing{.seed = command_.options.seed};
+    fuzzed_ = props::fuzz(variant_.native, fuzzing);
     record("fuzz", fuzzed_.verdict, cli::to_json(fuzzed_, fuzzing));
-    print_row("assumes", kAssumption);
   }
 
   void name_refuted() const {
@@ -138,6 +172,7 @@ class Check {
   }
 
   [[nodiscard]] std::optional<world::Scenario> shorter_trace() const {
+    if (explored_.empty()) return std::nullopt;
     const auto& explored = explored_.back().trace;
     const auto& fuzzed = fuzzed_.trace;
     if (!explored || !fuzzed) return explored ? explored : fuzzed;
@@ -158,6 +193,7 @@ class Check {
   }
 
   [[nodiscard]] std::string summary() const {
+    if (command_.only_safety || safety_->answer.attack) return safety_->summary;
     if (verdict_ == Verdict::holds) {
       return "proved for any number of purses; explored and fuzzed within "
              "bounds";
@@ -165,21 +201,26 @@ class Check {
     if (verdict_ == Verdict::inconclusive) {
       return "no violation was found, but an engine did not finish";
     }
-    if (!trace_) {
-      return "a proof fails, but no run was found that breaks the purse; an "
-             "invariant may be missing, or the fault may be rare";
-    }
-    return fmt::format("{} in a real run of {}", harm(trace_->replay),
-                       counted(trace_->replay.scenes.size(), "step"));
+    const std::string fault =
+        trace_ ? harm_in(trace_->replay) : "a proof fails";
+    return fmt::format(
+        safety_->answer.verdict == Verdict::holds
+            ? fmt::runtime("the money is safe, but the purse does not keep our "
+                           "table: {}")
+            : fmt::runtime(
+                  "the purse does not keep our table: {}; `check --safety` "
+                  "shows why its safety is unknown"),
+        fault);
   }
 
   const CheckCommand& command_;
-  const Rules<>& rules_;
+  variants::Variant variant_;
   Verdict verdict_ = Verdict::holds;
   proofs::Report proof_;
   std::vector<props::Exploration> explored_;
   props::Fuzzing fuzzed_;
-  Json engines_;
+  Json engines_ = Json::object();
+  std::optional<SafetyReport> safety_;
   std::optional<Trace> trace_;
 };
 

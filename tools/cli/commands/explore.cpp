@@ -34,7 +34,8 @@ struct ExploreCommand final : Command {
                   {"intermediate", Level::intermediate},
                   {"abstract", Level::abstract}});
     flags.choice("--only", options.checks, "Check nothing else",
-                 {{"accounting", world::Checks::accounting}});
+                 {{"accounting", world::Checks::accounting},
+                  {"safety", world::Checks::safety}});
     flags.toggle("--symmetry", options.symmetry,
                  "Merge states that differ only in purse names");
     flags.number("--threads", options.budget.threads, "How many threads", 1,
@@ -137,6 +138,15 @@ std::uint64_t states_in(const std::vector<Exploration>& results) {
   return sum;
 }
 
+const char* what_is_checked(world::Checks checks) {
+  switch (checks) {
+    case world::Checks::all: return "every invariant and refinement";
+    case world::Checks::safety: return "safety only";
+    case world::Checks::accounting: break;
+  }
+  return "accounting only";
+}
+
 std::string summary(const std::vector<Exploration>& results,
                     const ExploreOptions& options) {
   constexpr std::array kLevels = {"concrete", "intermediate", "abstract"};
@@ -148,10 +158,7 @@ std::string summary(const std::vector<Exploration>& results,
   }
   if (last.verdict == Verdict::inconclusive) return how_far(last.statistics);
   return fmt::format("{}, in all {} {} states within these bounds{}",
-                     options.checks == world::Checks::all
-                         ? "every invariant and refinement"
-                         : "accounting only",
-                     grouped(states_in(results)),
+                     what_is_checked(last.checks), grouped(states_in(results)),
                      kLevels.at(static_cast<std::size_t>(options.level)),
                      options.symmetry ? ", up to purse names" : "");
 }
@@ -167,6 +174,10 @@ void refuse_idle_flags(const ExploreCommand& command) {
   }
   if (!command.conditions.empty()) {
     throw world::BadInput("only --level concrete has runs for --find to give");
+  }
+  if (options.checks == world::Checks::safety) {
+    throw world::BadInput(
+        "only --level concrete has a purse for --only safety");
   }
   if (!command.trace.empty()) {
     throw world::BadInput("only --level concrete has runs for --trace to save");
@@ -225,7 +236,8 @@ Exit ExploreCommand::run() const {
       !json);
   const Exploration& last = results.back();
   std::optional<Trace> saved;
-  if (last.trace) saved = Trace::save(*last.trace, variant, trace);
+  if (last.trace)
+    saved = Trace::save(*last.trace, variant, trace, options.checks);
   if (json) {
     Json report = to_json(results, options);
     if (saved) saved->add_to(report);

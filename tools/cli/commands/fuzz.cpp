@@ -30,6 +30,7 @@ struct FuzzCommand final : Command {
         .default_text("2..16");
     flags.number("--steps", options.steps, "Steps in each run", 1,
                  props::kMaxFuzzSteps);
+    declare_only_safety(flags, options.checks);
     declare_trace(flags, trace);
   }
 
@@ -78,7 +79,8 @@ std::string summary(const Fuzzing& result, const props::FuzzOptions& options) {
         counted(result.runs, "random run"));
   }
   return fmt::format(
-      "{}{} in {} of {} purses, --seed {}",
+      "{}{}{} in {} of {} purses, --seed {}",
+      result.checks == world::Checks::safety ? "safety only, " : "",
       result.verdict == world::Verdict::holds ? "" : "interrupted after ",
       counted(result.steps, "checked step"), counted(result.runs, "random run"),
       options.purses == 0 ? fmt::format("2 to {}", props::kMaxFuzzPurses)
@@ -113,7 +115,8 @@ Exit FuzzCommand::run() const {
   watched.interrupted = ProgressWatch::interrupted();
   const Fuzzing result = props::fuzz(protocol, watched);
   std::optional<Trace> saved;
-  if (result.trace) saved = Trace::save(*result.trace, variant, trace);
+  if (result.trace)
+    saved = Trace::save(*result.trace, variant, trace, options.checks);
   if (json) {
     Json report = to_json(result, options);
     if (saved) saved->add_to(report);

@@ -144,13 +144,17 @@ std::string summary(const Report& report, const proofs::Options& options) {
 
 }  // namespace
 
+Json to_json(const Obligation& obligation) {
+  Json entry{{"name", obligation.name}, {"verdict", word(obligation.verdict)}};
+  if (!obligation.explanation.empty())
+    entry["explanation"] = obligation.explanation;
+  return entry;
+}
+
 Json to_json(const Report& report, const proofs::Options& options) {
   Json obligations = Json::array();
-  for (const Obligation& each : report.obligations) {
-    Json entry{{"name", each.name}, {"verdict", word(each.verdict)}};
-    if (!each.explanation.empty()) entry["explanation"] = each.explanation;
-    obligations.push_back(entry);
-  }
+  for (const Obligation& each : report.obligations)
+    obligations.push_back(to_json(each));
   return {{"verdict", word(report.verdict())},
           {"summary", summary(report, options)},
           {"scope", scope(options)},

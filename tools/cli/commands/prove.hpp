@@ -6,6 +6,7 @@
 
 namespace mondex::cli {
 
+Json to_json(const proofs::Obligation& obligation);
 Json to_json(const proofs::Report& report, const proofs::Options& options);
 void print_failures(const proofs::Report& report);
 

@@ -17,9 +17,11 @@ struct ReplayCommand final : Command {
   std::string file;
   std::string format = "text";
   std::string variant;
+  world::Checks checks = world::Checks::all;
 
   void declare(Flags& flags) override {
     declare_variant(flags, variant);
+    declare_only_safety(flags, checks);
     flags.input("scenario", file, "The scenario file").required();
     flags
         .word("--format", format, "How to write the run",
@@ -32,12 +34,14 @@ struct ReplayCommand final : Command {
 
 namespace {
 
-std::string summary(const world::Replay& replay) {
+std::string summary(const world::Replay& replay, world::Checks checks) {
   const std::vector<std::string> faults = replay.faults();
   if (faults.empty()) {
-    return fmt::format(
-        "every invariant, refinement and expectation, in this run of {}",
-        counted(replay.scenes.size(), "step"));
+    return fmt::format("{} expectation, in this run of {}",
+                       checks == world::Checks::all
+                           ? "every invariant, refinement and"
+                           : "safety and every",
+                       counted(replay.scenes.size(), "step"));
   }
   if (faults.size() == 1) return faults[0];
   return fmt::format("{}, and {} more", faults[0], faults.size() - 1);
@@ -50,7 +54,9 @@ Exit ReplayCommand::run() const {
   const spec::Protocol<> protocol = variants::find(variant).native;
   const std::string text = io::read_text(file, world::kMaxScenarioBytes);
   const world::Replay replay = world::replay(
-      protocol, world::parse_scenario(text, name, protocol.table));
+      protocol, world::parse_scenario(text, name, protocol.table), checks);
+  const std::string conclusion =
+      summary(replay, checks_for(protocol.table, checks));
   if (json) {
     print_json(formats::to_json(replay));
   } else if (format == "itf") {
@@ -59,19 +65,19 @@ Exit ReplayCommand::run() const {
     std::cout << report::page(
         "Mondex replay",
         {{"verdict", word(replay.verdict())},
-         {"summary", summary(replay)},
+         {"summary", conclusion},
          {"variant", variant}},
         {{std::filesystem::path(name).filename(), replay}});
   } else if (format == "mermaid") {
     formats::write_mermaid(std::cout, replay);
   } else {
     formats::write_text(std::cout, replay);
-    fmt::print("\n{}: {}\n", word(replay.verdict()), summary(replay));
+    fmt::print("\n{}: {}\n", word(replay.verdict()), conclusion);
     return exit_status(replay.verdict());
   }
   // These formats usually go to a file, so the cause is told on stderr too.
   if (!json && replay.verdict() == world::Verdict::violated) {
-    fmt::print(stderr, "violated: {}\n", summary(replay));
+    fmt::print(stderr, "violated: {}\n", conclusion);
   }
   return exit_status(replay.verdict());
 }

@@ -1,0 +1,127 @@
+#include "proofs/jobs.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <atomic>
+#include <chrono>
+#include <fstream>
+#include <future>
+
+#include "proofs/symbolic/paths.hpp"
+#include "world/errors.hpp"
+
+namespace mondex::proofs {
+namespace {
+
+using world::BadInput;
+using world::Verdict;
+
+std::vector<Goal> selected(const Theory& theory, const std::string& only) {
+  std::vector<Goal> goals = theory.goals();
+  const std::string pattern = "*" + only + "*";
+  std::erase_if(goals, [&](const Goal& goal) {
+    return fnmatch(pattern.c_str(), goal.name.c_str(), 0) != 0;
+  });
+  return goals;
+}
+
+void export_query(const std::filesystem::path& directory, const Goal& goal,
+                  std::span<const Term> hypotheses, Answer answer) {
+  std::string stem = goal.name;
+  std::ranges::replace(stem, '/', '.');
+  const auto path = directory / (stem + ".smt2");
+  std::ofstream file(path);
+  file << smt_lib(goal.name, hypotheses, goal.query(), answer) << std::flush;
+  if (!file) throw BadInput("cannot write " + path.string());
+}
+
+Obligation judge(const Goal& goal, Answer answer) {
+  if (answer == Answer::unknown) {
+    return {goal.name, Verdict::inconclusive, {"Z3 timed out or gave up."}};
+  }
+  if ((answer == Answer::sat) == goal.is_witness) {
+    return {goal.name, Verdict::holds};
+  }
+  if (!goal.is_witness) return {goal.name, Verdict::violated};
+  return {goal.name, Verdict::violated, {"No state allows this."}};
+}
+
+std::vector<Obligation> decide(const Theory& theory, const Options& options) {
+  const std::vector<Goal> goals = selected(theory, options.only);
+  if (goals.empty()) return {};
+  const std::vector<Term> hypotheses = theory.hypotheses();
+  Solver solver(hypotheses, options.timeout_seconds);
+  std::vector<Obligation> obligations;
+  bool told = !theory.tell;
+  for (const Goal& goal : goals) {
+    const Answer answer = solver.check(goal.query());
+    obligations.push_back(judge(goal, answer));
+    if (!options.smt2.empty()) {
+      export_query(options.smt2, goal, hypotheses, answer);
+    }
+    if (answer == Answer::sat && !goal.is_witness && !told) {
+      Solver teller(hypotheses, options.timeout_seconds);
+      const auto solution = teller.small_solution(goal.query());
+      if (solution)
+        obligations.back().explanation = theory.tell(*solution, goal.formula);
+      told = true;
+    }
+  }
+  return obligations;
+}
+
+std::vector<Obligation> run(const Job& job, const Options& options) {
+  const Context context;
+  Theory theory(job.operation, options.without);
+  try {
+    job.fill(theory);
+  } catch (const TooManyPaths& error) {
+    return {{"concrete/" + job.operation + "/paths-cover",
+             Verdict::inconclusive,
+             {error.what()}}};
+  }
+  return decide(theory, options);
+}
+
+void make_directory(const std::filesystem::path& directory) {
+  std::error_code error;
+  std::filesystem::create_directories(directory, error);
+  if (error) {
+    throw BadInput(fmt::format("cannot make the directory {}: {}",
+                               directory.string(), error.message()));
+  }
+}
+
+}  // namespace
+
+void in_parallel(std::size_t count, unsigned threads,
+                 const std::function<void(std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::future<void>> workers(std::max(threads, 1U));
+  for (auto& worker : workers) {
+    worker = std::async(std::launch::async, [&] {
+      for (std::size_t i = next++; i < count; i = next++) work(i);
+    });
+  }
+  for (auto& worker : workers) worker.get();
+}
+
+Report discharge(const std::vector<Job>& jobs, const Options& options) {
+  const auto start = std::chrono::steady_clock::now();
+  if (!options.smt2.empty()) make_directory(options.smt2);
+  std::vector<std::vector<Obligation>> results(jobs.size());
+  in_parallel(jobs.size(), options.threads,
+              [&](std::size_t i) { results[i] = run(jobs[i], options); });
+
+  Report report;
+  for (auto& result : results) {
+    std::ranges::move(result, std::back_inserter(report.obligations));
+  }
+  const std::chrono::duration<double> elapsed =
+      std::chrono::steady_clock::now() - start;
+  report.seconds = elapsed.count();
+  return report;
+}
+
+}  // namespace mondex::proofs

@@ -1,0 +1,26 @@
+// Has Z3 decide the obligations of some theories, on several threads.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "proofs/obligations/theory.hpp"
+#include "proofs/prover.hpp"
+
+namespace mondex::proofs {
+
+/// Each job has a Z3 context of its own, in which it fills one theory.
+struct Job {
+  std::string operation;
+  std::function<void(Theory&)> fill;
+};
+
+/// Throws BadInput if the queries cannot be exported.
+Report discharge(const std::vector<Job>& jobs, const Options& options);
+
+/// Calls `work` with each number below `count`, and passes on what it throws.
+void in_parallel(std::size_t count, unsigned threads,
+                 const std::function<void(std::size_t)>& work);
+
+}  // namespace mondex::proofs

@@ -1,0 +1,233 @@
+#include "proofs/safety/conditions.hpp"
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "proofs/prover.hpp"
+#include "proofs/smt/solver.hpp"
+#include "proofs/symbolic/paths.hpp"
+#include "spec/properties/safety.hpp"
+#include "world/machine/concrete.hpp"
+#include "world/text/names.hpp"
+
+namespace mondex::proofs {
+namespace {
+
+using spec::Party;
+using term::Operator;
+
+/// Which field each symbol of a rule's arguments is taken to be.
+using Reading = std::map<Term, Expression>;
+
+Field name_field(Party party) {
+  return party == Party::payer ? Field::payer : Field::payee;
+}
+
+Field seq_field(Party party) {
+  return party == Party::payer ? Field::payer_seq : Field::payee_seq;
+}
+
+std::optional<Expression> translated(Term t, const Reading& reading) {
+  if (const auto found = reading.find(t); found != reading.end()) {
+    return found->second;
+  }
+  const Operator what = term::operator_of(t);
+  if (what == Operator::number) return Expression{what, term::value_of(t)};
+  if (what == Operator::other || what == Operator::connective) return {};
+  // Machine arithmetic is the exact result if that fits, and a proof shows that
+  // it does.
+  if (what == Operator::if_then_else) {
+    return translated(term::arguments(t)[1], reading);
+  }
+  Expression made{what};
+  for (const Term argument : term::arguments(t)) {
+    const std::optional<Expression> operand = translated(argument, reading);
+    if (!operand) return {};
+    made.operands.push_back(*operand);
+  }
+  return made;
+}
+
+/// One operation, run on a purse and a step that are plain symbols.
+class Branches {
+ public:
+  Branches(const spec::Protocol<Symbolic>& protocol, const spec::Operation& row)
+      : step_(any_step(row)) {
+    known_ = Context::current().typing;
+    known_.push_back(spec::log_fits(purse_).term);
+    paths_ =
+        follow_paths([&] { return world::effect_of(protocol, purse_, step_); },
+                     known_)
+            .conditions;
+    for (const Bool path : paths_) find_comparisons(path.term);
+  }
+
+  /// In the order in which the code meets them.
+  [[nodiscard]] const std::vector<Term>& comparisons() const {
+    return comparisons_;
+  }
+
+  /// The ways in which a comparison may be about a payment and one party to it.
+  [[nodiscard]] std::vector<Condition> read(Term comparison) const {
+    std::vector<Condition> found;
+    for (const Party party : {Party::payer, Party::payee}) {
+      // What a start asks of the counter stays true of the payment's number.
+      for (const Field counter : {Field::next_seq, seq_field(party)}) {
+        const auto made =
+            translated(comparison, reading(party, counter, comparison));
+        if (made && !made->operands.empty()) found.push_back({*made, party});
+      }
+    }
+    return found;
+  }
+
+  /// Solves each path, and each of these comparisons at its boundary.
+  void add_rare_numbers(const std::vector<Term>& own,
+                        std::set<world::RareNumbers>& rare) const {
+    constexpr std::size_t kMaxPathsSolved = 100;
+    std::vector<Bool> queries = paths_;
+    queries.resize(std::min(queries.size(), kMaxPathsSolved));
+    for (const Term comparison : own) {
+      const std::vector<Term> sides = term::arguments(comparison);
+      queries.emplace_back(term::equal(sides[0], sides[1]));
+    }
+    Solver solver(known_, 1);
+    for (const Bool query : queries) {
+      if (solver.check(query) != Answer::sat) continue;
+      const world::RareNumbers numbers = numbers_in(solver.solution(), own);
+      if (numbers != world::RareNumbers{}) rare.insert(numbers);
+    }
+  }
+
+ private:
+  void find_comparisons(Term formula) {
+    if (!visited_.insert(formula).second) return;
+    const Operator what = term::operator_of(formula);
+    if (what == Operator::connective) {
+      for (const Term each : term::arguments(formula)) find_comparisons(each);
+    } else if (what >= Operator::equal && what <= Operator::at_most) {
+      comparisons_.push_back(formula);
+    }
+  }
+
+  [[nodiscard]] Reading reading(Party party, Field counter,
+                                Term comparison) const {
+    Reading fields;
+    // A comparison of the message with the purse's own payment needs both.
+    bool has_message = false;
+    for (int number = 0; number <= static_cast<int>(Field::log_capacity);
+         ++number) {
+      const auto i = static_cast<Field>(number);
+      const Term symbol = read_field(i, step_.payment, purse_).term;
+      if (term::operator_of(symbol) == Operator::number) continue;
+      fields[symbol] = {.field = i};
+      has_message |= is_of_payment(i) && term::contains(comparison, symbol);
+    }
+    for (const Field i : {Field::payer, Field::payee, Field::value,
+                          Field::payer_seq, Field::payee_seq}) {
+      fields[read_field(i, purse_.payment, purse_).term] = {
+          .field = i, .held = has_message};
+    }
+    fields[purse_.name.term] = {.field = name_field(party)};
+    fields[purse_.next_seq.term] = {.field = counter};
+    if (term::operator_of(step_.start.value.term) != Operator::number) {
+      fields[step_.start.other.term] = {.field = name_field(other(party))};
+      fields[step_.start.value.term] = {.field = Field::value};
+      fields[step_.start.seq.term] = {.field = seq_field(other(party))};
+    }
+    return fields;
+  }
+
+  /// Small numbers are left out, since the fuzzer draws them anyway.
+  [[nodiscard]] world::RareNumbers numbers_in(
+      const Solution& solution, const std::vector<Term>& own) const {
+    const auto values = [&]<class T>(std::initializer_list<Word<T>> symbols) {
+      std::set<T> found;
+      for (const Word<T> symbol : symbols) {
+        const auto value = static_cast<T>(solution.word(symbol.term));
+        const bool matters = std::ranges::any_of(own, [&](Term comparison) {
+          return term::contains(comparison, symbol.term);
+        });
+        if (matters && value > 3) found.insert(value);
+      }
+      return std::vector<T>(found.begin(), found.end());
+    };
+    const AnyPayment& p = step_.payment;
+    const AnyPayment& held = purse_.payment;
+    return {
+      values.template operator()<Native::Value>(
+          {p.value, held.value, step_.start.value, purse_.balance,
+           purse_.limits.max_balance}),
+      values.template operator()<Native::Seq>(
+          {p.payer_seq, p.payee_seq, held.payer_seq, held.payee_seq,
+           step_.start.seq, step_.number, purse_.next_seq,
+           purse_.limits.max_seq})
+    };
+  }
+
+  AnyPurse purse_ = arbitrary<AnyPurse>("purse");
+  spec::Step<Symbolic> step_;
+  std::vector<Term> known_;
+  std::vector<Bool> paths_;
+  std::set<Term> visited_;
+  std::vector<Term> comparisons_;
+};
+
+/// The purse's operations, but for any whose paths cannot all be followed.
+std::vector<Branches> branches_of(const spec::Protocol<Symbolic>& protocol) {
+  std::vector<Branches> all;
+  for (const spec::Operation& row : protocol.table.operations) {
+    if (row.by != spec::Performer::purse) continue;
+    try {
+      all.emplace_back(protocol, row);
+    } catch (const TooManyPaths&) {
+      continue;  // The proof meets the same fault, and reports it.
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+std::string Condition::payment_words() const {
+  return comparison.text("its ",
+                         "its " + std::string(world::word(party)) + "'s ");
+}
+
+std::string Condition::purse_words() const {
+  return comparison.text("its payment's ", "its ");
+}
+
+OwnConditions own_conditions(const spec::Protocol<Symbolic>& protocol) {
+  const Context context;
+  // Our own comparisons are left out, since the standard atoms cover them.
+  std::set<Term> ours;
+  for (const Branches& each : branches_of(symbolic_rules())) {
+    ours.insert(each.comparisons().begin(), each.comparisons().end());
+  }
+  OwnConditions found;
+  std::set<std::string> of_payments;
+  std::set<std::string> of_purses;
+  std::set<world::RareNumbers> rare;
+  for (const Branches& each : branches_of(protocol)) {
+    std::vector<Term> own = each.comparisons();
+    std::erase_if(own,
+                  [&](Term comparison) { return ours.contains(comparison); });
+    if (!own.empty()) each.add_rare_numbers(own, rare);
+    for (const Term comparison : own) {
+      for (const Condition& condition : each.read(comparison)) {
+        if (of_payments.insert(condition.payment_words()).second) {
+          found.of_payments.push_back(condition);
+        }
+        if (of_purses.insert(condition.purse_words()).second) {
+          found.of_purses.push_back(condition);
+        }
+      }
+    }
+  }
+  found.rare_numbers.assign(rare.begin(), rare.end());
+  return found;
+}
+
+}  // namespace mondex::proofs

@@ -1,0 +1,98 @@
+#include "proofs/safety/safety_proof.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "proofs/obligations/obligations.hpp"
+#include "proofs/safety/cut_down.hpp"
+#include "proofs/safety/inference.hpp"
+
+namespace mondex::proofs {
+namespace {
+
+using AtomWords = ByFamily<std::vector<std::string>>;
+
+std::string written_out(const auto& word) {
+  if constexpr (std::invocable<decltype(word)>) {
+    return word();
+  } else {
+    return std::string(word);
+  }
+}
+
+AtomWords atom_words(const AnyProtocol& protocol,
+                     const Vocabulary& vocabulary) {
+  const Context context;
+  const AnyWorld world;
+  AtomWords all;
+  const auto visit = [&](Family family, Bool /*applies*/, auto&& ask) {
+    ask([&](Bool /*truth*/, const auto&... words) {
+      all[family].push_back((written_out(words) + ...));
+    });
+  };
+  Atoms(protocol, vocabulary, world).for_each_point(Points().all(), visit);
+  return all;
+}
+
+std::string sentence(const Clause& clause, const AtomWords& words) {
+  const auto listed = [&](AtomSet atoms, const char* separator) {
+    std::vector<std::string> list;
+    for (; atoms != 0; atoms &= atoms - 1) {
+      list.push_back(words[clause.family].at(
+          static_cast<std::size_t>(std::countr_zero(atoms))));
+    }
+    return fmt::to_string(fmt::join(list, separator));
+  };
+  const std::string premises = listed(clause.premises, " and ");
+  const std::string conclusions = listed(clause.conclusions, " or ");
+  if (premises.empty()) return conclusions;
+  if (conclusions.empty()) return "never: " + premises;
+  return "if " + premises + ", then " + conclusions;
+}
+
+std::vector<InvariantPart> in_words(const Clauses& invariant,
+                                    const AtomWords& words) {
+  constexpr ByFamily<const char*> kAbout{
+      {"every payment", "every authentic purse", "every name and payment",
+       "every clear"}};
+  std::vector<InvariantPart> parts;
+  for (const Clause& clause : invariant) {
+    const char* about = kAbout[clause.family];
+    if (parts.empty() || parts.back().about != about) parts.push_back({about});
+    parts.back().clauses.push_back(sentence(clause, words));
+  }
+  return parts;
+}
+
+}  // namespace
+
+SafetyProof prove_safety(const spec::Protocol<>& native,
+                         const AnyProtocol& symbolic,
+                         const SafetyOptions& options) {
+  const Vocabulary& vocabulary = options.vocabulary;
+  const unsigned threads = options.proving.threads;
+  const std::vector<SafetyCase> cases = safety_cases(symbolic, vocabulary);
+  try {
+    AllQuestions questions = questions_about(cases, options.deadline, threads);
+
+    const Clauses strongest =
+        strongest_invariant(questions, sample(native, vocabulary, options.runs),
+                            vocabulary.rich ? 4 : 3, threads);
+    // New solvers have learned nothing that depends on how the threads ran.
+    questions = questions_about(cases, options.deadline, threads);
+    const auto [enough, unsafe_case] = cut_down(questions, strongest, threads);
+    if (unsafe_case) {
+      return {discharge({safety_jobs(cases, strongest).at(*unsafe_case)},
+                        options.proving)};
+    }
+    SafetyProof proof{discharge(safety_jobs(cases, enough), options.proving)};
+    proof.holds = proof.report.verdict() == world::Verdict::holds;
+    if (proof.holds)
+      proof.invariant = in_words(enough, atom_words(symbolic, vocabulary));
+    return proof;
+  } catch (const Undecided& error) {
+    return {.undecided = error.what()};
+  }
+}
+
+}  // namespace mondex::proofs

@@ -1,0 +1,38 @@
+// Tries to prove that a protocol is safe, with an invariant that it finds.
+#pragma once
+
+#include "proofs/prover.hpp"
+#include "proofs/safety/questions.hpp"
+#include "proofs/safety/samples.hpp"
+
+namespace mondex::proofs {
+
+struct SafetyOptions {
+  Vocabulary vocabulary;
+  RandomRuns runs;
+  Deadline deadline;
+  Options proving;
+};
+
+/// The clauses about one family, as sentences.
+struct InvariantPart {
+  std::string about;  ///< Such as "every payment".
+  std::vector<std::string> clauses;
+};
+
+struct SafetyProof {
+  /// The obligations under the invariant that was found. If it is too weak they
+  /// show where. There are none if the search did not finish.
+  Report report;
+  std::vector<InvariantPart> invariant;  ///< It is empty unless it suffices.
+  std::string undecided;                 ///< Why the search did not finish.
+
+  /// Whether every obligation of every case has been proved.
+  bool holds = false;
+};
+
+SafetyProof prove_safety(const spec::Protocol<>& native,
+                         const spec::Protocol<Symbolic>& symbolic,
+                         const SafetyOptions& options);
+
+}  // namespace mondex::proofs

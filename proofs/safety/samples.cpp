@@ -1,0 +1,96 @@
+#include "proofs/safety/samples.hpp"
+
+#include "spec/properties/postconditions.hpp"
+#include "world/lockstep/step_checks.hpp"
+#include "world/machine/concrete.hpp"
+#include "world/scenario/replay.hpp"
+
+namespace mondex::proofs {
+namespace {
+
+class Sampler {
+ public:
+  Sampler(const spec::Protocol<>& protocol, const Vocabulary& vocabulary)
+      : protocol_(protocol), vocabulary_(vocabulary) {}
+
+  ByFamily<Samples> samples;
+
+  void follow(const world::Scenario& run) {
+    world::World world = world::initial_world(run);
+    met_.clear();
+    // The first purse is there in every run, and so is a blank payment.
+    note(world, {{1}, {{}}, {{1, {}}}, {}, {{}}});
+    for (const world::Line& line : run.lines) {
+      const spec::Step<>& step = line.step;
+      const Purse<> before = world.purse(step.actor);
+      const spec::Effect<> effect = world::perform(protocol_, world, step);
+      if (!effect.accepted() && spec::refusal_changes_nothing(before, effect)) {
+        continue;
+      }
+      world.apply(step.actor, effect);
+      world::find_touched(before, effect, touched_);
+      note(world, points_after(step));
+    }
+  }
+
+ private:
+  /// The payments that the step touched, some that nobody has started, and the
+  /// last few that its actor was a party to.
+  const spec::Points<>& points_after(const spec::Step<>& step) {
+    at_.reset();
+    at_.names.push_back(step.actor);
+    for (const Payment<>& p : touched_) {
+      at_.mention_record(step.actor, p);
+      if (std::ranges::count(met_, p) != 0) continue;
+      met_.push_back(p);
+      for (const Native::Name n : {p.payer, p.payee})
+        at_.records.emplace_back(n, p);
+      at_.mention({p.payer, p.payee, p.value + 1, p.payer_seq, p.payee_seq});
+      at_.mention(
+          {p.payer, p.payee, p.value, p.payer_seq + 1, p.payee_seq + 1});
+      at_.mention({p.payee, p.payer, p.value, p.payee_seq, p.payer_seq});
+      at_.mention({p.payer, p.payer, p.value, p.payer_seq, p.payee_seq});
+    }
+    int wanted = 4;
+    for (auto p = met_.rbegin(); p != met_.rend() && wanted > 0; ++p) {
+      if (p->payer != step.actor && p->payee != step.actor) continue;
+      at_.mention(*p);
+      --wanted;
+    }
+    if (!spec::is_blank(step.clear)) at_.clears.push_back(step.clear);
+    return at_;
+  }
+
+  void note(const world::World& world, const spec::Points<>& at) {
+    const auto visit = [&](Family family, bool applies, auto&& ask) {
+      if (!applies) return;
+      AtomSet truths = 0;
+      std::size_t count = 0;
+      ask([&](bool truth, const auto&... /*words*/) {
+        if (count < kMaxAtoms) truths |= AtomSet{truth} << count++;
+      });
+      samples[family].atoms = count;
+      samples[family].seen.insert(truths);
+    };
+    Atoms(protocol_, vocabulary_, world).for_each_point(at, visit);
+  }
+
+  const spec::Protocol<>& protocol_;
+  const Vocabulary& vocabulary_;
+  std::vector<Payment<>> touched_;
+  std::vector<Payment<>> met_;
+  spec::Points<> at_;
+};
+
+}  // namespace
+
+ByFamily<Samples> sample(const spec::Protocol<>& protocol,
+                         const Vocabulary& vocabulary, const RandomRuns& runs) {
+  constexpr std::uint64_t kRuns = 1000;
+  Sampler sampler(protocol, vocabulary);
+  for (std::uint64_t number = 0; number < kRuns; ++number)
+    sampler.follow(runs(number));
+  return std::move(sampler.samples);
+}
+
+}  // namespace mondex::proofs

@@ -1,0 +1,18 @@
+// Evaluates the atoms along real runs. Samples only choose which clauses are
+// tried first: no verdict rests on them.
+#pragma once
+
+#include <functional>
+
+#include "proofs/safety/atoms.hpp"
+#include "world/scenario/scenario.hpp"
+
+namespace mondex::proofs {
+
+/// Gives the same run for the same number.
+using RandomRuns = std::function<world::Scenario(std::uint64_t)>;
+
+ByFamily<Samples> sample(const spec::Protocol<>& protocol,
+                         const Vocabulary& vocabulary, const RandomRuns& runs);
+
+}  // namespace mondex::proofs

@@ -1,0 +1,195 @@
+#include "proofs/safety/unrolling.hpp"
+
+#include "proofs/counterexample.hpp"
+#include "proofs/obligations/obligations.hpp"
+#include "spec/properties/safety.hpp"
+#include "world/machine/concrete.hpp"
+
+namespace mondex::proofs {
+namespace {
+
+/// A payment takes five steps, and a second one harms no later than its fourth.
+constexpr std::size_t kMaxUnrolledSteps = 9;
+
+/// The view (spec/step.hpp) of two purses after some symbolic steps.
+struct UnrolledWorld {
+  using Domain = Symbolic;
+
+  std::array<AnyPurse, 2> purses;
+  std::vector<spec::Effect<Symbolic>> history;
+
+  static Bool authentic(const Name& n) { return any(n == 1, n == 2); }
+  [[nodiscard]] AnyPurse purse(const Name& n) const {
+    return choose(n == 1, purses[0], choose(n == 2, purses[1], AnyPurse{}));
+  }
+  [[nodiscard]] Bool sent(const AnyMessage& m) const {
+    return once(m, &spec::Effect<Symbolic>::sent);
+  }
+  [[nodiscard]] Bool sent(const AnyClear& c) const {
+    return once(c, &spec::Effect<Symbolic>::authorised);
+  }
+  [[nodiscard]] Bool visible(const auto& m) const { return sent(m); }
+  [[nodiscard]] Bool archived(const Name& n, const AnyPayment& p) const {
+    return once(spec::result(n, p), &spec::Effect<Symbolic>::archived);
+  }
+
+  [[nodiscard]] Bool once(const auto& message, auto field) const {
+    Bool found = false;
+    for (const auto& effect : history)
+      found = any(found, spec::same(message, effect.*field));
+    return all(!spec::is_blank(message), found);
+  }
+};
+
+/// One step of the run: it is whichever of these steps `which` picks.
+struct AnyOperation {
+  Int which;
+  std::vector<spec::Step<Symbolic>> steps;
+};
+
+class Unrolling {
+ public:
+  explicit Unrolling(const AnyProtocol& protocol) : protocol_(protocol) {
+    for (const Native::Name n : {1U, 2U}) {
+      const auto balance = AnyNewWorld::balance_issued(n);
+      world_.purses.at(n - 1) = new_purse<Symbolic>(n, balance, limits_);
+      solver_.assume(AnyNewWorld::can_be_issued(n));
+      solver_.assume(spec::same(AnyNewWorld::limits_issued(n), limits_));
+    }
+    // The terminal may first take both counters anywhere.
+    if (!protocol.table.has(spec::Op::increase)) return;
+    for (const Native::Name n : {1U, 2U}) {
+      add_step({&protocol.table[spec::Op::increase], 1}, n);
+    }
+  }
+
+  /// Adds any step, and asks whether it can be unsafe.
+  Answer extend(double seconds) {
+    const Bool safe = add_step(protocol_.table.operations,
+                               arbitrary<Name>(step_name() + ".by"));
+    for (; typed_ < context_.typing.size(); ++typed_) {
+      solver_.assume(Bool(context_.typing[typed_]));
+    }
+    solver_.set_timeout(seconds);
+    return solver_.check(!safe);
+  }
+
+  /// The run that the last query found.
+  [[nodiscard]] world::Scenario scenario() const {
+    const Solution solution = solver_.solution();
+    world::Scenario run{evaluate(solution, limits_),
+                        world::Labels::stock(2, protocol_.table)};
+    run.labels.add(3, "mallory");
+    for (const Native::Name n : {1U, 2U}) {
+      run.balances[n] = solution.word(AnyNewWorld::balance_issued(n).term);
+    }
+    for (const auto& [which, steps] : run_) {
+      const spec::Step<Symbolic>& taken = steps.at(solution.word(which.term));
+      run.lines.push_back({evaluate(solution, taken)});
+      run.lines.back().step.op = taken.op;
+    }
+    return run;
+  }
+
+ private:
+  [[nodiscard]] std::string step_name() const {
+    return "step" + std::to_string(run_.size());
+  }
+
+  /// Returns whether the step is safe.
+  Bool add_step(std::span<const spec::Operation> rows, const Name& actor) {
+    AnyOperation any_of{arbitrary<Int>(step_name() + ".which")};
+    spec::Effect<Symbolic> effect;
+    const AnyPurse purse = world_.purse(actor);
+    for (const spec::Operation& row : rows) {
+      if (row.op == spec::Op::lose) continue;
+      spec::Step<Symbolic> step = any_step(row, step_name());
+      step.actor = actor;
+      const Bool taken = any_of.which == any_of.steps.size();
+      const Paths paths =
+          follow_paths([&] { return world::perform(protocol_, world_, step); },
+                       std::array{UnrolledWorld::authentic(actor).term,
+                                  spec::log_fits(purse).term});
+      solver_.assume(implies(taken, all(paths.covered, is_written(step, row))));
+      effect = any_of.steps.empty() ? paths.effect
+                                    : choose(taken, paths.effect, effect);
+      any_of.steps.push_back(step);
+    }
+    solver_.assume(all(any_of.which >= 0, any_of.which < any_of.steps.size(),
+                       effect.barrier == spec::Barrier::none));
+    run_.push_back(any_of);
+    return apply(actor, named(effect));
+  }
+
+  /// A scenario can name only the two purses and one stranger.
+  static Bool is_written(const spec::Step<Symbolic>& step,
+                         const spec::Operation& row) {
+    return any(row.takes != spec::Takes::start,
+               all(step.start.other >= 1, step.start.other <= 3));
+  }
+
+  /// Gives each field a symbol of its own, so that later terms stay small.
+  spec::Effect<Symbolic> named(const spec::Effect<Symbolic>& effect) {
+    spec::Effect<Symbolic> symbols = effect;
+    std::size_t field = 0;
+    zip(
+        [&](auto& each) {
+          if (term::arguments(each.term).empty()) return;
+          const auto symbol =
+              arbitrary<Int>(step_name() + ".effect" + std::to_string(field++));
+          solver_.assume(symbol == Int(each.term));
+          each.term = symbol.term;
+        },
+        symbols);
+    return symbols;
+  }
+
+  Bool apply(const Name& actor, const spec::Effect<Symbolic>& effect) {
+    const UnrolledWorld before = world_;
+    for (const Native::Name n : {1U, 2U}) {
+      world_.purses.at(n - 1) =
+          choose(actor == n, effect.purse, before.purses.at(n - 1));
+    }
+    world_.history.push_back(effect);
+    Bool safe = true;
+    const auto check = [&](const char* /*name*/, Bool truth) {
+      safe = all(safe, truth);
+    };
+    const Points at;
+    spec::refines_both<Symbolic>(spec::AsIntermediate(before),
+                                 spec::AsIntermediate(world_), actor,
+                                 {.n = actor, .p = at.p}, check);
+    spec::for_each_property(protocol_, world_, at.bare(), check);
+    return safe;
+  }
+
+  Context context_;
+  const AnyProtocol& protocol_;
+  Limits<Symbolic> limits_ = arbitrary<Limits<Symbolic>>("limits");
+  Solver solver_{{}, 1};
+  std::size_t typed_ = 0;
+  UnrolledWorld world_;
+  std::vector<AnyOperation> run_;
+};
+
+}  // namespace
+
+std::optional<world::Scenario> unroll(const AnyProtocol& protocol,
+                                      Deadline deadline) {
+  try {
+    Unrolling run(protocol);
+    for (std::size_t steps = 1; steps <= kMaxUnrolledSteps; ++steps) {
+      const std::chrono::duration<double> left =
+          deadline - std::chrono::steady_clock::now();
+      const Answer answer =
+          left.count() > 0 ? run.extend(left.count()) : Answer::unknown;
+      if (answer == Answer::sat) return run.scenario();
+      if (answer == Answer::unknown) break;
+    }
+  } catch (const TooManyPaths&) {
+    return std::nullopt;  // The proof meets the same fault, and reports it.
+  }
+  return std::nullopt;
+}
+
+}  // namespace mondex::proofs

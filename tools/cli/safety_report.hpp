@@ -1,0 +1,28 @@
+// How `check` tells its answer to "is the money safe?".
+#pragma once
+
+#include "tools/cli/output.hpp"
+#include "tools/safety/safety.hpp"
+
+namespace mondex::cli {
+
+struct SafetyReport {
+  safety::Answer answer;
+  std::string summary;
+
+  SafetyReport(const variants::Variant& variant,
+               const safety::Options& options);
+
+  /// "safe", "unsafe" or "unknown".
+  [[nodiscard]] const char* word() const;
+  /// Prints the invariant, or the step that could not be proved and what would
+  /// help. An attack is printed as a trace instead.
+  void print_reasons() const;
+  /// Adds the keys `safety` and `safety_details`.
+  void add_to(Json& report) const;
+};
+
+/// What goes wrong in a run, as in "money is created in a real run of 5 steps".
+std::string harm_in(const world::Replay& replay);
+
+}  // namespace mondex::cli
