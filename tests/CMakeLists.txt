@@ -7,6 +7,8 @@ add_compile_options(-O0)
 add_executable(mondex_tests
   proofs/symbolic/agreement_test.cpp
   proofs/prover_test.cpp
+  proofs/safety/clauses_test.cpp
+  proofs/safety/mutants_test.cpp
   props/explore/explore_test.cpp
   props/fuzz/fuzz_test.cpp
   props/terminal/roles_test.cpp
@@ -73,6 +75,9 @@ if(NOT MONDEX_SANITIZE)
   script_test(tools/report/page_test)
   script_test(tools/variants/loading_test PROCESSORS 2)
   script_test(tools/variants/refusals_test PROCESSORS 2)
+  script_test(tools/safety/safe_test PROCESSORS 2)
+  script_test(tools/safety/unsafe_test)
+  script_test(tools/safety/unknown_test)
   script_test(world/variants/variants_test PROCESSORS 2)
   script_test(props/explore/state_counts_test PROCESSORS 2)
   script_test(proofs/smt/cvc5_test PROCESSORS 2)

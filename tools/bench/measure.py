@@ -14,6 +14,7 @@ from collections.abc import Callable
 
 from beside import compare_builds
 from peer_model import Scenario, machine_of, murphi, promela
+from safety import measure_safety
 from timing import Run, timed
 
 CONTRACTS = pathlib.Path(__file__).resolve().parents[2] / "examples/contracts"
@@ -130,6 +131,8 @@ def main() -> bool:
                         help="only compare state counts, on a small scenario")
     parser.add_argument("--beside", metavar="PATH",
                         help="only compare with another build of mondex")
+    parser.add_argument("--safety", action="store_true",
+                        help="only time the proofs of safety")
     args = parser.parse_args()
     args.mondex = os.path.abspath(args.mondex)
     args.beside = args.beside and os.path.abspath(args.beside)
@@ -137,6 +140,8 @@ def main() -> bool:
         os.chdir(directory)
         if args.beside:
             return compare_builds(args.mondex, args.beside)
+        if args.safety:
+            return measure_safety(args.mondex)
         if args.quick:
             return compare(args.mondex, SMALL)
         return all([all_linear(args.mondex), compare(args.mondex, LARGE)])

@@ -1,0 +1,40 @@
+"""Times `check --safety` from a cold cache, and tries more random changes."""
+
+import json
+import os
+import pathlib
+import subprocess
+import tempfile
+
+from timing import timed
+
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+EXAMPLES = ["abort-first", "payment-limit", "protected-start-to",
+            "repeated-ack"]
+TARGET_SECONDS = 30
+MUTANTS = 60
+
+
+def proved_in(mondex: str, variant: str) -> float:
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["XDG_CACHE_HOME"] = cache
+        flags = ["--variant", variant] if variant else []
+        run = timed(mondex, "check", "--safety", "--json", *flags)
+    parts = json.loads(run.output)["safety_details"]["invariant"]
+    clauses = sum(len(part["clauses"]) for part in parts)
+    print(f"{pathlib.Path(variant).stem or 'our purse':24}"
+          f"{run.seconds:5.1f} s  {clauses} clauses", flush=True)
+    return run.seconds
+
+
+def measure_safety(mondex: str) -> bool:
+    """The target is for our purse, the harmless variant and the examples."""
+    files = [f"{ROOT}/examples/variants/{name}.hpp" for name in EXAMPLES]
+    slowest = max(proved_in(mondex, variant)
+                  for variant in ["", "skipping-seq", *files])
+    for path in sorted((ROOT / "tests/tools/safety/variants/safe").iterdir()):
+        proved_in(mondex, str(path))
+    tests = subprocess.run(
+        [pathlib.Path(mondex).with_name("mondex_tests"), "[mutants]"],
+        env=os.environ | {"MONDEX_MUTANTS": str(MUTANTS)}, check=False)
+    return slowest <= TARGET_SECONDS and tests.returncode == 0
