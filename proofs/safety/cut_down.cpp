@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <tuple>
 
 namespace mondex::proofs {
 namespace {
@@ -97,9 +98,9 @@ class Cutter {
 CutDown cut_down(AllQuestions& cases, Clauses invariant, unsigned threads) {
   // A short clause is easier to read, and so is a plain "if ... then ...".
   const auto effort = [](const Clause& clause) {
-    return std::pair(clause.size(), clause.premises == 0);
+    return std::tuple(clause.size(), clause.premises == 0, clause);
   };
-  std::ranges::stable_sort(invariant, {}, effort);
+  std::ranges::sort(invariant, {}, effort);
   Cutter cutter(cases, threads);
   Clauses added = cutter.add({.is_safe = true}, invariant);
   while (!added.empty()) added = cutter.add({.keeps = added}, invariant);

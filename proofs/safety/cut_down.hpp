@@ -1,6 +1,8 @@
 // Cuts an invariant down to what safety needs, so that a person can read it.
 #pragma once
 
+#include <optional>
+
 #include "proofs/safety/questions.hpp"
 
 namespace mondex::proofs {

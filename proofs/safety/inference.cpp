@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <mutex>
+#include <optional>
 
 namespace mondex::proofs {
 namespace {

@@ -13,7 +13,7 @@ namespace {
 /// loss has, since neither a rule nor a property can see what is visible.
 struct LosslessWorld : AnyWorld {
   Name actor;
-  Logs logs;
+  Logs logs{};
 
   static Bool visible(const auto& message) { return sent(message); }
   [[nodiscard]] Bool has_in_log(const Name& n, const AnyPayment& p) const {

@@ -14,7 +14,7 @@ Questions::Questions(const SafetyCase& about, Deadline deadline)
   for (const Goal& goal : theory.goals()) {
     if (!goal.is_witness) safe_ = all(safe_, goal.formula);
   }
-  solver_.emplace(theory.hypotheses(), 1);
+  for (const Term each : theory.hypotheses()) solver_.assume(Bool(each));
   name_atoms(around_.before);
   name_atoms(around_.after);
 }
@@ -26,7 +26,7 @@ void Questions::name_atoms(std::vector<AtomTerms>& points) {
   for (AtomTerms& point : points) {
     for (Bool& truth : point.truths) {
       const auto symbol = arbitrary<Bool>("atom" + std::to_string(named_++));
-      solver_->assume(iff(symbol, truth));
+      solver_.assume(iff(symbol, truth));
       truth = symbol;
     }
   }
@@ -39,16 +39,16 @@ bool Questions::possible(Bool formula, const Clauses& assumed) {
     if (added) {
       const auto symbol =
           arbitrary<Bool>("clause" + std::to_string(switches_.size()));
-      solver_->assume(implies(symbol, holds_at(around_.before, clause)));
+      solver_.assume(implies(symbol, holds_at(around_.before, clause)));
       found->second = symbol.term;
     }
     on.push_back(found->second);
   }
   const std::chrono::duration<double> left =
       deadline_ - std::chrono::steady_clock::now();
-  solver_->set_timeout(left.count());
+  solver_.set_timeout(left.count());
   const Answer answer =
-      left.count() > 0 ? solver_->check(formula, on) : Answer::unknown;
+      left.count() > 0 ? solver_.check(formula, on) : Answer::unknown;
   if (answer != Answer::unknown) return answer == Answer::sat;
   throw Undecided(
       std::chrono::steady_clock::now() >= deadline_
@@ -59,7 +59,7 @@ bool Questions::possible(Bool formula, const Clauses& assumed) {
 
 std::vector<Sample> Questions::samples_at(
     const std::vector<AtomTerms>& points) const {
-  const Solution solution = solver_->solution();
+  const Solution solution = solver_.solution();
   std::vector<Sample> samples;
   for (const auto& [family, applies, truths] : points) {
     if (!solution.holds(applies)) continue;
@@ -82,7 +82,7 @@ bool Questions::prove(Claim& claim, const Clauses& assumed) {
   const Bool holds =
       all(implies(claim.is_safe, safe_), holds_at(around_.after, claim.keeps));
   if (possible(!holds, assumed)) return false;
-  const std::set<Term> core = solver_->core();
+  const std::set<Term> core = solver_.core();
   claim.uses = assumed;
   std::erase_if(claim.uses, [&](const Clause& each) {
     return !core.contains(switches_.at(each));

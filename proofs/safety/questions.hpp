@@ -4,7 +4,7 @@
 #include <chrono>
 #include <map>
 #include <memory>
-#include <optional>
+
 #include <stdexcept>
 
 #include "proofs/safety/obligations.hpp"
@@ -54,7 +54,7 @@ class Questions {
   Deadline deadline_;
   AroundStep around_;
   Bool safe_;
-  std::optional<Solver> solver_;
+  Solver solver_{{}, 1};
   /// The symbol that switches each clause on, before the step.
   std::map<Clause, Term> switches_;
   std::size_t named_ = 0;

@@ -44,7 +44,7 @@ std::string sentence(const Clause& clause, const AtomWords& words) {
     return fmt::to_string(fmt::join(list, separator));
   };
   const std::string premises = listed(clause.premises, " and ");
-  const std::string conclusions = listed(clause.conclusions, " or ");
+  std::string conclusions = listed(clause.conclusions, " or ");
   if (premises.empty()) return conclusions;
   if (conclusions.empty()) return "never: " + premises;
   return "if " + premises + ", then " + conclusions;

@@ -105,8 +105,8 @@ class Attacker {
     if (spec::idle(purse) || dice_.one_in(3)) play({Op::resend, purse.name});
     if (spec::idle(purse)) return;
     const auto honest = table_.honest_payment;
-    for (auto each = honest.rbegin(); each != honest.rend(); ++each) {
-      const spec::Step<> step = table_.step_for(*each, p);
+    for (std::size_t i = honest.size(); i-- > 0;) {
+      const spec::Step<> step = table_.step_for(honest[i], p);
       if (!world_.sent(table_.message_needed(step))) continue;
       play(step);
       return;

@@ -15,7 +15,8 @@ struct Trace {
 
   /// Saves the run as `file`, or as a new temporary file if that is empty.
   static Trace save(const world::Scenario& run, const std::string& variant,
-                    std::string file, world::Checks checks = world::Checks::all);
+                    std::string file,
+                    world::Checks checks = world::Checks::all);
 
   void print() const;
   void add_to(Json& report) const;

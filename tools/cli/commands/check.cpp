@@ -61,19 +61,18 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
 class Check {
  public:
   explicit Check(const CheckCommand& command)
-      : command_(command), variant_(variants::find(command.variant)) {
-    if (!command.only_safety) run_engines();
-    safety::Options options = command.options;
-    options.smt2 = command.smt2;
-    const SafetyReport& safety = safety_.emplace(variant_, options);
+
+      : command_(command),
+        variant_(variants::find(command.variant)),
+        safety_(ask_both_questions()) {
     if (!command.only_safety) {
       print_row("safety",
-                fmt::format("{:10} {}", safety.word(), safety.summary));
+                fmt::format("{:10} {}", safety_.word(), safety_.summary));
       print_row("assumes", kAssumption);
     }
-    verdict_ = verdict_with(safety.answer);
+    verdict_ = verdict_with(safety_.answer);
     const auto run =
-        safety.answer.attack ? safety.answer.attack : shorter_trace();
+        safety_.answer.attack ? safety_.answer.attack : shorter_trace();
     const auto checks =
         command.only_safety ? world::Checks::safety : world::Checks::all;
     if (run) trace_ = Trace::save(*run, command.variant, command.trace, checks);
@@ -88,7 +87,7 @@ class Check {
         {"variant", command_.variant.empty() ? Json() : Json(command_.variant)},
         {"assumes", kAssumption}};
     report.update(engines_);
-    safety_->add_to(report);
+    safety_.add_to(report);
     if (trace_) trace_->add_to(report);
     return report;
   }
@@ -106,8 +105,8 @@ class Check {
     Json findings = to_json();
     findings.erase("trace");
     findings.erase("safety_details");
-    findings["safety"] = {{"verdict", safety_->word()},
-                          {"summary", safety_->summary}};
+    findings["safety"] = {{"verdict", safety_.word()},
+                          {"summary", safety_.summary}};
     return report::page("Mondex check", findings, runs);
   }
 
@@ -116,7 +115,7 @@ class Check {
     if (trace_) {
       trace_->print();
     } else if (command_.only_safety) {
-      safety_->print_reasons();
+      safety_.print_reasons();
     } else if (proof_.verdict() != Verdict::holds) {
       print_failures(proof_);
       fmt::print("\n");
@@ -125,7 +124,7 @@ class Check {
       fmt::print("This assumes that {}.\n", kAssumption);
     }
     fmt::print("{}: {}\n",
-               command_.only_safety ? safety_->word() : word(verdict_),
+               command_.only_safety ? safety_.word() : word(verdict_),
                summary());
   }
 
@@ -136,6 +135,13 @@ class Check {
     const bool counts = command_.only_safety || answer.attack ||
                         !variant_.native.properties.empty();
     return counts ? worst(verdict_, answer.verdict) : verdict_;
+  }
+
+  SafetyReport ask_both_questions() {
+    if (!command_.only_safety) run_engines();
+    safety::Options options = command_.options;
+    options.smt2 = command_.smt2;
+    return {variant_, options};
   }
 
   void run_engines() {
@@ -193,7 +199,7 @@ class Check {
   }
 
   [[nodiscard]] std::string summary() const {
-    if (command_.only_safety || safety_->answer.attack) return safety_->summary;
+    if (command_.only_safety || safety_.answer.attack) return safety_.summary;
     if (verdict_ == Verdict::holds) {
       return "proved for any number of purses; explored and fuzzed within "
              "bounds";
@@ -204,7 +210,7 @@ class Check {
     const std::string fault =
         trace_ ? harm_in(trace_->replay) : "a proof fails";
     return fmt::format(
-        safety_->answer.verdict == Verdict::holds
+        safety_.answer.verdict == Verdict::holds
             ? fmt::runtime("the money is safe, but the purse does not keep our "
                            "table: {}")
             : fmt::runtime(
@@ -220,7 +226,7 @@ class Check {
   std::vector<props::Exploration> explored_;
   props::Fuzzing fuzzed_;
   Json engines_ = Json::object();
-  std::optional<SafetyReport> safety_;
+  SafetyReport safety_;  ///< Making it fills the members above.
   std::optional<Trace> trace_;
 };
 
