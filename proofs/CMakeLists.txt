@@ -17,6 +17,7 @@ add_library(mondex_proofs STATIC
   safety/unrolling.cpp
   smt/solver.cpp
   smt/term.cpp
+  symbolic/agreement.cpp
   symbolic/any_world.cpp
   symbolic/paths.cpp
   symbolic/rules.cpp)

@@ -37,6 +37,17 @@ class WorldView {
   ~WorldView() = default;
 };
 
+/// Safety includes that every log fits in its slots. Saying so here as well
+/// lets the prover see that a statement's loop over a log ends.
+template <class D>
+Purse<D> with_bounded_log(Purse<D> purse) {
+  const typename D::Count slots = kLogSlots;
+  for (auto* count : {&purse.log.size, &purse.limits.log_capacity}) {
+    *count = choose(*count <= slots, *count, slots);
+  }
+  return purse;
+}
+
 /// Any view as a WorldView. The view must outlive it.
 template <class View, class D = DomainOf<View>>
 class AsWorldView final : public WorldView<D> {
@@ -47,7 +58,8 @@ class AsWorldView final : public WorldView<D> {
     return world_.authentic(n);
   }
   [[nodiscard]] Purse<D> purse(const Name<D>& n) const override {
-    return choose(world_.authentic(n), world_.purse(n), Purse<D>{});
+    return with_bounded_log<D>(
+        choose(world_.authentic(n), world_.purse(n), Purse<D>{}));
   }
   [[nodiscard]] Bool<D> sent(const Message<D>& m) const override {
     return world_.sent(m);
@@ -89,11 +101,19 @@ struct Statements {
 /// special, and the prover has a version of this that follows every path.
 inline bool truth_of(Native /*domain*/, const auto& test) { return test(); }
 
-template <class D, template <class> class Subject>
-Bool<D> holds(const Statement<D, Subject>& statement, const auto& world,
-              const Subject<D>& subject) {
+template <class D>
+Bool<D> holds(const Statement<D, Payment>& statement, const auto& world,
+              const Payment<D>& p) {
   const AsWorldView view(world);
-  return truth_of(D{}, [&] { return statement.test(view, subject); });
+  return truth_of(D{}, [&] { return statement.test(view, p); });
+}
+
+template <class D>
+Bool<D> holds(const Statement<D, Purse>& statement, const auto& world,
+              const Purse<D>& purse) {
+  const AsWorldView view(world);
+  const Purse<D> bounded = with_bounded_log(purse);
+  return truth_of(D{}, [&] { return statement.test(view, bounded); });
 }
 
 }  // namespace mondex::spec

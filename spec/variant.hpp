@@ -17,6 +17,7 @@ namespace mondex {
 using spec::First;
 using spec::implies;
 using spec::Party;
+using spec::wide;
 using spec::WorldView;
 
 template <class D>
@@ -144,6 +145,14 @@ class Changes {
 template <template <class> class Variant, class D>
 class Described {
  public:
+  /// Any member of this name is called, so that a slip in its signature is a
+  /// compile error and not a property that is silently left out.
+  static constexpr bool kDescribes = requires {
+    &Variant<D>::describe;
+  } || requires(Variant<D> rules, Changes<D>& changes) {
+    rules.describe(changes);
+  };
+
   /// Throws std::invalid_argument if the changes make no sense.
   Described() : protocol_(describe()) {}
 
@@ -151,13 +160,7 @@ class Described {
 
  private:
   spec::Protocol<D> describe() {
-    // Any member of this name is called, so that a slip in its signature is a
-    // compile error and not a property that is silently left out.
-    if constexpr (
-        requires { &Variant<D>::describe; } ||
-        requires { rules_.describe(changes_); }) {
-      rules_.describe(changes_);
-    }
+    if constexpr (kDescribes) rules_.describe(changes_);
     return changes_.finish();
   }
 

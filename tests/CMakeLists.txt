@@ -6,6 +6,7 @@ add_compile_options(-O0)
 
 add_executable(mondex_tests
   proofs/symbolic/agreement_test.cpp
+  proofs/symbolic/disagreement_test.cpp
   proofs/prover_test.cpp
   proofs/safety/clauses_test.cpp
   proofs/safety/mutants_test.cpp

@@ -56,14 +56,19 @@ class Branches {
       : step_(any_step(row)) {
     known_ = Context::current().typing;
     known_.push_back(spec::log_fits(purse_).term);
-    paths_ =
-        follow_paths([&] { return world::effect_of(protocol, purse_, step_); },
-                     known_)
-            .conditions;
+    const Paths paths = follow_paths(
+        [&] { return world::effect_of(protocol, purse_, step_); }, known_);
+    paths_ = paths.conditions;
+    effect_ = terms_of(paths.effect);
     for (const Bool path : paths_) find_comparisons(path.term);
   }
 
-  /// In the order in which the code meets them.
+  [[nodiscard]] spec::Op op() const { return step_.op; }
+  [[nodiscard]] bool does_the_same_as(const Branches& other) const {
+    return op() == other.op() && effect_ == other.effect_;
+  }
+
+  /// They are in the order in which the code meets them.
   [[nodiscard]] const std::vector<Term>& comparisons() const {
     return comparisons_;
   }
@@ -170,6 +175,7 @@ class Branches {
   spec::Step<Symbolic> step_;
   std::vector<Term> known_;
   std::vector<Bool> paths_;
+  std::vector<Term> effect_;
   std::set<Term> visited_;
   std::vector<Term> comparisons_;
 };
@@ -188,6 +194,40 @@ std::vector<Branches> branches_of(const spec::Protocol<Symbolic>& protocol) {
   return all;
 }
 
+void find_constants(Term formula, std::set<Term>& visited,
+                    world::RareNumbers& found) {
+  if (!visited.insert(formula).second) return;
+  for (const Term each : term::arguments(formula))
+    find_constants(each, visited, found);
+  if (term::operator_of(formula) != Operator::number) return;
+  const std::uint64_t value = term::value_of(formula);
+  // The ends of the words come from the checks for wrapping.
+  if (value <= kLogSlots || value == UINT32_MAX || value == UINT64_MAX) return;
+  found.amounts.push_back(value);
+  if (value < UINT32_MAX)
+    found.counters.push_back(static_cast<Native::Seq>(value));
+}
+
+/// The constants that each property names, each as an amount or as a counter.
+std::set<world::RareNumbers> numbers_in_properties(
+    const spec::Protocol<Symbolic>& protocol) {
+  std::set<world::RareNumbers> rare;
+  const auto read = [&](const char* /*name*/, Bool truth) {
+    std::set<Term> visited;
+    world::RareNumbers found;
+    find_constants(truth.term, visited, found);
+    if (!found.amounts.empty()) rare.insert({found, {found.amounts, {}}});
+  };
+  try {
+    spec::for_each_property<Symbolic>(
+        protocol, AnyWorld{},
+        {{arbitrary<Name>("n")}, {arbitrary<AnyPayment>("p")}}, read);
+  } catch (const TooManyPaths&) {
+    return rare;  // The proof meets the same fault, and reports it.
+  }
+  return rare;
+}
+
 }  // namespace
 
 std::string Condition::payment_words() const {
@@ -203,14 +243,19 @@ OwnConditions own_conditions(const spec::Protocol<Symbolic>& protocol) {
   const Context context;
   // Our own comparisons are left out, since the standard atoms cover them.
   std::set<Term> ours;
-  for (const Branches& each : branches_of(symbolic_rules())) {
+  const std::vector<Branches> our_rules = branches_of(symbolic_rules());
+  for (const Branches& each : our_rules) {
     ours.insert(each.comparisons().begin(), each.comparisons().end());
   }
   OwnConditions found;
   std::set<std::string> of_payments;
   std::set<std::string> of_purses;
-  std::set<world::RareNumbers> rare;
+  std::set<world::RareNumbers> rare = numbers_in_properties(protocol);
   for (const Branches& each : branches_of(protocol)) {
+    const auto alike = [&](const Branches& rule) {
+      return each.does_the_same_as(rule);
+    };
+    if (std::ranges::none_of(our_rules, alike)) found.changed.insert(each.op());
     std::vector<Term> own = each.comparisons();
     std::erase_if(own,
                   [&](Term comparison) { return ours.contains(comparison); });

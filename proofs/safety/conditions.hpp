@@ -3,6 +3,7 @@
 // holds, so both the proof and the search for an attack need them.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "proofs/safety/expression.hpp"
@@ -26,6 +27,8 @@ struct OwnConditions {
   std::vector<Condition> of_purses;
   /// Numbers that take a rule down each of its branches.
   std::vector<world::RareNumbers> rare_numbers;
+  /// The operations that do not do just what ours do.
+  std::set<spec::Op> changed;
 };
 
 /// A rule with too many paths to follow adds nothing.

@@ -169,12 +169,21 @@ std::vector<SafetyCase> safety_cases(const AnyProtocol& protocol,
                                    return safe_at_first(theory, protocol,
                                                         vocabulary);
                                  }}};
-  for (const spec::Operation& row : protocol.table.operations) {
-    if (row.op == spec::Op::lose) continue;
-    cases.push_back({std::string(row.word), [&](Theory& theory, Logs logs) {
-                       return safe_step(theory, protocol, vocabulary, row,
-                                        logs);
-                     }});
+  // The first case that fails is the one that is shown, and a fault is
+  // likeliest to be in an operation that the variant has changed.
+  std::vector<const spec::Operation*> rows;
+  for (const bool changed : {true, false}) {
+    for (const spec::Operation& row : protocol.table.operations) {
+      if (vocabulary.conditions.changed.contains(row.op) == changed)
+        rows.push_back(&row);
+    }
+  }
+  for (const spec::Operation* row : rows) {
+    if (row->op == spec::Op::lose) continue;
+    cases.push_back(
+        {std::string(row->word), [&, row](Theory& theory, Logs logs) {
+           return safe_step(theory, protocol, vocabulary, *row, logs);
+         }});
   }
   return cases;
 }

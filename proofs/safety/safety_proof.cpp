@@ -81,11 +81,17 @@ SafetyProof prove_safety(const spec::Protocol<>& native,
     // New solvers have learned nothing that depends on how the threads ran.
     questions = questions_about(cases, options.deadline, threads);
     const auto [enough, unsafe_case] = cut_down(questions, strongest, threads);
+    // These queries have been answered before, so each gets a share of the
+    // time that is left, and never too little.
+    const std::chrono::duration<double> left =
+        options.deadline - std::chrono::steady_clock::now();
+    Options proving = options.proving;
+    proving.timeout_seconds = std::max(left.count() / 4, 5.0);
     if (unsafe_case) {
-      return {discharge({safety_jobs(cases, strongest).at(*unsafe_case)},
-                        options.proving)};
+      return {
+          discharge({safety_jobs(cases, strongest).at(*unsafe_case)}, proving)};
     }
-    SafetyProof proof{discharge(safety_jobs(cases, enough), options.proving)};
+    SafetyProof proof{discharge(safety_jobs(cases, enough), proving)};
     proof.holds = proof.report.verdict() == world::Verdict::holds;
     if (proof.holds)
       proof.invariant = in_words(enough, atom_words(symbolic, vocabulary));

@@ -3,6 +3,7 @@
 #include <z3.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <set>
 #include <vector>
@@ -133,6 +134,8 @@ Answer Solver::check(Bool formula, std::vector<Term> switches) {
 
 std::optional<Solution> Solver::small_solution(Bool formula) {
   constexpr int kAttempts = 400;
+  constexpr std::chrono::seconds kPatience(10);
+  const auto start = std::chrono::steady_clock::now();
   Z3_solver_assert(z3(), solver_, formula.term);
   // Cores name only what is assumed as a plain symbol.
   std::vector<Term> preferences;
@@ -143,7 +146,8 @@ std::optional<Solution> Solver::small_solution(Bool formula) {
                      Z3_mk_implies(z3(), preferences.back(), wanted));
   }
   for (int attempt = 1; attempt <= kAttempts; ++attempt) {
-    if (attempt == kAttempts) preferences.clear();
+    const bool late = std::chrono::steady_clock::now() - start > kPatience;
+    if (attempt == kAttempts || late) preferences.clear();
     const Z3_lbool answer = Z3_solver_check_assumptions(
         z3(), solver_, static_cast<unsigned>(preferences.size()),
         preferences.data());

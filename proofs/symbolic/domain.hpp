@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <stdexcept>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -71,7 +72,8 @@ struct Ordered {
 template <std::unsigned_integral T>
 Term literal(std::integral auto value) {
   if (!std::in_range<T>(value)) {
-    throw std::logic_error("a constant does not fit the word that it meets");
+    throw std::logic_error("the constant " + std::to_string(value) +
+                           " does not fit the unsigned word that it meets");
   }
   return term::number(static_cast<T>(value));
 }

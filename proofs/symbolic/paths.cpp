@@ -58,7 +58,7 @@ class Recorder {
 
   Decision first_choice(Bool test) {
     if (depth_ == kMaxDecisions) {
-      throw TooManyPaths("a rule makes more than 200 decisions on one path");
+      throw TooManyPaths("the code makes more than 200 decisions on one path");
     }
     const bool taken = possible(test);
     return {.taken = taken, .other_untried = taken && possible(!test)};
@@ -91,7 +91,7 @@ Result merged(const std::function<Result()>& code, std::span<const Term> known,
     paths.conditions.push_back(path.condition());
     if (!path.backtrack()) return result;
   }
-  throw TooManyPaths("a rule has more than 1000 paths");
+  throw TooManyPaths("the code has more than 1000 paths");
 }
 
 }  // namespace
@@ -122,8 +122,9 @@ Paths follow_paths(const std::function<spec::Effect<Symbolic>()>& code,
 
 Bool truth_of(Symbolic /*domain*/, const std::function<Bool()>& test) {
   // With nothing taken as known, the paths leave out no case.
-  Paths unused;
-  return merged(test, {}, unused);
+  Paths paths;
+  const Bool result = merged(test, {}, paths);
+  return all(result, paths.no_wrap, paths.in_bounds);
 }
 
 }  // namespace mondex::proofs

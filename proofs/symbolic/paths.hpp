@@ -32,8 +32,9 @@ struct Paths {
 Paths follow_paths(const std::function<spec::Effect<Symbolic>()>& code,
                    std::span<const Term> known);
 
-/// What a variant's property or hint says, whichever path it takes. Arithmetic
-/// in it wraps as it does natively.
+/// What a variant's property or hint says, whichever path it takes. It is taken
+/// to be false wherever its arithmetic wraps, since C++ may compute natively in
+/// a wider type and get another result.
 Bool truth_of(Symbolic domain, const std::function<Bool()>& test);
 
 }  // namespace mondex::proofs

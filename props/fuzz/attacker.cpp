@@ -158,7 +158,11 @@ class Attacker {
                       dice_.edgy<Seq>(UINT32_MAX)};
         break;
       case Takes::amount:
-      case Takes::index: step.number = dice_.up_to(kLogSlots) / 2; break;
+      case Takes::index:
+        step.number = rare_.counters.empty() || dice_.one_in(3)
+                          ? dice_.up_to(kLogSlots) / 2
+                          : about_one_of(dice_, rare_.counters);
+        break;
       case Takes::payment:
       case Takes::clear: return replay();
       case Takes::records: return collect();

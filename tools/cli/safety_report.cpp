@@ -41,6 +41,13 @@ std::string what_would_help(const safety::Answer& answer) {
       {"sends-known-message",
        "Declare each message with add_message, and put a name only in a "
        "result"}};
+  if (unproved->level() == "property") {
+    return "A property counts as false wherever its arithmetic wraps, so guard "
+           "that "
+           "or use wide(). If no run can reach this state, give the fact that "
+           "rules "
+           "it out as a hint.";
+  }
   const auto rule = rules.find(unproved->conjunct());
   return fmt::format(
       "{}. If no run can reach this state, give the fact that rules it out as "

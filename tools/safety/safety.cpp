@@ -3,6 +3,7 @@
 #include <rapidcheck/Random.h>
 
 #include "proofs/safety/unrolling.hpp"
+#include "proofs/symbolic/agreement.hpp"
 #include "props/explore/find_harm.hpp"
 #include "props/fuzz/attacker.hpp"
 
@@ -31,6 +32,10 @@ class Inquiry {
                          unroll(kBriefly) || prove(true) || fuzz(kManyRuns) ||
                          unroll(kAtLength);
     if (settled && !answer_.attack && !answer_.pays) fuzz(kManyRuns);
+    if (!answer_.attack) {
+      proofs::require_agreement(variant_.native, variant_.symbolic,
+                                options_.threads);
+    }
     if (answer_.attack) {
       answer_.verdict = world::Verdict::violated;
     } else if (settled && answer_.pays) {
@@ -62,6 +67,7 @@ class Inquiry {
   }
 
   bool prove(bool rich) {
+    if (rich && Clock::now() >= after(options_.timeout_seconds)) return false;
     const auto runs =
         props::hostile_runs(variant_.native, 0, 100, conditions_.rare_numbers);
     proofs::SafetyProof proof = proofs::prove_safety(
@@ -71,7 +77,7 @@ class Inquiry {
              [&](std::uint64_t seed) { return runs(rc::Random(seed)).value(); },
          .deadline = after(options_.timeout_seconds),
          .proving = {.smt2 = options_.smt2,
-                     .timeout_seconds = options_.timeout_seconds,
+
                      .threads = options_.threads}});
     // A step that could not be proved says more than that the time ran out.
     if (!rich || proof.undecided.empty()) answer_.proof = std::move(proof);

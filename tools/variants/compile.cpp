@@ -66,7 +66,7 @@ constexpr const char* kEntryText = R"(
 # 1 "<mondex>"
 namespace mondex {{
 extern "C" [[gnu::visibility("default")]] const void* {}() {{
-  return variants::new_protocol<Variant, {}>();
+  return variants::new_protocol<Variant, {}, {}>();
 }}
 }}
 )";
@@ -106,8 +106,7 @@ class Build {
   }
 
   [[nodiscard]] io::Path library() const {
-    check_tokens();
-    compile_units();
+    compile_units(check_tokens());
     const Words objects{object(kNativeUnit), object(kSymbolicUnit)};
     check_symbols(run("nm", {"-C", "-f", "sysv", objects[0], objects[1]}),
                   file_);
@@ -136,7 +135,8 @@ class Build {
     return folder_.read("main.ii");
   }
 
-  void check_tokens() const {
+  /// Returns whether the file means to describe changes to the protocol.
+  [[nodiscard]] bool check_tokens() const {
     if (text_.empty()) {
       throw BadInput(fmt::format(
           "'{}' wrote nothing; set CXX to a C++20 compiler", compiler_));
@@ -149,12 +149,13 @@ class Build {
                      "Variant : mondex::Rules<D> { ... };`");
     }
     check_source(tokens);
+    return std::ranges::count(tokens, "Changes", &Token::text) != 0;
   }
 
-  void compile_units() const {
+  void compile_units(bool describes) const {
     const Words zeroing = zeroing_flags();
-    Process native = start(kNativeUnit, zeroing);
-    Process symbolic = start(kSymbolicUnit, zeroing);
+    Process native = start(kNativeUnit, zeroing, describes);
+    Process symbolic = start(kSymbolicUnit, zeroing, describes);
     if (!native.succeeds()) throw BadInput(complaint(native));
     if (!symbolic.succeeds()) throw BadInput(complaint(symbolic) + kOnlyNative);
   }
@@ -168,10 +169,12 @@ class Build {
     return kZeroingFlags.front();
   }
 
-  [[nodiscard]] Process start(const Unit& unit, Words flags) const {
+  [[nodiscard]] Process start(const Unit& unit, Words flags,
+                              bool describes) const {
     const std::string name = unit.name;
     const io::Path source = folder_.write(
-        name + ".ii", text_ + fmt::format(kEntryText, unit.entry, unit.domain));
+        name + ".ii",
+        text_ + fmt::format(kEntryText, unit.entry, unit.domain, describes));
     flags.insert(flags.end(), kCompileFlags.begin(), kCompileFlags.end());
     flags.insert(flags.end(),
                  {unit.optimisation, "-c", source, "-o", object(unit)});

@@ -142,6 +142,21 @@ TEST_CASE("no random change that does harm is proved safe", "[mutants]") {
   }
 }
 
+// Natively the sum has 64 bits, so the property is false of every purse.
+TEST_CASE("a property is not proved by wrapping") {
+  const std::array<spec::Statement<Symbolic, Purse>, 1> property{
+      {{"wraps", [](const auto& /*world*/, const AnyPurse& purse) {
+          return purse.next_seq + UINT32_MAX + 1UL == purse.next_seq;
+        }}}};
+  spec::Protocol<Symbolic> protocol = symbolic_rules();
+  protocol.properties.of_purses = property;
+  const Vocabulary vocabulary;
+  const std::vector<SafetyCase> cases = safety_cases(protocol, vocabulary);
+  CHECK(
+      discharge(safety_jobs(cases, {}), {.only = "property/init"}).verdict() ==
+      world::Verdict::violated);
+}
+
 TEST_CASE("the obligations of safety take no invariant on trust") {
   const spec::Protocol<Symbolic> protocol = symbolic_rules();
   const Vocabulary vocabulary;

@@ -13,7 +13,8 @@ class Check(CommandTest):
                           for engine in ("prove", "explore", "fuzz")])
         self.assertRegex(lines[2], "--purses 2 .*: 13,025 states")
         self.assertRegex(lines[3], "--purses 3 .*: 158,379 states")
-        self.assertIn("cannot be forged", rows[3])
+        self.assertEqual(rows[3].split()[:2], ["safety", "safe"])
+        self.assertIn("cannot be forged", rows[4])
         self.assertIn("any number of purses", lines[-1])
 
     def test_it_names_refuted_obligations_beside_a_run(self):

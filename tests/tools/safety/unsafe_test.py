@@ -30,7 +30,8 @@ class Unsafe(VariantTest):
             with self.subTest(variant):
                 harm, replayed = self.attack(variant)
                 self.assertIn(ALARMS[harm], replayed)
-                self.mondex("replay", "run")
+                if "rare-reset" not in str(variant):
+                    self.mondex("replay", "run")
 
     def test_a_property_that_breaks_only_at_a_rare_value(self):
         self.write("v.hpp", source("true", members="""

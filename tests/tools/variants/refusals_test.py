@@ -107,6 +107,10 @@ class Refusals(VariantTest):
             "private: static void describe(auto& protocol) "
             '{ protocol.remove_operation("fly"); }')), "v.hpp: describe: .*fly")
 
+    def test_a_describe_outside_the_variant(self):
+        self.assertIn("no member function `describe`", self.refusal(
+            before="template <class D> void describe(Changes<D>&) {}"))
+
     def test_a_describe_that_depends_on_the_domain(self):
         self.assertIn("one table for machine words and another", self.refusal(
             before=WITH_CHANGES, members="""

@@ -8,6 +8,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "proofs/symbolic/agreement.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/variants/variant.hpp"
@@ -175,7 +176,12 @@ void print_failures(const Report& report) {
 Exit ProveCommand::run() const {
   proofs::Options asked = options;
   asked.smt2 = smt2;
-  const Report report = proofs::prove(variants::find(variant).symbolic, asked);
+  const auto [native, symbolic] = variants::find(variant);
+  const Report report = proofs::prove(symbolic, asked);
+  if (!variant.empty() && options.only.empty() &&
+      report.verdict() == Verdict::holds) {
+    proofs::require_agreement(native, symbolic, options.threads);
+  }
   if (json) {
     print_json(to_json(report, options));
     return exit_status(report.verdict());
