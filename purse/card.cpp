@@ -111,9 +111,11 @@ Sw Card::execute(const Command& command, Apdu& response) {
                            : Sw::ok;
   if (permitted != Sw::ok) return permitted;
 
-  const Reply<> reply = run_rule(ins, command.data);
-  // A refusal changes nothing, and nor does resend.
-  if (reply.refusal == Refusal::none && ins != Ins::resend) {
+  bool changed = false;
+  const Reply<> reply = run_rule(ins, command.data, changed);
+  // Anyone can send an abort, so one that changes nothing must not wear out the
+  // storage.
+  if (changed) {
     const Sw saved = store_.save(state_);
     ready_ = saved == Sw::ok;
     if (!ready_) return saved;
@@ -122,8 +124,16 @@ Sw Card::execute(const Command& command, Apdu& response) {
   return status_word(reply.refusal);
 }
 
-Reply<> Card::run_rule(Ins ins, Bytes data) {
-  return run_instruction(rules_, state_.purse, ins, data, mac_);
+// No rule changes a record without changing the size of the log, so the summary
+// shows every change. It is far smaller than a copy of the purse.
+Reply<> Card::run_rule(Ins ins, Bytes data, bool& changed) {
+  Apdu before;
+  put_summary(before, state_.scheme, state_.purse);
+  const Reply<> reply = run_instruction(rules_, state_.purse, ins, data, mac_);
+  Apdu after;
+  put_summary(after, state_.scheme, state_.purse);
+  changed = !same_bytes(before.bytes(), after.bytes());
+  return reply;
 }
 
 // Without a permit, one APDU could use up every number and so freeze the money.

@@ -126,6 +126,35 @@ TEST_CASE("power is cut at every byte, and again during recovery") {
   }
 }
 
+TEST_CASE("a command that leaves the purse as it was writes nothing") {
+  TestCard card(new_purse(kAlice, 10, kLimits));
+  const auto writes = [&](const Step& step) {
+    const std::uint64_t generation = card.card.state().generation;
+    REQUIRE(card.send(step) == Sw::ok);
+    return card.card.state().generation != generation;
+  };
+  CHECK_FALSE(writes(give(kAlice, Op::abort)));
+  CHECK_FALSE(writes(give(kAlice, Op::increase, 0)));
+  for (const Step& step : every_operation()) {
+    CHECK(writes(step) == (step.op != Op::resend));
+    if (step.op == Op::read) CHECK_FALSE(writes(step));
+  }
+}
+
+TEST_CASE("a refusal that changes a variant's purse is stored") {
+  struct AbortsFirst final : Rules<> {
+    Reply<> start_from(Purse<>& purse, const Start<>& start) const override {
+      abandon(purse);
+      return Rules::start_from(purse, start);
+    }
+  } const rules;
+  TestCard card(new_purse(kAlice, 10, kLimits), rules);
+  REQUIRE(card.send(start_from(kPayment)) == Sw::ok);
+  REQUIRE(card.send(start_from({kAlice, kBob, 11})) != Sw::ok);
+  REQUIRE(card.card.power_up() == Sw::ok);
+  CHECK(card.purse().status == Status::ea_from);
+}
+
 TEST_CASE("power is cut at every byte of issuing") {
   for (std::size_t cut = 0; cut <= 2 * kSlotSize; ++cut) {
     Flaky storage;
