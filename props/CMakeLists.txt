@@ -1,5 +1,10 @@
 add_library(mondex_props STATIC
   conformance/generator.cpp
+  conformance/random_run.cpp
+  conformance/script.cpp
+  conformance/spoilt.cpp
+  conformance/suite.cpp
+  conformance/tours.cpp
   contract/analyse.cpp
   contract/compose.cpp
   contract/file_model.cpp
@@ -30,4 +35,4 @@ add_library(mondex_props STATIC
 target_link_libraries(mondex_props
   PUBLIC mondex_world
   PRIVATE fmt::fmt rapidcheck Threads::Threads)
-compile_in_batches(mondex_props contract/ "explore/|search/" terminal/)
+compile_in_batches(mondex_props conformance/ contract/ "explore/|search/" terminal/)

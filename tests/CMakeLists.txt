@@ -23,6 +23,7 @@ add_executable(mondex_tests
   spec/machines/machines_test.cpp
   spec/table_test.cpp
   spec/contract/rights_test.cpp
+  tools/conformance/faulty_cards_test.cpp
   world/lockstep/lockstep_test.cpp)
 target_compile_definitions(mondex_tests PRIVATE
   MONDEX_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")

@@ -24,6 +24,7 @@ tools_library(mondex_tools
   card/card_file.cpp
   card/key.cpp
   conformance/junit.cpp
+  conformance/reset.cpp
   conformance/runner.cpp
   issuer/issuer.cpp
   transport/link.cpp

@@ -9,9 +9,8 @@
 #include <tuple>
 
 #include "props/search/search.hpp"
-#include "world/card/apdus.hpp"
+#include "props/conformance/spoilt.hpp"
 #include "world/machine/concrete.hpp"
-#include "world/scenario/scenario.hpp"
 
 namespace mondex::props {
 namespace {
@@ -20,9 +19,6 @@ using spec::Op;
 using spec::Takes;
 using Step = spec::Step<>;
 
-// Every byte differs, to catch a card that reads them in the wrong order.
-constexpr Native::Name kOther = 0x1122334455667788;
-constexpr Native::Seq kOtherSeq = 0xA1B2C3D4;
 constexpr Native::Name kCard = kTestCard.name;
 constexpr std::uint64_t kTop = std::uint64_t{1} << 63U;
 constexpr Native::Seq kTopSeq = Native::Seq{1} << 31U;
@@ -155,55 +151,6 @@ std::vector<std::string> goals_of(const Purse<>& purse, const Try& attempt,
   return goals;
 }
 
-/// A command that the card must answer with only a status, and change nothing.
-Probe idle_probe(const std::string& what, const Apdu& command, Sw status) {
-  Probe probe{"# " + what, command};
-  probe.expected.put(static_cast<std::uint16_t>(status));
-  return probe;
-}
-
-/// Ways to spoil a protected command that the card would accept.
-void add_spoilt(std::vector<Probe>& probes, const Apdu& command,
-                const Mac& mac) {
-  constexpr std::size_t kData = 5;  // past the header and Lc
-  const std::size_t tag = kData + command.data[4] - sizeof(Tag);
-  const auto add = [&](const std::string& what, std::size_t at, unsigned bits,
-                       Sw status) {
-    Apdu spoilt = command;
-    spoilt.data.at(at) ^= static_cast<std::uint8_t>(bits);
-    if (at < tag) {
-      std::ranges::copy(mac.tag(spoilt.bytes().first(tag).subspan(kData)),
-                        &spoilt.data.at(tag));
-    }
-    probes.push_back(idle_probe("the next step, with " + what, spoilt, status));
-  };
-  add("a tag whose first byte is wrong", tag, 1, Sw::bad_mac);
-  add("a tag whose last byte is wrong", tag + sizeof(Tag) - 1, 1, Sw::bad_mac);
-  add("another version", kData, 3, Sw::bad_field);
-  // A req, a val and an ack each carry one payment. A payee that took its own
-  // req for the val would create money.
-  for (const auto& [kind, word, sender] : kTable.kinds) {
-    if (kind == Kind::result) continue;
-    const unsigned bits = command.data[kData + 1] ^ static_cast<unsigned>(kind);
-    if (bits != 0)
-      add(fmt::format("the kind of a {}", word), kData + 1, bits, Sw::bad_mac);
-  }
-}
-
-/// Authentic permits that are not for this card as it stands.
-void add_wrong_permits(std::vector<Probe>& probes, const Purse<>& purse,
-                       Native::Seq amount, const Mac& mac) {
-  const auto add = [&](const std::string& what, Native::Name name,
-                       Native::Seq seq, Sw status) {
-    probes.push_back(idle_probe("a permit for " + what,
-                                increase_command(name, seq, amount, mac),
-                                status));
-  };
-  add("another card", kOther, purse.next_seq, status_word(Refusal::wrong_name));
-  add("the number before", kCard, purse.next_seq - 1, Sw::stale_permit);
-  add("the number after", kCard, purse.next_seq + 1, Sw::stale_permit);
-}
-
 /// One thread searches it, so it notes goals in the order of their depth.
 class Generator final : public Model {
  public:
@@ -251,63 +198,33 @@ class Generator final : public Model {
 
   State reach(const Purse<>& purse, State parent, const Step& step) {
     const auto [found, added] =
-        numbers_.try_emplace(labels_.text(purse), nodes_.size());
+        numbers_.try_emplace(world::Labels().text(purse), nodes_.size());
     if (added) nodes_.push_back({purse, parent, step});
     return found->second;
   }
 
-  void add_test(State state, std::vector<Step> steps,
+  void add_test(State state, const std::vector<Step>& steps,
                 const std::set<std::string>& goals) {
-    ConformanceTest test{.goals = goals};
     const Purse<>& at = nodes_[state].purse;
-    test.name = fmt::format(
-        "{:03} {}", tests.size() + 1,
-        steps.size() == 1
-            ? *goals.rbegin()
-            : fmt::format("refusals in {}", world::word(at.status)));
-    const std::size_t probing = steps.size();
+    Script script(steps.size() == 1
+                      ? *goals.rbegin()
+                      : fmt::format("refusals in {}", world::word(at.status)),
+                  kTestCard, mac_);
+    std::vector<Step> path;
     for (; state != 0; state = nodes_[state].parent)
-      steps.insert(steps.begin(), nodes_[state].step);
-    Purse<> purse = kTestCard;
-    enquire(test, purse);
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-      // A terminal that resumes through PC/SC selects the card mid-payment.
-      if (i + probing == steps.size())
-        test.probes.push_back(idle_probe("select", select_command(), Sw::ok));
-      play(test, purse, steps[i], i + probing >= steps.size());
+      path.insert(path.begin(), nodes_[state].step);
+    for (const Step& step : path) script.play(step);
+    // A terminal that resumes through PC/SC selects the card mid-payment.
+    script.select();
+    for (const Step& step : steps) {
+      if (script.would_accept(step)) send_unauthentic(script, step);
+      script.play(step);
     }
-    // An enquiry does not show the records, so each test ends by reading them.
-    for (std::uint32_t i = 0; i < purse.log.size; ++i) {
-      play(test, purse, {.op = Op::read, .actor = kCard, .number = i}, false);
-    }
-    tests.push_back(std::move(test));
-  }
-
-  void play(ConformanceTest& test, Purse<>& purse, const Step& step,
-            bool probing) const {
-    const spec::Effect<> effect = world::effect_of(kRules, purse, step);
-    const Apdu command = world::command_for(step, purse, mac_);
-    const Instruction instruction = instruction_of(kTable[step.op].ins);
-    if (probing && instruction.is_protected() && effect.accepted()) {
-      if (instruction.purpose == Purpose::increase)
-        add_wrong_permits(test.probes, purse, step.number, mac_);
-      add_spoilt(test.probes, command, mac_);
-      enquire(test, purse);
-    }
-    test.probes.push_back(
-        {labels_.text(step), command, world::response_for(effect, mac_)});
-    purse = effect.purse;
-    enquire(test, purse);
-  }
-
-  static void enquire(ConformanceTest& test, const Purse<>& purse) {
-    const auto mark = static_cast<std::uint8_t>(test.probes.size());
-    test.probes.push_back({"", enquire_command(mark),
-                           world::enquiry_for(kTestScheme, purse, mark)});
+    tests.push_back(std::move(script).finish());
+    tests.back().goals = goals;
   }
 
   const Mac& mac_;
-  world::Labels labels_ = suite_labels();
   std::vector<Node> nodes_;
   std::map<std::string, State> numbers_;
   std::set<std::string> covered_;
@@ -315,28 +232,12 @@ class Generator final : public Model {
 
 }  // namespace
 
-std::vector<ConformanceTest> conformance_suite(const Mac& mac) {
+std::vector<ConformanceTest> tests_for_goals(const Mac& mac) {
   Generator generator(mac);
   const Search search(generator, {.threads = 1});
   if (!search.statistics().cut_off.empty())
     throw TooLarge(search.statistics().cut_off);
   return std::move(generator.tests);
-}
-
-world::Labels suite_labels() {
-  world::Labels names;
-  names.add(kCard, "card");
-  names.add(kCard + 1, "card+1");
-  names.add(kOther, "other");
-  names.add(kOther + 1, "other+1");
-  names.add(kCard ^ kTop, "card+top");
-  names.add(kOther ^ kTop, "other+top");
-  return names;
-}
-
-std::string suite_declarations() {
-  return write_scenario(world::Scenario{
-      kTestCard.limits, suite_labels(), {{kCard, kTestCard.balance}}});
 }
 
 }  // namespace mondex::props

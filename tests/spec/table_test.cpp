@@ -7,7 +7,7 @@
 
 #include "proofs/prover.hpp"
 #include "proofs/symbolic/fields.hpp"
-#include "props/conformance/generator.hpp"
+#include "props/conformance/suite.hpp"
 #include "props/explore/explore.hpp"
 #include "props/fuzz/attacker.hpp"
 #include "tests/support/cards.hpp"

@@ -10,6 +10,7 @@ namespace {
 using world::Verdict;
 
 void add_outcome(pugi::xml_node test, const TestResult& result) {
+  if (result.skipped) test.append_child("skipped");
   if (result.verdict == Verdict::holds) return;
   pugi::xml_node fault = test.append_child(
       result.verdict == Verdict::violated ? "failure" : "error");
@@ -30,7 +31,9 @@ std::string junit_xml(const std::vector<props::ConformanceTest>& suite,
   root.append_attribute("tests") = suite.size();
   root.append_attribute("failures") = count(Verdict::violated);
   root.append_attribute("errors") = count(Verdict::inconclusive);
-  root.append_attribute("skipped") = suite.size() - results.size();
+  root.append_attribute("skipped") =
+      std::ssize(suite) - std::ssize(results) +
+      std::ranges::count(results, true, &TestResult::skipped);
   for (std::size_t i = 0; i < suite.size(); ++i) {
     pugi::xml_node test = root.append_child("testcase");
     test.append_attribute("classname") = "conform";

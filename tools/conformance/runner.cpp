@@ -2,10 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-#include <thread>
-
-#include "tools/transport/link.hpp"
 #include "world/card/apdus.hpp"
 #include "world/errors.hpp"
 #include "world/text/hex.hpp"
@@ -18,10 +14,9 @@ using world::BadInput;
 using world::hex;
 using world::Verdict;
 
-std::string in_words(Bytes reply) {
+std::string in_words(const world::Labels& labels, Bytes reply) {
   const Response response(reply);
   if (response.status != Sw::ok) return world::describe(response.status);
-  const world::Labels labels = props::suite_labels();
   const Enquiry enquiry(response.data);
   if (!enquiry.understood) {
     const Message<> message = message_in(response.data);
@@ -38,67 +33,70 @@ std::string in_words(Bytes reply) {
       p.log.size, world::text(p.limits), enquiry.mark);
 }
 
-/// A card that has just been reset may take a moment to come back, and until
-/// then a reader may still offer the one that has gone.
-std::unique_ptr<Link> reach(const std::string& address, Duration timeout) {
-  const auto deadline = std::chrono::steady_clock::now() + timeout;
-  while (true) {
-    try {
-      auto link = open_link(address, timeout);
-      link->exchange(select_command().bytes());
-      return link;
-    } catch (const std::runtime_error&) {
-      if (std::chrono::steady_clock::now() > deadline) throw;
-      std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    }
+std::string exchange_text(const props::Probe& probe, Bytes reply) {
+  return fmt::format("{}\n#   > {}\n#   < {}\n",
+                     probe.step.empty() ? "# enquire" : probe.step,
+                     hex(probe.command.bytes()), hex(reply));
+}
+
+/// Notes that the card has answered the probe at `index` wrongly.
+void note_difference(const props::ConformanceTest& test, std::size_t index,
+                     Bytes reply, TestResult& result) {
+  constexpr std::size_t kLastShown = 4;
+  const props::Probe& probe = test.probes[index];
+  const std::string got = in_words(test.labels, reply);
+  const std::string wanted = in_words(test.labels, probe.expected.bytes());
+  result.verdict = Verdict::violated;
+  result.difference =
+      got == wanted ? "the bytes differ; is the key right?"
+                    : fmt::format("expected [{}] but got [{}]", wanted, got);
+  result.scenario = test.declarations();
+  for (std::size_t i = 0; i < index; ++i) {
+    const props::Probe& earlier = test.probes[i];
+    const std::string text = exchange_text(earlier, earlier.expected.bytes());
+    const bool is_step =
+        !earlier.step.empty() && !earlier.step.starts_with('#');
+    if (is_step || earlier.after_power_cut) result.scenario += text;
+    if (i + kLastShown >= index) result.last_steps += text;
   }
+  const std::string last = exchange_text(probe, reply) +
+                           "#   but the model answers\n#   < " +
+                           hex(probe.expected.bytes()) + "\n";
+  result.scenario += last;
+  result.last_steps += last;
 }
 
 void compare(const props::ConformanceTest& test, Link& link,
              TestResult& result) {
-  for (const auto& [step, command, expected] : test.probes) {
-    const std::string asked =
-        fmt::format("{}\n#   > {}\n", step.empty() ? "# enquire" : step,
-                    hex(command.bytes()));
-    const Frame reply = link.exchange(command.bytes());
-    const bool same = same_bytes(reply, expected.bytes());
-    if (!same || !step.empty())
-      result.scenario += asked + "#   < " + hex(reply) + "\n";
-    if (same) continue;
-    const std::string got = in_words(reply);
-    const std::string wanted = in_words(expected.bytes());
-    result.verdict = Verdict::violated;
-    result.difference =
-        got == wanted ? "the bytes differ; is the key right?"
-                      : fmt::format("expected [{}] but got [{}]", wanted, got);
-    result.scenario +=
-        "#   but the model answers\n#   < " + hex(expected.bytes()) + "\n";
-    if (&command == &test.probes.front().command) {
-      throw BadInput("--reset did not give a new test card: " +
-                     result.difference);
-    }
-    return;
+  for (std::size_t i = 0; i < test.probes.size(); ++i) {
+    const props::Probe& probe = test.probes[i];
+    if (probe.after_power_cut) link.cut_power();
+    const Frame reply = link.exchange(probe.command.bytes());
+    if (same_bytes(reply, probe.expected.bytes())) continue;
+    // Each test begins with an enquiry, which shows what the reset has made.
+    const Apdu usual = world::enquiry_for(props::kTestScheme, props::kTestCard);
+    result.skipped = i == 0 && same_bytes(reply, usual.bytes());
+    if (result.skipped) return;
+    note_difference(test, i, reply, result);
+    if (i > 0 || test.needs_other_terms()) return;
+    throw BadInput("--reset did not give a new test card: " +
+                   result.difference);
   }
 }
 
 }  // namespace
 
 std::vector<TestResult> run_suite(
-    const std::vector<props::ConformanceTest>& suite,
-    const std::string& address, const std::string& reset, Duration timeout) {
-  // The reset command prints to stderr, which keeps stdout for the report.
-  const std::string script = "exec >&2\n" + reset;
+    const std::vector<props::ConformanceTest>& suite, const NewCard& new_card) {
   std::vector<TestResult> results;
   for (const props::ConformanceTest& test : suite) {
-    if (std::system(script.c_str()) != 0)
-      throw BadInput("the --reset command failed");
-    TestResult& result = results.emplace_back(
-        TestResult{.scenario = props::suite_declarations()});
+    TestResult& result = results.emplace_back();
     try {
-      compare(test, *reach(address, timeout), result);
-    } catch (const Gone& error) {
-      result.verdict = Verdict::inconclusive;
-      result.difference = error.what();
+      compare(test, *new_card(test.card), result);
+    } catch (const std::runtime_error& error) {
+      const bool gone = dynamic_cast<const Gone*>(&error) != nullptr;
+      if (results.size() == 1 && !gone) throw;
+      result = {.verdict = Verdict::inconclusive, .difference = error.what()};
       break;
     }
   }

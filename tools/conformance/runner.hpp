@@ -1,24 +1,32 @@
 // Runs the conformance suite on a card.
 #pragma once
 
-#include "props/conformance/generator.hpp"
-#include "tools/transport/socket.hpp"
+#include <functional>
+
+#include "props/conformance/suite.hpp"
+#include "tools/transport/link.hpp"
 #include "world/verdict.hpp"
 
 namespace mondex::card {
 
 struct TestResult {
   world::Verdict verdict = world::Verdict::holds;
+  /// The test needs other terms, and the reset gave the usual test card.
+  bool skipped = false;
   std::string difference;
   /// The steps up to the difference, with their APDUs as comments.
   std::string scenario;
+  /// The last few of those, with every command that was sent among them.
+  std::string last_steps;
 };
 
-/// Runs the shell command `reset` before each test. It stops after a test in
-/// which the card is silent. Throws BadInput if the reset does not give the
-/// test card.
+/// Makes the card a new one, on these terms if it can, and connects to it.
+using NewCard = std::function<std::unique_ptr<Link>(const Purse<>&)>;
+
+/// It stops after a test in which the card is silent or cannot be reset, and
+/// keeps the results so far. Throws BadInput if not even the first test gets
+/// the test card, since that is a fault of the set-up.
 std::vector<TestResult> run_suite(
-    const std::vector<props::ConformanceTest>& suite,
-    const std::string& address, const std::string& reset, Duration timeout);
+    const std::vector<props::ConformanceTest>& suite, const NewCard& new_card);
 
 }  // namespace mondex::card

@@ -25,6 +25,8 @@ class FileLink final : public Link {
     return Frame(reply->bytes().begin(), reply->bytes().end());
   }
 
+  void cut_power() override { card_.reset(); }
+
   [[nodiscard]] std::string fault() const override { return card_.fault(); }
 
  private:
@@ -40,6 +42,12 @@ class ServedLink final : public Link {
 
   void send(Bytes command) override { socket_.send(command); }
   std::optional<Frame> receive() override { return socket_.receive(timeout_); }
+
+  void cut_power() override {
+    for (const Control control : {Control::off, Control::on}) {
+      socket_.send(std::array{static_cast<std::uint8_t>(control)});
+    }
+  }
 
  private:
   Socket socket_;

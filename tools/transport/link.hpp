@@ -19,6 +19,8 @@ class Link {
   virtual void send(Bytes command) = 0;
   /// Returns nothing if no reply came in time. It may still come later.
   virtual std::optional<Frame> receive() = 0;
+  /// Cuts the card's power and gives it back. Throws Gone.
+  virtual void cut_power() = 0;
   /// Says why the card's storage last failed, if the link can know that.
   [[nodiscard]] virtual std::string fault() const { return {}; }
 

@@ -44,6 +44,13 @@ class Session {
     transmit(select_command().bytes());
   }
 
+  void cut_power() {
+    const LONG result =
+        SCardReconnect(card_, SCARD_SHARE_EXCLUSIVE, SCARD_PROTOCOL_T1,
+                       SCARD_UNPOWER_CARD, &protocol_);
+    if (result != SCARD_S_SUCCESS) throw Gone(pcsc_stringify_error(result));
+  }
+
   Frame transmit(Bytes command) const {
     Frame reply(MAX_BUFFER_SIZE);
     DWORD size = reply.size();
@@ -107,6 +114,14 @@ class ReaderLink final : public Link {
   }
 
   std::optional<Frame> receive() override { return next_reply(); }
+
+  void cut_power() override {
+    start([](Session& session) {
+      session.cut_power();
+      return Frame();
+    });
+    if (!next_reply()) throw Gone("the reader did not answer in time");
+  }
 
  private:
   /// Runs the job on a new thread, once the earlier jobs have finished.

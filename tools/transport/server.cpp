@@ -5,9 +5,6 @@
 namespace mondex::card {
 namespace {
 
-/// vpcd controls a card's power with frames of one byte, which no APDU can be.
-enum class Control : std::uint8_t { off = 0, on = 1, reset = 2, atr = 4 };
-
 /// This is the shortest answer to reset that offers the T=1 protocol.
 constexpr std::array<std::uint8_t, 5> kAtr{0x3B, 0x80, 0x80, 0x01, 0x01};
 

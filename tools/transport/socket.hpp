@@ -13,6 +13,9 @@
 
 namespace mondex::card {
 
+/// vpcd controls a card's power with frames of one byte, which no APDU can be.
+enum class Control : std::uint8_t { off = 0, on = 1, reset = 2, atr = 4 };
+
 using Frame = std::vector<std::uint8_t>;
 using Duration = std::chrono::duration<double>;
 

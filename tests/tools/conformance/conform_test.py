@@ -1,9 +1,12 @@
 import json
+import os
 import re
+
 import shlex
 import socket
 import subprocess
 import threading
+from unittest import mock
 from xml.etree import ElementTree
 
 from support.cli import MONDEX, ROOT, CommandTest
@@ -28,6 +31,34 @@ class Conform(CommandTest):
         self.assertEqual(report["goals_met"], report["goals"])
         suite = ElementTree.parse(self.tmp / "junit.xml").getroot()
         self.assertEqual(len(suite), report["passed"])
+        self.assertEqual(report["skipped"], [])
+
+    def test_a_reset_that_ignores_the_terms_still_passes(self):
+        self.mondex("conform", "--new-card", "usual")
+        flags = ("conform", "card", "--reset", "cp usual card")
+        self.assertIn("were not tested", self.mondex(*flags))
+        report = self.json(*flags, "--junit", "junit.xml")
+        self.assertEqual(report["passed"], report["tests"])
+        suite = ElementTree.parse(self.tmp / "junit.xml").getroot()
+        self.assertEqual(len(suite.findall("*/skipped")), 12)
+
+    def test_a_reset_that_fails_later_still_leaves_the_junit_file(self):
+        self.mondex("conform", "--new-card", "once")
+        report = self.json("conform", "card", "--reset", "mv once card",
+                           "--junit", "junit.xml", status=3)
+        self.assertEqual(report["passed"], 1)
+        self.assertIn("command failed", (self.tmp / "junit.xml").read_text())
+
+    def test_a_new_card_takes_its_terms_from_the_environment(self):
+        with mock.patch.dict(os.environ, MONDEX_BALANCE="6"):
+            self.assertIn("MONDEX_MAX_BALANCE", self.mondex(
+                "conform", "--new-card", "card", status=2))
+            os.environ["MONDEX_MAX_BALANCE"] = "1e3"
+            self.assertIn("not '1e3'", self.mondex(
+                "conform", "--new-card", "card", status=2))
+            os.environ["MONDEX_MAX_BALANCE"] = "1000"
+            self.mondex("conform", "--new-card", "card")
+        self.assertEqual(self.json("card", "show", "card")["balance"], "6")
 
     def test_each_of_the_twelve_variants_fails(self):
         for variant in self.json("variants")["variants"][:12]:

@@ -8,7 +8,7 @@
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/conformance/junit.hpp"
-#include "tools/conformance/runner.hpp"
+#include "tools/conformance/reset.hpp"
 #include "tools/io/text_file.hpp"
 #include "world/card/apdus.hpp"
 #include "world/errors.hpp"
@@ -22,6 +22,7 @@ struct ConformCommand final : Command {
   std::string junit;
   std::string vectors;
   std::string new_card;
+  std::uint64_t seed = 1;
   double timeout = kDefaultTimeout;
 
   void declare(Flags& flags) override {
@@ -37,6 +38,7 @@ struct ConformCommand final : Command {
     flags.output("--export", vectors, "Write the suite as JSON test vectors");
     flags.path("--new-card", new_card,
                "Make a card file that is a new test card");
+    flags.number("--seed", seed, "The same seed gives the same random runs");
     declare_timeout(flags, timeout);
   }
 
@@ -47,7 +49,7 @@ namespace {
 
 using card::TestResult;
 using props::ConformanceTest;
-using props::kTestCard;
+
 using world::Verdict;
 using Suite = std::vector<ConformanceTest>;
 using Results = std::vector<TestResult>;
@@ -60,33 +62,61 @@ card::Key test_key() {
 }
 
 void make_card(const std::string& path) {
+  const Purse<> terms = card::test_card_in_environment();
   io::NewFile file(path);
-  card::CardFile::create(file.draft(), path, test_key(),
-                         {props::kTestScheme, kTestCard.name, kTestCard.balance,
-                          kTestCard.limits});
+  card::CardFile::create(
+      file.draft(), path, test_key(),
+      {props::kTestScheme, terms.name, terms.balance, terms.limits});
   file.publish();
 }
 
+Json terms_of(const Purse<>& card) {
+  return {{"key", world::hex(test_key().secret())},
+          {"scheme", std::to_string(props::kTestScheme)},
+          {"name", std::to_string(card.name)},
+          {"balance", std::to_string(card.balance)},
+          {"max_balance", std::to_string(card.limits.max_balance)},
+          {"max_seq", card.limits.max_seq},
+          {"log_capacity", card.limits.log_capacity}};
+}
+
+// A reader that knows only of `card` and `tests` gets the tests that it can
+// run.
 Json vectors_of(const Suite& suite) {
-  Json tests = Json::array();
+  Json vectors{{"version", kWireVersion},
+               {"card", terms_of(props::kTestCard)},
+               {"tests", Json::array()},
+               {"tests_on_other_terms", Json::array()}};
   for (const ConformanceTest& test : suite) {
     Json exchanges = Json::array();
-    for (const auto& [step, command, expected] : test.probes) {
+    for (const auto& [step, command, expected, after_power_cut] : test.probes) {
       exchanges.push_back({{"step", step.empty() ? "# enquire" : step},
                            {"command", world::hex(command.bytes())},
                            {"response", world::hex(expected.bytes())}});
+      if (after_power_cut) exchanges.back()["after_power_cut"] = true;
     }
-    tests.push_back(
-        {{"name", test.name}, {"goals", test.goals}, {"exchanges", exchanges}});
+    Json entry{{"name", test.name},
+               {"goals", test.goals},
+               {"exchanges", std::move(exchanges)}};
+    if (test.needs_other_terms()) entry["card"] = terms_of(test.card);
+    vectors[test.needs_other_terms() ? "tests_on_other_terms" : "tests"]
+        .push_back(std::move(entry));
   }
-  const Json card{{"key", world::hex(test_key().secret())},
-                  {"scheme", std::to_string(props::kTestScheme)},
-                  {"name", std::to_string(kTestCard.name)},
-                  {"balance", std::to_string(kTestCard.balance)},
-                  {"max_balance", std::to_string(kTestCard.limits.max_balance)},
-                  {"max_seq", kTestCard.limits.max_seq},
-                  {"log_capacity", kTestCard.limits.log_capacity}};
-  return {{"version", kWireVersion}, {"card", card}, {"tests", tests}};
+  return vectors;
+}
+
+/// Only the first failure is shown with its steps, and in whole only if short.
+void print_failure(const std::string& name, const TestResult& result,
+                   bool first) {
+  constexpr std::ptrdiff_t kMaxLines = 100;
+  fmt::print("FAILED {}: {}\n", name, result.difference);
+  if (!first || result.scenario.empty()) return;
+  fmt::print("\nIts last commands:\n{}\n", result.last_steps);
+  if (std::ranges::count(result.scenario, '\n') > kMaxLines) {
+    fmt::print("--json and --junit give the whole run as a scenario.\n\n");
+  } else {
+    fmt::print("The whole run:\n{}\n", result.scenario);
+  }
 }
 
 Exit report_results(const Suite& suite, const Results& results, bool json) {
@@ -94,32 +124,43 @@ Exit report_results(const Suite& suite, const Results& results, bool json) {
   std::size_t goals = 0;
   std::size_t met = 0;
   Json failures = Json::array();
+  Json skipped = Json::array();
   for (const ConformanceTest& test : suite) goals += test.goals.size();
   for (std::size_t i = 0; i < results.size(); ++i) {
-    const auto& [outcome, difference, scenario] = results[i];
-    verdict = worst(verdict, outcome);
-    if (outcome == Verdict::holds) {
+    const TestResult& result = results[i];
+    verdict = worst(verdict, result.verdict);
+    if (result.skipped) skipped.push_back(suite[i].name);
+    if (result.verdict == Verdict::holds) {
       met += suite[i].goals.size();
       continue;
     }
-    if (!json)
-      fmt::print("FAILED {}: {}\n{}", suite[i].name, difference,
-                 failures.empty() ? "\n" + scenario + "\n" : "");
+    if (!json) print_failure(suite[i].name, result, failures.empty());
     failures.push_back({{"name", suite[i].name},
-                        {"difference", difference},
-                        {"scenario", scenario}});
+                        {"difference", result.difference},
+                        {"last_steps", result.last_steps},
+                        {"scenario", result.scenario}});
   }
-  const std::size_t passed = results.size() - failures.size();
+  const std::size_t tests = suite.size() - skipped.size();
+  const std::size_t passed = results.size() - failures.size() - skipped.size();
   if (json) {
     print_json({{"verdict", word(verdict)},
-                {"tests", suite.size()},
+                {"tests", tests},
                 {"passed", passed},
                 {"goals", goals},
                 {"goals_met", met},
-                {"failures", failures}});
-  } else {
-    fmt::print("{}: {} of {} tests pass, covering {} of the model's {} goals\n",
-               word(verdict), passed, suite.size(), met, goals);
+                {"failures", failures},
+                {"skipped", skipped}});
+    return exit_status(verdict);
+  }
+  fmt::print("{}: {} of {} tests pass, covering {} of the model's {} goals\n",
+             word(verdict), passed, tests, met, goals);
+  if (!skipped.empty()) {
+    fmt::print(
+        "Large balances, counters and names and long logs were not tested: {} "
+        "more\n"
+        "tests need a --reset command that reads MONDEX_BALANCE and the other "
+        "terms.\n",
+        skipped.size());
   }
   return exit_status(verdict);
 }
@@ -134,15 +175,15 @@ Exit ConformCommand::run() const {
   if (!new_card.empty()) make_card(new_card);
   const Suite suite = card.empty() && vectors.empty()
                           ? Suite()
-                          : props::conformance_suite(test_key());
+                          : props::conformance_suite(test_key(), seed);
   if (!vectors.empty())
     io::write_text(vectors, vectors_of(suite).dump(1) + "\n");
   if (card.empty()) {
     if (json) print_json({{"tests", suite.size()}});
     return Exit::done;
   }
-  const Results results =
-      card::run_suite(suite, card, reset, card::Duration(timeout));
+  const Results results = card::run_suite(
+      suite, card::by_reset_command(reset, card, card::Duration(timeout)));
   if (!junit.empty()) io::write_text(junit, card::junit_xml(suite, results));
   return report_results(suite, results, json);
 }

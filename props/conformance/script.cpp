@@ -1,0 +1,96 @@
+#include "props/conformance/script.hpp"
+
+#include <fmt/format.h>
+
+#include "world/card/apdus.hpp"
+#include "world/machine/concrete.hpp"
+
+namespace mondex::props {
+
+Script::Script(std::string name, const Purse<>& card, const Mac& mac)
+    : mac_(mac), test_{std::move(name), card}, purse_(card) {
+  test_.labels.add(card.name, "card");
+  test_.labels.add(kOther, "other");
+  enquire();
+}
+
+Apdu Script::command_for(const spec::Step<>& step) const {
+  return world::command_for(step, purse_, mac_);
+}
+
+bool Script::would_accept(const spec::Step<>& step) const {
+  return world::effect_of(RealRules<>{}, purse_, step).accepted();
+}
+
+void Script::label(const spec::Step<>& step) {
+  const auto add = [&](Native::Name n) {
+    test_.labels.add(n, fmt::format("x{:X}", n));
+  };
+  const auto add_parties = [&](const Payment<>& p) {
+    add(p.payer);
+    add(p.payee);
+  };
+  const spec::Takes takes = spec::Table{}[step.op].takes;
+  if (takes == spec::Takes::start) add(step.start.other);
+  if (takes == spec::Takes::payment) add_parties(step.payment);
+  if (takes == spec::Takes::clear) add(step.clear.name);
+  for (const Payment<>& p : records(step.clear.code)) add_parties(p);
+}
+
+void Script::send(spec::Step<> step, const Apdu& command) {
+  step.actor = purse_.name;
+  label(step);
+  const spec::Effect<> effect = world::effect_of(RealRules<>{}, purse_, step);
+  sent_.push_back({step, command, purse_.next_seq});
+  test_.probes.push_back(
+      {test_.labels.text(step), command, world::response_for(effect, mac_)});
+  purse_ = effect.purse;
+}
+
+void Script::play(const spec::Step<>& step) {
+  send(step);
+  enquire();
+}
+
+void Script::repeat(std::size_t index) {
+  const Sent earlier = sent_.at(index);
+  const bool permit =
+      instruction_of(Ins{earlier.command.data[1]}).purpose == Purpose::increase;
+  if (permit && earlier.next_seq != purse_.next_seq) {
+    expect_status("a permit that has been used", earlier.command,
+                  Sw::stale_permit);
+  } else {
+    send(earlier.step, earlier.command);
+  }
+  enquire();
+}
+
+void Script::expect_status(const std::string& what, const Apdu& command,
+                           Sw status) {
+  Probe probe{"# " + what, command};
+  probe.expected.put(static_cast<std::uint16_t>(status));
+  test_.probes.push_back(probe);
+}
+
+void Script::enquire() {
+  const auto mark = static_cast<std::uint8_t>(test_.probes.size());
+  test_.probes.push_back({"", enquire_command(mark),
+                          world::enquiry_for(kTestScheme, purse_, mark)});
+}
+
+void Script::select() { expect_status("select", select_command(), Sw::ok); }
+
+void Script::cut_power() {
+  expect_status("power off and on, and select", select_command(), Sw::ok);
+  test_.probes.back().after_power_cut = true;
+  enquire();
+}
+
+ConformanceTest Script::finish() && {
+  for (std::uint32_t i = 0; i < purse_.log.size; ++i) {
+    play({.op = spec::Op::read, .number = i});
+  }
+  return std::move(test_);
+}
+
+}  // namespace mondex::props

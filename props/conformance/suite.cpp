@@ -1,0 +1,49 @@
+#include "props/conformance/suite.hpp"
+
+#include <fmt/format.h>
+
+#include "props/conformance/generator.hpp"
+#include "props/conformance/tours.hpp"
+#include "world/scenario/scenario.hpp"
+
+namespace mondex::props {
+namespace {
+
+/// The largest terms, and two sets whose limits lie just past the ends of
+/// narrower words. Every byte of a name differs from its neighbours.
+constexpr std::array kOtherTestCards = {
+    new_purse(0x8899AABBCCDDEEF0, 0x8000000000000001,
+              {UINT64_MAX, UINT32_MAX, kLogSlots}),
+    new_purse(0x0000000100000080, 0x100000001, {0x100000005, 0x10090, 5}),
+    new_purse(0xFFFFFFFFFFFFFFFF, 256, {0x10001, 0x290, 1})};
+
+}  // namespace
+
+std::string ConformanceTest::declarations() const {
+  return write_scenario(
+      world::Scenario{card.limits, labels, {{card.name, card.balance}}});
+}
+
+std::vector<ConformanceTest> conformance_suite(const Mac& mac,
+                                               std::uint64_t seed) {
+  std::vector<ConformanceTest> tests = tests_for_goals(mac);
+  for (ConformanceTest& test : tests_of_each_command(kTestCard, mac)) {
+    tests.push_back(std::move(test));
+  }
+  tests.push_back(random_run(kTestCard, mac, seed));
+  for (const Purse<>& card : kOtherTestCards) {
+    for (const auto tour : {large_amounts, large_counters, full_log}) {
+      tests.push_back(tour(card, mac));
+    }
+    tests.push_back(random_run(card, mac, seed));
+  }
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    ConformanceTest& test = tests[i];
+    test.name = fmt::format("{:03} {}", i + 1, test.name);
+    if (test.needs_other_terms())
+      test.name += ", with " + world::text(test.card.limits);
+  }
+  return tests;
+}
+
+}  // namespace mondex::props

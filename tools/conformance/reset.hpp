@@ -1,0 +1,16 @@
+// The user's command that makes a new test card, and how it is told the terms.
+#pragma once
+
+#include "tools/conformance/runner.hpp"
+
+namespace mondex::card {
+
+/// Runs the shell command with the terms in its environment, and then connects.
+NewCard by_reset_command(const std::string& command, const std::string& address,
+                         Duration timeout);
+
+/// The usual test card, but for the terms that this process's environment
+/// gives. Throws BadInput.
+Purse<> test_card_in_environment();
+
+}  // namespace mondex::card
