@@ -31,7 +31,7 @@ class Unknown(VariantTest):
             static void describe(Changes<D>& protocol) {
               protocol.property("even", [](const WorldView<D>&,
                                            const Purse<D>& purse) {
-                return purse.balance % purse.next_seq == 0;
+                return purse.limits.max_seq % purse.next_seq == 0;
               });
             }""", before='#include "spec/variant.hpp"'))
         self.assertRegex(

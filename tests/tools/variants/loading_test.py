@@ -30,7 +30,7 @@ class Commands(VariantTest):
     def test_a_scenario_is_read_with_the_table_of_the_variant(self):
         self.write("paid", PAYMENT)
         self.assertIn("'offer' is not", self.error("replay", "paid"))
-        purses = self.run_with("replay", "paid", status=1)["purses"]
+        purses = self.run_with("replay", "paid")["purses"]
         self.assertEqual(purses["bob"]["balance"], "3")
 
     def test_each_engine_takes_the_added_operation(self):
@@ -39,7 +39,7 @@ class Commands(VariantTest):
         explored = self.run_with("explore", "--only", "accounting",
                                  "--max-seq", 1)["scenarios"][0]
         self.assertGreater(explored["fired"]["offer"], 0)
-        self.assertIn("offer", self.run_with("fuzz", status=1)["accepted"])
+        self.assertIn("offer", self.run_with("fuzz")["accepted"])
 
     def test_a_contract_sees_the_added_operation(self):
         self.write("paid", PAYMENT)
@@ -69,10 +69,10 @@ class Commands(VariantTest):
         self.assertIn("FILE.hpp", self.mondex("variants").splitlines()[-1])
 
     def test_a_damaged_library_is_not_loaded(self):
-        self.run_with("fuzz", status=1)
+        self.run_with("fuzz")
         library, = self.cache.iterdir()
         os.truncate(library, 5000)
-        self.run_with("fuzz", status=1)
+        self.run_with("fuzz")
         self.assertGreater(library.stat().st_size, 5000)
 
 
