@@ -14,6 +14,14 @@ constexpr std::uint8_t kSelect = 0xA4;
   state = {0, scheme, new_purse(name, balance, limits)};
 }
 
+// A rule that changes a record also changes the status or the size of the log,
+// so the summary shows every change.
+[[gnu::noinline]] bool has_summary(const CardState& state, Bytes summary) {
+  Apdu now;
+  put_summary(now, state.scheme, state.purse);
+  return same_bytes(now.bytes(), summary);
+}
+
 }  // namespace
 
 /// A short APDU of any of ISO 7816-4's four cases.
@@ -111,8 +119,11 @@ Sw Card::execute(const Command& command, Apdu& response) {
                            : Sw::ok;
   if (permitted != Sw::ok) return permitted;
 
-  bool changed = false;
-  const Reply<> reply = run_rule(ins, command.data, changed);
+  // The response is still empty, and the stack has no room for another buffer.
+  put_summary(response, state_.scheme, state_.purse);
+  const Reply<> reply = run_rule(ins, command.data);
+  const bool changed = !has_summary(state_, response.bytes());
+  response.size = 0;
   // Anyone can send an abort, so one that changes nothing must not wear out the
   // storage.
   if (changed) {
@@ -124,16 +135,8 @@ Sw Card::execute(const Command& command, Apdu& response) {
   return status_word(reply.refusal);
 }
 
-// No rule changes a record without changing the size of the log, so the summary
-// shows every change. It is far smaller than a copy of the purse.
-Reply<> Card::run_rule(Ins ins, Bytes data, bool& changed) {
-  Apdu before;
-  put_summary(before, state_.scheme, state_.purse);
-  const Reply<> reply = run_instruction(rules_, state_.purse, ins, data, mac_);
-  Apdu after;
-  put_summary(after, state_.scheme, state_.purse);
-  changed = !same_bytes(before.bytes(), after.bytes());
-  return reply;
+Reply<> Card::run_rule(Ins ins, Bytes data) {
+  return run_instruction(rules_, state_.purse, ins, data, mac_);
 }
 
 // Without a permit, one APDU could use up every number and so freeze the money.

@@ -44,7 +44,7 @@ class Card {
 
   Sw dispatch(Bytes bytes, Apdu& response);
   Sw execute(const Command& command, Apdu& response);
-  [[gnu::noinline]] Reply<> run_rule(Ins ins, Bytes data, bool& changed);
+  [[gnu::noinline]] Reply<> run_rule(Ins ins, Bytes data);
   [[nodiscard]] Sw check_permit(Bytes permit) const;
 
   const Rules<>& rules_;

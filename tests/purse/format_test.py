@@ -52,5 +52,6 @@ class Example(unittest.TestCase):
     def test_a_write_that_raises_has_failed(self):
         card = Card(ctypes.CDLL(LIBRARY), KEY, 1, 10)
         card.slots = tuple(card.slots)
+        start_from = bytes.fromhex("8020000014") + bytes(20)
         with mock.patch("traceback.print_exc"):
-            self.assertEqual(transmit(card, b"\x80\x2A\0\0").hex(), "6581")
+            self.assertEqual(transmit(card, start_from).hex(), "6581")

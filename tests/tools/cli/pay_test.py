@@ -221,7 +221,8 @@ class Pay(CardTest):
     def test_collect_can_be_cut_at_any_write_and_run_again(self):
         self.tear(11)
         torn = self.files()
-        for write in range(1, 7):
+        # The abort and the clear write twice each, and the read not at all.
+        for write in range(1, 5):
             with self.subTest(write):
                 self.restore(torn)
                 server, address = self.serve("bob", "--tear-at", write)
