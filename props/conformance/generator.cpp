@@ -8,8 +8,8 @@
 #include <map>
 #include <tuple>
 
-#include "props/search/search.hpp"
 #include "props/conformance/spoilt.hpp"
+#include "props/search/search.hpp"
 #include "world/machine/concrete.hpp"
 
 namespace mondex::props {
@@ -217,8 +217,10 @@ class Generator final : public Model {
     // A terminal that resumes through PC/SC selects the card mid-payment.
     script.select();
     for (const Step& step : steps) {
-      if (script.would_accept(step)) send_unauthentic(script, step);
+      const bool accepted = script.would_accept(step);
+      if (accepted) send_unauthentic(script, step);
       script.play(step);
+      if (accepted) script.cut_power();
     }
     tests.push_back(std::move(script).finish());
     tests.back().goals = goals;

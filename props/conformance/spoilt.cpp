@@ -71,6 +71,27 @@ void send_near_misses(Script& script, const Apdu& command) {
                       script.mac()),
         i < sizeof(Native::Name) ? status_word(Refusal::wrong_name) : rest);
   }
+  if (permit) return;
+  const std::size_t code = kDataOffset + 2 + sizeof(Native::Name);
+  Apdu blank = command;
+  std::fill_n(&blank.data.at(code), sizeof(Tag), 0);
+  for (const Apdu& wrong :
+       {blank, flipped(flipped(command, code, 0x80), code + 8, 0x80)}) {
+    script.expect_status("the next step, authentic, with another code",
+                         tagged_afresh(wrong, script.mac()),
+                         status_word(Refusal::wrong_code));
+  }
+}
+
+/// A card may compare tags as it would strings, and stop at a zero byte. This
+/// finds a like message whose tag begins with one, and spoils the tag's end.
+Apdu wrong_after_a_zero(Apdu command, const Mac& mac) {
+  const std::size_t tag = tag_offset(command);
+  while (command.data.at(tag) != 0) {
+    if (++command.data.at(tag - 1) == 0) ++command.data.at(tag - 2);
+    command = tagged_afresh(command, mac);
+  }
+  return flipped(command, tag + sizeof(Tag) - 1, 1);
 }
 
 void send_wrong_lengths(Script& script, const Apdu& command) {
@@ -180,11 +201,35 @@ void send_every_wrong_tag(Script& script, const spec::Step<>& step) {
       add(what, swapped);
     }
   }
-  Apdu blank = command;
-  std::fill_n(&blank.data.at(tag), sizeof(Tag), 0);
-  add("a tag of zeros", blank);
+  for (const std::uint8_t byte : std::array<std::uint8_t, 2>{0x00, 0xFF}) {
+    Apdu blank = command;
+    std::fill_n(&blank.data.at(tag), sizeof(Tag), byte);
+    add(fmt::format("a tag of {:02X} throughout", byte), blank);
+  }
+  add("a tag that is wrong after a zero byte",
+      wrong_after_a_zero(command, script.mac()));
   send_near_misses(script, command);
   script.enquire();
+}
+
+void send_wrong_selects(Script& script) {
+  const Apdu select = select_command();
+  const std::size_t size = select.data[kHeaderSize];
+  const auto add = [&](const char* what, const Apdu& command, Sw status) {
+    script.expect_status(fmt::format("a select with {}", what), command,
+                         status);
+  };
+  for (std::size_t i = 0; i < size; ++i) {
+    add("another AID", flipped(select, kDataOffset + i, 1),
+        Sw::no_such_application);
+  }
+  add("a shorter AID", resized(select, size - 1, size - 1),
+      Sw::no_such_application);
+  add("a longer AID", resized(select, size + 1, size + 1),
+      Sw::no_such_application);
+  add("another P1", flipped(select, 2, 1), Sw::no_such_application);
+  add("a wrong P2", flipped(select, 3, 1), Sw::wrong_parameters);
+  add("its other P2", flipped(select, 3, 0x0C), Sw::ok);
 }
 
 void send_malformed(Script& script, const Apdu& command) {

@@ -19,6 +19,9 @@ void send_every_wrong_tag(Script& script, const spec::Step<>& step);
 /// Every wrong length, and wrong bits in CLA, INS, P1 and P2.
 void send_malformed(Script& script, const Apdu& command);
 
+/// Selects of other applets, and of the purse with other parameters.
+void send_wrong_selects(Script& script);
+
 /// The command with this Le, or with none.
 Apdu with_le(const Apdu& command, std::optional<std::uint8_t> le);
 

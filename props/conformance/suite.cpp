@@ -32,9 +32,11 @@ std::vector<ConformanceTest> conformance_suite(const Mac& mac,
   }
   tests.push_back(random_run(kTestCard, mac, seed));
   for (const Purse<>& card : kOtherTestCards) {
-    for (const auto tour : {large_amounts, large_counters, full_log}) {
-      tests.push_back(tour(card, mac));
+    tests.push_back(large_amounts(card, mac));
+    for (const spec::Op start : {spec::Op::start_from, spec::Op::start_to}) {
+      tests.push_back(large_counters(card, mac, start));
     }
+    tests.push_back(full_log(card, mac));
     tests.push_back(random_run(card, mac, seed));
   }
   for (std::size_t i = 0; i < tests.size(); ++i) {

@@ -57,6 +57,7 @@ void repeated_at_once(Script& script, const spec::Step<>& step) {
 /// The power goes before any other command, which a card might use as its
 /// chance to store what it had put off.
 void with_power_cut(Script& script, const spec::Step<>& step) {
+  send_unauthentic(script, step);
   script.send(step);
   const std::size_t index = script.steps_sent() - 1;
   script.cut_power();
@@ -64,7 +65,10 @@ void with_power_cut(Script& script, const spec::Step<>& step) {
 }
 
 void malformed_first(Script& script, const spec::Step<>& step) {
-  if (script.steps_sent() == 0) send_malformed(script, enquire_command());
+  if (script.steps_sent() == 0) {
+    send_wrong_selects(script);
+    send_malformed(script, enquire_command());
+  }
   send_malformed(script, script.command_for(step));
   script.play(step);
 }
@@ -74,13 +78,17 @@ void wrong_tags_first(Script& script, const spec::Step<>& step) {
   script.play(step);
 }
 
-/// The payment with one byte changed, for each of its 32 bytes.
-std::vector<Payment<>> one_byte_off(const Payment<>& p) {
-  std::vector<Payment<>> misses;
+/// The payment with its parties swapped, with each byte changed, and with pairs
+/// of changes that would cancel in a sum.
+std::vector<Payment<>> payments_near(const Payment<>& p) {
+  std::vector<Payment<>> misses{p};
+  std::swap(misses[0].payer, misses[0].payee);
   for (std::size_t i = 0; i < kPaymentSize; ++i) {
     Buffer<kPaymentSize> bytes;
     bytes.put(p);
-    bytes.data.at(i) ^= 0x40U;
+    bytes.data.at(i) ^= 0x80U;
+    misses.push_back(Reader(bytes.bytes()).payment());
+    bytes.data.at((i + 8) % kPaymentSize) ^= 0x80U;
     misses.push_back(Reader(bytes.bytes()).payment());
   }
   return misses;
@@ -88,8 +96,12 @@ std::vector<Payment<>> one_byte_off(const Payment<>& p) {
 
 void near_misses_first(Script& script, const spec::Step<>& step) {
   if (spec::Table{}[step.op].takes == spec::Takes::payment) {
-    for (const Payment<>& miss : one_byte_off(step.payment))
+    for (const Payment<>& miss : payments_near(step.payment))
       script.send({.op = step.op, .payment = miss});
+  }
+  if (step.op == Op::read) {
+    for (unsigned bit = 0; bit < 32; ++bit)
+      script.send({.op = Op::read, .number = 1U << bit});
   }
   script.play(step);
 }
@@ -119,6 +131,32 @@ ConformanceTest repeated_later(const Purse<>& card, const Mac& mac) {
   return std::move(script).finish();
 }
 
+/// Goes twice through the operations of a payment. After each, it sends every
+/// message of the payments and logs so far that the card must refuse.
+ConformanceTest late_and_old_messages(const std::vector<Op>& operations,
+                                      const Purse<>& card, const Mac& mac) {
+  std::string name = "late and old messages around";
+  for (const Op op : operations)
+    name += " " + std::string(spec::Table{}[op].word);
+  Script script(name, card, mac);
+  std::vector<spec::Step<>> messages;
+  for (std::size_t i = 0; i < 2 * operations.size(); ++i) {
+    const Op op = operations[i % operations.size()];
+    const bool starts = spec::Table{}[op].takes == spec::Takes::start;
+    script.play(starts            ? start_step(op, 1)
+                : op == Op::clear ? clear_step(script)
+                                  : message_step(script, op));
+    for (const Op kind : {Op::req, Op::val, Op::ack}) {
+      if (starts) messages.push_back(message_step(script, kind));
+    }
+    if (script.purse().log.size != 0) messages.push_back(clear_step(script));
+    for (const spec::Step<>& message : messages) {
+      if (!script.would_accept(message)) script.play(message);
+    }
+  }
+  return std::move(script).finish();
+}
+
 /// Pays or is paid so that the balance becomes `goal`. One unit more than the
 /// card can pay or take is refused first.
 void bring_balance_to(Script& script, Amount goal) {
@@ -126,7 +164,9 @@ void bring_balance_to(Script& script, Amount goal) {
   script.play(start_step(Op::start_from, balance + 1));
   script.play(start_step(Op::start_to,
                          script.purse().limits.max_balance - balance + 1));
-  // Where one unit more wraps to 0, that start was accepted.
+  // Where one unit more wraps to 0, that start was accepted. This one is
+  // abandoned, so that its value goes through the log.
+  if (goal > balance) script.play(start_step(Op::start_to, goal - balance));
   script.play({Op::abort});
   if (script.purse().log.size != 0) script.play(clear_step(script));
   const bool pays = goal < balance;
@@ -155,7 +195,7 @@ std::vector<ConformanceTest> tests_of_each_command(const Purse<>& card,
       {"power cut after every step", with_power_cut},
       {"malformed commands", malformed_first},
       {"wrong tags", wrong_tags_first},
-      {"payments that differ in one byte", near_misses_first},
+      {"payments that nearly match", near_misses_first},
       {"no Le", with_le_of({})},
       {"the least Le", with_le_of(0)},
       {"a larger Le", with_le_of(100)}};
@@ -164,6 +204,15 @@ std::vector<ConformanceTest> tests_of_each_command(const Purse<>& card,
     Script script(name, card, mac);
     every_operation(script, manner);
     tests.push_back(std::move(script).finish());
+  }
+  for (const std::vector<Op>& operations :
+       std::vector<std::vector<Op>>{{Op::start_to},
+                                    {Op::start_to, Op::val},
+                                    {Op::start_to, Op::abort, Op::clear},
+                                    {Op::start_from, Op::req},
+                                    {Op::start_from, Op::req, Op::ack},
+                                    {Op::start_from, Op::req, Op::abort}}) {
+    tests.push_back(late_and_old_messages(operations, card, mac));
   }
   return tests;
 }
@@ -179,12 +228,16 @@ ConformanceTest large_amounts(const Purse<>& card, const Mac& mac) {
   return std::move(script).finish();
 }
 
-ConformanceTest large_counters(const Purse<>& card, const Mac& mac) {
-  Script script("large counters and near names", card, mac);
+ConformanceTest large_counters(const Purse<>& card, const Mac& mac, Op first) {
+  Script script("large counters in " + std::string(spec::Table{}[first].word) +
+                    ", and near names",
+                card, mac);
   const Native::Seq max = card.limits.max_seq;
   for (std::size_t byte = 0; byte < sizeof(Native::Name); ++byte) {
-    script.play(
-        start_step(Op::start_from, 0, card.name ^ Native::Name{1} << 8 * byte));
+    const Native::Name near = card.name ^ Native::Name{1} << 8 * byte;
+    script.play(start_step(Op::start_from, 0, near));
+    script.play(start_step(Op::start_to, 0, near));
+    script.play(message_step(script, Op::val));
   }
   script.play(start_step(Op::start_from, 0, card.name));
   std::vector<Amount> stops = byte_boundaries(max);
@@ -195,10 +248,11 @@ ConformanceTest large_counters(const Purse<>& card, const Mac& mac) {
     script.play({.op = Op::increase,
                  .number = static_cast<Native::Seq>(stop - 1 -
                                                     script.purse().next_seq)});
-    script.play(start_step(Op::start_from, 0));
-    script.cut_power();
-    script.play(start_step(Op::start_to, 0));
-    script.play(message_step(script, Op::val));
+    for (const Op op : {first, Op::start_from}) {
+      script.play(start_step(op, 0));
+      script.cut_power();
+      script.play(message_step(script, Op::val));
+    }
   }
   script.play(start_step(Op::start_from, 0));
   script.play({.op = Op::increase, .number = 1});
@@ -207,14 +261,20 @@ ConformanceTest large_counters(const Purse<>& card, const Mac& mac) {
 
 // A clear's code takes the records in the order of their bytes, so each round
 // logs them in another order, which another byte of the payer's name decides.
+// In the last round the records differ only in their numbers.
 ConformanceTest full_log(const Purse<>& card, const Mac& mac) {
   Script script("a full log", card, mac);
   const Native::Count capacity = card.limits.log_capacity;
-  for (const unsigned shift : {0U, 24U, 56U}) {
+  for (const unsigned shift : {0U, 24U, 56U, 64U}) {
     for (Native::Count i = 0; i <= capacity; ++i) {
-      const Native::Name payer =
-          kOther ^ Native::Name{(i * 0x65U + shift) % 256} << shift;
-      script.play(start_step(Op::start_to, i % 2, payer));
+      const unsigned byte = (i * 0x65U + shift) % 256;
+      spec::Step<> step = start_step(Op::start_to, 0);
+      if (shift == 64) {
+        step.start.seq ^= byte;
+      } else {
+        step.start = {kOther ^ Native::Name{byte} << shift, i % 2, kOtherSeq};
+      }
+      script.play(step);
     }
     script.play({Op::abort});
     script.cut_power();

@@ -13,8 +13,9 @@ std::vector<ConformanceTest> tests_of_each_command(const Purse<>& card,
 
 /// The balance crosses each byte boundary and sign bit, in both directions.
 ConformanceTest large_amounts(const Purse<>& card, const Mac& mac);
-/// The counter does likewise, and then reaches its limit.
-ConformanceTest large_counters(const Purse<>& card, const Mac& mac);
+/// The counter does likewise by the start `first`, and then reaches its limit.
+ConformanceTest large_counters(const Purse<>& card, const Mac& mac,
+                               spec::Op first);
 /// The log is filled, read and cleared, with records that differ in one byte.
 ConformanceTest full_log(const Purse<>& card, const Mac& mac);
 

@@ -39,17 +39,10 @@ std::string exchange_text(const props::Probe& probe, Bytes reply) {
                      hex(probe.command.bytes()), hex(reply));
 }
 
-/// Notes that the card has answered the probe at `index` wrongly.
-void note_difference(const props::ConformanceTest& test, std::size_t index,
-                     Bytes reply, TestResult& result) {
+/// Notes the commands up to the one at `index`, and how that one ended.
+void note_steps(const props::ConformanceTest& test, std::size_t index,
+                Bytes reply, TestResult& result) {
   constexpr std::size_t kLastShown = 4;
-  const props::Probe& probe = test.probes[index];
-  const std::string got = in_words(test.labels, reply);
-  const std::string wanted = in_words(test.labels, probe.expected.bytes());
-  result.verdict = Verdict::violated;
-  result.difference =
-      got == wanted ? "the bytes differ; is the key right?"
-                    : fmt::format("expected [{}] but got [{}]", wanted, got);
   result.scenario = test.declarations();
   for (std::size_t i = 0; i < index; ++i) {
     const props::Probe& earlier = test.probes[i];
@@ -59,6 +52,7 @@ void note_difference(const props::ConformanceTest& test, std::size_t index,
     if (is_step || earlier.after_power_cut) result.scenario += text;
     if (i + kLastShown >= index) result.last_steps += text;
   }
+  const props::Probe& probe = test.probes[index];
   const std::string last = exchange_text(probe, reply) +
                            "#   but the model answers\n#   < " +
                            hex(probe.expected.bytes()) + "\n";
@@ -66,21 +60,39 @@ void note_difference(const props::ConformanceTest& test, std::size_t index,
   result.last_steps += last;
 }
 
+std::string difference(const world::Labels& labels, Bytes expected,
+                       Bytes reply) {
+  const std::string got = in_words(labels, reply);
+  const std::string wanted = in_words(labels, expected);
+  return got == wanted ? "the bytes differ; is the key right?"
+                       : fmt::format("expected [{}] but got [{}]", wanted, got);
+}
+
 void compare(const props::ConformanceTest& test, Link& link,
              TestResult& result) {
   for (std::size_t i = 0; i < test.probes.size(); ++i) {
     const props::Probe& probe = test.probes[i];
-    if (probe.after_power_cut) link.cut_power();
-    const Frame reply = link.exchange(probe.command.bytes());
+    Frame reply;
+    try {
+      if (probe.after_power_cut) link.cut_power();
+      reply = link.exchange(probe.command.bytes());
+    } catch (const Gone&) {
+      note_steps(test, i, {}, result);
+      throw;
+    }
     if (same_bytes(reply, probe.expected.bytes())) continue;
     // Each test begins with an enquiry, which shows what the reset has made.
     const Apdu usual = world::enquiry_for(props::kTestScheme, props::kTestCard);
     result.skipped = i == 0 && same_bytes(reply, usual.bytes());
     if (result.skipped) return;
-    note_difference(test, i, reply, result);
-    if (i > 0 || test.needs_other_terms()) return;
-    throw BadInput("--reset did not give a new test card: " +
-                   result.difference);
+    result.verdict = Verdict::violated;
+    result.difference = difference(test.labels, probe.expected.bytes(), reply);
+    note_steps(test, i, reply, result);
+    if (i > 0) return;
+    result.difference.insert(0, "--reset did not give a new test card: ");
+    // On other terms, a card whose words are too narrow looks just the same.
+    if (test.needs_other_terms()) return;
+    throw BadInput(result.difference);
   }
 }
 
@@ -94,9 +106,9 @@ std::vector<TestResult> run_suite(
     try {
       compare(test, *new_card(test.card), result);
     } catch (const std::runtime_error& error) {
-      const bool gone = dynamic_cast<const Gone*>(&error) != nullptr;
-      if (results.size() == 1 && !gone) throw;
-      result = {.verdict = Verdict::inconclusive, .difference = error.what()};
+      result.verdict = Verdict::inconclusive;
+      result.difference = error.what();
+      result.bad_set_up = dynamic_cast<const Gone*>(&error) == nullptr;
       break;
     }
   }

@@ -13,6 +13,8 @@ struct TestResult {
   world::Verdict verdict = world::Verdict::holds;
   /// The test needs other terms, and the reset gave the usual test card.
   bool skipped = false;
+  /// The reset failed, or did not give the test card.
+  bool bad_set_up = false;
   std::string difference;
   /// The steps up to the difference, with their APDUs as comments.
   std::string scenario;
@@ -24,8 +26,7 @@ struct TestResult {
 using NewCard = std::function<std::unique_ptr<Link>(const Purse<>&)>;
 
 /// It stops after a test in which the card is silent or cannot be reset, and
-/// keeps the results so far. Throws BadInput if not even the first test gets
-/// the test card, since that is a fault of the set-up.
+/// keeps the results so far.
 std::vector<TestResult> run_suite(
     const std::vector<props::ConformanceTest>& suite, const NewCard& new_card);
 

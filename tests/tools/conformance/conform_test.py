@@ -40,13 +40,12 @@ class Conform(CommandTest):
         report = self.json(*flags, "--junit", "junit.xml")
         self.assertEqual(report["passed"], report["tests"])
         suite = ElementTree.parse(self.tmp / "junit.xml").getroot()
-        self.assertEqual(len(suite.findall("*/skipped")), 12)
+        self.assertEqual(len(suite.findall("*/skipped")), 15)
 
     def test_a_reset_that_fails_later_still_leaves_the_junit_file(self):
         self.mondex("conform", "--new-card", "once")
-        report = self.json("conform", "card", "--reset", "mv once card",
-                           "--junit", "junit.xml", status=3)
-        self.assertEqual(report["passed"], 1)
+        self.mondex("conform", "card", "--reset", "mv once card",
+                    "--junit", "junit.xml", status=2)
         self.assertIn("command failed", (self.tmp / "junit.xml").read_text())
 
     def test_a_new_card_takes_its_terms_from_the_environment(self):

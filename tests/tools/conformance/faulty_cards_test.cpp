@@ -110,6 +110,20 @@ Frame takes_a_val_again(FaultyCard& card, const Frame& command) {
   return reply;
 }
 
+Frame takes_a_val_late(FaultyCard& card, const Frame& command) {
+  Purse<> purse = card.purse();
+  if (is_val(command) && purse.status == Status::ea_from &&
+      purse.log.size > 0) {
+    const Purse<> before = purse;
+    purse.status = Status::epv;
+    purse.payment = purse.log.records.items[0];
+    card.put(purse);
+    if (Frame reply = card.run(command); reply.size() > 2) return reply;
+    card.put(before);
+  }
+  return card.run(command);
+}
+
 Frame stores_at_the_next_command(FaultyCard& card, const Frame& command) {
   card.durable = card.storage;
   return card.run(command);
@@ -128,6 +142,10 @@ Frame never_stores_the_balance(FaultyCard& card, const Frame& command) {
 
 std::map<std::string, Fault> faults_of_commands() {
   return {{"a val is taken again", takes_a_val_again},
+          {"a val is taken after an abort", takes_a_val_late},
+          {"tags are compared as strings", compares_tags([](Bytes a, Bytes b) {
+             return a[0] == 0 && b[0] == 0;
+           })},
           {"a val needs no tag", edits_command([](Frame& command) {
              if (!is_val(command) || command.size() != kValTag) return;
              std::ranges::copy(right_tag(command), std::back_inserter(command));
@@ -183,9 +201,13 @@ std::map<std::string, Fault> faults_of_state() {
            })}};
 }
 
-std::vector<card::TestResult> results_of(const card::NewCard& new_card) {
+const std::vector<props::ConformanceTest>& whole_suite() {
   static const auto kSuite = props::conformance_suite(kKey);
-  return card::run_suite(kSuite, new_card);
+  return kSuite;
+}
+
+std::vector<card::TestResult> results_of(const card::NewCard& new_card) {
+  return card::run_suite(whole_suite(), new_card);
 }
 
 auto count_of(const std::vector<card::TestResult>& results,
@@ -199,6 +221,13 @@ card::NewCard with_fault(const Fault& fault) {
   };
 }
 
+bool is_caught(const Fault& fault) {
+  return std::ranges::any_of(whole_suite(), [&](const auto& test) {
+    return card::run_suite({test}, with_fault(fault))[0].verdict ==
+           world::Verdict::violated;
+  });
+}
+
 TEST_CASE("the suite passes a sound card, and catches each planted fault") {
   const auto sound = results_of(with_fault(&FaultyCard::run));
   CHECK(count_of(sound, world::Verdict::holds) == std::ssize(sound));
@@ -206,8 +235,7 @@ TEST_CASE("the suite passes a sound card, and catches each planted fault") {
   for (const auto& faults : {faults_of_commands(), faults_of_state()}) {
     for (const auto& each : faults) {
       CAPTURE(each.first);
-      CHECK(count_of(results_of(with_fault(each.second)),
-                     world::Verdict::violated) > 0);
+      CHECK(is_caught(each.second));
     }
   }
 }

@@ -154,6 +154,9 @@ Exit report_results(const Suite& suite, const Results& results, bool json) {
   }
   fmt::print("{}: {} of {} tests pass, covering {} of the model's {} goals\n",
              word(verdict), passed, tests, met, goals);
+  if (results.size() < suite.size()) {
+    fmt::print("The last {} were not run.\n", suite.size() - results.size());
+  }
   if (!skipped.empty()) {
     fmt::print(
         "Large balances, counters and names and long logs were not tested: {} "
@@ -185,6 +188,11 @@ Exit ConformCommand::run() const {
   const Results results = card::run_suite(
       suite, card::by_reset_command(reset, card, card::Duration(timeout)));
   if (!junit.empty()) io::write_text(junit, card::junit_xml(suite, results));
+  const bool failed =
+      std::ranges::count(results, Verdict::violated, &TestResult::verdict) > 0;
+  if (results.back().bad_set_up && !failed) {
+    throw world::BadInput(results.back().difference);
+  }
   return report_results(suite, results, json);
 }
 
