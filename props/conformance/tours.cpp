@@ -69,6 +69,9 @@ void malformed_first(Script& script, const spec::Step<>& step) {
     send_wrong_selects(script);
     send_malformed(script, enquire_command());
   }
+  // A read aborts, so a malformed one is also tried while the card is waiting.
+  if (step.op == Op::resend)
+    send_malformed(script, script.command_for({Op::read}));
   send_malformed(script, script.command_for(step));
   script.play(step);
 }
