@@ -80,11 +80,19 @@ bool is(const std::optional<Purse<>>& found, const Purse<>& purse) {
   return found && spec::same(*found, purse);
 }
 
+// Sanitizers make this ten times as slow, and every second cut runs the same
+// code. So they take a sample, which includes both ends of the slot.
+#ifdef __SANITIZE_ADDRESS__
+constexpr std::size_t kSecondCutStride = 17;
+#else
+constexpr std::size_t kSecondCutStride = 1;
+#endif
+
 /// How many second cuts, during recovery, leave neither of the two states.
 std::size_t bad_recoveries(const Flaky& torn, const Purse<>& old,
                            const Purse<>& next) {
   std::size_t bad = 0;
-  for (std::size_t cut = 0; cut <= kSlotSize; ++cut) {
+  for (std::size_t cut = 0; cut <= kSlotSize; cut += kSecondCutStride) {
     Flaky storage = torn;
     storage.restore(cut);
     const Sw status = Card(kRules, storage, kMac).power_up();
