@@ -36,4 +36,4 @@ class Unknown(VariantTest):
             }""", before='#include "spec/variant.hpp"'))
         self.assertRegex(
             self.error("check", "--safety", "--variant", "v.hpp", status=3),
-            "property even .* by zero")
+            "property 'even' .* by zero")
