@@ -97,8 +97,8 @@ class Flags(CommandTest):
     def test_reports_on_standard_output_have_nothing_mixed_in(self):
         vectors = json.loads(self.written("conform", "--export").stdout)
         junit = self.written("conform", "--junit")
-        self.assertEqual(len(ElementTree.fromstring(junit.stdout)),
-                         len(vectors["tests"]))
+        tests = vectors["tests"] + vectors["tests_on_other_terms"]
+        self.assertEqual(len(ElementTree.fromstring(junit.stdout)), len(tests))
         self.assertIn(b"holds: ", junit.stderr)
 
     def test_two_things_cannot_share_a_stream(self):

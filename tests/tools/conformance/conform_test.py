@@ -59,17 +59,15 @@ class Conform(CommandTest):
             self.mondex("conform", "--new-card", "card")
         self.assertEqual(self.json("card", "show", "card")["balance"], "6")
 
-    def test_each_of_the_twelve_variants_fails(self):
-        for variant in self.json("variants")["variants"][:12]:
-            with self.subTest(variant["name"]):
-                report = self.conform("--variant", variant["name"], status=1)
-                suite = ElementTree.parse(self.tmp / "junit.xml").getroot()
-                self.assertEqual(len(suite.findall("*/failure")),
-                                 len(report["failures"]))
-                scenario = report["failures"][0]["scenario"]
-                self.assertIn("but the model answers", scenario)
-                (self.tmp / "difference").write_text(scenario)
-                self.mondex("replay", "difference")
+    def test_a_failure_is_reported_as_a_scenario_that_replays(self):
+        report = self.conform("--variant", "stale-val", status=1)
+        suite = ElementTree.parse(self.tmp / "junit.xml").getroot()
+        self.assertEqual(len(suite.findall("*/failure")),
+                         len(report["failures"]))
+        scenario = report["failures"][0]["scenario"]
+        self.assertIn("but the model answers", scenario)
+        (self.tmp / "difference").write_text(scenario)
+        self.mondex("replay", "difference")
 
     def vectors(self):
         self.mondex("conform", "--export", "vectors.json")

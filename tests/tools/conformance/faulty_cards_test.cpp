@@ -1,4 +1,4 @@
-// Cards with one fault each, outside the rules: the suite must catch them all.
+// Cards with one fault each: the suite must catch them all.
 #include <functional>
 #include <map>
 
@@ -6,6 +6,7 @@
 #include "tests/support/catch.hpp"
 #include "tools/conformance/runner.hpp"
 #include "world/errors.hpp"
+#include "world/variants/catalogue.hpp"
 
 namespace mondex::test {
 namespace {
@@ -19,7 +20,8 @@ class FaultyCard final : public card::Link {
   /// It is called with each command, and gives the reply.
   using Fault = std::function<Frame(FaultyCard&, Frame)>;
 
-  FaultyCard(const Purse<>& terms, Fault fault) : fault_(std::move(fault)) {
+  FaultyCard(const Purse<>& terms, Fault fault, const Rules<>& rules = kRules)
+      : card_(rules, storage, kKey), fault_(std::move(fault)) {
     REQUIRE(card_.issue(props::kTestScheme, terms.name, terms.balance,
                         terms.limits) == Sw::ok);
   }
@@ -53,7 +55,7 @@ class FaultyCard final : public card::Link {
   }
 
  private:
-  Card card_{kRules, storage, kKey};
+  Card card_;
   Fault fault_;
   Frame reply_;
 };
@@ -221,9 +223,9 @@ card::NewCard with_fault(const Fault& fault) {
   };
 }
 
-bool is_caught(const Fault& fault) {
+bool is_caught(const card::NewCard& new_card) {
   return std::ranges::any_of(whole_suite(), [&](const auto& test) {
-    return card::run_suite({test}, with_fault(fault))[0].verdict ==
+    return card::run_suite({test}, new_card)[0].verdict ==
            world::Verdict::violated;
   });
 }
@@ -235,9 +237,19 @@ TEST_CASE("the suite passes a sound card, and catches each planted fault") {
   for (const auto& faults : {faults_of_commands(), faults_of_state()}) {
     for (const auto& each : faults) {
       CAPTURE(each.first);
-      CHECK(is_caught(each.second));
+      CHECK(is_caught(with_fault(each.second)));
     }
   }
+}
+
+TEST_CASE("the suite catches a card with each of the twelve faulty rules") {
+  const auto& variant =
+      world::catalogue().entries().at(GENERATE(range(0U, 12U)));
+  CAPTURE(variant.name);
+  CHECK(is_caught([&](const Purse<>& terms) {
+    return std::make_unique<FaultyCard>(terms, &FaultyCard::run,
+                                        *variant.rules);
+  }));
 }
 
 TEST_CASE("a card that dies keeps the failures that it had") {
