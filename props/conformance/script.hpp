@@ -45,7 +45,7 @@ class Script {
   struct Sent {
     spec::Step<> step;
     Apdu command;
-    Native::Seq next_seq;  ///< A permit is for this number alone.
+    Native::Seq next_seq = 0;  ///< A permit is for this number alone.
   };
 
   void label(const spec::Step<>& step);
