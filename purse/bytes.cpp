@@ -18,10 +18,29 @@ bool same_bytes(Bytes a, Bytes b) {
   if (a.size() != b.size()) return false;
   // Volatile, so that the compiler cannot leave at the first difference.
   volatile int difference = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) {
+  for (std::size_t i = a.size(); i-- > 0;) {
     difference = difference | (a[i] ^ b[i]);
   }
   return difference == 0;
+}
+
+void Writer::number(std::size_t size, std::uint64_t value) const {
+  const std::size_t start = size_;
+  if (start + size > room_.size()) return;
+  size_ = static_cast<std::uint16_t>(start + size);
+  put_number(room_.subspan(start, size), value);
+}
+
+void Writer::bytes(Bytes more) const {
+  for (const std::uint8_t byte : more) u8(byte);
+}
+
+void Writer::payment(const Payment<>& p) const {
+  u64(p.payer);
+  u64(p.payee);
+  u64(p.value);
+  u32(p.payer_seq);
+  u32(p.payee_seq);
 }
 
 Bytes Reader::take(std::size_t count) {

@@ -1,25 +1,19 @@
 #include "purse/card.hpp"
 
+#include <new>
+
 namespace mondex {
 namespace {
 
 constexpr std::uint8_t kIsoCla = 0x00;
 constexpr std::uint8_t kSelect = 0xA4;
 
-/// This is not inlined, so that its copy of a purse is never on the stack
-/// beside a slot.
-[[gnu::noinline]] void make_new(CardState& state, std::uint64_t scheme,
-                                Native::Name name, Native::Value balance,
-                                const Limits<>& limits) {
-  state = {0, scheme, new_purse(name, balance, limits)};
-}
-
-// A rule that changes a record also changes the status or the size of the log,
-// so the summary shows every change.
-[[gnu::noinline]] bool has_summary(const CardState& state, Bytes summary) {
+/// Is this still the answer to an enquiry with no mark? It is not inlined, so
+/// that its buffer is never on the stack beside a slot.
+[[gnu::noinline]] bool is_current(const Apdu& enquiry, const CardState& state) {
   Apdu now;
-  put_summary(now, state.scheme, state.purse);
-  return same_bytes(now.bytes(), summary);
+  put_enquiry(now, state.scheme, state.purse, 0);
+  return same_bytes(now.data, enquiry.data);
 }
 
 }  // namespace
@@ -35,17 +29,20 @@ struct Card::Command {
 
   /// Returns false if the lengths do not add up.
   bool parse(Bytes bytes) {
-    Reader in(bytes);
-    *this = {in.u8(), in.u8(), in.u8(), in.u8()};
-    std::size_t size = 4;
-    if (bytes.size() > 5) {
-      const std::uint8_t lc = in.u8();
-      if (lc == 0) return false;
-      data = in.take(lc);
-      size += 1U + lc;
+    if (bytes.size() < 4) return false;
+    cla = bytes[0];
+    ins = bytes[1];
+    p1 = bytes[2];
+    p2 = bytes[3];
+    Bytes rest = bytes.subspan(4);
+    if (rest.size() > 1) {
+      const std::size_t lc = rest[0];
+      if (lc == 0 || lc >= rest.size()) return false;
+      data = rest.subspan(1, lc);
+      rest = rest.subspan(1 + lc);
     }
-    le = in.u8();
-    return bytes.size() == size || bytes.size() == size + 1;
+    if (!rest.empty()) le = rest[0];
+    return rest.size() <= 1;
   }
 
   /// The purse is the card's only application, so it is always selected.
@@ -76,11 +73,12 @@ Sw Card::issue(std::uint64_t scheme, Native::Name name, Native::Value balance,
   const Sw found = power_up();
   if (found != Sw::damaged) return found == Sw::ok ? Sw::already_issued : found;
 
-  make_new(state_, scheme, name, balance, limits);
+  // It is made in place, since the stack has no room for a second purse.
+  new (&state_) CardState{0, scheme, new_purse(name, balance, limits)};
   return store_.save(state_);
 }
 
-Sw Card::power_up() {
+MONDEX_OUT_OF_LINE Sw Card::power_up() {
   const Sw loaded = store_.load(state_);
   ready_ = loaded == Sw::ok;
   return loaded;
@@ -110,39 +108,53 @@ Sw Card::dispatch(Bytes bytes, Apdu& response) {
 
 Sw Card::execute(const Command& command, Apdu& response) {
   const Ins ins{command.ins};
-  if (ins == Ins::enquire) {
-    put_enquiry(response, state_.scheme, state_.purse, command.p2);
-    return Sw::ok;
+  if (ins == Ins::increase) {
+    const Sw permitted = check_permit(command);
+    if (permitted != Sw::ok) return permitted;
   }
-  const Sw permitted = instruction_of(ins).purpose == Purpose::increase
-                           ? check_permit(command.data)
-                           : Sw::ok;
-  if (permitted != Sw::ok) return permitted;
+  put_enquiry(response, state_.scheme, state_.purse, command.p2);
+  if (ins == Ins::enquire) return Sw::ok;
 
-  // The response is still empty, and the stack has no room for another buffer.
-  put_summary(response, state_.scheme, state_.purse);
-  const Reply<> reply = run_rule(ins, command.data);
-  const bool changed = !has_summary(state_, response.bytes());
+  // The response now holds the purse's summary, and so shows whether the rule
+  // changes it. The stack has no room for another copy.
+  const Reply<> reply = run_rule_(*this, state_.purse, command);
+  const bool changed = !is_current(response, state_) || records_changed_;
   response.size = 0;
   // Anyone can send an abort, so one that changes nothing must not wear out the
   // storage.
   if (changed) {
     const Sw saved = store_.save(state_);
-    ready_ = saved == Sw::ok;
-    if (!ready_) return saved;
+    if (saved != Sw::ok) {
+      ready_ = false;
+      return saved;
+    }
   }
   if (reply.message.kind != Kind::none) seal(reply.message, mac_, response);
   return status_word(reply.refusal);
 }
 
-Reply<> Card::run_rule(Ins ins, Bytes data) {
-  return run_instruction(rules_, state_.purse, ins, data, mac_);
+// A variant may change a record and nothing else, which no summary would show.
+Reply<> Card::run_given_rule(Card& card, Purse<>& purse,
+                             const Command& command) {
+  const auto before = purse.log.records.items;
+  const Reply<> reply = run_instruction(*card.rules_, purse, Ins{command.ins},
+                                        command.data, card.mac_);
+  card.records_changed_ = purse.log.records.items != before;
+  return reply;
+}
+
+// A real rule that changes a record also changes the status or the log's size.
+// Inlining the rules leaves no virtual call, and so no table of them.
+[[gnu::flatten]] Reply<> Card::run_real_rule(Card& card, Purse<>& purse,
+                                             const Command& command) {
+  return run_instruction(RealRules<>{}, purse, Ins{command.ins}, command.data,
+                         card.mac_);
 }
 
 // Without a permit, one APDU could use up every number and so freeze the money.
 // The permit names the current number, so it works once.
-Sw Card::check_permit(Bytes permit) const {
-  Reader body = body_of(permit);
+Sw Card::check_permit(const Command& permit) const {
+  Reader body = body_of(permit.data);
   if (body.u64() != state_.purse.name) return status_word(Refusal::wrong_name);
   return body.u32() == state_.purse.next_seq ? Sw::ok : Sw::stale_permit;
 }

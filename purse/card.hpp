@@ -1,7 +1,6 @@
 // A smartcard around the proved rules: APDUs in, APDUs out.
 //
-//   RealRules<> rules;
-//   Card card(rules, my_storage, my_mac);
+//   Card card(my_storage, my_mac);
 //   card.issue(scheme, name, balance, limits);    // once in its life
 //   Apdu response = card.transmit(enquire_command().bytes());
 //
@@ -16,10 +15,17 @@ namespace mondex {
 
 class Card {
  public:
-  /// The three must outlive the card. It touches no storage until it is used,
-  /// and from then on nothing else may write to that storage.
+  /// The two must outlive the card. It touches no storage until it is used, and
+  /// from then on nothing else may write to that storage.
+  Card(Storage& storage, const Mac& mac)
+      : run_rule_(run_real_rule), mac_(mac), store_(storage, mac) {}
+  /// Runs the given rules in place of `RealRules`, with more code and stack.
+  /// They too must outlive the card.
   Card(const Rules<>& rules, Storage& storage, const Mac& mac)
-      : rules_(rules), mac_(mac), store_(storage, mac) {}
+      : run_rule_(run_given_rule),
+        rules_(&rules),
+        mac_(mac),
+        store_(storage, mac) {}
   /// A copy could store its stale purse over this one's, and so undo a debit.
   Card(const Card&) = delete;
   Card& operator=(const Card&) = delete;
@@ -44,14 +50,20 @@ class Card {
 
   Sw dispatch(Bytes bytes, Apdu& response);
   Sw execute(const Command& command, Apdu& response);
-  [[gnu::noinline]] Reply<> run_rule(Ins ins, Bytes data);
-  [[nodiscard]] Sw check_permit(Bytes permit) const;
+  [[nodiscard]] Sw check_permit(const Command& permit) const;
+  static Reply<> run_given_rule(Card& card, Purse<>& purse,
+                                const Command& command);
+  static Reply<> run_real_rule(Card& card, Purse<>& purse,
+                               const Command& command);
 
-  const Rules<>& rules_;
+  bool ready_ = false;
+  bool records_changed_ = false;  ///< by the last run of a given rule
+  /// One of the two above, so that the linker can drop the other.
+  decltype(&run_real_rule) run_rule_;
+  const Rules<>* rules_ = nullptr;
   const Mac& mac_;
   Store store_;
-  bool ready_ = false;
-  CardState state_;
+  CardState state_{};
 };
 
 }  // namespace mondex

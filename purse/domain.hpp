@@ -7,6 +7,14 @@
 #include <concepts>
 #include <cstdint>
 
+// Marks a function that makes a card larger if it is inlined. A build for speed
+// is still free to inline it.
+#ifdef __OPTIMIZE_SIZE__
+#define MONDEX_OUT_OF_LINE [[gnu::noinline]]
+#else
+#define MONDEX_OUT_OF_LINE
+#endif
+
 namespace mondex {
 
 /// The largest exception log that a purse can have.

@@ -67,18 +67,23 @@ inline Start<> start_in(Bytes data) {
 /// Runs an instruction's rule. The card has checked its data's size and tag.
 inline Reply<> run_instruction(const Rules<>& rules, Purse<>& purse, Ins ins,
                                Bytes data, const Mac& mac) {
+  // A Reader never passes the end, so any data can be read in these ways.
   Reader body = body_of(data);
+  const Start<> start = start_in(data);
+  const Payment<> payment = Reader(body).payment();
   switch (ins) {
-    case Ins::start_from: return rules.start_from(purse, start_in(data));
-    case Ins::start_to: return rules.start_to(purse, start_in(data));
-    case Ins::req: return rules.req(purse, body.payment());
-    case Ins::val: return rules.val(purse, body.payment());
-    case Ins::ack: return rules.ack(purse, body.payment());
+    case Ins::start_from: return rules.start_from(purse, start);
+    case Ins::start_to: return rules.start_to(purse, start);
+    case Ins::req: return rules.req(purse, payment);
+    case Ins::val: return rules.val(purse, payment);
+    case Ins::ack: return rules.ack(purse, payment);
     case Ins::abort: return rules.abort(purse);
     case Ins::resend: return rules.resend(purse);
     case Ins::read: return rules.read(purse, Reader(data).u32());
     case Ins::increase:
-      body.take(12);  // The card has checked the permit's name and number.
+      // The card has checked the permit's name and number.
+      body.u64();
+      body.u32();
       return rules.increase(purse, body.u32());
     case Ins::clear: {
       const Native::Name name = body.u64();

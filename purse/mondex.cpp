@@ -10,7 +10,7 @@ namespace {
 class Embedded final : Storage, Mac {
  public:
   explicit Embedded(const mondex_host& host)
-      : host_(host), card_(rules_, *this, *this) {}
+      : host_(host), card_(*this, *this) {}
 
   static Card& in(mondex_card* card) {
     return std::launder(reinterpret_cast<Embedded*>(card))->card_;
@@ -33,7 +33,6 @@ class Embedded final : Storage, Mac {
   }
 
   mondex_host host_;
-  RealRules<> rules_;
   Card card_;
 };
 

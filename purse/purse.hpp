@@ -42,7 +42,7 @@ struct Log {
   typename D::template Slots<Payment<D>> records{};
   typename D::Count size{};
 
-  constexpr void append(const Payment<D>& payment) {
+  MONDEX_OUT_OF_LINE constexpr void append(const Payment<D>& payment) {
     records.set(size, payment);
     size += 1;
   }

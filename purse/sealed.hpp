@@ -54,27 +54,15 @@ inline constexpr std::size_t kResultSize = kMessageSize + 8;
 inline constexpr std::size_t kClearSize = kSealSize + 8 + sizeof(Tag);
 inline constexpr std::size_t kPermitSize = kSealSize + 16;
 
-template <std::size_t N>
-void begin_sealed(Buffer<N>& out, Purpose purpose,
-                  std::uint8_t version = kWireVersion) {
-  out.put(version);
-  out.put(static_cast<std::uint8_t>(purpose));
-}
-
-template <std::size_t N>
-void end_sealed(Buffer<N>& out, const Mac& mac) {
-  out.put(mac.tag(out.bytes()));
-}
+void begin_sealed(const Writer& out, Purpose purpose,
+                  std::uint8_t version = kWireVersion);
+void end_sealed(const Writer& out, const Mac& mac);
 
 /// Do the bytes end with the right tag, and have this purpose?
 bool is_sealed(Bytes sealed, Purpose purpose, const Mac& mac);
 
 /// The fields between a sealed message's purpose and its tag.
-inline Reader body_of(Bytes sealed) {
-  Reader reader(sealed);
-  reader.take(2);
-  return reader;
-}
+Reader body_of(Bytes sealed);
 
 /// Writes a message with its tag into `out`, which must be empty.
 void seal(const Message<>& message, const Mac& mac, Apdu& out);
@@ -87,7 +75,8 @@ class HashedCode final : public ClearCode<> {
  public:
   HashedCode(Bytes code, const Mac& mac) : code_(code), mac_(mac) {}
 
-  [[nodiscard]] bool matches(const Log<>& log) const override {
+  [[nodiscard]] MONDEX_OUT_OF_LINE bool matches(
+      const Log<>& log) const override {
     return same_bytes(code_, clear_code(log, mac_));
   }
 

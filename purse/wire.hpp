@@ -43,28 +43,12 @@ constexpr Sw status_word(Refusal refusal) {
 }
 
 /// Writes everything about a purse but its log's records.
-template <std::size_t N>
-void put_summary(Buffer<N>& out, std::uint64_t scheme, const Purse<>& purse) {
-  out.put(scheme);
-  out.put(purse.name);
-  out.put(purse.balance);
-  out.put(static_cast<std::uint8_t>(purse.status));
-  out.put(purse.next_seq);
-  out.put(purse.payment);
-  out.put(static_cast<std::uint8_t>(purse.log.size));
-  out.put(purse.limits.max_balance);
-  out.put(purse.limits.max_seq);
-  out.put(static_cast<std::uint8_t>(purse.limits.log_capacity));
-}
+void put_summary(const Writer& out, std::uint64_t scheme, const Purse<>& purse);
 
 /// Returns false if no purse can have the status or the log's sizes.
 bool get_summary(Reader& in, std::uint64_t& scheme, Purse<>& purse);
 
-inline void put_enquiry(Apdu& out, std::uint64_t scheme, const Purse<>& purse,
-                        std::uint8_t mark) {
-  out.put(kWireVersion);
-  put_summary(out, scheme, purse);
-  out.put(mark);
-}
+void put_enquiry(Apdu& out, std::uint64_t scheme, const Purse<>& purse,
+                 std::uint8_t mark);
 
 }  // namespace mondex

@@ -129,6 +129,24 @@ TEST_CASE("a permit to increase works once, on the card that it names") {
   CHECK(card.purse().next_seq == 2);
 }
 
+TEST_CASE("a variant that changes only a record has it stored") {
+  struct Rewrites final : Rules<> {
+    Reply<> abort(Purse<>& purse) const override {
+      purse.log.records.set(0, kPayment);
+      return {};
+    }
+  };
+  const Rewrites rules;
+  TestCard card(kNew, rules);
+  REQUIRE(card.send(abort_command().bytes()) == Sw::ok);
+  REQUIRE(card.card.power_up() == Sw::ok);
+  CHECK(card.purse().log.records.get(0) == kPayment);
+
+  const auto stored = card.storage.slots;
+  REQUIRE(card.send(abort_command().bytes()) == Sw::ok);
+  CHECK(card.storage.slots == stored);
+}
+
 TEST_CASE("each refusal has a status word of its own") {
   for (const Refusal refusal : world::every<Refusal>()) {
     CHECK(world::refusal_in(status_word(refusal)) == refusal);
