@@ -21,7 +21,8 @@ void configure_flash(std::uint32_t mode) {
 
 bool write_page(Page& page, std::span<const std::uint32_t> words) {
   configure_flash(kMayErase);
-  nvmc[kErasePage] = reinterpret_cast<std::uintptr_t>(page.data());
+  const auto address = reinterpret_cast<std::uintptr_t>(page.data());
+  nvmc[kErasePage] = static_cast<std::uint32_t>(address);
   wait_for_flash();
 
   configure_flash(kMayWrite);
