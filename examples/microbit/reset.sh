@@ -20,5 +20,5 @@ rm -f "$directory/pid" "$directory/card"
 "$mondex" conform --new-card "$directory/card"
 qemu-system-arm -M microbit -nodefaults -display none -kernel "$3" \
   -device "loader,file=$directory/card,addr=0x3E000,force-raw=on" \
-  -serial "tcp:127.0.0.1:$4,server,nowait,nodelay" >"$directory/log" 2>&1 &
+  -serial "tcp:127.0.0.1:$4,server,nowait" >"$directory/log" 2>&1 &
 echo $! >"$directory/pid"
