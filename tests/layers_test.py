@@ -8,8 +8,10 @@ from support.cli import ROOT
 MAY_USE = {
     "purse": {"purse", "stddef.h", "stdint.h"},
     "spec": {"purse", "spec", "boost"},
-    "world": {"purse", "spec", "world", "fmt"},
-    "proofs": {"purse", "spec", "world", "proofs", "fmt", "z3.h", "fnmatch.h"},
+    "world": {"purse", "spec", "world", "fmt", "cxxabi.h", "fcntl.h", "gelf.h",
+              "unicorn", "unistd.h"},
+    "proofs": {"purse", "spec", "world", "proofs", "fmt", "z3.h", "fnmatch.h",
+               "capstone"},
     "props": {"purse", "spec", "world", "props", "fmt", "rapidcheck",
               "rapidcheck.h", "sys", "unistd.h"},
 }

@@ -1,5 +1,8 @@
 add_library(mondex_world STATIC
   card/apdus.cpp
+  chip/emulator.cpp
+  chip/image.cpp
+  chip/memory_map.cpp
   contract/findings.cpp
   contract/log_monitor.cpp
   contract/purse_events.cpp
@@ -17,6 +20,7 @@ add_library(mondex_world STATIC
   text/line_reader.cpp
   text/names.cpp
   variants/catalogue.cpp)
-target_link_libraries(mondex_world PUBLIC mondex_spec PRIVATE fmt::fmt)
+target_link_libraries(mondex_world
+  PUBLIC mondex_spec PRIVATE fmt::fmt PkgConfig::chip)
 # Only the sources that run a lockstep need Boost, whose headers are large.
-compile_in_batches(mondex_world "lockstep|replay|scenario_monitor")
+compile_in_batches(mondex_world "lockstep|replay|scenario_monitor" chip/)

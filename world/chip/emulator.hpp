@@ -1,0 +1,84 @@
+// Runs a card's program on an emulated Cortex-M0, through the C API.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "purse/wire.hpp"
+#include "world/chip/memory_map.hpp"
+
+struct uc_struct;
+
+namespace mondex::chip {
+
+/// The program did what the C API or the processor does not allow.
+class Crash : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The program ran for too long. It might still have returned.
+class Endless : public Crash {
+ public:
+  using Crash::Crash;
+};
+
+/// The functions of a `mondex_host`. The first two return 0 for success.
+class Host : public Mac {
+ public:
+  virtual std::uint32_t read(unsigned slot, std::span<std::uint8_t> bytes) = 0;
+  virtual std::uint32_t write(unsigned slot, Bytes bytes) = 0;
+
+ protected:
+  ~Host() = default;
+};
+
+/// Each call throws Crash, and passes on what the host throws.
+class Emulator {
+ public:
+  /// The image and the host must outlive it. Memory and registers that the
+  /// program has not set hold `fill` in each byte.
+  Emulator(const Image& image, Host& host, std::uint8_t fill = 0);
+
+  /// Loses all that was in RAM, and calls `mondex_card_init`.
+  void start();
+  /// Calls it again, with the globals as they are.
+  void init();
+  Sw issue(Bytes terms);
+  Sw power_up();
+  std::vector<std::uint8_t> transmit(Bytes command, Buffers buffers = {});
+
+  /// The longest command that the emulator has room for.
+  static constexpr std::uint32_t kLongestCommand = 1U << 25U;
+
+ private:
+  struct Hooks;
+
+  std::uint32_t call(Call call, std::array<std::uint32_t, 3> arguments);
+  void run(Address start);
+  void call_host(Address function);
+  Sw status_in(std::uint32_t result) const;
+  void check(Access access, Address start, std::uint32_t size) const;
+  [[noreturn]] void crash(const std::string& what) const;
+
+  [[nodiscard]] std::uint32_t reg(int id) const;
+  void set_reg(int id, std::uint32_t value);
+  [[nodiscard]] std::vector<std::uint8_t> peek(Address start,
+                                               std::uint32_t size) const;
+  void poke(Address start, Bytes bytes);
+  void fill(Address start, std::uint32_t size);
+
+  const Image& image_;
+  Host& host_;
+  std::uint8_t fill_;
+  std::unique_ptr<uc_struct, void (*)(uc_struct*)> engine_;
+  Permissions permissions_;
+  Address instruction_ = 0;  ///< It is the last that the program began.
+  std::uint64_t steps_ = 0;
+  /// No exception may pass through the engine, so a hook leaves it here.
+  std::exception_ptr failure_;
+};
+
+}  // namespace mondex::chip

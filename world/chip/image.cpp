@@ -1,0 +1,193 @@
+#include "world/chip/image.hpp"
+
+#include <cxxabi.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <gelf.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+
+#include "world/chip/memory_map.hpp"
+#include "world/errors.hpp"
+
+namespace mondex::chip {
+namespace {
+
+constexpr std::uint64_t kMaxCode = 16U << 20U;
+constexpr std::uint64_t kMaxGlobals = 256U << 10U;
+
+std::string demangled(const std::string& name) {
+  const std::unique_ptr<char, decltype(&std::free)> text(
+      name.starts_with("_Z")
+          ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
+          : nullptr,
+      std::free);
+  std::string plain = text ? text.get() : name;
+  std::erase_if(plain, [](char c) { return c < ' ' || c > '~'; });
+  // The parameters add little, and "(anonymous namespace)" is not one of them.
+  const std::size_t parameters = plain.rfind('(');
+  return text && parameters != 0 ? plain.substr(0, parameters) : plain;
+}
+
+}  // namespace
+
+class Image::Loader {
+ public:
+  Loader(const std::string& path, Image& image) : path_(path), image_(image) {
+    const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0) {
+      throw world::BadInput(
+          fmt::format("cannot open {}: {}", path, std::strerror(errno)));
+    }
+    elf_version(EV_CURRENT);
+    if (std::filesystem::is_regular_file(path))
+      elf_.reset(elf_begin(file, ELF_C_READ_MMAP, nullptr));
+    close(file);
+  }
+
+  void load() {
+    check_header();
+    for (Elf_Scn* section = nullptr;
+         (section = elf_nextscn(elf_.get(), section)) != nullptr;) {
+      GElf_Shdr header{};
+      if (gelf_getshdr(section, &header) == nullptr) damaged();
+      if (header.sh_type == SHT_SYMTAB) read_symbols(section, header);
+      if ((header.sh_flags & SHF_ALLOC) != 0 && header.sh_size != 0)
+        read_section(section, header);
+    }
+    for (const Function each : {Function::init, Function::issue,
+                                Function::power_up, Function::transmit}) {
+      image_.entries_.at(static_cast<std::size_t>(each)) = find_entry(each);
+    }
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& reason) const {
+    throw world::BadInput(path_ + " " + reason);
+  }
+  [[noreturn]] void damaged() const { refuse("is cut short or damaged"); }
+
+  void check_header() const {
+    GElf_Ehdr header{};
+    if (gelf_getehdr(elf_.get(), &header) == nullptr)
+      refuse("is not an ELF file");
+    if (header.e_machine != EM_ARM || header.e_ident[EI_CLASS] != ELFCLASS32 ||
+        header.e_ident[EI_DATA] != ELFDATA2LSB) {
+      refuse("is not for a Cortex-M0: it is not 32-bit little-endian Arm");
+    }
+    if (header.e_type != ET_EXEC)
+      refuse("is not a linked program: it is an object file or a library");
+    if (header.e_shoff > std::filesystem::file_size(path_) ||
+        (header.e_shnum != 0 && elf_nextscn(elf_.get(), nullptr) == nullptr)) {
+      damaged();
+    }
+  }
+
+  void check_room(const GElf_Shdr& header, bool writable) {
+    std::uint64_t& total = writable ? globals_ : code_;
+    total += header.sh_size;
+    if (globals_ > kMaxGlobals) refuse("has more than 256 KiB of globals");
+    if (code_ > kMaxCode) refuse("has more than 16 MiB of code and constants");
+    const std::uint64_t end = header.sh_addr + header.sh_size;
+    if (end > kHostArea) {
+      refuse(
+          fmt::format("has a section that ends at 0x{:X}; link it below "
+                      "0x{:X}, as a Cortex-M0's flash and RAM are",
+                      end, kHostArea));
+    }
+    for (const Section& other : image_.sections_) {
+      if (header.sh_addr < other.start + other.bytes.size() &&
+          other.start < end)
+        refuse(fmt::format("has sections that overlap at 0x{:X}", other.start));
+    }
+  }
+
+  void read_section(Elf_Scn* section, const GElf_Shdr& header) {
+    const bool writable = (header.sh_flags & SHF_WRITE) != 0;
+    check_room(header, writable);
+    image_.has_constructors_ |=
+        header.sh_type == SHT_INIT_ARRAY || header.sh_type == SHT_PREINIT_ARRAY;
+    std::vector<std::uint8_t> bytes(header.sh_size);
+    if (header.sh_type != SHT_NOBITS) {
+      const Elf_Data* data = elf_rawdata(section, nullptr);
+      if (data == nullptr || data->d_size != bytes.size()) damaged();
+      std::memcpy(bytes.data(), data->d_buf, bytes.size());
+    }
+    image_.sections_.push_back(
+        {static_cast<Address>(header.sh_addr), std::move(bytes), writable});
+  }
+
+  void read_symbols(Elf_Scn* section, const GElf_Shdr& header) {
+    Elf_Data* data = elf_getdata(section, nullptr);
+    if (data == nullptr) damaged();
+    GElf_Sym symbol{};
+    for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+      const char* name = elf_strptr(elf_.get(), header.sh_link, symbol.st_name);
+      if (name == nullptr || symbol.st_shndx == SHN_UNDEF) continue;
+      image_.symbols_.push_back({name, static_cast<Address>(symbol.st_value),
+                                 static_cast<std::uint32_t>(symbol.st_size),
+                                 GELF_ST_BIND(symbol.st_info) != STB_LOCAL});
+    }
+  }
+
+  /// Link-time optimisation can make a function local, so a local one will do
+  /// if no other has its name.
+  [[nodiscard]] Address find_entry(Function function) const {
+    if (image_.symbols_.empty())
+      refuse("has no symbols; give the file from before it was stripped");
+    const std::string name = name_of(function);
+    const Symbol* found = nullptr;
+    for (const Symbol& each : image_.symbols_) {
+      if (each.name == name && (found == nullptr || each.is_global))
+        found = &each;
+    }
+    if (found == nullptr) {
+      refuse(fmt::format(
+          "has no {0}; if the linker dropped it, link with -Wl,-u,{0}", name));
+    }
+    if (found->value % 2 == 0)
+      refuse(fmt::format("is not for a Cortex-M0: {} is not Thumb code", name));
+    return found->value;
+  }
+
+  const std::string& path_;
+  Image& image_;
+  std::unique_ptr<Elf, decltype(&elf_end)> elf_{nullptr, elf_end};
+  std::uint64_t code_ = 0;
+  std::uint64_t globals_ = 0;
+};
+
+Image::Image(const std::string& path) { Loader(path, *this).load(); }
+
+const Section* Image::section_at(Address address) const {
+  for (const Section& each : sections_) {
+    if (address - each.start < each.bytes.size()) return &each;
+  }
+  return nullptr;
+}
+
+std::string Image::describe(Address address) const {
+  const Section* section = section_at(address);
+  const bool is_code = section != nullptr && !section->writable;
+  for (const Symbol& each : symbols_) {
+    const Address offset = address - (is_code ? each.value & ~1U : each.value);
+    if (offset < each.size) {
+      return fmt::format("0x{:X} ({}+{})", address, demangled(each.name),
+                         offset);
+    }
+  }
+  return fmt::format("0x{:X}", address);
+}
+
+const char* name_of(Function function) {
+  constexpr std::array kNames = {"mondex_card_init", "mondex_card_issue",
+                                 "mondex_card_power_up",
+                                 "mondex_card_transmit"};
+  return kNames.at(static_cast<std::size_t>(function));
+}
+
+}  // namespace mondex::chip

@@ -1,0 +1,61 @@
+// A card's program for a Cortex-M0, from its ELF file.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace mondex::chip {
+
+using Address = std::uint32_t;
+
+/// The functions of purse/mondex.h.
+enum class Function : std::uint8_t { init, issue, power_up, transmit };
+
+/// Code, constants or globals, as they are when the program starts.
+struct Section {
+  Address start = 0;
+  std::vector<std::uint8_t> bytes;
+  bool writable = false;
+};
+
+class Image {
+ public:
+  /// Throws BadInput unless the file is a linked program with the C API.
+  explicit Image(const std::string& path);
+
+  /// It has the low bit set, as a pointer to Thumb code does.
+  [[nodiscard]] Address entry(Function function) const {
+    return entries_.at(static_cast<std::size_t>(function));
+  }
+  [[nodiscard]] const std::vector<Section>& sections() const {
+    return sections_;
+  }
+  /// Returns null for an address that is in no section.
+  [[nodiscard]] const Section* section_at(Address address) const;
+  /// Does start-up code run functions that may set any global?
+  [[nodiscard]] bool has_constructors() const { return has_constructors_; }
+
+  /// "0x1A4 (memcpy+12)", with the symbol only if one covers the address.
+  [[nodiscard]] std::string describe(Address address) const;
+
+ private:
+  struct Symbol {
+    std::string name;
+    Address value = 0;
+    std::uint32_t size = 0;
+    bool is_global = false;
+  };
+  class Loader;
+
+  std::vector<Section> sections_;
+  std::vector<Symbol> symbols_;
+  std::array<Address, 4> entries_{};
+  bool has_constructors_ = false;
+};
+
+/// "mondex_card_init", and so on.
+const char* name_of(Function function);
+
+}  // namespace mondex::chip
