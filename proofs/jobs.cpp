@@ -19,10 +19,8 @@ using world::Verdict;
 
 std::vector<Goal> selected(const Theory& theory, const std::string& only) {
   std::vector<Goal> goals = theory.goals();
-  const std::string pattern = "*" + only + "*";
-  std::erase_if(goals, [&](const Goal& goal) {
-    return fnmatch(pattern.c_str(), goal.name.c_str(), 0) != 0;
-  });
+  std::erase_if(goals,
+                [&](const Goal& goal) { return !matches(goal.name, only); });
   return goals;
 }
 
@@ -84,6 +82,12 @@ std::vector<Obligation> run(const Job& job, const Options& options) {
   return decide(theory, options);
 }
 
+}  // namespace
+
+bool matches(const std::string& name, const std::string& only) {
+  return fnmatch(("*" + only + "*").c_str(), name.c_str(), 0) == 0;
+}
+
 void make_directory(const std::filesystem::path& directory) {
   std::error_code error;
   std::filesystem::create_directories(directory, error);
@@ -92,8 +96,6 @@ void make_directory(const std::filesystem::path& directory) {
                                directory.string(), error.message()));
   }
 }
-
-}  // namespace
 
 void in_parallel(std::size_t count, unsigned threads,
                  const std::function<void(std::size_t)>& work) {

@@ -19,6 +19,12 @@ struct Job {
 /// Throws BadInput if the queries cannot be exported.
 Report discharge(const std::vector<Job>& jobs, const Options& options);
 
+/// Does `Options::only` keep the obligation of this name?
+bool matches(const std::string& name, const std::string& only);
+
+/// Makes the directory for exported queries. Throws BadInput.
+void make_directory(const std::filesystem::path& directory);
+
 /// Calls `work` with each number below `count`, and passes on what it throws.
 void in_parallel(std::size_t count, unsigned threads,
                  const std::function<void(std::size_t)>& work);

@@ -22,6 +22,7 @@ target_link_libraries(mondex_formats
 
 tools_library(mondex_tools
   card/card_file.cpp
+  card/emulated_card.cpp
   card/key.cpp
   conformance/junit.cpp
   conformance/reset.cpp
@@ -59,6 +60,7 @@ tools_library(mondex_commands
   cli/commands/issuer_reconcile.cpp
   cli/commands/pay.cpp
   cli/commands/prove.cpp
+  cli/commands/prove_firmware.cpp
   cli/commands/replay.cpp
   cli/commands/variants.cpp
   cli/common_flags.cpp
@@ -69,7 +71,7 @@ tools_library(mondex_commands
   cli/trace.cpp
   safety/safety.cpp)
 target_link_libraries(mondex_commands
-  PUBLIC mondex_tools mondex_variants mondex_flags)
+  PUBLIC mondex_tools mondex_firmware mondex_variants mondex_flags)
 
 # CLI11 has a unit to itself, which an edit to a command does not rebuild.
 tools_library(mondex_flags
@@ -90,6 +92,7 @@ add_executable(mondex cli/main.cpp
   $<TARGET_OBJECTS:mondex_spec>
   $<TARGET_OBJECTS:mondex_props>
   $<TARGET_OBJECTS:mondex_candidates>
+  $<TARGET_OBJECTS:mondex_machine_code>
   $<TARGET_OBJECTS:mondex_proofs>
   $<TARGET_OBJECTS:mondex_formats>)
 target_link_libraries(mondex PRIVATE mondex_commands)

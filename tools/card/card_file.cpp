@@ -48,12 +48,14 @@ CardFile::CardFile(io::Path path, const Rules<>& rules, Key key)
 }
 
 CardFile::CardFile(io::Path path, const Rules<>& rules, Duration patience,
-                   Tear tear)
+                   Tear tear, const chip::Image* firmware)
     : CardFile(std::move(path), rules, Key()) {
   tear_ = tear;
   lock(patience);
   read_key();
-  Sw status = card_.power_up();
+  Storage& storage = *this;
+  if (firmware != nullptr) emulated_.emplace(*firmware, storage, key_);
+  Sw status = reset();
   if (status == Sw::ok && !mend_headers()) status = Sw::write_failed;
   if (status == Sw::ok || torn()) return;
   throw BadInput(fmt::format("{}: {}{}", path_.string(),
@@ -125,7 +127,8 @@ bool CardFile::mend_headers() {
 
 std::optional<Apdu> CardFile::transmit(Bytes command) {
   error_ = 0;
-  const Apdu response = card_.transmit(command);
+  const Apdu response =
+      emulated_ ? emulated_->transmit(command) : card_.transmit(command);
   if (torn()) return std::nullopt;
   return response;
 }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "purse/card.hpp"
+#include "tools/card/emulated_card.hpp"
 #include "tools/card/key.hpp"
 #include "tools/io/file.hpp"
 #include "tools/transport/socket.hpp"
@@ -29,9 +30,10 @@ struct Tear {
 class CardFile final : Storage {
  public:
   /// Locks the file and powers the card up. Throws BadInput if it is no sound
-  /// card, and Refused if another process still has it after `patience`.
+  /// card, and Refused if another process still has it after `patience`. If
+  /// there is `firmware`, it runs in place of the rules and must outlive this.
   CardFile(io::Path path, const Rules<>& rules, Duration patience = {},
-           Tear tear = {});
+           Tear tear = {}, const chip::Image* firmware = nullptr);
   CardFile(const CardFile&) = delete;
   CardFile& operator=(const CardFile&) = delete;
 
@@ -41,8 +43,9 @@ class CardFile final : Storage {
 
   /// Returns the response, or nothing if the power has been cut.
   std::optional<Apdu> transmit(Bytes command);
-  void reset() { (void)card_.power_up(); }
+  Sw reset() { return emulated_ ? emulated_->power_up() : card_.power_up(); }
 
+  /// It is blank if firmware runs the card.
   [[nodiscard]] const CardState& state() const { return card_.state(); }
   [[nodiscard]] bool torn() const {
     return tear_.write != 0 && writes_ >= tear_.write;
@@ -68,6 +71,7 @@ class CardFile final : Storage {
   io::Descriptor file_;
   Key key_;
   Card card_;
+  std::optional<EmulatedCard> emulated_;
   Tear tear_;
   std::uint64_t writes_ = 0;
   bool synced_ = false;

@@ -3,6 +3,7 @@
 #include <sodium.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "world/errors.hpp"
 #include "world/text/line_reader.hpp"
@@ -14,6 +15,12 @@ Key Key::random() {
     throw std::runtime_error("libsodium has no randomness");
   Secret secret{};
   crypto_auth_hmacsha256_keygen(secret.data());
+  return Key(secret);
+}
+
+Key Key::for_tests() {
+  Secret secret{};
+  std::iota(secret.begin(), secret.end(), 0);
   return Key(secret);
 }
 

@@ -15,6 +15,8 @@ class Key final : public Mac {
 
   explicit Key(const Secret& secret = {}) : secret_(secret) {}
   static Key random();
+  /// The test scheme's key is public: the bytes 00 to 1F.
+  static Key for_tests();
 
   [[nodiscard]] Tag tag(Bytes message) const override;
   [[nodiscard]] const Secret& secret() const { return secret_; }

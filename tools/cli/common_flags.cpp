@@ -12,6 +12,12 @@ void declare_variant(Flags& flags, std::string& variant) {
                 "Change the purse: a name from `variants`, or a FILE.hpp");
 }
 
+Flag declare_firmware(Flags& flags, std::string& file, const char* help) {
+  return flags.path("--firmware", file, help)
+      .placeholder("FILE.elf")
+      .excludes("--variant");
+}
+
 void declare_only_safety(Flags& flags, world::Checks& checks) {
   flags.choice("--only", checks, "Check only for harm, whatever our table says",
                {{"safety", world::Checks::safety}});

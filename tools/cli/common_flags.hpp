@@ -15,6 +15,8 @@ inline constexpr double kDefaultTimeout = 5;
 unsigned cores();
 
 void declare_variant(Flags& flags, std::string& variant);
+/// It comes after `declare_variant`, and excludes that flag.
+Flag declare_firmware(Flags& flags, std::string& file, const char* help);
 void declare_only_safety(Flags& flags, world::Checks& checks);
 void declare_trace(Flags& flags, std::string& file);
 void declare_memory(Flags& flags, props::Budget& budget);

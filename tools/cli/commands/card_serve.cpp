@@ -13,6 +13,7 @@ namespace mondex::cli {
 struct CardServeCommand final : Command {
   std::string card;
   std::string variant;
+  std::string firmware;
   std::optional<std::uint16_t> port;
   bool vpcd = false;
   card::Tear tear;
@@ -20,6 +21,8 @@ struct CardServeCommand final : Command {
   void declare(Flags& flags) override {
     declare_variant(flags, variant);
     flags.path("card", card, "The card file").required();
+    declare_firmware(flags, firmware,
+                     "Run this Cortex-M0 program as the card, in an emulator");
     flags.number("--port", port,
                  "On loopback; default: any free one, or vpcd's 35963");
     flags.toggle("--vpcd", vpcd,
@@ -57,7 +60,10 @@ void announce(bool json, const char* what, std::uint16_t port) {
 }  // namespace
 
 Exit CardServeCommand::run() const {
-  card::CardFile file(card, variants::find_for_card(variant), {}, tear);
+  std::optional<chip::Image> image;
+  if (!firmware.empty()) image.emplace(firmware);
+  card::CardFile file(card, variants::find_for_card(variant), {}, tear,
+                      image ? &*image : nullptr);
   if (vpcd) {
     auto reader = card::Socket::connect(port.value_or(kVpcdPort),
                                         Duration(kDefaultTimeout));

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
-#include <numeric>
 
 #include "tools/card/card_file.hpp"
 #include "tools/cli/commands/commands.hpp"
@@ -54,24 +53,17 @@ using world::Verdict;
 using Suite = std::vector<ConformanceTest>;
 using Results = std::vector<TestResult>;
 
-/// The test scheme's key is public: the bytes 00 to 1F.
-card::Key test_key() {
-  card::Key::Secret secret{};
-  std::iota(secret.begin(), secret.end(), 0);
-  return card::Key(secret);
-}
-
 void make_card(const std::string& path) {
   const Purse<> terms = card::test_card_in_environment();
   io::NewFile file(path);
   card::CardFile::create(
-      file.draft(), path, test_key(),
+      file.draft(), path, card::Key::for_tests(),
       {props::kTestScheme, terms.name, terms.balance, terms.limits});
   file.publish();
 }
 
 Json terms_of(const Purse<>& card) {
-  return {{"key", world::hex(test_key().secret())},
+  return {{"key", world::hex(card::Key::for_tests().secret())},
           {"scheme", std::to_string(props::kTestScheme)},
           {"name", std::to_string(card.name)},
           {"balance", std::to_string(card.balance)},
@@ -176,9 +168,10 @@ Exit ConformCommand::run() const {
         "give a card and --reset, or --export, or --new-card");
   }
   if (!new_card.empty()) make_card(new_card);
-  const Suite suite = card.empty() && vectors.empty()
-                          ? Suite()
-                          : props::conformance_suite(test_key(), seed);
+  const Suite suite =
+      card.empty() && vectors.empty()
+          ? Suite()
+          : props::conformance_suite(card::Key::for_tests(), seed);
   if (!vectors.empty())
     io::write_text(vectors, vectors_of(suite).dump(1) + "\n");
   if (card.empty()) {

@@ -10,6 +10,7 @@
 
 #include "proofs/symbolic/agreement.hpp"
 #include "tools/cli/commands/commands.hpp"
+#include "tools/cli/commands/prove_firmware.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/variants/variant.hpp"
 
@@ -19,6 +20,8 @@ struct ProveCommand final : Command {
   proofs::Options options{.threads = cores()};
   std::string variant;
   std::string smt2;
+  std::string firmware;
+  unsigned clear_records = firmware::Options().clear_records;
 
   void declare(Flags& flags) override {
     declare_variant(flags, variant);
@@ -36,6 +39,14 @@ struct ProveCommand final : Command {
         .number("--timeout", options.timeout_seconds, "Seconds for each query",
                 0.001, 1e6)
         .placeholder("S");
+    declare_firmware(flags, firmware,
+                     "Prove this Cortex-M0 program, and not the rules' source")
+        .excludes("--without");
+    flags
+        .number("--clear-records", clear_records,
+                "Prove its clear for any log of up to this many records", 1,
+                kLogSlots)
+        .needs("--firmware");
   }
 
   [[nodiscard]] Exit run() const override;
@@ -176,6 +187,8 @@ void print_failures(const Report& report) {
 Exit ProveCommand::run() const {
   proofs::Options asked = options;
   asked.smt2 = smt2;
+  if (!firmware.empty())
+    return prove_firmware(firmware, {asked, clear_records}, json);
   const auto [native, symbolic] = variants::find(variant);
   const Report report = proofs::prove(symbolic, asked);
   if (!variant.empty() && options.only.empty() &&

@@ -1,0 +1,118 @@
+// The table of terms.
+#include <algorithm>
+#include <unordered_set>
+
+#include "proofs/bits/bits.hpp"
+
+namespace mondex::firmware {
+namespace {
+
+/// Terms are walked by recursion, which must not use up the stack.
+constexpr std::uint16_t kMaxDepth = 4000;
+constexpr std::size_t kMaxTerms = 20'000'000;
+
+thread_local Terms* current_terms = nullptr;
+
+}  // namespace
+
+void Terms::enter() { current_terms = this; }
+Terms& Terms::current() { return *current_terms; }
+
+std::uint32_t& Terms::place_for(const Node& node) {
+  constexpr std::size_t kOdd = 0x9E3779B97F4A7C15;
+  std::size_t hash = static_cast<std::size_t>(node.op) * 64 + node.width;
+  for (const Bits part : {node.a, node.b, node.c})
+    hash =
+        (hash + 2 * std::size_t{part.payload} + (part.is_term ? 1 : 0)) * kOdd;
+  for (hash >>= 32U;; ++hash) {
+    std::uint32_t& place = table_[hash & (table_.size() - 1)];
+    if (place == 0 || nodes_[place - 1] == node) return place;
+  }
+}
+
+Bits Terms::make(const Node& node) {
+  const auto width = static_cast<std::uint16_t>(node.width);
+  std::uint32_t& place = place_for(node);
+  if (place != 0) return {place - 1, width, true};
+
+  std::uint16_t depth = 0;
+  for (const Bits part : {node.a, node.b, node.c}) {
+    if (part.is_term) depth = std::max(depth, depths_[part.payload]);
+  }
+  if (depth == kMaxDepth || nodes_.size() == kMaxTerms) {
+    throw Unfinished("the code computes too much from its inputs");
+  }
+  const auto index = static_cast<std::uint32_t>(nodes_.size());
+  place = index + 1;
+  nodes_.push_back(node);
+  depths_.push_back(++depth);
+  if (2 * nodes_.size() > table_.size()) {
+    table_.assign(2 * table_.size(), 0);
+    for (std::uint32_t i = 0; i <= index; ++i) place_for(nodes_[i]) = i + 1;
+  }
+  return {index, width, true};
+}
+
+Bits Terms::symbol(const std::string& name, unsigned width) {
+  const auto [entry, is_new] = name_indexes_.try_emplace(
+      name, static_cast<std::uint32_t>(names_.size()));
+  if (is_new) names_.push_back(name);
+  return make({Operator::symbol, width, number(entry->second)});
+}
+
+Bits Terms::fresh(unsigned width) {
+  const auto serial = static_cast<std::uint32_t>(nodes_.size());
+  return make({Operator::symbol, width, number(0), number(serial)});
+}
+
+const std::vector<Bits>& Terms::symbols_in(Bits term) {
+  static const std::vector<Bits> kNone;
+  if (term.is_number()) return kNone;
+  const auto [entry, is_new] = symbols_.try_emplace(term.payload);
+  if (!is_new) return entry->second;
+
+  std::unordered_set<std::uint32_t> seen;
+  for (std::vector<Bits> open{term}; !open.empty();) {
+    const Bits next = open.back();
+    open.pop_back();
+    if (next.is_number() || !seen.insert(next.payload).second) continue;
+    const Node& made = node(next);
+    if (made.op == Operator::symbol) entry->second.push_back(next);
+    open.insert(open.end(), {made.a, made.b, made.c});
+  }
+  std::ranges::sort(entry->second);
+  return entry->second;
+}
+
+Bits Substitution::operator()(Bits term) {
+  if (term.is_number()) return term;
+  const auto known = results_.find(term.payload);
+  if (known != results_.end()) return known->second;
+
+  const Node node = Terms::current().node(term);
+  const Bits a = (*this)(node.a);
+  const Bits b = (*this)(node.b);
+  const auto again = [&]() -> Bits {
+    switch (node.op) {
+      case Operator::symbol: break;
+      case Operator::extract: return extract(a, b.payload, node.width);
+      case Operator::concat: return concat(a, b);
+      case Operator::bit_not: return ~a;
+      case Operator::bit_and: return a & b;
+      case Operator::bit_or: return a | b;
+      case Operator::bit_xor: return a ^ b;
+      case Operator::add: return a + b;
+      case Operator::subtract: return a - b;
+      case Operator::multiply: return a * b;
+      case Operator::equal: return equal(a, b);
+      case Operator::less: return less(a, b);
+      case Operator::if_then_else: return if_then_else(a, b, (*this)(node.c));
+    }
+    return others_ == Others::stay ? term : number(0, node.width);
+  };
+  const Bits result = again();
+  results_.emplace(term.payload, result);
+  return result;
+}
+
+}  // namespace mondex::firmware

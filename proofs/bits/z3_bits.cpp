@@ -1,0 +1,165 @@
+#include "proofs/bits/z3_bits.hpp"
+
+#include <fmt/format.h>
+#include <z3.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <map>
+#include <memory>
+
+#include "world/errors.hpp"
+
+namespace mondex::firmware {
+namespace {
+
+using proofs::Term;
+
+/// Makes a solver that turns its query into one for a SAT solver.
+std::shared_ptr<_Z3_solver> new_solver(Z3_context z3, double timeout_seconds) {
+  Z3_solver solver =
+      Z3_mk_solver_for_logic(z3, Z3_mk_string_symbol(z3, "QF_FD"));
+  Z3_solver_inc_ref(z3, solver);
+  Z3_params params = Z3_mk_params(z3);
+  Z3_params_inc_ref(z3, params);
+  const double milliseconds = std::ceil(timeout_seconds * 1000);
+  Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "timeout"),
+                     static_cast<unsigned>(std::clamp(milliseconds, 1.0, 4e9)));
+  // Otherwise Z3 takes Ctrl-C for itself and the next query carries on.
+  Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "ctrl_c"), false);
+  Z3_solver_set_params(z3, solver, params);
+  Z3_params_dec_ref(z3, params);
+  return {solver, [z3](Z3_solver each) { Z3_solver_dec_ref(z3, each); }};
+}
+
+std::vector<Bit> core_of(Z3_context z3, Z3_solver solver,
+                         const std::map<Term, Bit>& meanings) {
+  Z3_ast_vector found = Z3_solver_get_unsat_core(z3, solver);
+  Z3_ast_vector_inc_ref(z3, found);
+  std::vector<Bit> core;
+  for (unsigned i = 0; i < Z3_ast_vector_size(z3, found); ++i)
+    core.push_back(meanings.at(Z3_ast_vector_get(z3, found, i)));
+  Z3_ast_vector_dec_ref(z3, found);
+  std::ranges::sort(core);
+  return core;
+}
+
+}  // namespace
+
+// A core names only plain symbols, so each condition gets one as its switch.
+Z3Bits::Answer Z3Bits::ask(std::span<const Bit> conditions) {
+  Z3_context z3 = context_.z3();
+  const auto solver = new_solver(z3, timeout_seconds_);
+  std::vector<Term> switches;
+  std::map<Term, Bit> meanings;
+  for (const Bit each : conditions) {
+    const auto index = static_cast<int>(switches.size());
+    Term on = Z3_mk_const(z3, Z3_mk_int_symbol(z3, index), Z3_mk_bool_sort(z3));
+    Z3_solver_assert(z3, solver.get(), Z3_mk_implies(z3, on, as_truth(each)));
+    switches.push_back(on);
+    meanings[on] = each;
+  }
+  ++queries_;
+  const Z3_lbool result = Z3_solver_check_assumptions(
+      z3, solver.get(), static_cast<unsigned>(switches.size()),
+      switches.data());
+  if (result == Z3_L_UNDEF) {
+    export_query(conditions, "unknown");
+    throw Unfinished("Z3 timed out or gave up; try a longer --timeout");
+  }
+  Answer answer{result == Z3_L_TRUE};
+  if (!answer.satisfiable) {
+    answer.core = core_of(z3, solver.get(), meanings);
+    export_query(answer.core, "unsat");
+    return answer;
+  }
+  export_query(conditions, "sat");
+  Z3_model model = Z3_solver_get_model(z3, solver.get());
+  Z3_model_inc_ref(z3, model);
+  for (const Bits symbol :
+       Terms::current().symbols_in(conjunction(conditions))) {
+    Term found = nullptr;
+    unsigned value = 0;
+    Z3_model_eval(z3, model, as_vector(symbol), /*model_completion=*/true,
+                  &found);
+    Z3_get_numeral_uint(z3, found, &value);
+    answer.values.emplace_back(symbol, value);
+  }
+  Z3_model_dec_ref(z3, model);
+  return answer;
+}
+
+void Z3Bits::export_query(std::span<const Bit> conditions, const char* status) {
+  if (export_to_.empty()) return;
+  const std::string path =
+      fmt::format("{}.{:04}.smt2", export_to_.string(), queries_);
+  std::ofstream file(path);
+  file << Z3_benchmark_to_smtlib_string(context_.z3(), "mondex", "QF_BV",
+                                        status, "", 0, nullptr,
+                                        as_truth(conjunction(conditions)))
+       << std::flush;
+  if (!file) throw world::BadInput("cannot write " + path);
+}
+
+// Z3 has truth values as well as vectors of one bit, and is faster with them.
+Term Z3Bits::as_truth(Bit bit) {
+  Z3_context z3 = context_.z3();
+  if (bit.is_number()) return bit.is(1) ? Z3_mk_true(z3) : Z3_mk_false(z3);
+  Term term = translate(bit);
+  if (Z3_get_sort_kind(z3, Z3_get_sort(z3, term)) == Z3_BOOL_SORT) return term;
+  return Z3_mk_eq(z3, term, as_vector(truth(true)));
+}
+
+Term Z3Bits::as_vector(Bits bits) {
+  Z3_context z3 = context_.z3();
+  if (bits.is_number())
+    return Z3_mk_unsigned_int(z3, bits.payload, Z3_mk_bv_sort(z3, bits.width));
+  Term term = translate(bits);
+  if (Z3_get_sort_kind(z3, Z3_get_sort(z3, term)) != Z3_BOOL_SORT) return term;
+  return Z3_mk_ite(z3, term, as_vector(truth(true)), as_vector(truth(false)));
+}
+
+Term Z3Bits::translate(Bits term) {
+  Term& result = translated_[term.payload];
+  if (result != nullptr) return result;
+  Z3_context z3 = context_.z3();
+  const Node node = Terms::current().node(term);
+  const auto vectors = [&](auto make) {
+    return make(z3, as_vector(node.a), as_vector(node.b));
+  };
+  const auto connective = [&](auto of_truths, auto of_vectors) {
+    if (node.width != 1) return vectors(of_vectors);
+    return of_truths(z3, 2,
+                     std::array{as_truth(node.a), as_truth(node.b)}.data());
+  };
+  const auto symbol = [&] {
+    std::string name = Terms::current().name(term);
+    if (name.empty()) name = fmt::format("any.{}", term.payload);
+    return Z3_mk_const(z3, Z3_mk_string_symbol(z3, name.c_str()),
+                       Z3_mk_bv_sort(z3, node.width));
+  };
+  switch (node.op) {
+    case Operator::symbol: return result = symbol();
+    case Operator::extract:
+      return result = Z3_mk_extract(z3, node.b.payload + node.width - 1,
+                                    node.b.payload, as_vector(node.a));
+    case Operator::concat: return result = vectors(Z3_mk_concat);
+    case Operator::bit_not:
+      return result = node.width == 1 ? Z3_mk_not(z3, as_truth(node.a))
+                                      : Z3_mk_bvnot(z3, as_vector(node.a));
+    case Operator::bit_and: return result = connective(Z3_mk_and, Z3_mk_bvand);
+    case Operator::bit_or: return result = connective(Z3_mk_or, Z3_mk_bvor);
+    case Operator::bit_xor: return result = vectors(Z3_mk_bvxor);
+    case Operator::add: return result = vectors(Z3_mk_bvadd);
+    case Operator::subtract: return result = vectors(Z3_mk_bvsub);
+    case Operator::multiply: return result = vectors(Z3_mk_bvmul);
+    case Operator::equal: return result = vectors(Z3_mk_eq);
+    case Operator::less: return result = vectors(Z3_mk_bvult);
+    case Operator::if_then_else: break;
+  }
+  return result = Z3_mk_ite(z3, as_truth(node.a), as_vector(node.b),
+                            as_vector(node.c));
+}
+
+}  // namespace mondex::firmware

@@ -1,0 +1,99 @@
+#include "proofs/firmware/cases.hpp"
+
+#include <random>
+
+#include "purse/bytes.hpp"
+#include "spec/operations.hpp"
+
+namespace mondex::firmware {
+namespace {
+
+using chip::Buffers;
+using chip::Function;
+
+/// Each record is an earlier one with at most one byte changed, so that the
+/// card must sort by every part of a record, and meets repeats.
+Log<> example_log(std::uint32_t size, std::mt19937& dice) {
+  std::vector<std::array<std::uint8_t, kPaymentSize>> made(1);
+  for (std::uint8_t& byte : made[0]) byte = static_cast<std::uint8_t>(dice());
+  Log<> log;
+  while (log.size < size) {
+    auto record = made[dice() % made.size()];
+    const std::size_t changed = dice() % (kPaymentSize + 4);
+    if (changed < kPaymentSize)
+      record[changed] = static_cast<std::uint8_t>(dice());
+    made.push_back(record);
+    log.append(Reader(record).payment());
+  }
+  return log;
+}
+
+void add_long_logs(Row& row, const Form& form, unsigned clear_records) {
+  constexpr int kExamplesOfEachSize = 8;
+  std::mt19937 dice;
+  for (std::uint32_t size = clear_records + 1; size <= kLogSlots; ++size) {
+    for (int i = 0; i < kExamplesOfEachSize; ++i) {
+      row.cases.push_back(
+          {{}, Before::powered_up, form, example_log(size, dice)});
+    }
+  }
+}
+
+/// The simplest cases come first, since they give the clearest refutations.
+Row commands(std::string name, const std::vector<std::optional<Form>>& forms) {
+  using enum Concern;
+  Row row{std::move(name),
+          {behaviour, authenticity, commit, recovery, memory, hidden_state}};
+  for (const Before before : {Before::powered_up, Before::initialised}) {
+    for (const Buffers buffers :
+         {Buffers::apart_and_odd, Buffers::one_and_aligned}) {
+      for (const auto& form : forms)
+        row.cases.push_back({{Function::transmit, buffers}, before, form});
+    }
+  }
+  return row;
+}
+
+Row function(std::string name, Function called, std::vector<Concern> concerns) {
+  concerns.insert(concerns.end(), {Concern::memory, Concern::hidden_state});
+  return {std::move(name),
+          std::move(concerns),
+          {{{called}, Before::initialised}, {{called}, Before::powered_up}},
+          true};
+}
+
+std::string word_for(Ins ins) {
+  for (const spec::Operation& each : spec::kOperations) {
+    if (each.ins == ins) return std::string(each.word);
+  }
+  return "enquire";
+}
+
+}  // namespace
+
+std::vector<Form> every_form() {
+  std::vector<Form> forms;
+  for (const mondex::Instruction& each : kInstructions)
+    forms.insert(forms.end(), {{each, false}, {each, true}});
+  return forms;
+}
+
+std::vector<Row> every_row(unsigned clear_records) {
+  std::vector<Row> rows = {
+      function("init", Function::init, {}),
+      function("issue", Function::issue, {Concern::issue, Concern::recovery}),
+      function("power-up", Function::power_up, {Concern::recovery})};
+  rows[0].cases.insert(rows[0].cases.begin(),
+                       {{Function::init}, Before::reset});
+  for (const mondex::Instruction& each : kInstructions) {
+    const Form bare{each, false};
+    Row row = commands(word_for(each.ins), {bare, Form{each, true}});
+    row.goes_first = each.ins == Ins::abort;
+    if (each.ins == Ins::clear) add_long_logs(row, bare, clear_records);
+    rows.push_back(row);
+  }
+  rows.push_back(commands("other", {std::nullopt}));
+  return rows;
+}
+
+}  // namespace mondex::firmware

@@ -1,0 +1,73 @@
+// The calls of the C API, divided into the cases that the proof runs.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "purse/instructions.hpp"
+#include "world/chip/memory_map.hpp"
+
+namespace mondex::firmware {
+
+/// The kinds of obligation. docs/firmware.md states each.
+enum class Concern : std::uint8_t {
+  behaviour,
+  authenticity,
+  commit,
+  recovery,
+  issue,
+  memory,
+  hidden_state,
+};
+
+inline constexpr std::array kConcerns = {
+    "behaviour", "authenticity", "commit",      "recovery",
+    "issue",     "memory",       "hidden-state"};
+
+/// What is in RAM when a call begins.
+enum class Before : std::uint8_t {
+  reset,  ///< Only the globals are set. The call is `mondex_card_init`.
+  /// It is as after `mondex_card_init`, and the slots may hold anything.
+  initialised,
+  /// It is as after `mondex_card_power_up`, and both slots hold the purse.
+  powered_up,
+};
+
+/// The commands that have an instruction's CLA, INS and length of data.
+struct Form {
+  mondex::Instruction instruction;
+  bool has_le = false;
+
+  [[nodiscard]] std::uint32_t size() const {
+    const std::uint32_t data = instruction.data_size;
+    return 4 + (data == 0 ? 0 : 1 + data) + (has_le ? 1 : 0);
+  }
+};
+
+std::vector<Form> every_form();
+
+struct Case {
+  chip::Call call;
+  Before before = Before::initialised;
+  /// With none, a command is any bytes that have no instruction's form.
+  std::optional<Form> form;
+  /// With none, the purse has any log.
+  std::optional<Log<>> log;
+};
+
+/// A row of the table of obligations: an instruction, all other commands, or
+/// another function of the C API.
+struct Row {
+  std::string name;
+  /// A failure of any other concern counts as one of the first.
+  std::vector<Concern> concerns;
+  std::vector<Case> cases;
+  /// Its cases show most of the bytes of RAM that a call leaves changed.
+  bool goes_first = false;
+};
+
+/// A log of more than `clear_records` is cleared only in some examples.
+std::vector<Row> every_row(unsigned clear_records);
+
+}  // namespace mondex::firmware

@@ -1,0 +1,108 @@
+#include "proofs/firmware/counterexample.hpp"
+
+#include <algorithm>
+
+#include "proofs/firmware/replay.hpp"
+#include "world/chip/emulator.hpp"
+
+namespace mondex::firmware {
+namespace {
+
+/// Narrows a satisfiable query, while it stays so.
+class Narrowing {
+ public:
+  Narrowing(Path query, BitSolver& solver)
+      : query_(std::move(query)), solver_(solver) {}
+
+  void prefer(Bit condition) {
+    if (condition.is_number()) return;
+    query_.push_back(condition);
+    if (!solver_.solve(query_)) query_.pop_back();
+  }
+
+  /// Grants as many as it can, by halves.
+  void prefer_each(std::span<const Bit> conditions) {
+    const std::size_t before = query_.size();
+    prefer(conjunction(conditions));
+    if (query_.size() > before || conditions.size() <= 1) return;
+    prefer_each(conditions.first(conditions.size() / 2));
+    prefer_each(conditions.subspan(conditions.size() / 2));
+  }
+
+  [[nodiscard]] Model model() const {
+    return solver_.solve(query_).value_or(Model(Model::Others::are_zero));
+  }
+
+ private:
+  Path query_;
+  BitSolver& solver_;
+};
+
+/// That the storage works, that the command is short, and that each number in
+/// the stored purse fits in a byte.
+Path simplicity(const Accesses& accesses, Setting& setting) {
+  const Reference& reference = setting.reference;
+  StorageRules storage(setting.given, reference, setting.unknowns);
+  Path wishes;
+  for (std::size_t i = 0; i < accesses.next; ++i)
+    wishes.push_back(equal(storage.result_of(i), number(0)));
+  for (const std::uint32_t size :
+       {chip::Emulator::kLongestCommand, 1U << 17U, 600U, 64U}) {
+    wishes.push_back(less(reference.size, number(size)));
+  }
+  const Path small = has_small_fields(reference.purse);
+  wishes.insert(wishes.end(), small.begin(), small.end());
+  return wishes;
+}
+
+/// Fixes each message, and gives it its real tag. A clear holds the code of a
+/// log, so codes come first.
+void use_real_tags(std::vector<Octets> messages, Narrowing& narrowing,
+                   Unknowns& unknowns, const Mac& mac) {
+  for (const bool codes : {true, false}) {
+    for (const Octets& message : messages) {
+      const bool is_code =
+          message.size() % kPaymentSize == 2 && message.size() > 2 &&
+          message[1].is(static_cast<std::uint8_t>(Purpose::code));
+      if (is_code != codes) continue;
+      Model model = narrowing.model();
+      Octets fixed = message;
+      for (Bits& byte : fixed) byte = model(byte);
+      narrowing.prefer(
+          equal(message, fixed) &
+          equal(unknowns.tag(message), octets(mac.tag(numbers(fixed)))));
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Refutation> confirm(Path query, const Accesses& accesses,
+                                  Setting& setting, const Options& options) {
+  const std::vector<Octets> messages = setting.unknowns.messages_in(query);
+  Narrowing narrowing(std::move(query), setting.solver);
+  narrowing.prefer_each(simplicity(accesses, setting));
+  use_real_tags(messages, narrowing, setting.unknowns, *options.mac);
+
+  Model model = narrowing.model();
+  Accesses made{accesses.made};
+  for (Bit& each : made.made) each = model(each);
+  Unknowns numbers(model, *options.mac);
+  const Reference reference(setting.given, options.clear_records, numbers,
+                            setting.solver);
+  const auto holds = [](const Path& all) { return conjunction(all).is(1); };
+  if (!holds(reference.hypotheses) || !holds(reference.blank_records) ||
+      less(number(chip::Emulator::kLongestCommand), reference.size).is(1)) {
+    return std::nullopt;
+  }
+  // The fault may depend on memory that the program has not set.
+  for (const int fill : {0x00, 0xFF, 0x01}) {
+    const auto refutation =
+        replay(setting.program.image(), setting.given, reference, numbers, made,
+               static_cast<std::uint8_t>(fill));
+    if (refutation) return refutation;
+  }
+  return std::nullopt;
+}
+
+}  // namespace mondex::firmware

@@ -1,0 +1,179 @@
+// Within a function, the path that is least far on goes first, so that paths
+// which parted meet again and can be joined. Each call is run to its end.
+#include "proofs/firmware/executor.hpp"
+
+#include <map>
+
+namespace mondex::firmware {
+namespace {
+
+constexpr std::size_t kMaxForks = 200'000;
+constexpr std::size_t kMaxUnfinished = 20;
+constexpr unsigned kMaxCallDepth = 500;
+
+/// Why a path has stopped running for now.
+enum class Stop : std::uint8_t { at_join, called, jumped, returned };
+
+/// Is it one of the ways in which compilers return?
+bool looks_like_return(const Instruction& instruction) {
+  return instruction.mnemonic == Mnemonic::pop ||
+         (instruction.reads & 1U << kLr) != 0;
+}
+
+class Executor {
+ public:
+  explicit Executor(Setting& setting) : setting_(setting) {}
+
+  Run run(State entry) {
+    std::vector<State> returned = run_function(std::move(entry), 0);
+    // A program may return where it was not called from, and carry on.
+    while (!returned.empty()) {
+      State state = take(returned);
+      if (state.registers.pc != chip::kReturn) {
+        std::ranges::move(run_function(std::move(state), 0),
+                          std::back_inserter(returned));
+      } else if (attempt(state, returned, &Machine::finish)) {
+        run_.ends.push_back(std::move(state));
+      }
+    }
+    return std::move(run_);
+  }
+
+ private:
+  /// The paths inside one call of a function. A computed jump leads to code
+  /// that the function's Flow lacks, so each path also has the root of its
+  /// Flow.
+  struct Frame {
+    unsigned depth = 0;
+    Address back = 0;
+    std::multimap<std::pair<Address, std::uint32_t>, State> waiting;
+    std::vector<State> returned;
+  };
+
+  static State take(std::vector<State>& states) {
+    State last = std::move(states.back());
+    states.pop_back();
+    return last;
+  }
+
+  /// Returns false if the path ends in the action.
+  bool attempt(State& state, std::vector<State>& forks, const auto& action) {
+    const std::size_t before = forks.size();
+    bool goes_on = false;
+    try {
+      if (run_.unfinished.size() >= kMaxUnfinished)
+        throw Unfinished(run_.unfinished.back().second);
+      Machine machine(setting_, state, forks);
+      std::invoke(action, machine);
+      goes_on = true;
+    } catch (const NeedsNoProof&) {
+      run_.excused.push_back(state.path);
+    } catch (const Unfinished& limit) {
+      run_.unfinished.emplace_back(state.path, limit.what());
+    }
+    forks_ += forks.size() - before;
+    // The paths under way still run to their ends, since one may be wrong.
+    if (forks_ > kMaxForks && forks.size() > before) {
+      if (run_.unfinished.empty())
+        run_.unfinished.emplace_back(Path(), "the call has too many paths");
+      forks.resize(before);
+    }
+    return goes_on;
+  }
+
+  std::vector<State> run_function(State entry, unsigned depth) {
+    Frame frame{depth, entry.registers.r[kLr].payload - 1};
+    if (depth > kMaxCallDepth) {
+      run_.unfinished.emplace_back(entry.path, "calls nest more than 500 deep");
+      return {};
+    }
+    const Address root = entry.registers.pc;
+    frame.waiting.emplace(std::pair(root, 0), std::move(entry));
+    while (!frame.waiting.empty()) {
+      auto first = frame.waiting.extract(frame.waiting.begin());
+      std::vector<State> sides;
+      sides.push_back(std::move(first.mapped()));
+      while (!sides.empty())
+        advance(take(sides), first.key().first, frame, sides);
+    }
+    return std::move(frame.returned);
+  }
+
+  void advance(State state, Address root, Frame& frame,
+               std::vector<State>& forks) {
+    const Flow& flow = setting_.program.flow_from(root);
+    Stop stop{};
+    Address last = 0;
+    const auto stretch = [&](Machine& machine) {
+      stop = run_to_stop(machine, state.registers, flow, last);
+    };
+    if (!attempt(state, forks, stretch)) return;
+    if (stop == Stop::at_join) {
+      wait(std::move(state), root, last, frame);
+    } else if (stop == Stop::called) {
+      const Address next = state.registers.r[kLr].payload - 1;
+      for (State& back : run_function(std::move(state), frame.depth + 1)) {
+        if (back.registers.pc == next) {
+          wait(std::move(back), root, last, frame);
+        } else {
+          jump(std::move(back), false, frame);
+        }
+      }
+    } else {
+      jump(std::move(state), stop == Stop::returned, frame);
+    }
+  }
+
+  static Stop run_to_stop(Machine& machine, const Registers& registers,
+                          const Flow& flow, Address& last) {
+    if (registers.pc >= chip::kHostArea) {
+      machine.call_host();
+      return Stop::returned;
+    }
+    while (true) {
+      last = registers.pc;
+      const Instruction& done = machine.step();
+      if (done.is_call()) return Stop::called;
+      if (done.jumps_indirectly())
+        return looks_like_return(done) ? Stop::returned : Stop::jumped;
+      if (flow.at(registers.pc).is_join) return Stop::at_join;
+    }
+  }
+
+  static void jump(State state, bool returns, Frame& frame) {
+    const Address to = state.registers.pc;
+    if (returns || to == frame.back || to == chip::kReturn) {
+      frame.returned.push_back(std::move(state));
+    } else {
+      frame.waiting.emplace(std::pair(to, 0), std::move(state));
+    }
+  }
+
+  void wait(State state, Address root, Address from, Frame& frame) {
+    const Flow& flow = setting_.program.flow_from(root);
+    const Place& place = flow.at(state.registers.pc);
+    const bool again = flow.at(from).rank >= place.rank;
+    const std::pair key(root, again ? place.rank_again : place.rank);
+    for (auto [each, end] = frame.waiting.equal_range(key); each != end;
+         ++each) {
+      State& other = each->second;
+      if (other.registers.pc == state.registers.pc &&
+          join(other, state, place)) {
+        return;
+      }
+    }
+    frame.waiting.emplace(key, std::move(state));
+  }
+
+  Setting& setting_;
+  Run run_;
+  std::size_t forks_ = 0;
+};
+
+}  // namespace
+
+Run run(Setting& setting, State entry) {
+  return Executor(setting).run(std::move(entry));
+}
+
+}  // namespace mondex::firmware

@@ -1,0 +1,52 @@
+// The memory and the host around the processor, for one path at a time.
+#pragma once
+
+#include "proofs/firmware/brancher.hpp"
+
+namespace mondex::firmware {
+
+/// The state in which a call begins, given the card's RAM.
+State at_entry(Setting& setting, Memory ram);
+
+/// Each function may add paths to `forks`, which must begin it again. Each
+/// throws NeedsNoProof if the path ends there, and Unfinished at a limit.
+class Machine final : Bus {
+ public:
+  Machine(Setting& setting, State& state, std::vector<State>& forks);
+
+  /// Runs the instruction at the PC, and returns it.
+  const Instruction& step();
+  /// Runs the host's function at the PC, and returns from it.
+  void call_host();
+  /// Checks all that must be true once the card's function has returned.
+  void finish();
+
+ private:
+  bool decide(Bit condition) override { return brancher_.decide(condition); }
+  std::uint32_t value_of(Bits bits) override {
+    return bits.is_number() ? bits.payload : brancher_.value_of(bits);
+  }
+  Bits load(Bits address, unsigned size) override;
+  void store(Bits address, Bits value) override;
+  void set_stack_pointer(Address address) override;
+  [[noreturn]] void leave_thumb(Address target) override;
+
+  [[noreturn]] void fault(const std::string& what);
+  void check(chip::Access access, Address start, std::uint32_t size);
+  Address aligned(chip::Access access, Bits address, unsigned size);
+  Bits byte_at(Address address);
+  Octets bytes_at(Address start, std::uint32_t size);
+  Bits byte_of_command(Bits offset);
+  void call_mac();
+  Bits call_storage(bool reads);
+  Octets response();
+
+  Setting& setting_;
+  State& state_;
+  Brancher brancher_;
+  std::array<Bits, 15>& r_ = state_.registers.r;
+  Decide decide_ = [this](Bit condition) { return decide(condition); };
+  StorageRules storage_;
+};
+
+}  // namespace mondex::firmware

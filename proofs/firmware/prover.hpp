@@ -1,0 +1,42 @@
+// Proves that a card's machine code is the purse. docs/firmware.md says what
+// that means, and how it is done.
+#pragma once
+
+#include <map>
+
+#include "proofs/prover.hpp"
+#include "purse/sealed.hpp"
+#include "world/chip/image.hpp"
+
+namespace mondex::firmware {
+
+struct Options : proofs::Options {
+  /// A clear is proved for every log of up to this many records.
+  unsigned clear_records = 3;
+  /// The MAC under which counterexamples are run. Several threads use it.
+  const Mac* mac = nullptr;
+};
+
+/// A call that went wrong in the emulator. Bytes are in hexadecimal, and are
+/// empty where they do not apply.
+struct Counterexample {
+  std::vector<std::string> lines;  ///< They tell it all in words.
+  std::array<std::string, 2> slots;
+  std::string command;
+  std::string expected;
+  std::string actual;
+};
+
+struct Report : proofs::Report {
+  /// Each is under the name of the obligation that it refutes.
+  std::map<std::string, Counterexample> counterexamples;
+  std::uint32_t deepest_stack = 0;  ///< in bytes, without the host's functions
+  std::size_t paths = 0;
+  std::size_t queries = 0;
+};
+
+/// Throws BadInput for a pattern that matches nothing, or if the queries cannot
+/// be exported.
+Report prove(const chip::Image& image, const Options& options);
+
+}  // namespace mondex::firmware

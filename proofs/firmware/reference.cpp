@@ -1,0 +1,250 @@
+#include "proofs/firmware/reference.hpp"
+
+#include "proofs/bits/domain.hpp"
+#include "spec/properties/invariants.hpp"
+#include "spec/responses.hpp"
+
+namespace mondex::firmware {
+namespace {
+
+namespace format = spec::format;
+using D = BitVectors;
+using Stored = format::Stored<D>;
+using Command = format::Command<D>;
+
+/// The rule has asked for the code of a log that is beyond the proof's bound.
+struct LogTooLong {};
+
+format::MacOf<D> mac_of(Unknowns& unknowns) {
+  return [&unknowns](const Octets& message) { return unknowns.tag(message); };
+}
+
+Bit blank_beyond_size(const Log<D>& log) {
+  Bool blank = true;
+  for (std::uint32_t i = 0; i < kLogSlots; ++i)
+    blank = all(blank, any(i < log.size, log.records.items[i] == Payment<D>{}));
+  return blank.bit;
+}
+
+Log<D> on_bits(const Log<>& log) {
+  Log<D> made;
+  for (const Payment<>& p : records(log))
+    made.append({p.payer, p.payee, p.value, p.payer_seq, p.payee_seq});
+  return made;
+}
+
+class Builder {
+ public:
+  Builder(Reference& made, Unknowns& unknowns, BitSolver& solver)
+      : made_(made), unknowns_(unknowns), solver_(solver) {}
+
+  void add_slots(const std::optional<Log<>>& log) {
+    const Stored purse = any_stored("purse", log);
+    const Stored other = any_stored("other", log);
+    made_.purse = format::slot_of(purse, mac_);
+    made_.other_purse = format::slot_of(other, mac_);
+    assume(purse.generation != other.generation);
+
+    Octets newer = unknowns_.bytes("newer", kSlotSize - sizeof(Tag));
+    newer[1] = number(static_cast<std::uint8_t>(Purpose::state), 8);
+    made_.hypotheses.push_back(less(number(kStorageVersion, 8), newer[0]));
+    made_.newer = format::with_tag<D>(newer, mac_);
+  }
+
+  void add_issue() {
+    made_.argument = unknowns_.bytes("terms", chip::kTermsSize);
+    // The fields are little-endian, so they are read from the last backwards.
+    const Octets reversed(made_.argument.rbegin(), made_.argument.rend());
+    format::Reading<D> in{reversed};
+    Limits<D> limits;
+    D::Value balance;
+    D::Name name;
+    Stored issued{.generation = 1};
+    in(limits.log_capacity, 4);
+    in(limits.max_seq, 4);
+    in(limits.max_balance, 8);
+    in(balance, 8);
+    in(name, 8);
+    in(issued.scheme, 8);
+    issued.purse = new_purse<D>(name, balance, limits);
+    add_outcomes([&]() -> Outcome {
+      if (!format::can_issue(balance, limits))
+        return {.needs_purse = false, .status = Sw::bad_field};
+      return {.next = format::slot_of(issued, mac_), .changed = truth(true)};
+    });
+  }
+
+  void add_transmit(const std::optional<Form>& form, unsigned clear_records) {
+    const Command command = form ? command_of(*form) : other_command();
+    made_.argument = command.bytes;
+    made_.size = command.size.parts[0];
+    const format::CodeOf<D> code_of = [&](const Log<D>& log) {
+      if (log.size > clear_records) throw LogTooLong();
+      return format::code_of(log, mac_);
+    };
+    add_outcomes([&] { return outcome_of(command, code_of); });
+    if (form && form->instruction.ins == Ins::clear) add_order(clear_records);
+  }
+
+ private:
+  void assume(Bool condition) { made_.hypotheses.push_back(condition.bit); }
+
+  Stored any_stored(const std::string& name, const std::optional<Log<>>& log) {
+    Stored stored = format::stored_in<D>(unknowns_.bytes(name, kSlotSize));
+    if (log) stored.purse.log = on_bits(*log);
+    spec::local_invariants(stored.purse,
+                           [&](const char*, Bool holds) { assume(holds); });
+    assume(stored.generation != UINT64_MAX);
+    made_.blank_records.push_back(blank_beyond_size(stored.purse.log));
+    return stored;
+  }
+
+  void add_order(unsigned count) {
+    const Log<D> log = format::stored_in<D>(made_.purse).purse.log;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const Payment<D>& record = log.records.items.at(i);
+      Path questions;
+      for (const Payment<D>& earlier : std::span(log.records.items).first(i)) {
+        questions.insert(questions.end(),
+                         {format::comes_before(earlier, record).bit,
+                          (earlier == record).bit});
+      }
+      made_.order_of_records.emplace_back((i < log.size).bit, questions);
+    }
+    made_.order_of_records.emplace_back((count < log.size).bit, Path());
+  }
+
+  Command any_command() {
+    return {unknowns_.bytes("command", format::kLongestCommand)};
+  }
+
+  Command command_of(const Form& form) {
+    const std::uint8_t count = form.instruction.data_size;
+    Command command = any_command();
+    command.bytes[0] = number(kCla, 8);
+    command.bytes[1] =
+        number(static_cast<std::uint8_t>(form.instruction.ins), 8);
+    if (count != 0) command.bytes[4] = number(count, 8);
+    command.size = form.size();
+    return command;
+  }
+
+  Command other_command() {
+    Command command = any_command();
+    command.size.parts[0] = unknowns_.value("command.size", 32);
+    assume(command.size <= chip::kMaxCommand);
+    for (const Form& form : every_form()) {
+      const Command formed = command_of(form);
+      assume(!all(command.size == formed.size,
+                  D::same_bytes(command.bytes, formed.bytes)));
+    }
+    return command;
+  }
+
+  Outcome outcome_of(const Command& command, const format::CodeOf<D>& code_of) {
+    if (const auto status = format::answer_without_purse(command))
+      return {.needs_purse = false, .status = *status};
+    Stored stored = format::stored_in<D>(made_.purse);
+    const format::Response<D> response =
+        format::respond(command, stored, mac_, code_of);
+    Outcome outcome{.status = response.status, .data = response.data};
+    if (response.purse) {
+      outcome.is_sealed = !response.data.empty();
+      stored.purse = *response.purse;
+      outcome.changed =
+          ~unknowns_.same_sealed(format::slot_of(stored, mac_), made_.purse);
+      stored.generation += 1;
+      outcome.next = format::slot_of(stored, mac_);
+    }
+    return outcome;
+  }
+
+  /// Runs the code again for each path through it.
+  void add_outcomes(const std::function<Outcome()>& code) {
+    const auto assumed = std::ssize(made_.hypotheses);
+    for (std::vector<Path> open{made_.hypotheses}; !open.empty();) {
+      Path path = std::move(open.back());
+      open.pop_back();
+      const Decide decide = [&](Bit condition) {
+        return solver_.decide(path, condition, [&](Bit other_side) {
+          open.emplace_back(path).push_back(other_side);
+        });
+      };
+      const auto taken = [&] {
+        return conjunction({path.begin() + assumed, path.end()});
+      };
+      const Branching branching(decide);
+      try {
+        made_.outcomes.push_back(code());
+        made_.outcomes.back().condition = taken();
+      } catch (const LogTooLong&) {
+        made_.hypotheses.push_back(~taken());
+      }
+    }
+  }
+
+  Reference& made_;
+  Unknowns& unknowns_;
+  BitSolver& solver_;
+  format::MacOf<D> mac_ = mac_of(unknowns_);
+};
+
+}  // namespace
+
+Reference::Reference(const Case& given, unsigned clear_records,
+                     Unknowns& unknowns, BitSolver& solver) {
+  Builder builder(*this, unknowns, solver);
+  builder.add_slots(given.log);
+  switch (given.call.function) {
+    case chip::Function::init:
+    case chip::Function::power_up: outcomes.emplace_back(); break;
+    case chip::Function::issue: builder.add_issue(); break;
+    case chip::Function::transmit:
+      builder.add_transmit(given.form, given.log ? kLogSlots : clear_records);
+      break;
+  }
+}
+
+Bit Reference::records_compared_in(Bit condition) const {
+  if (order_of_records.empty()) return truth(true);
+  const std::vector<Bits>& symbols = Terms::current().symbols_in(condition);
+  const auto is_used = [&](Bits byte) {
+    return std::ranges::binary_search(symbols, byte);
+  };
+  const auto log =
+      std::span(purse).last(kLogSlots * kPaymentSize + sizeof(Tag));
+  std::span<const Bits> first;
+  Bit all_equal = truth(true);
+  for (std::size_t i = 0; i < kLogSlots; ++i) {
+    const auto record = log.subspan(i * kPaymentSize, kPaymentSize);
+    if (std::ranges::none_of(record, is_used)) continue;
+    if (first.empty()) first = record;
+    all_equal = all_equal & equal(first, record);
+  }
+  return all_equal;
+}
+
+Bit has_blank_records(const Octets& slot) {
+  return blank_beyond_size(format::stored_in<D>(slot).purse.log);
+}
+
+Path has_small_fields(const Octets& slot) {
+  Path small;
+  const Stored stored = format::stored_in<D>(slot);
+  format::slot_fields(
+      [&](const auto& word, std::size_t) { small.push_back((word < 256).bit); },
+      stored);
+  return small;
+}
+
+Bit has_earlier_generation(const Octets& slot, const Octets& than) {
+  return (format::stored_in<D>(slot).generation <
+          format::stored_in<D>(than).generation)
+      .bit;
+}
+
+Bit has_right_tag(const Octets& sealed, Unknowns& unknowns) {
+  return format::has_right_tag<D>(sealed, mac_of(unknowns)).bit;
+}
+
+}  // namespace mondex::firmware

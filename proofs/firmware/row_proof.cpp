@@ -1,0 +1,142 @@
+#include "proofs/firmware/row_proof.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace mondex::firmware {
+
+RowProof::RowProof(Row proved, const chip::Image& image, const Options& options)
+    : row(std::move(proved)),
+      options_(options),
+      solver_(options.timeout_seconds,
+              options.smt2.empty() ? options.smt2
+                                   : options.smt2 / ("firmware." + row.name)),
+      program_(image) {}
+
+void RowProof::prove(const ArbitraryBytes& arbitrary) {
+  terms_.enter();
+  arbitrary_ = &arbitrary;
+  failure.reset();
+  changed = {};
+  paths = 0;
+  try {
+    const Ram ram(program_, solver_, unknowns_, arbitrary);
+    for (const Case& each : row.cases) prove_case(each, ram);
+  } catch (Failure& first) {
+    failure = std::move(first);
+  } catch (const Unfinished& limit) {
+    failure = {row.concerns.front(), {limit.what()}};
+  }
+  if (failure && std::ranges::count(row.concerns, failure->concern) == 0)
+    failure->concern = row.concerns.front();
+}
+
+void RowProof::prove_case(const Case& given, const Ram& ram) {
+  const Reference reference(given, options_.clear_records, unknowns_, solver_);
+  check_reference(reference);
+  Setting setting{program_, solver_, unknowns_, given, reference};
+  setting.require = [&](const State& state, const std::vector<Claim>& claims) {
+    require(setting, state, claims);
+  };
+  const Run done = run(
+      setting, at_entry(setting, ram.at_start(given.before, reference.purse)));
+  deepest_stack =
+      std::max(deepest_stack, chip::kStackTop - setting.lowest_stack_pointer);
+  paths += done.ends.size();
+  check_all_followed(done, reference);
+
+  const IsPossible is_possible = [&](const Path& path, Bit condition) {
+    return satisfiable(reference, path, condition).has_value();
+  };
+  // Those that fail come first, since they show what `init` leaves unused.
+  for (const bool settled : {false, true}) {
+    for (const State& end : done.ends) {
+      if (end.storage.slots.are_settled() == settled)
+        ram.compare(end, is_possible, row.name, changed);
+    }
+  }
+}
+
+/// The next call assumes of the new slot what this one did of the old. `prove`
+/// shows that for the local invariants, which leaves the blank records.
+void RowProof::check_reference(const Reference& reference) {
+  if (!satisfiable(reference, reference.hypotheses, truth(true)))
+    throw std::logic_error("the hypotheses of " + row.name + " are impossible");
+  for (const Outcome& each : reference.outcomes) {
+    if (!each.next.empty() &&
+        satisfiable(reference, reference.hypotheses,
+                    each.condition & ~has_blank_records(each.next))) {
+      throw Unfinished("the rules leave a record beyond the log's size");
+    }
+  }
+}
+
+/// Z3 confirms that the paths leave out no input, so that no slip in following
+/// or joining them can hide one.
+void RowProof::check_all_followed(const Run& run, const Reference& reference) {
+  for (const auto& [path, limit] : run.unfinished) {
+    if (satisfiable(reference, path, truth(true)))
+      throw Failure{Concern::memory, {limit}};
+  }
+  Path left_out;
+  const auto exclude = [&](const Path& path) {
+    const auto taken = std::span(path).subspan(reference.hypotheses.size());
+    left_out.push_back(~conjunction(taken));
+  };
+  for (const State& end : run.ends) exclude(end.path);
+  for (const Path& path : run.excused) exclude(path);
+  for (const auto& [path, limit] : run.unfinished) exclude(path);
+  if (satisfiable(reference, reference.hypotheses, conjunction(left_out)))
+    throw Unfinished("the paths that were followed leave out an input");
+}
+
+/// Returns the whole query, if the condition can hold on the path.
+std::optional<Path> RowProof::satisfiable(const Reference& reference,
+                                          const Path& path, Bit condition) {
+  if (!solver_.may_hold(path, condition)) return std::nullopt;
+  Path query = path;
+  query.push_back(condition);
+  std::ranges::copy(reference.blank_records, std::back_inserter(query));
+  unknowns_.add_laws_of_mac(query);
+  if (!solver_.solve(query)) return std::nullopt;
+  return query;
+}
+
+void RowProof::require(Setting& setting, const State& state,
+                       const std::vector<Claim>& claims) {
+  for (const Claim& claim : claims) {
+    for (const Bit holds : claim.holds) {
+      const auto query = satisfiable(setting.reference, state.path, ~holds);
+      if (!query) continue;
+      const auto shown =
+          confirm(*query, state.storage.accesses, setting, options_);
+      if (!shown) throw unconfirmed(claim, *query);
+      throw Failure{shown->concern, shown->counterexample.lines,
+                    shown->counterexample};
+    }
+  }
+}
+
+Failure RowProof::unconfirmed(const Claim& claim, const Path& query) const {
+  for (const Bits symbol : Terms::current().symbols_in(conjunction(query))) {
+    const std::optional<Address> address = Ram::address_of(symbol);
+    if (!address) continue;
+    std::string cause = "no call sets";
+    for (const ChangedBytes& bytes :
+         {arbitrary_->powered_up, arbitrary_->initialised}) {
+      if (bytes.contains(*address)) cause = bytes.at(*address) + " changes";
+    }
+    return {Concern::hidden_state,
+            {fmt::format("the call depends on the byte of RAM at {}, which {}",
+                         chip::place_of(*address, program_.image()), cause),
+             "with some value there, " + claim.failure,
+             "one call from a fresh start does not show it"}};
+  }
+  return {claim.concern,
+          {"Z3 finds a case in which " + claim.failure,
+           "the emulator does not confirm it; it may depend on uninitialised "
+           "memory, or on the value of a tag"}};
+}
+
+}  // namespace mondex::firmware

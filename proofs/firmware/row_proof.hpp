@@ -1,0 +1,53 @@
+// The proof of one row of the table.
+#pragma once
+
+#include "proofs/firmware/counterexample.hpp"
+#include "proofs/firmware/executor.hpp"
+#include "proofs/firmware/ram.hpp"
+
+namespace mondex::firmware {
+
+/// The first obligation of a row that was not proved. The row stops there.
+struct Failure {
+  Concern concern{};
+  std::vector<std::string> explanation;
+  /// Without one, the obligation is undecided.
+  std::optional<Counterexample> counterexample;
+};
+
+/// It keeps Z3's answers, so proving the row again costs little.
+class RowProof {
+ public:
+  RowProof(Row proved, const chip::Image& image, const Options& options);
+
+  /// One thread at a time may call it.
+  void prove(const ArbitraryBytes& arbitrary);
+  [[nodiscard]] std::size_t queries() const { return solver_.queries(); }
+
+  const Row row;
+  // These are of the last call of `prove`.
+  std::optional<Failure> failure;
+  ArbitraryBytes changed;
+  std::uint32_t deepest_stack = 0;
+  std::size_t paths = 0;
+
+ private:
+  void prove_case(const Case& given, const Ram& ram);
+  void check_reference(const Reference& reference);
+  void check_all_followed(const Run& run, const Reference& reference);
+  std::optional<Path> satisfiable(const Reference& reference, const Path& path,
+                                  Bit condition);
+  void require(Setting& setting, const State& state,
+               const std::vector<Claim>& claims);
+  [[nodiscard]] Failure unconfirmed(const Claim& claim,
+                                    const Path& query) const;
+
+  const Options& options_;
+  const ArbitraryBytes* arbitrary_ = nullptr;
+  Terms terms_;
+  BitSolver solver_;
+  Unknowns unknowns_;
+  Program program_;
+};
+
+}  // namespace mondex::firmware
