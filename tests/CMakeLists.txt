@@ -5,11 +5,13 @@ include(Catch)
 add_compile_options(-O0)
 
 add_executable(mondex_tests
+  proofs/bits/bits_test.cpp
   proofs/symbolic/agreement_test.cpp
   proofs/symbolic/disagreement_test.cpp
   proofs/prover_test.cpp
   proofs/safety/clauses_test.cpp
   proofs/safety/mutants_test.cpp
+  proofs/thumb/semantics_test.cpp
   props/explore/explore_test.cpp
   props/fuzz/fuzz_test.cpp
   props/terminal/roles_test.cpp
@@ -28,7 +30,7 @@ add_executable(mondex_tests
 target_compile_definitions(mondex_tests PRIVATE
   MONDEX_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 target_link_libraries(mondex_tests PRIVATE
-  mondex_proofs mondex_tools Catch2::Catch2WithMain rapidcheck)
+  mondex_firmware mondex_tools PkgConfig::chip Catch2::Catch2WithMain rapidcheck)
 set_source_files_properties(purse/power_test.cpp PROPERTIES
   COMPILE_OPTIONS -O2)
 compile_in_batches(mondex_tests "props/|card_test")
@@ -82,6 +84,9 @@ if(NOT MONDEX_SANITIZE)
   script_test(tools/safety/unknown_test)
   script_test(world/variants/variants_test PROCESSORS 2)
   script_test(props/explore/state_counts_test PROCESSORS 2)
+  script_test(proofs/firmware/faults_test PROCESSORS 2)
+  script_test(proofs/firmware/proof_test PROCESSORS 2)
+  script_test(world/chip/chip_test)
   script_test(proofs/smt/cvc5_test PROCESSORS 2)
   include(proofs/edits.cmake)
 endif()

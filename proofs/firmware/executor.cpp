@@ -107,6 +107,7 @@ class Executor {
     const auto stretch = [&](Machine& machine) {
       stop = run_to_stop(machine, state.registers, flow, last);
     };
+    setting_.watch(state);
     if (!attempt(state, forks, stretch)) return;
     if (stop == Stop::at_join) {
       wait(std::move(state), root, last, frame);

@@ -171,6 +171,7 @@ class Replay final : chip::Host {
     const Bits result =
         rules_.write(state_, slot, octets(bytes), kOnNumbers, claims);
     require(claims);
+    if (!broken_ && is_mirror_image(state_.slots)) throw NeedsNoProof();
     return told("writes", slot, result);
   }
 

@@ -20,6 +20,8 @@ void RowProof::prove(const ArbitraryBytes& arbitrary) {
   failure.reset();
   changed = {};
   paths = 0;
+  start_ = std::chrono::steady_clock::now();
+  seconds_to_next_example_ = 1;
   try {
     const Ram ram(program_, solver_, unknowns_, arbitrary);
     for (const Case& each : row.cases) prove_case(each, ram);
@@ -39,6 +41,7 @@ void RowProof::prove_case(const Case& given, const Ram& ram) {
   setting.require = [&](const State& state, const std::vector<Claim>& claims) {
     require(setting, state, claims);
   };
+  setting.watch = [&](const State& state) { watch(setting, state); };
   const Run done = run(
       setting, at_entry(setting, ram.at_start(given.before, reference.purse)));
   deepest_stack =
@@ -109,13 +112,40 @@ void RowProof::require(Setting& setting, const State& state,
     for (const Bit holds : claim.holds) {
       const auto query = satisfiable(setting.reference, state.path, ~holds);
       if (!query) continue;
-      const auto shown =
-          confirm(*query, state.storage.accesses, setting, options_);
-      if (!shown) throw unconfirmed(claim, *query);
-      throw Failure{shown->concern, shown->counterexample.lines,
-                    shown->counterexample};
+      try_example(setting, state, *query);
+      throw unconfirmed(claim, *query);
     }
   }
+}
+
+/// A wrong card can have far more paths than a right one, and its claims are
+/// checked only at their ends. So a row that is slow runs an example of the
+/// path in hand now and then.
+void RowProof::watch(Setting& setting, const State& state) {
+  constexpr unsigned kTimeoutsForRow = 5;
+  const std::chrono::duration<double> elapsed =
+      std::chrono::steady_clock::now() - start_;
+  if (elapsed.count() < seconds_to_next_example_) return;
+  const double limit = kTimeoutsForRow * options_.timeout_seconds;
+  if (elapsed.count() >= limit) {
+    throw Failure{Concern::memory,
+                  {fmt::format("the paths have not all been followed after {} "
+                               "s, which is five times --timeout",
+                               limit)}};
+  }
+  seconds_to_next_example_ = std::min(limit, 1.5 * elapsed.count());
+  if (const auto query =
+          satisfiable(setting.reference, state.path, truth(true)))
+    try_example(setting, state, *query);
+}
+
+/// Throws if the emulator shows a failure in a case that meets the query.
+void RowProof::try_example(Setting& setting, const State& state,
+                           const Path& query) {
+  const auto shown = confirm(query, state.storage.accesses, setting, options_);
+  if (!shown) return;
+  throw Failure{shown->concern, shown->counterexample.lines,
+                shown->counterexample};
 }
 
 Failure RowProof::unconfirmed(const Claim& claim, const Path& query) const {

@@ -1,6 +1,8 @@
 // The proof of one row of the table.
 #pragma once
 
+#include <chrono>
+
 #include "proofs/firmware/counterexample.hpp"
 #include "proofs/firmware/executor.hpp"
 #include "proofs/firmware/ram.hpp"
@@ -39,11 +41,15 @@ class RowProof {
                                   Bit condition);
   void require(Setting& setting, const State& state,
                const std::vector<Claim>& claims);
+  void watch(Setting& setting, const State& state);
+  void try_example(Setting& setting, const State& state, const Path& query);
   [[nodiscard]] Failure unconfirmed(const Claim& claim,
                                     const Path& query) const;
 
   const Options& options_;
   const ArbitraryBytes* arbitrary_ = nullptr;
+  std::chrono::steady_clock::time_point start_;
+  double seconds_to_next_example_ = 0;
   Terms terms_;
   BitSolver solver_;
   Unknowns unknowns_;

@@ -49,6 +49,8 @@ struct Setting {
   const Case& given;
   const Reference& reference;
   Require require;
+  /// Sees each path as it goes on, and may throw to end the proof.
+  std::function<void(const State&)> watch = [](const State&) {};
   Address lowest_stack_pointer = chip::kStackTop;
 };
 

@@ -1,5 +1,5 @@
-// Two cards that pay, lose and clear, using nothing outside purse/. It runs on
-// the Cortex-M0, and in a project that has only the installed purse.
+// Two cards that pay, lose and clear, using nothing outside purse/. It runs in
+// a project that has only the installed purse.
 #pragma once
 
 #include <purse/commands.hpp>

@@ -50,10 +50,11 @@ class CardTest(CommandTest):
         send(alice, apdu(0x28, ack))
 
     def serve(self, card, *flags):
-        """Returns the server's process and its address."""
+        """Returns the process and its address. Errors go to served.log."""
+        log = self.enterContext(open(self.tmp / "served.log", "a"))
         server = subprocess.Popen(
             [MONDEX, "card", "serve", card, "--json", *map(str, flags)],
-            cwd=self.tmp, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+            cwd=self.tmp, stdout=subprocess.PIPE, stderr=log)
         self.servers.append(server)
         self.addCleanup(self.stop, server)
         with server.stdout:

@@ -28,9 +28,10 @@ std::string demangled(const std::string& name) {
       std::free);
   std::string plain = text ? text.get() : name;
   std::erase_if(plain, [](char c) { return c < ' ' || c > '~'; });
-  // The parameters add little, and "(anonymous namespace)" is not one of them.
-  const std::size_t parameters = plain.rfind('(');
-  return text && parameters != 0 ? plain.substr(0, parameters) : plain;
+  // A function's parameters add little.
+  if (text && (plain.ends_with(')') || plain.ends_with(") const")))
+    plain.erase(plain.rfind('('));
+  return plain;
 }
 
 }  // namespace
