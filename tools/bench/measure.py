@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Callable
 
 from beside import compare_builds
+from firmware import measure_firmware
 from peer_model import Scenario, machine_of, murphi, promela
 from safety import measure_safety
 from timing import Run, timed
@@ -133,6 +134,8 @@ def main() -> bool:
                         help="only compare with another build of mondex")
     parser.add_argument("--safety", action="store_true",
                         help="only time the proofs of safety")
+    parser.add_argument("--firmware", action="store_true",
+                        help="only time the proofs of machine code")
     args = parser.parse_args()
     args.mondex = os.path.abspath(args.mondex)
     args.beside = args.beside and os.path.abspath(args.beside)
@@ -142,6 +145,8 @@ def main() -> bool:
             return compare_builds(args.mondex, args.beside)
         if args.safety:
             return measure_safety(args.mondex)
+        if args.firmware:
+            return measure_firmware(args.mondex)
         if args.quick:
             return compare(args.mondex, SMALL)
         return all([all_linear(args.mondex), compare(args.mondex, LARGE)])
