@@ -4,6 +4,7 @@ import json
 import socket
 import struct
 import subprocess
+import tempfile
 import threading
 
 from support.cli import MONDEX, CommandTest
@@ -50,11 +51,11 @@ class CardTest(CommandTest):
         send(alice, apdu(0x28, ack))
 
     def serve(self, card, *flags):
-        """Returns the process and its address. Errors go to served.log."""
-        log = self.enterContext(open(self.tmp / "served.log", "a"))
+        """Returns the process and its address. `self.log` gets its errors."""
+        self.log = self.enterContext(tempfile.TemporaryFile("w+"))
         server = subprocess.Popen(
             [MONDEX, "card", "serve", card, "--json", *map(str, flags)],
-            cwd=self.tmp, stdout=subprocess.PIPE, stderr=log)
+            cwd=self.tmp, stdout=subprocess.PIPE, stderr=self.log)
         self.servers.append(server)
         self.addCleanup(self.stop, server)
         with server.stdout:

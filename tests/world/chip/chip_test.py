@@ -64,4 +64,5 @@ class Chip(CardTest):
         server, address = self.serve("bob", "--firmware", elf)
         self.mondex("card", "apdu", address, ENQUIRE, status=3)
         self.assertEqual(server.wait(timeout=60), 2)
-        self.assertIn("writes 1 byte at response-1", (self.tmp / "served.log").read_text())
+        self.log.seek(0)
+        self.assertIn("writes 1 byte at response-1", self.log.read())
