@@ -26,6 +26,7 @@ add_executable(mondex_tests
   spec/table_test.cpp
   spec/contract/rights_test.cpp
   tools/conformance/faulty_cards_test.cpp
+  tools/issuer/simulation_test.cpp
   world/lockstep/lockstep_test.cpp)
 target_compile_definitions(mondex_tests PRIVATE
   MONDEX_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
@@ -55,6 +56,8 @@ script_test(tools/cli/pay_test)
 script_test(tools/cli/replay_test)
 script_test(tools/cli/terminal_test)
 script_test(tools/io/unicode_test)
+script_test(tools/issuer/database_test)
+script_test(tools/transport/links_test)
 
 # These are slow, or build their own programs, so sanitizers add little.
 if(NOT MONDEX_SANITIZE)
@@ -75,6 +78,10 @@ if(NOT MONDEX_SANITIZE)
   script_test(tools/cli/flags_test)
   script_test(tools/cli/json_test)
   script_test(tools/cli/prove_test)
+  script_test(tools/cli/outputs_test)
+  script_test(tools/issuer/audit_test)
+  script_test(tools/issuer/crash_test)
+  script_test(tools/issuer/scheme_test)
   script_test(tools/report/page_test)
   script_test(tools/variants/faults_test)
   script_test(tools/variants/loading_test PROCESSORS 2)

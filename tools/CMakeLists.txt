@@ -11,6 +11,7 @@ endfunction()
 # Reading and writing a long run is the only hot code in this folder.
 tools_library(mondex_formats
   io/file.cpp
+  io/protect.cpp
   io/text_file.cpp
   io/unicode.cpp
   report/page.cpp
@@ -24,13 +25,18 @@ tools_library(mondex_tools
   card/card_file.cpp
   card/emulated_card.cpp
   card/key.cpp
+  card/script.cpp
   conformance/junit.cpp
   conformance/reset.cpp
   conformance/runner.cpp
-  issuer/issuer.cpp
+  issuer/database.cpp
+  issuer/issuing.cpp
+  issuer/reading.cpp
+  issuer/tables.cpp
   transport/link.cpp
   transport/pcsc.cpp
   transport/server.cpp
+  transport/short_apdus.cpp
   transport/socket.cpp)
 target_link_libraries(mondex_tools
   PUBLIC mondex_formats
@@ -54,10 +60,17 @@ tools_library(mondex_commands
   cli/commands/explore_find.cpp
   cli/commands/explore_terminal.cpp
   cli/commands/fuzz.cpp
+  cli/commands/issuer_audit.cpp
   cli/commands/issuer_collect.cpp
+  cli/commands/issuer_common.cpp
   cli/commands/issuer_init.cpp
   cli/commands/issuer_issue.cpp
+  cli/commands/issuer_load.cpp
   cli/commands/issuer_reconcile.cpp
+  cli/commands/issuer_redeem.cpp
+  cli/commands/issuer_refund.cpp
+  cli/commands/issuer_retire.cpp
+  cli/commands/issuer_show.cpp
   cli/commands/pay.cpp
   cli/commands/prove.cpp
   cli/commands/prove_firmware.cpp

@@ -7,7 +7,12 @@ add_library(mondex_world STATIC
   contract/log_monitor.cpp
   contract/purse_events.cpp
   contract/scenario_monitor.cpp
+  issuer/audit.cpp
+  issuer/books.cpp
+  issuer/collection.cpp
+  issuer/evidence.cpp
   issuer/issuer.cpp
+  issuer/own_purse.cpp
   lockstep/lockstep.cpp
   machine/bounds.cpp
   machine/world.cpp
@@ -15,6 +20,7 @@ add_library(mondex_world STATIC
   scenario/replay.cpp
   scenario/writer.cpp
   terminal/terminal.cpp
+  terminal/trouble.cpp
   text/hex.cpp
   text/labels.cpp
   text/line_reader.cpp

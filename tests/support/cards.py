@@ -61,6 +61,17 @@ class CardTest(CommandTest):
         with server.stdout:
             return server, json.loads(server.stdout.readline())["address"]
 
+    def talk_to(self, card):
+        """Serves the card, and returns a function from a frame to its reply."""
+        port = int(self.serve(card)[1][4:])
+        link = self.enterContext(socket.create_connection(("127.0.0.1", port)))
+        replies = self.enterContext(link.makefile("rb"))
+
+        def send(frame):
+            link.sendall(frame)
+            return read_frame(replies)
+        return send
+
     def mock(self, answer):
         """The address of a peer that sends answer(frame) for each frame."""
         listener = self.enterContext(socket.create_server(("127.0.0.1", 0)))

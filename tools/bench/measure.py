@@ -16,6 +16,7 @@ from beside import compare_builds
 from firmware import measure_firmware
 from peer_model import Scenario, machine_of, murphi, promela
 from safety import measure_safety
+from scheme import run_scheme
 from timing import Run, timed
 
 CONTRACTS = pathlib.Path(__file__).resolve().parents[2] / "examples/contracts"
@@ -136,6 +137,8 @@ def main() -> bool:
                         help="only time the proofs of safety")
     parser.add_argument("--firmware", action="store_true",
                         help="only time the proofs of machine code")
+    parser.add_argument("--scheme", action="store_true",
+                        help="only run the long tests of the issuer")
     args = parser.parse_args()
     args.mondex = os.path.abspath(args.mondex)
     args.beside = args.beside and os.path.abspath(args.beside)
@@ -147,9 +150,12 @@ def main() -> bool:
             return measure_safety(args.mondex)
         if args.firmware:
             return measure_firmware(args.mondex)
+        if args.scheme:
+            return run_scheme(args.mondex)
         if args.quick:
             return compare(args.mondex, SMALL)
-        return all([all_linear(args.mondex), compare(args.mondex, LARGE)])
+        return all([all_linear(args.mondex), compare(args.mondex, LARGE),
+                    run_scheme(args.mondex)])
 
 
 if __name__ == "__main__":

@@ -9,8 +9,10 @@
 #include <cstring>
 #include <thread>
 
+#include "tools/io/protect.hpp"
 #include "world/card/apdus.hpp"
 #include "world/errors.hpp"
+#include "world/terminal/terminal.hpp"
 
 namespace mondex::card {
 namespace {
@@ -20,8 +22,8 @@ using world::BadInput;
 // A card file has two halves, each with a copy of the header and one slot of
 // the card's storage. Each half is a disk block of its own, so a block that is
 // torn by a power cut damages only one header and one slot.
-constexpr off_t kHalfSize = 4096;
-constexpr std::array<std::uint8_t, 7> kMagic{'M', 'O', 'N', 'D', 'E', 'X', 0};
+constexpr off_t kHalfSize = io::kCardHalfSize;
+constexpr auto& kMagic = io::kCardMagic;
 constexpr std::uint8_t kFileVersion = 1;
 constexpr std::size_t kHeaderSize =
     kMagic.size() + 1 + sizeof(Key::Secret) + sizeof(Tag);
@@ -39,18 +41,28 @@ Half header(const Key& key, std::uint8_t version = kFileVersion) {
 
 }  // namespace
 
-CardFile::CardFile(io::Path path, const Rules<>& rules, Key key)
+CardFile::CardFile(io::Path path, const Rules<>& rules, Key key, int access)
     : path_(std::move(path)),
-      file_(open(path_.c_str(), O_RDWR | O_CLOEXEC | O_NONBLOCK)),
+      file_(open(path_.c_str(), access | O_CLOEXEC | O_NONBLOCK)),
       key_(std::move(key)),
-      card_(rules, *this, key_) {
+      card_(rules, *this, key_),
+      read_only_(access == O_RDONLY) {
   if (file_.get() < 0) io::fail("open", path_, errno);
 }
 
 CardFile::CardFile(io::Path path, const Rules<>& rules, Duration patience,
                    Tear tear, const chip::Image* firmware)
-    : CardFile(std::move(path), rules, Key()) {
+    : CardFile(std::move(path), rules, Key(), O_RDWR) {
   tear_ = tear;
+  power_up(patience, firmware);
+}
+
+CardFile::CardFile(io::Path path, ReadOnly /*tag*/, Duration patience)
+    : CardFile(std::move(path), world::kRealRules, Key(), O_RDONLY) {
+  power_up(patience, nullptr);
+}
+
+void CardFile::power_up(Duration patience, const chip::Image* firmware) {
   lock(patience);
   read_key();
   Storage& storage = *this;
@@ -62,13 +74,15 @@ CardFile::CardFile(io::Path path, const Rules<>& rules, Duration patience,
                              world::describe(status), fault()));
 }
 
-void CardFile::create(const io::Path& empty, const io::Path& name,
-                      const Key& key, const Terms& terms) {
-  const RealRules<> rules;
-  CardFile file(empty, rules, key);
-  // Taking the blocks now means that a full disk cannot stop a payment later.
-  const int error = posix_fallocate(file.file_.get(), 0, 2 * kHalfSize);
+void CardFile::reserve(const io::Descriptor& empty, const io::Path& name) {
+  const int error = posix_fallocate(empty.get(), 0, 2 * kHalfSize);
   if (error != 0) io::fail("create", name, error);
+}
+
+void CardFile::create(const io::Path& blank, const io::Path& name,
+                      const Key& key, const Terms& terms) {
+  CardFile file(blank, world::kRealRules, key, O_RDWR);
+  reserve(file.file_, name);
   const Sw status =
       file.card_.issue(terms.scheme, terms.name, terms.balance, terms.limits);
   if (status == Sw::ok) return;
@@ -161,12 +175,14 @@ bool CardFile::sync() {
 // that the disk lacks. A reply must not depend on bytes that a power cut could
 // still undo, so the file is synced before it is read.
 bool CardFile::read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) {
-  return (synced_ || sync()) &&
+  return (read_only_ || synced_ || sync()) &&
          read_at(slot * kHalfSize + off_t{kHeaderSize}, bytes);
 }
 
 bool CardFile::write(unsigned slot,
                      std::span<const std::uint8_t, kSlotSize> bytes) {
+  // Powering up mends a slot, which a mere reader leaves undone.
+  if (read_only_) return true;
   if (torn()) return false;
   ++writes_;
   synced_ = false;

@@ -34,11 +34,16 @@ class CardFile final : Storage {
   /// there is `firmware`, it runs in place of the rules and must outlive this.
   CardFile(io::Path path, const Rules<>& rules, Duration patience = {},
            Tear tear = {}, const chip::Image* firmware = nullptr);
+  /// The same, but only for its `state`. It never writes to the file.
+  struct ReadOnly {};
+  CardFile(io::Path path, ReadOnly tag, Duration patience);
   CardFile(const CardFile&) = delete;
   CardFile& operator=(const CardFile&) = delete;
 
-  /// Writes a new card into an empty file, which is to be called `name`.
-  static void create(const io::Path& empty, const io::Path& name,
+  /// Takes a card's blocks now, so that a full disk cannot stop it later.
+  static void reserve(const io::Descriptor& empty, const io::Path& name);
+  /// Writes a new card into a blank file, which is to be called `name`.
+  static void create(const io::Path& blank, const io::Path& name,
                      const Key& key, const Terms& terms);
 
   /// Returns the response, or nothing if the power has been cut.
@@ -47,6 +52,7 @@ class CardFile final : Storage {
 
   /// It is blank if firmware runs the card.
   [[nodiscard]] const CardState& state() const { return card_.state(); }
+  [[nodiscard]] const Key& key() const { return key_; }
   [[nodiscard]] bool torn() const {
     return tear_.write != 0 && writes_ >= tear_.write;
   }
@@ -54,8 +60,9 @@ class CardFile final : Storage {
   [[nodiscard]] std::string fault() const;
 
  private:
-  CardFile(io::Path path, const Rules<>& rules, Key key);
+  CardFile(io::Path path, const Rules<>& rules, Key key, int access);
 
+  void power_up(Duration patience, const chip::Image* firmware);
   void lock(Duration patience);
   void read_key();
   bool mend_headers();
@@ -72,6 +79,7 @@ class CardFile final : Storage {
   Key key_;
   Card card_;
   std::optional<EmulatedCard> emulated_;
+  bool read_only_;
   Tear tear_;
   std::uint64_t writes_ = 0;
   bool synced_ = false;

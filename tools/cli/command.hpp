@@ -20,6 +20,10 @@ struct Command {
   /// instead, and then the caller prints the object.
   [[nodiscard]] virtual Exit run() const = 0;
 
+  /// Does it change cards or books? Its exit status then says what was done,
+  /// even if its output cannot be written.
+  [[nodiscard]] virtual bool moves_money() const { return false; }
+
   bool json = false;
 };
 

@@ -1,6 +1,7 @@
 #include "tools/cli/command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <list>
 
 #include "tools/io/text_file.hpp"
@@ -95,12 +96,17 @@ class CommandLine {
     variants::report_faults_with([json](const std::string& message) {
       fail(Failure::unfinished, message, json);
     });
+    const bool moves_money = chosen.command->moves_money();
+    if (moves_money) std::signal(SIGPIPE, SIG_IGN);
     try {
       chosen.streams.prepare(json);
       const Exit status = chosen.command->run();
       if (all_is_written()) return status;
-      // Status 2 would say that nothing was done, but a payment may have been.
-      return fail(Failure::unfinished, "cannot write the output", json);
+      if (!moves_money)
+        return fail(Failure::unfinished, "cannot write the output", json);
+      std::fputs("mondex: cannot write the output; the exit status stands\n",
+                 stderr);
+      return status;
     } catch (const world::BadInput& error) {
       return fail(Failure::bad_input, error.what(), json);
     } catch (const world::Refused& error) {

@@ -66,6 +66,11 @@ void declare_timeout(Flags& flags, double& seconds) {
       .placeholder("S");
 }
 
+void declare_tear(Flags& flags, std::uint64_t& frame) {
+  flags.number("--tear-at", frame, "Cut the exchange at its Nth frame", 1)
+      .default_text("");
+}
+
 Flag declare_retries(Flags& flags, unsigned& retries) {
   return flags.number("--retries", retries, "Time-outs to recover from", 0,
                       100);

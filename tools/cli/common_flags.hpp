@@ -27,6 +27,8 @@ void declare_database(Flags& flags, std::string& file);
 /// A card in a file, on a port or in a reader.
 Flag declare_card(Flags& flags, const char* name, std::string& address);
 void declare_timeout(Flags& flags, double& seconds);
+/// With 0, the exchange is never cut.
+void declare_tear(Flags& flags, std::uint64_t& frame);
 Flag declare_retries(Flags& flags, unsigned& retries);
 
 }  // namespace mondex::cli

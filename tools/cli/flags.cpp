@@ -13,6 +13,12 @@ std::string not_empty(const std::string& name) {
   return name;
 }
 
+std::string not_a_stream(const std::string& name) {
+  if (name != io::kStandardStream) return not_empty(name);
+  throw world::BadInput(
+      "this cannot be standard input or output; for a file named -, write ./-");
+}
+
 // CLI11 knows the units, but would read 020 as octal. So it is asked only for
 // the size of the unit. Version 0.1.0 took a plus sign too, and hexadecimal
 // before a unit.
@@ -117,14 +123,28 @@ Flag Flags::variant(const char* name, std::string& target, const char* help) {
 
 Flag Flags::path(const char* name, std::string& target, const char* help) {
   const auto set = [&target](const std::string& given) {
-    if (given == io::kStandardStream) {
-      throw world::BadInput(
-          "this cannot be standard input or output; for a file named -, "
-          "write ./-");
-    }
-    target = not_empty(given);
+    target = not_a_stream(given);
   };
+  streams_.add_path(target);
   return custom(name, set, help).placeholder("FILE");
+}
+
+Flag Flags::paths(const char* name, std::vector<std::string>& target,
+                  const char* help) {
+  const auto check = [](const std::string& given) {
+    try {
+      not_a_stream(given);
+    } catch (const world::BadInput& error) {
+      throw CLI::ValidationError(error.what());
+    }
+  };
+  return Flag(app_.add_option(name, target, help)->each(check));
+}
+
+Flag Flags::query_folder(const char* name, std::string& target,
+                         const char* help) {
+  streams_.set_query_folder(target);
+  return path(name, target, help).placeholder("DIR");
 }
 
 Flag Flags::size(const char* name, std::uint64_t& target, const char* help) {

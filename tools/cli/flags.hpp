@@ -86,8 +86,11 @@ class Flags {
   Flag output(const char* name, std::string& target, const char* help);
   /// The name of a variant, or its file, which no output may replace.
   Flag variant(const char* name, std::string& target, const char* help);
-  /// A card, a database or a directory, for which no stream can stand in.
+  /// A card, a database or a program, for which no stream can stand in.
   Flag path(const char* name, std::string& target, const char* help);
+  Flag paths(const char* name, std::vector<std::string>& target, const char* help);
+  /// A folder in which to write files that end in `.smt2`.
+  Flag query_folder(const char* name, std::string& target, const char* help);
 
   /// A number of bytes, with or without a unit such as M or G.
   Flag size(const char* name, std::uint64_t& target, const char* help);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "tools/io/protect.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/variants/variant.hpp"
 #include "world/errors.hpp"
@@ -39,12 +40,26 @@ bool Streams::has_variant_file() const {
   return variant_ != nullptr && variants::is_file(*variant_);
 }
 
-void Streams::protect_variant_file() const {
+void Streams::protect_inputs() const {
+  for (const auto& [flag, file] : inputs_) {
+    if (file->empty()) continue;
+    io::protect_input(*file == io::kStandardStream ? "/dev/stdin" : *file);
+  }
+  for (const std::string* file : paths_) {
+    if (!file->empty()) io::protect_input(*file);
+  }
+  if (has_variant_file()) io::protect_input(*variant_);
+}
+
+void Streams::check_outputs() const {
   for (const auto& [flag, file] : outputs_) {
-    std::error_code ignored;
-    if (!std::filesystem::equivalent(*file, *variant_, ignored)) continue;
-    throw world::BadInput(fmt::format(
-        "{} would overwrite the variant's file, {}", flag, *variant_));
+    if (!file->empty()) io::check_writable(*file);
+  }
+  if (queries_ == nullptr) return;
+  std::error_code missing;
+  for (const io::Path& each :
+       std::filesystem::directory_iterator(*queries_, missing)) {
+    if (each.extension() == ".smt2") io::check_replaceable(each);
   }
 }
 
@@ -53,10 +68,8 @@ void Streams::prepare(bool json) const {
   std::vector<std::string> writers = flags_given_a_dash(outputs_);
   if (json) writers.emplace_back("--json");
   refuse_sharing(writers, "output");
-  for (const auto& [flag, file] : outputs_) {
-    if (!file->empty()) io::check_writable(*file);
-  }
-  if (has_variant_file()) protect_variant_file();
+  protect_inputs();
+  check_outputs();
   // A variant's rules may print, which must not spoil the JSON.
   if (json ? has_variant_file() : !writers.empty()) {
     io::reserve_standard_output();

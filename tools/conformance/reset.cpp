@@ -30,7 +30,7 @@ std::unique_ptr<Link> reach(const std::string& address, Duration timeout) {
   while (true) {
     try {
       auto link = open_link(address, timeout);
-      link->exchange(select_command().bytes());
+      link->select();
       return link;
     } catch (const std::runtime_error&) {
       if (std::chrono::steady_clock::now() > deadline) throw;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,13 +37,44 @@ Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
   return *this;
 }
 
+Descriptor claim_private_file(const Path& path) {
+  constexpr int kFlags = O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+  struct stat named{};
+  const bool is_new = lstat(path.c_str(), &named) != 0;
+  const bool is_private = S_ISREG(named.st_mode) && named.st_nlink == 1 &&
+                          named.st_uid == geteuid() &&
+                          (named.st_mode & (S_IRWXG | S_IRWXO)) == 0;
+  errno = EEXIST;
+  if (!is_new && !is_private) return Descriptor();
+  Descriptor file(open(path.c_str(), kFlags | (is_new ? O_EXCL : 0), 0600));
+  if (file.get() < 0) return file;
+  // The last process that had the lock may have renamed or removed the file.
+  struct stat locked{};
+  if (flock(file.get(), LOCK_EX | LOCK_NB) == 0 &&
+      fstat(file.get(), &locked) == 0 && lstat(path.c_str(), &named) == 0 &&
+      named.st_ino == locked.st_ino) {
+    return file;
+  }
+  errno = EEXIST;
+  return Descriptor();
+}
+
+bool sync_folder_of(const Path& path) {
+  const Descriptor folder(
+      open(absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC));
+  // EINVAL means that this kind of file system has nothing to sync.
+  return folder.get() >= 0 && (fsync(folder.get()) == 0 || errno == EINVAL);
+}
+
 NewFile::NewFile(Path name) : name_(std::move(name)) {
   struct stat found{};
   if (lstat(name_.c_str(), &found) == 0) fail("create", name_, EEXIST);
   // The path is made absolute so that SQLite cannot take it for a URI.
-  std::string draft =
-      std::filesystem::absolute(name_).string() + ".draft-XXXXXX";
-  if (Descriptor(mkstemp(draft.data())).get() < 0) fail("create", name_, errno);
+  const Path draft = absolute(name_).replace_filename(
+      fmt::format(".{}.draft", name_.filename().string()));
+  lock_ = claim_private_file(draft);
+  if (lock_.get() < 0) fail("create", errno == EEXIST ? draft : name_, errno);
+  if (ftruncate(lock_.get(), 0) != 0) fail("create", name_, errno);
   draft_ = draft;
 }
 
@@ -59,8 +91,10 @@ void NewFile::publish() {
       fail("create", name_, errno);
     unlink(draft_.c_str());
   }
-  const Path directory = std::exchange(draft_, {}).parent_path();
-  fsync(Descriptor(open(directory.c_str(), O_RDONLY | O_CLOEXEC)).get());
+  // Until the name is safe, the destructor takes it away again.
+  draft_ = name_;
+  if (!sync_folder_of(name_)) fail("create", name_, errno);
+  draft_.clear();
 }
 
 }  // namespace mondex::io

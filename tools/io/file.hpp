@@ -28,8 +28,15 @@ class Descriptor {
   int fd_;
 };
 
-/// A file that only its owner can read. It is built under another name, and
-/// appears whole or not at all.
+/// Makes a file that only its owner can read, or takes over such a file if no
+/// process has it locked, and locks it. If it fails, `errno` says why.
+Descriptor claim_private_file(const Path& path);
+
+/// Returns once the file's name would survive a power cut, or sets `errno`.
+[[nodiscard]] bool sync_folder_of(const Path& path);
+
+/// A file that only its owner can read. It is built under a hidden name, and
+/// appears whole or not at all. The next try takes over a killed one's draft.
 class NewFile {
  public:
   /// Throws BadInput if the name is taken.
@@ -39,13 +46,14 @@ class NewFile {
   NewFile& operator=(const NewFile&) = delete;
 
   [[nodiscard]] const Path& draft() const { return draft_; }
-  /// Gives the draft its name. Throws BadInput if that has been taken
-  /// meanwhile.
+  /// Gives the draft its name. Throws BadInput, and leaves no file, if that has
+  /// been taken meanwhile or cannot be made to last.
   void publish();
 
  private:
   Path name_;
   Path draft_;
+  Descriptor lock_;
 };
 
 }  // namespace mondex::io

@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "tools/io/file.hpp"
+#include "tools/io/protect.hpp"
 #include "tools/io/unicode.hpp"
 #include "world/errors.hpp"
 
@@ -70,6 +71,7 @@ std::string read_text(const Path& path, std::size_t max_bytes) {
 
 void write_text(const Path& path, std::string_view text) {
   const Path name = path == kStandardStream ? "standard output" : path;
+  if (path != kStandardStream) check_replaceable(path);
   const Descriptor file = open_output(path);
   if (file.get() < 0) fail("write", name, errno);
   while (!text.empty()) {
@@ -83,6 +85,7 @@ void check_writable(const Path& path) {
   if (path == kStandardStream) return;
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) fail("write", path, EISDIR);
+  check_replaceable(path);
   const bool exists = std::filesystem::exists(path, ignored);
   const Path needed = exists ? path : Path(".") / path.parent_path() / ".";
   if (access(needed.c_str(), W_OK) != 0) fail("write", path, errno);

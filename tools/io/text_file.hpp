@@ -25,7 +25,7 @@ std::FILE* real_standard_output();
 /// Returns the text in the form that `decode_text` gives. Throws BadInput.
 std::string read_text(const std::filesystem::path& path, std::size_t max_bytes);
 
-/// Replaces the file if it exists. Throws BadInput.
+/// Replaces the file if `check_replaceable` allows. Throws BadInput.
 void write_text(const std::filesystem::path& path, std::string_view text);
 
 /// Throws BadInput now, rather than after a long search, if `write_text` would.

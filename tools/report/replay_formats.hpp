@@ -15,6 +15,7 @@ void write_itf(std::ostream& out, const world::Replay& replay);
 void write_mermaid(std::ostream& out, const world::Replay& replay);
 
 Json to_json(const world::Replay& replay);
+Json to_json(const Limits<>& limits);
 Json to_json(const world::Labels& labels, const Purse<>& purse);
 
 /// An arrow of a sequence diagram. Lane 0 is the terminal's, the purse named n

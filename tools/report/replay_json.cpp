@@ -142,6 +142,12 @@ Json to_json(const Labels& labels, const Purse<>& purse) {
           {"log", log}};
 }
 
+Json to_json(const Limits<>& limits) {
+  return {{"max_balance", std::to_string(limits.max_balance)},
+          {"max_seq", limits.max_seq},
+          {"log_capacity", limits.log_capacity}};
+}
+
 Json to_json(const Replay& replay) {
   Json purses = Json::object();
   for (const auto& [n, purse] : replay.last) {

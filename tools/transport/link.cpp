@@ -1,9 +1,14 @@
 #include "tools/transport/link.hpp"
 
+#include <fmt/format.h>
+#include <sys/stat.h>
+
 #include <charconv>
 #include <utility>
 
 #include "tools/card/card_file.hpp"
+#include "tools/transport/pcsc.hpp"
+#include "world/card/apdus.hpp"
 #include "world/errors.hpp"
 #include "world/text/line_reader.hpp"
 
@@ -49,6 +54,13 @@ class ServedLink final : public Link {
     }
   }
 
+  // A simulator that does not know the command has no other application.
+  void check_selected(Bytes reply) const override {
+    const Sw status = Response(reply).status;
+    if (status != Sw::wrong_instruction && status != Sw::wrong_class)
+      Link::check_selected(reply);
+  }
+
  private:
   Socket socket_;
   Duration timeout_;
@@ -77,6 +89,18 @@ Frame Link::exchange(Bytes command) {
   throw Gone("the card did not answer in time");
 }
 
+void Link::check_selected(Bytes reply) const {
+  const Sw status = Response(reply).status;
+  if (status == Sw::ok) return;
+  throw world::Refused("cannot select the purse on the card: " +
+                       world::describe(status));
+}
+
+void FrameCounter::count() {
+  if (++frames_ == tear_at_)
+    throw Gone(fmt::format("torn at frame {}", frames_));
+}
+
 std::unique_ptr<Link> open_link(const std::string& address, Duration timeout) {
   if (address.starts_with(kPcsc))
     return open_reader(address.substr(kPcsc.size()), timeout);
@@ -85,12 +109,25 @@ std::unique_ptr<Link> open_link(const std::string& address, Duration timeout) {
   return std::make_unique<FileLink>(address, timeout);
 }
 
+bool names_a_file(const std::string& address) {
+  return !address.starts_with(kPcsc) && !port_in(address);
+}
+
+void check_card_file_name(const std::string& name) {
+  if (names_a_file(name)) return;
+  throw world::BadInput(fmt::format(
+      "{} names a card on a link, and only a card file can be made; for a "
+      "file of that name, write ./{}",
+      name, name));
+}
+
 std::string canonical_address(const std::string& address) {
-  if (address.starts_with(kPcsc)) return address;
-  if (const auto port = port_in(address)) return "tcp:" + std::to_string(*port);
-  std::error_code error;
-  const io::Path path = std::filesystem::canonical(address, error);
-  return error ? address : path.string();
+  if (address.starts_with(kPcsc))
+    return "pcsc:" + reader_name(address.substr(kPcsc.size()));
+  if (const auto port = port_in(address)) return fmt::format("tcp:{}", *port);
+  struct stat file{};
+  if (stat(address.c_str(), &file) != 0) io::fail("open", address, errno);
+  return fmt::format("file:{}:{}", file.st_dev, file.st_ino);
 }
 
 }  // namespace mondex::card

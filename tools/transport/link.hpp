@@ -26,6 +26,25 @@ class Link {
 
   /// Sends a command and returns its reply. Throws Gone if none comes in time.
   Frame exchange(Bytes command);
+
+  /// A card may have several applications, so a terminal begins with this.
+  /// Throws Gone, or Refused if the card has no purse.
+  void select() { check_selected(exchange(select_command().bytes())); }
+  virtual void check_selected(Bytes reply) const;
+};
+
+/// Pulls the cards away at a chosen command or reply.
+class FrameCounter {
+ public:
+  /// Frames count from 1. With 0, the cards stay.
+  explicit FrameCounter(std::uint64_t tear_at) : tear_at_(tear_at) {}
+
+  /// Throws Gone if this frame is the one that must never arrive.
+  void count();
+
+ private:
+  std::uint64_t tear_at_;
+  std::uint64_t frames_ = 0;
 };
 
 /// `address` is a card file, `tcp:PORT` (or `127.0.0.1:PORT`, `localhost:PORT`)
@@ -33,10 +52,13 @@ class Link {
 /// name. Throws BadInput, or Refused if the card stays in use.
 std::unique_ptr<Link> open_link(const std::string& address, Duration timeout);
 
-/// Gives the same text for two ways of writing one address, such as two paths
-/// to one file.
-std::string canonical_address(const std::string& address);
+/// Does the address name a file, and not a port or a reader?
+bool names_a_file(const std::string& address);
+/// Throws BadInput if no command could reach a card file of this name.
+void check_card_file_name(const std::string& name);
 
-std::unique_ptr<Link> open_reader(const std::string& reader, Duration timeout);
+/// Gives the same text for two ways of writing one address. Whoever needs
+/// several cards takes them in the order of these, so nobody can deadlock.
+std::string canonical_address(const std::string& address);
 
 }  // namespace mondex::card

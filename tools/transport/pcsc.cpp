@@ -1,5 +1,7 @@
-// A link through PC/SC. Its calls have no time limit, so each runs on a thread
-// that is left behind if the card stays silent.
+// The calls of PC/SC have no time limit, so each runs on a thread that is left
+// behind if the card stays silent.
+#include "tools/transport/pcsc.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <winscard.h>
@@ -8,7 +10,7 @@
 #include <future>
 #include <thread>
 
-#include "tools/transport/link.hpp"
+#include "tools/transport/short_apdus.hpp"
 #include "world/errors.hpp"
 #include "world/text/line_reader.hpp"
 
@@ -17,58 +19,24 @@ namespace {
 
 using world::BadInput;
 
+constexpr DWORD kProtocols = SCARD_PROTOCOL_T0 | SCARD_PROTOCOL_T1;
+
+world::Refused in_use(const std::string& reader) {
+  return world::Refused{reader + " is in use by another process"};
+}
+
 class Session {
  public:
-  Session() = default;
+  Session() {
+    check(
+        SCardEstablishContext(SCARD_SCOPE_SYSTEM, nullptr, nullptr, &context_),
+        "reach pcscd");
+  }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session() {
     if (card_ != 0) SCardDisconnect(card_, SCARD_LEAVE_CARD);
-    if (context_ != 0) SCardReleaseContext(context_);
-  }
-
-  void open(const std::string& wanted) {
-    check(
-        SCardEstablishContext(SCARD_SCOPE_SYSTEM, nullptr, nullptr, &context_),
-        "reach pcscd");
-    const std::string reader = find(wanted);
-    const LONG result =
-        SCardConnect(context_, reader.c_str(), SCARD_SHARE_EXCLUSIVE,
-                     SCARD_PROTOCOL_T1, &card_, &protocol_);
-    if (result == SCARD_E_SHARING_VIOLATION) {
-      throw world::Refused(reader + " is in use by another process");
-    }
-    check(result, "connect to " + reader);
-    // A card with several applications needs the purse to be selected first.
-    // A card with only the purse accepts the command too.
-    transmit(select_command().bytes());
-  }
-
-  void cut_power() {
-    const LONG result =
-        SCardReconnect(card_, SCARD_SHARE_EXCLUSIVE, SCARD_PROTOCOL_T1,
-                       SCARD_UNPOWER_CARD, &protocol_);
-    if (result != SCARD_S_SUCCESS) throw Gone(pcsc_stringify_error(result));
-  }
-
-  Frame transmit(Bytes command) const {
-    Frame reply(MAX_BUFFER_SIZE);
-    DWORD size = reply.size();
-    const LONG result =
-        SCardTransmit(card_, SCARD_PCI_T1, command.data(), command.size(),
-                      nullptr, reply.data(), &size);
-    if (result != SCARD_S_SUCCESS) throw Gone(pcsc_stringify_error(result));
-    // vpcd reports a card that is pulled mid-command as success with no bytes.
-    if (size == 0) throw Gone("the card was removed");
-    reply.resize(size);
-    return reply;
-  }
-
- private:
-  static void check(LONG result, const std::string& doing) {
-    if (result == SCARD_S_SUCCESS) return;
-    throw BadInput(
-        fmt::format("cannot {}: {}", doing, pcsc_stringify_error(result)));
+    SCardReleaseContext(context_);
   }
 
   [[nodiscard]] std::string find(const std::string& wanted) const {
@@ -93,6 +61,50 @@ class Session {
                                world::quoted(wanted), fmt::join(all, ", ")));
   }
 
+  // Desktops keep an idle handle on every card, which would bar an exclusive
+  // connection. A transaction keeps others out just as well.
+  void open(const std::string& reader) {
+    LONG result = SCardConnect(context_, reader.c_str(), SCARD_SHARE_SHARED,
+                               kProtocols, &card_, &protocol_);
+    if (result == SCARD_S_SUCCESS) result = SCardBeginTransaction(card_);
+    if (result == SCARD_E_SHARING_VIOLATION || result == SCARD_W_RESET_CARD)
+      throw in_use(reader);
+    check(result, "connect to " + reader);
+  }
+
+  void cut_power() {
+    const LONG result = SCardReconnect(card_, SCARD_SHARE_SHARED, kProtocols,
+                                       SCARD_UNPOWER_CARD, &protocol_);
+    if (result != SCARD_S_SUCCESS) throw Gone(pcsc_stringify_error(result));
+  }
+
+  [[nodiscard]] std::optional<Frame> exchange(Bytes command) const {
+    return whole_response(command, protocol_ == SCARD_PROTOCOL_T0,
+                          [this](Bytes part) { return transmit(part); });
+  }
+
+ private:
+  static void check(LONG result, const std::string& doing) {
+    if (result == SCARD_S_SUCCESS) return;
+    throw BadInput(
+        fmt::format("cannot {}: {}", doing, pcsc_stringify_error(result)));
+  }
+
+  [[nodiscard]] std::optional<Frame> transmit(Bytes command) const {
+    Frame reply(MAX_BUFFER_SIZE);
+    DWORD size = reply.size();
+    const LONG result = SCardTransmit(
+        card_, protocol_ == SCARD_PROTOCOL_T0 ? SCARD_PCI_T0 : SCARD_PCI_T1,
+        command.data(), command.size(), nullptr, reply.data(), &size);
+    // The command or its reply was lost, as it may be on any link.
+    if (result == SCARD_E_NOT_TRANSACTED) return std::nullopt;
+    if (result != SCARD_S_SUCCESS) throw Gone(pcsc_stringify_error(result));
+    // vpcd reports a card that is pulled mid-command as success with no bytes.
+    if (size == 0) throw Gone("the card was removed");
+    reply.resize(size);
+    return reply;
+  }
+
   SCARDCONTEXT context_ = 0;
   SCARDHANDLE card_ = 0;
   DWORD protocol_ = 0;
@@ -100,17 +112,19 @@ class Session {
 
 class ReaderLink final : public Link {
  public:
-  ReaderLink(const std::string& reader, Duration timeout) : timeout_(timeout) {
+  ReaderLink(const std::string& wanted, Duration timeout) : timeout_(timeout) {
+    const std::string reader = session_->find(wanted);
     start([reader](Session& session) {
       session.open(reader);
       return Frame();
     });
-    if (!next_reply()) throw Gone("the reader did not answer in time");
+    // PC/SC waits for as long as another program has a transaction.
+    if (!next_reply()) throw in_use(reader);
   }
 
   void send(Bytes command) override {
     start([bytes = Frame(command.begin(), command.end())](
-              const Session& session) { return session.transmit(bytes); });
+              const Session& session) { return session.exchange(bytes); });
   }
 
   std::optional<Frame> receive() override { return next_reply(); }
@@ -124,11 +138,13 @@ class ReaderLink final : public Link {
   }
 
  private:
+  using Answer = std::optional<Frame>;
+
   /// Runs the job on a new thread, once the earlier jobs have finished.
-  void start(std::function<Frame(Session&)> job) {
-    std::packaged_task<Frame(Session&)> task(std::move(job));
+  void start(std::function<Answer(Session&)> job) {
+    std::packaged_task<Answer(Session&)> task(std::move(job));
     const auto before =
-        pending_.empty() ? std::shared_future<Frame>() : pending_.back();
+        pending_.empty() ? std::shared_future<Answer>() : pending_.back();
     pending_.emplace_back(task.get_future());
     std::thread([before, session = session_, run = std::move(task)]() mutable {
       if (before.valid()) before.wait();
@@ -136,22 +152,27 @@ class ReaderLink final : public Link {
     }).detach();
   }
 
-  std::optional<Frame> next_reply() {
-    if (pending_.empty() ||
-        pending_.front().wait_for(timeout_) != std::future_status::ready) {
-      return std::nullopt;
+  /// A job that has lost its reply is passed over for the next.
+  Answer next_reply() {
+    while (!pending_.empty() &&
+           pending_.front().wait_for(timeout_) == std::future_status::ready) {
+      const std::shared_future<Answer> job = pending_.front();
+      pending_.pop_front();
+      if (job.get()) return job.get();
     }
-    const std::shared_future<Frame> reply = pending_.front();
-    pending_.pop_front();
-    return reply.get();
+    return std::nullopt;
   }
 
   std::shared_ptr<Session> session_ = std::make_shared<Session>();
-  std::deque<std::shared_future<Frame>> pending_;
+  std::deque<std::shared_future<Answer>> pending_;
   Duration timeout_;
 };
 
 }  // namespace
+
+std::string reader_name(const std::string& reader) {
+  return Session().find(reader);
+}
 
 std::unique_ptr<Link> open_reader(const std::string& reader, Duration timeout) {
   const auto deadline = std::chrono::steady_clock::now() + timeout;

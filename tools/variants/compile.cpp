@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "tools/io/protect.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/variants/cache.hpp"
 #include "tools/variants/diagnostics.hpp"
@@ -103,6 +104,12 @@ class Build {
     return digest(fmt::format("{}\n{}\n{}\n{}\n{}", our_version(), compiler_,
                               kCompileFlags, kLinkFlags,
                               without_line_markers(text_)));
+  }
+
+  /// The user's own headers are inputs too.
+  void protect_sources() const {
+    for (const Token& token : own_tokens(text_, folder_.path().native()))
+      io::protect_input(token.file);
   }
 
   [[nodiscard]] io::Path library() const {
@@ -205,6 +212,7 @@ class Build {
 
 io::Path compile(const std::string& file, const Scratch& folder) {
   const Build build(file, folder);
+  build.protect_sources();
   const std::string key = build.key();
   if (const std::optional<io::Path> cached = find_cached(key)) return *cached;
   io::Path library = build.library();

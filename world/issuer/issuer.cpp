@@ -2,84 +2,274 @@
 
 #include <fmt/format.h>
 
-#include "spec/properties/accounting.hpp"
-#include "world/card/apdus.hpp"
-#include "world/errors.hpp"
-#include "world/machine/world.hpp"
-#include "world/text/labels.hpp"
+#include <algorithm>
 
-namespace mondex::world {
+#include "world/errors.hpp"
+#include "world/issuer/evidence.hpp"
+#include "world/issuer/own_purse.hpp"
+#include "world/terminal/trouble.hpp"
+
+namespace mondex::issuer {
 namespace {
 
-/// The data of a response that must be a success.
-std::vector<std::uint8_t> ask(const Exchange& exchange, const Apdu& command) {
-  std::vector<std::uint8_t> reply = exchange(command.bytes());
-  const Response response(reply);
-  if (response.status != Sw::ok)
-    throw Refused("the card answered " + describe(response.status));
-  reply.resize(response.data.size());
-  return reply;
+using spec::Party;
+
+constexpr auto kDone = Event::State::done;
+
+Party party_of_card(Event::Kind kind) {
+  return Event{.kind = kind}.pays_card() ? Party::payee : Party::payer;
 }
 
-Purse<> enquire(const Exchange& exchange, std::uint64_t scheme) {
-  const Enquiry enquiry(ask(exchange, enquire_command()));
-  if (!enquiry.understood)
-    throw Refused("the card does not speak this version of the format");
-  if (enquiry.scheme != scheme)
-    throw Refused("the card belongs to another scheme");
-  return enquiry.purse;
+std::string explain(const world::TerminalState& state, Event::Kind kind) {
+  const bool card = state.to == party_of_card(kind);
+  return world::trouble_in(state, card ? "the card" : "the issuer's purse");
 }
 
 }  // namespace
 
-Collection collect(const Exchange& exchange, std::uint64_t scheme,
-                   const Mac& mac, bool abandon, const Archive& archive) {
-  Purse<> purse = enquire(exchange, scheme);
-  if (!spec::idle(purse)) {
-    if (!abandon) {
-      throw Refused(fmt::format(
-          "card {} is in {} with {}, and reading its log would abort that; "
-          "finish it with `pay --resume`, or give --abandon",
-          purse.name, word(purse.status), Labels().text(purse.payment)));
-    }
-    ask(exchange, abort_command());
-    purse = enquire(exchange, scheme);
-  }
-  Collection collection{purse.name};
-  for (Native::Count index = 0; index < purse.log.size; ++index) {
-    const std::vector<std::uint8_t> sealed = ask(exchange, read_command(index));
-    const Message<> result = message_in(sealed);
-    if (!is_sealed(sealed, Purpose::result, mac) ||
-        result.kind != Kind::result || result.name != purse.name) {
-      throw Refused("a record from the card is not authentic");
-    }
-    collection.records.append(result.payment);
-  }
-  if (collection.records.size == 0) return collection;
-  archive(purse.name, collection.records);
-  ask(exchange, clear_command(purse.name, collection.records, mac));
-  return collection;
+Wide Receipt::total(Event::Kind kind) const {
+  Wide sum = 0;
+  for (const Event& each : events) sum += each.kind == kind ? each.value : 0;
+  return sum;
 }
 
-// What is lost is for the specification to say, of a world with this archive.
-Reconciliation reconcile(const std::vector<Message<>>& archive) {
-  World world;
-  for (const Message<>& record : archive) {
-    const Purse<> purse{record.name};
-    world.put(purse);
-    world.apply(record.name, {.purse = purse, .archived = record});
+void mark_reported(Scheme& scheme, const Receipt& receipt) {
+  Entries entries{.events = receipt.events};
+  for (Event& each : entries.events) {
+    each.state = kDone;
+    each.reported = true;
   }
-  Reconciliation result;
-  for (const Message<>& record : archive) {
-    const Payment<>& p = record.payment;
-    if (!spec::standing(spec::AsIntermediate(world), p).lost()) {
-      result.unmatched.push_back(record);
-    } else if (record.name == p.payer) {
-      result.lost.push_back(p);
-      if (p.value != 0) result.owed[p.payer] += p.value;
-    }
-  }
-  return result;
+  if (!entries.events.empty()) scheme.commit(entries);
 }
 
-}  // namespace mondex::world
+Issuer::Issuer(Scheme& scheme, Exchange card, bool abandon)
+    : scheme_(scheme),
+      exchange_(std::move(card)),
+      abandon_(abandon),
+      card_(enquire(exchange_, scheme.id())) {
+  if (const auto stranger = unknown_card(books(), card_))
+    throw world::Refused(stranger->text);
+  const Wide allowed =
+      std::max<Wide>(books().circulation() - books().owed_in_all(), 0);
+  if (card_.balance > allowed && !books().is_retired(card_.name) &&
+      !books().excesses().contains(card_.name)) {
+    scheme_.commit({.excesses = {{card_.name, card_.balance, allowed}}});
+  }
+}
+
+Log<> Issuer::collect() { return empty_log(exchange_, abandon_); }
+
+Receipt Issuer::load(Native::Value amount) {
+  return transfer(Event::Kind::load, amount);
+}
+
+Receipt Issuer::redeem(Native::Value amount) {
+  return transfer(Event::Kind::redeem, amount);
+}
+
+Receipt Issuer::transfer(Event::Kind kind, Native::Value amount) {
+  begin(kind, amount);
+  finish_earlier(kind, amount);
+  if (unfinished().empty()) pay(kind, amount);
+  return receipt();
+}
+
+Receipt Issuer::refund() {
+  constexpr auto kRefund = Event::Kind::refund;
+  begin(kRefund);
+  finish_earlier(kRefund, books().owed(card_.name));
+  if (!unfinished().empty()) return receipt();
+  // The card's own half of a loss may still be in its log.
+  if (card_.log.size > 0 || spec::waiting(card_)) collect();
+  const Wide owed = books().owed(card_.name);
+  if (owed > card_.limits.max_balance - card_.balance) {
+    throw world::Refused(fmt::format(
+        "card {} is owed {}, and has room for only {}; redeem some of its "
+        "balance first, or retire it",
+        card_.name, owed, card_.limits.max_balance - card_.balance));
+  }
+  if (owed > 0) pay(kRefund, static_cast<Native::Value>(owed));
+  return receipt();
+}
+
+Receipt Issuer::retire() {
+  using enum Event::Kind;
+  begin(retire);
+  std::vector<Event> last;
+  const auto add = [&](Event::Kind kind, Wide value) {
+    check_books_allow(kind, value);
+    last.push_back(new_event(kind, value));
+    last.back().number += last.size() - 1;
+  };
+  if (!books().is_retired(card_.name)) {
+    finish_earlier(take_back, card_.balance);
+    collect();
+    look_at_card();
+    if (card_.balance > 0 && card_.next_seq < card_.limits.max_seq)
+      pay(take_back, card_.balance);
+    use_up_numbers();
+    if (card_.balance > 0) add(trust, card_.balance);
+    add(retire, 0);
+  }
+  // A loss may come to light later, when the other party is collected.
+  if (books().owed(card_.name) > 0 && !is_cloned(books(), card_.name))
+    add(settle, books().owed(card_.name));
+  if (!last.empty()) scheme_.commit({.events = last});
+  return receipt();
+}
+
+/// Refuses unless this is a new order for the card, or a second try of its
+/// unfinished one.
+void Issuer::begin(Event::Kind kind, std::optional<Native::Value> amount) {
+  refuse_copy();
+  for (const Event& each : unfinished()) {
+    resumed_ = true;
+    if (command_of(each.kind) == kind && (!amount || each.value == *amount))
+      continue;
+    throw world::Refused(fmt::format(
+        "card {} has an unfinished {} of {}; run that `issuer {}` again first",
+        card_.name, word(each.kind), each.value, word(command_of(each.kind))));
+  }
+  if (kind == Event::Kind::retire || !books().is_retired(card_.name)) return;
+  throw world::Refused(
+      fmt::format("card {} is retired{}", card_.name,
+                  books().owed(card_.name) > 0
+                      ? "; retire it again to settle what it is owed"
+                      : ""));
+}
+
+void Issuer::refuse_copy() const {
+  if (const auto copy = older_copy(books(), card_))
+    throw world::Refused(copy->text);
+}
+
+/// Nothing is paid out that only a clone could have a claim to.
+void Issuer::check_books_allow(Event::Kind kind, Wide value) const {
+  const auto refuse = [&](const std::string& why) {
+    throw world::Refused(why + "; see `issuer reconcile`");
+  };
+  if (kind == Event::Kind::refund && is_cloned(books(), card_.name))
+    refuse(fmt::format("the books show that card {} was copied", card_.name));
+  if (kind != Event::Kind::load && value > books().circulation()) {
+    refuse(fmt::format("{} is more than the {} that is in circulation", value,
+                       books().circulation()));
+  }
+}
+
+/// Leaves neither purse in a payment with the other, and no event of this card
+/// under way. The payment is finished if both purses still hold it.
+void Issuer::finish_earlier(Event::Kind kind, Wide value) {
+  const Purse<> own = own_purse(scheme_);
+  const bool card_pays = party_of_card(kind) == Party::payer;
+  const Purse<>& payer = card_pays ? card_ : own;
+  const Payment<> held = payer.payment;
+  const Event* event = books().event_of(held);
+  if (held.payee == (card_pays ? own : card_).name && !spec::idle(payer) &&
+      held.payer == payer.name) {
+    const bool is_this_order =
+        event == nullptr ? payer.status == Status::epr && held.value == value &&
+                               unfinished().empty()
+                         : event->state == Event::State::under_way;
+    if (is_this_order && event == nullptr) check_books_allow(kind, value);
+    if (is_this_order) run_terminal(kind, {.resume = true});
+  }
+
+  // Once the issuer's purse has aborted, the logs have the last word.
+  empty_own_log();
+  const Payment<>& p = card_.payment;
+  if (!spec::idle(card_) && (p.payer == own.name || p.payee == own.name)) {
+    empty_log(exchange_, true);
+    look_at_card();
+  }
+  for (const Event& each : unfinished()) {
+    if (each.state == Event::State::under_way) decide(each);
+  }
+}
+
+/// The issuer's purse has logged the event's payment, and the card is no longer
+/// in it. A payer that logged it too was debited. A payee that did not was
+/// credited.
+void Issuer::decide(Event event) {
+  if (card_.log.size > 0) {
+    collect();
+    look_at_card();
+  }
+  const bool logged = books().archived(card_.name, event.payment);
+  event.state =
+      logged == event.pays_issuer() ? kDone : Event::State::called_off;
+  scheme_.commit({.events = {event}});
+}
+
+void Issuer::pay(Event::Kind kind, Native::Value value) {
+  if (value <= card_.balance || party_of_card(kind) == Party::payee)
+    check_books_allow(kind, value);
+  const world::TerminalState end =
+      run_terminal(kind, {.amount = value, .abandon = abandon_});
+  if (end.ending == world::Ending::refused)
+    throw world::Refused(explain(end, kind));
+  if (end.ending != world::Ending::paid)
+    throw std::runtime_error("the payment did not reach its end");
+}
+
+// A silence is an error of the exchange, so the terminal never retries.
+world::TerminalState Issuer::run_terminal(Event::Kind kind,
+                                          const world::Order& order) {
+  const world::Terminal terminal(order);
+  world::TerminalState state = terminal.start();
+  while (state.ending == world::Ending::none) {
+    const Bytes command = state.command.bytes();
+    terminal.on_reply(state, state.to == party_of_card(kind)
+                                 ? exchange_(command)
+                                 : tell_own_purse(scheme_, command, kind));
+  }
+  if (state.trouble != world::Trouble::none &&
+      state.ending != world::Ending::refused)
+    throw std::runtime_error(explain(state, kind));
+  look_at_card();
+  return state;
+}
+
+void Issuer::use_up_numbers() {
+  const Native::Seq unused = card_.limits.max_seq - card_.next_seq;
+  if (unused == 0) return;
+  ask(exchange_,
+      increase_command(card_.name, card_.next_seq, unused, scheme_.key()));
+}
+
+void Issuer::look_at_card() {
+  const Purse<> now = enquire(exchange_, scheme_.id());
+  if (now.name != card_.name)
+    throw std::runtime_error("another card has taken the place of this one");
+  card_ = now;
+}
+
+Log<> Issuer::empty_log(const Exchange& purse, bool abandon) {
+  const auto archive = [&](Native::Name name, const Log<>& log) {
+    Entries entries;
+    for (const Payment<>& p : records(log))
+      entries.records.push_back({Kind::result, name, p});
+    scheme_.commit(entries);
+  };
+  return issuer::collect(purse, scheme_.id(), scheme_.key(), abandon, archive);
+}
+
+void Issuer::empty_own_log() {
+  empty_log([&](Bytes command) { return tell_own_purse(scheme_, command); },
+            true);
+}
+
+std::vector<Event> Issuer::unfinished() const {
+  std::vector<Event> events = books().unfinished();
+  std::erase_if(events, [&](const Event& each) {
+    return each.card != card_.name || each.kind == Event::Kind::issue;
+  });
+  return events;
+}
+
+Event Issuer::new_event(Event::Kind kind, Wide value) const {
+  return {books().events().size() + 1, kind, kDone, card_.name, value};
+}
+
+Receipt Issuer::receipt() const { return {card_.name, unfinished(), resumed_}; }
+
+}  // namespace mondex::issuer

@@ -59,7 +59,7 @@ class Cards(CardTest):
         (self.tmp / "empty").touch()
         shutil.copy(self.tmp / "db", self.tmp / "newer")
         database = sqlite3.connect(self.tmp / "newer")
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
         database.close()
         before = {path: path.read_bytes() for path in self.tmp.iterdir()}
         for name, cause in [("db", "not a card file"), ("none", "No such"),
@@ -191,6 +191,6 @@ class BadDisk(CardTest):
 
     def test_files_are_made_where_a_rename_takes_no_flags(self):
         with self.disk():
-            self.mondex("issuer", "issue", "db", "new", "--balance", 1)
-        self.assertEqual(self.show("new")["balance"], "1")
+            self.mondex("issuer", "init", "new")
+        self.mondex("issuer", "show", "new")
         self.assertEqual(list(self.tmp.glob("*draft*")), [])

@@ -18,6 +18,12 @@ BAD_INPUT = {
     "issuer issue": "db alice --balance 1",
     "issuer collect": "db missing",
     "issuer reconcile": "alice",
+    "issuer load": "db missing 1",
+    "issuer redeem": "missing alice 1",
+    "issuer refund": "db db",
+    "issuer retire": "alice alice",
+    "issuer audit": "db missing",
+    "issuer show": "missing",
     "pay": "alice bob",
     "conform": "",
     "card show": "db",
@@ -71,8 +77,9 @@ class Json(CardTest):
         with socket.create_server(("127.0.0.1", 0)) as card:
             def answer_once():
                 with card.accept()[0] as peer, peer.makefile("rb") as stream:
-                    read_frame(stream)
-                    peer.sendall(b"\0\2\x90\0")
+                    for _ in ("select", "enquire"):
+                        read_frame(stream)
+                        peer.sendall(b"\0\2\x90\0")
             threading.Thread(target=answer_once, daemon=True).start()
             report = self.failure(
                 f"card apdu tcp:{card.getsockname()[1]} {ENQUIRE} {ENQUIRE}",

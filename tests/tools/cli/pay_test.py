@@ -5,22 +5,16 @@ import signal
 import socket
 import subprocess
 
-from support.cards import CardTest, read_frame, start
+from support.cards import read_frame, start
 from support.cli import MONDEX
+from support.scheme import SchemeTest
 
 FRAMES = 14  # two enquiries and five commands, each with its reply
 
 
-class Pay(CardTest):
+class Pay(SchemeTest):
     def balances(self):
         return [int(self.show(card)["balance"]) for card in ("alice", "bob")]
-
-    def files(self):
-        return {path: path.read_bytes() for path in self.tmp.iterdir()}
-
-    def restore(self, files):
-        for path, data in files.items():
-            path.write_bytes(data)
 
     def tear(self, frame):
         """Once the payee's ack is in, the payment is known to be made."""
@@ -133,7 +127,7 @@ class Pay(CardTest):
     def test_every_refusal_has_its_json(self):
         (self.tmp / "link").hardlink_to(self.tmp / "alice")
         for payee, cause in [
-                ("alice", "cannot pay itself"), ("link", "in use"),
+                ("alice", "cannot pay itself"), ("link", "cannot pay itself"),
                 (self.mock(lambda _: b"\0\2\x6D\0"), "no such instruction"),
                 (self.mock(lambda _: b"\0\3\2\x90\0"), "another version"),
                 (self.mock(lambda _: b"\0\3\1\x90\0"), "makes no sense")]:
@@ -166,7 +160,7 @@ class Pay(CardTest):
     def test_a_payment_outlives_any_lost_or_late_frame(self):
         new = self.files()
         for before, fault in itertools.product(
-                range(FRAMES // 2),
+                range(2 + FRAMES // 2),  # Each card is first selected.
                 ("lost command", "lost reply", "late reply")):
             with self.subTest(fault, before=before):
                 self.restore(new)

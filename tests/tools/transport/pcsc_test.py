@@ -10,14 +10,17 @@ import ctypes
 import os
 import pathlib
 import re
+import socket
 import statistics
 import subprocess
 import sys
+import threading
 import time
 import unittest
+from unittest import mock
 
-from support.cards import ENQUIRE, CardTest
-from support.cli import MONDEX
+from support.cards import ENQUIRE, CardTest, read_frame
+from support.cli import MONDEX, ROOT
 
 INSIDE = "MONDEX_IN_NAMESPACE" in os.environ
 READER = """FRIENDLYNAME "Virtual PCD"
@@ -28,7 +31,12 @@ VPCD = pathlib.Path(MONDEX).resolve().parent / "vpcd"
 
 
 def load_tests(loader, tests, pattern):
-    return loader.loadTestsFromTestCase(Reader if INSIDE else Namespace)
+    cases = (Reader, OtherCards) if INSIDE else (Namespace,)
+    return unittest.TestSuite(map(loader.loadTestsFromTestCase, cases))
+
+
+def framed(data):
+    return len(data).to_bytes(2, "big") + data
 
 
 class Namespace(unittest.TestCase):
@@ -44,7 +52,7 @@ class Namespace(unittest.TestCase):
 
 
 @unittest.skipUnless(INSIDE, "only in a private namespace")
-class Reader(CardTest):
+class Pcscd(CardTest):
     def setUp(self):
         super().setUp()
         self.configure_reader()
@@ -54,8 +62,6 @@ class Reader(CardTest):
         self.addCleanup(self.unplug, pcscd)
         self.wait_for("Virtual PCD", 2)
         self.serve("alice", "--vpcd")
-        self.serve("bob", "--vpcd", "--port", 35964)
-        self.wait_for("Yes", 2)
 
     def configure_reader(self):
         driver = next(VPCD.rglob("libifdvpcd.so"), None)
@@ -82,6 +88,13 @@ class Reader(CardTest):
             time.sleep(0.1)
         self.fail(f"the readers never showed {text}")
 
+
+class Reader(Pcscd):
+    def setUp(self):
+        super().setUp()
+        self.serve("bob", "--vpcd", "--port", 35964)
+        self.wait_for("Yes", 2)
+
     def through_opensc(self, reader, command):
         output = self.opensc("-r", reader, "-c", "default", "-s", command)
         self.assertIn("SW1=0x90, SW2=0x00", output)
@@ -103,23 +116,54 @@ class Reader(CardTest):
         print(f"an enquiry takes {median:.3f} ms")
 
     def test_competing_terminals_wait_for_the_readers(self):
+        # By their names, the readers sort the other way round.
+        pairs = 4 * [("pcsc:0", "pcsc:1"), ("pcsc:PCD 00 00", "pcsc:00 01")]
         with concurrent.futures.ThreadPoolExecutor(4) as pool:
-            list(pool.map(lambda _: self.mondex("pay", "pcsc:0", "pcsc:1", 1),
-                          range(8)))
+            list(pool.map(lambda pair: self.mondex("pay", *pair, 1), pairs))
         self.assertEqual(int(self.send("pcsc:1", ENQUIRE)[34:50], 16), 8)
 
     def test_pay_through_two_readers(self):
         self.mondex("pay", "pcsc:0", "pcsc:1", 3, "--tear-at", 11, status=3)
         self.assertIn("paid: 3",
                       self.mondex("pay", "pcsc:0", "pcsc:1", "--resume"))
+        self.mondex("issuer", "load", "db", "pcsc:1", 5)
+        self.mondex("issuer", "audit", "db", "pcsc:0", "pcsc:1")
 
-    def milliseconds_of_enquiries(self):
+    def test_another_program_bars_the_card_only_in_a_transaction(self):
+        pcsc, card = self.shared_handle()
+        self.mondex("pay", "pcsc:0", "pcsc:1", 1)
+        self.assertEqual(pcsc.SCardBeginTransaction(card), 0)
+        self.assertIn("in use", self.mondex(
+            "pay", "pcsc:0", "pcsc:1", 1, "--timeout", 0.3, status=1))
+
+    def test_a_reply_that_the_reader_loses_is_a_time_out(self):
+        subprocess.run(
+            ["c++", "-shared", "-fPIC", "-I/usr/include/PCSC", "-o", "lossy.so",
+             ROOT / "tests/tools/transport/lossy_reader.cpp"],
+            cwd=self.tmp, check=True)
+        for lost in range(1, 10):
+            with mock.patch.dict(os.environ, LOST_REPLY=str(lost),
+                                 LD_PRELOAD=str(self.tmp / "lossy.so")):
+                self.mondex("pay", "pcsc:0", "pcsc:1", 1)
+                if lost == 1:
+                    self.assertIn("did not answer in time", self.mondex(
+                        "pay", "pcsc:0", "pcsc:1", 1, "--retries", 0, status=3))
+        self.assertEqual(int(self.send("pcsc:1", ENQUIRE)[34:50], 16), 9)
+
+    def shared_handle(self):
         pcsc = ctypes.CDLL("libpcsclite.so.1")
         word, ref = ctypes.c_ulong, ctypes.byref
         context, card, protocol = word(), word(), word()
         pcsc.SCardEstablishContext(word(2), None, None, ref(context))
-        pcsc.SCardConnect(context, b"Virtual PCD 00 00", word(2), word(2),
-                          ref(card), ref(protocol))
+        self.addCleanup(pcsc.SCardReleaseContext, context)
+        self.assertEqual(0, pcsc.SCardConnect(
+            context, b"Virtual PCD 00 00", word(2), word(2), ref(card),
+            ref(protocol)))
+        return pcsc, card
+
+    def milliseconds_of_enquiries(self):
+        pcsc, card = self.shared_handle()
+        word, ref = ctypes.c_ulong, ctypes.byref
         reply, times = ctypes.create_string_buffer(258), []
         for _ in range(1000):
             before = time.perf_counter()
@@ -128,5 +172,57 @@ class Reader(CardTest):
                 None, reply, ref(word(258))))
             times.append(1000 * (time.perf_counter() - before))
         self.assertEqual(reply.raw[77:79].hex(), "9000")
-        pcsc.SCardReleaseContext(context)
         return times
+
+
+class OtherCards(Pcscd):
+    def insert(self, atr, answer):
+        """Puts a card in the second reader. `answer` gets each command."""
+        reader = self.enterContext(
+            socket.create_connection(("127.0.0.1", 35964)))
+
+        def talk():
+            with reader.makefile("rb") as frames:
+                while frame := read_frame(frames)[2:]:
+                    if len(frame) > 1 or frame == b"\4":
+                        reader.sendall(framed(
+                            atr if frame == b"\4" else answer(frame)))
+        threading.Thread(target=talk, daemon=True).start()
+        self.wait_for("Yes", 2)
+
+    def test_a_card_that_speaks_only_t0(self):
+        bob, waiting, statuses = self.talk_to("bob"), [], set()
+
+        def answer(command):
+            if command[1] == 0xC0:
+                return waiting.pop()
+            if len(command) not in (5, 5 + command[4]):
+                return b"\x67\0"
+            has_data = len(command) > 5
+            reply = bob(framed(command if has_data else command[:4]))[2:]
+            size = len(reply) - 2
+            if size == 0 or (not has_data and command[4] == size):
+                return reply
+            waiting.append(reply)
+            statuses.add(0x61 if has_data else 0x6C)
+            return bytes([0x61 if has_data else 0x6C, size])
+        self.insert(b"\x3B\0", answer)
+        self.mondex("pay", "pcsc:0", "pcsc:1", 5)
+        self.mondex("pay", "pcsc:1", "pcsc:0", 1, "--tear-at", 11, status=3)
+        self.mondex("pay", "pcsc:1", "pcsc:0", "--resume")
+        self.assertEqual(self.json("issuer", "retire", "db", "pcsc:1")["due"],
+                         "4")
+        self.assertEqual(statuses, {0x61, 0x6C})
+
+    def test_no_command_reaches_another_application(self):
+        commands = []
+
+        def answer(command):
+            commands.append(command[0])
+            return b"\x6A\x82" if command[1] == 0xA4 else b"\x90\0"
+        self.insert(bytes.fromhex("3B80800101"), answer)
+        for line in ("pay pcsc:0 pcsc:1 1", "issuer collect db pcsc:1",
+                     f"card apdu pcsc:1 {ENQUIRE}"):
+            self.assertIn("cannot select the purse",
+                          self.mondex(*line.split(), status=1))
+        self.assertEqual(set(commands), {0})

@@ -61,7 +61,7 @@ class Commands(VariantTest):
         (self.tmp / "link").symlink_to("v.hpp")
         for line in ("explore --trace v.hpp", "fuzz --trace ./v.hpp",
                      "check --report link", "contract check c --trace link"):
-            self.assertIn("would overwrite the variant's file",
+            self.assertIn("an input of this command",
                           self.error(*line.split(), "--variant", "v.hpp"))
         self.assertEqual((self.tmp / "v.hpp").read_text(), source())
 

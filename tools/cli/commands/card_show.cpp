@@ -32,9 +32,7 @@ Exit CardShowCommand::run() const {
   Json report{{"name", std::to_string(purse.name)},
               {"scheme", fmt::format("{:016X}", scheme)}};
   report.update(formats::to_json(numbers, purse));
-  report["limits"] = {{"max_balance", std::to_string(purse.limits.max_balance)},
-                      {"max_seq", purse.limits.max_seq},
-                      {"log_capacity", purse.limits.log_capacity}};
+  report["limits"] = formats::to_json(purse.limits);
   print_json(report);
   return Exit::done;
 }

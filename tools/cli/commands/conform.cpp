@@ -8,6 +8,7 @@
 #include "tools/cli/common_flags.hpp"
 #include "tools/conformance/junit.hpp"
 #include "tools/conformance/reset.hpp"
+#include "tools/io/protect.hpp"
 #include "tools/io/text_file.hpp"
 #include "world/card/apdus.hpp"
 #include "world/errors.hpp"
@@ -55,6 +56,8 @@ using Results = std::vector<TestResult>;
 
 void make_card(const std::string& path) {
   const Purse<> terms = card::test_card_in_environment();
+  card::check_card_file_name(path);
+  io::check_not_a_journal(path);
   io::NewFile file(path);
   card::CardFile::create(
       file.draft(), path, card::Key::for_tests(),

@@ -5,7 +5,7 @@
 
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/common_flags.hpp"
-#include "tools/issuer/issuer.hpp"
+#include "tools/issuer/database.hpp"
 
 namespace mondex::cli {
 
@@ -14,12 +14,13 @@ struct IssuerInitCommand final : Command {
 
   void declare(Flags& flags) override { declare_database(flags, database); }
 
+  [[nodiscard]] bool moves_money() const override { return true; }
   [[nodiscard]] Exit run() const override;
 };
 
 Exit IssuerInitCommand::run() const {
   const std::uint64_t scheme = Reader(card::Key::random().secret()).u64();
-  card::Issuer::init(database, scheme, card::Key::random());
+  card::Database::init(database, {scheme, card::Key::random()});
   if (json) {
     print_json({{"scheme", fmt::format("{:016X}", scheme)}});
   } else {

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "tools/cli/commands/commands.hpp"
-#include "tools/cli/common_flags.hpp"
-#include "tools/issuer/issuer.hpp"
+#include "tools/cli/commands/issuer_common.hpp"
+#include "tools/issuer/issuing.hpp"
 
 namespace mondex::cli {
 
@@ -27,20 +27,20 @@ struct IssuerIssueCommand final : Command {
                  kLogSlots);
   }
 
+  [[nodiscard]] bool moves_money() const override { return true; }
   [[nodiscard]] Exit run() const override;
 };
 
 Exit IssuerIssueCommand::run() const {
-  const Native::Name given =
-      card::Issuer(database).issue(card, name, terms.balance, terms.limits);
-  if (json) {
-    print_json({{"name", std::to_string(given)},
-                {"balance", std::to_string(terms.balance)}});
-  } else {
-    fmt::print("issued card {} with balance {} as {}\n", given, terms.balance,
-               card);
-  }
-  return Exit::done;
+  return advising_a_second_try([&] {
+    card::Database scheme(database);
+    const issuer::Receipt receipt =
+        card::issue_card(scheme, card, name, terms.balance, terms.limits);
+    give_receipt(scheme, receipt, json,
+                 {{"balance", std::to_string(terms.balance)}},
+                 fmt::format("issued card {} with balance {} as {}",
+                             receipt.card, terms.balance, card));
+  });
 }
 
 CommandPtr issuer_issue_command() {

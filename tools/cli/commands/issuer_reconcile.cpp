@@ -4,9 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tools/cli/commands/commands.hpp"
-#include "tools/cli/common_flags.hpp"
-#include "tools/issuer/issuer.hpp"
-#include "world/issuer/issuer.hpp"
+#include "tools/cli/commands/issuer_common.hpp"
 #include "world/text/labels.hpp"
 
 namespace mondex::cli {
@@ -19,40 +17,65 @@ struct IssuerReconcileCommand final : Command {
   [[nodiscard]] Exit run() const override;
 };
 
-Exit IssuerReconcileCommand::run() const {
-  card::Issuer issuer(database);
-  const auto [lost, owed, unmatched] = world::reconcile(issuer.archived());
-  spec::Wide issued = 0;
-  for (const Purse<>& card : issuer.cards()) issued += card.balance;
-  const world::Labels numbers;
-  std::string text = fmt::format("issued in all: {}\n{}", issued,
-                                 owed.empty() ? "nothing is owed\n" : "");
-  Json report{{"issued", fmt::format("{}", issued)},
-              {"owed", Json::array()},
-              {"lost", Json::array()},
-              {"unmatched", Json::array()}};
-  for (const auto& [payer, value] : owed) {
-    report["owed"].push_back({{"payer", std::to_string(payer)},
-                              {"value", fmt::format("{}", value)}});
+namespace {
+
+std::string list_debts(const issuer::Books& books, Json& report) {
+  std::string text;
+  for (const auto& [payer, value] : books.debts()) {
+    report["owed"].push_back(
+        {{"payer", std::to_string(payer)}, {"value", sum_json(value)}});
     text += fmt::format("owed to card {}: {}\n", payer, value);
   }
-  for (const Payment<>& p : lost) {
-    report["lost"].push_back(numbers.text(p));
-    text += fmt::format("  lost: {}, logged by both\n", numbers.text(p));
+  return text.empty() ? "nothing is owed\n" : text;
+}
+
+/// It leaves out the issuer's own payments that their events have settled.
+std::string list_records(const issuer::Books& books, Json& report) {
+  std::string lost;
+  std::string unmatched;
+  for (const auto& [kind, name, p] : books.archive()) {
+    if (!books.creditor(p)) continue;
+    const std::string payment = world::Labels().text(p);
+    if (!books.is_lost(p)) {
+      report["unmatched"].push_back(
+          {{"purse", std::to_string(name)}, {"payment", payment}});
+      unmatched += fmt::format("  {}, logged only by its {}\n", payment,
+                               name == p.payer ? "payer" : "payee");
+    } else if (name == p.payer) {
+      report["lost"].push_back(payment);
+      lost += fmt::format("  lost: {}, logged by both\n", payment);
+    }
   }
-  if (!unmatched.empty()) text += "records that prove no loss yet:\n";
-  for (const auto& [kind, name, p] : unmatched) {
-    report["unmatched"].push_back(
-        {{"purse", std::to_string(name)}, {"payment", numbers.text(p)}});
-    text += fmt::format("  {}, logged only by its {}\n", numbers.text(p),
-                        name == p.payer ? "payer" : "payee");
-  }
+  if (books.repaid() > 0)
+    lost += fmt::format("  repaid so far: {}\n", books.repaid());
+  if (unmatched.empty()) return lost;
+  return lost + "records that prove no loss yet:\n" + unmatched;
+}
+
+}  // namespace
+
+Exit IssuerReconcileCommand::run() const {
+  const card::Database scheme(database);
+  const issuer::Books& books = scheme.books();
+  const std::vector<issuer::Evidence> evidence = evidence_in(books);
+  Json report{{"issued", sum_json(books.issued())},
+              {"circulation", sum_json(books.circulation())},
+              {"repaid", sum_json(books.repaid())},
+              {"owed", Json::array()},
+              {"lost", Json::array()},
+              {"unmatched", Json::array()},
+              {"evidence", evidence_json(evidence)}};
+  std::string text = fmt::format("issued in all: {}\n", books.issued());
+  if (books.circulation() != books.issued())
+    text += fmt::format("in circulation: {}\n", books.circulation());
+  text += list_debts(books, report);
+  text += list_records(books, report);
   if (json) {
     print_json(report);
   } else {
-    fmt::print("{}", text);
+    fmt::print("{}{}", text, evidence_text(evidence));
   }
-  return Exit::done;
+  return evidence.empty() ? Exit::done : Exit::refused;
 }
 
 CommandPtr issuer_reconcile_command() {

@@ -6,9 +6,8 @@
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/transport/link.hpp"
-#include "world/card/apdus.hpp"
 #include "world/errors.hpp"
-#include "world/terminal/terminal.hpp"
+#include "world/terminal/trouble.hpp"
 #include "world/text/labels.hpp"
 
 namespace mondex::cli {
@@ -19,7 +18,7 @@ struct PayCommand final : Command {
   bool resume = false;
   bool abandon = false;
   unsigned retries = world::Order{}.retries;
-  std::uint64_t tear_at = 0;  ///< With 0, the exchange is never cut.
+  std::uint64_t tear_at = 0;
   double timeout = kDefaultTimeout;
 
   void declare(Flags& flags) override {
@@ -32,12 +31,12 @@ struct PayCommand final : Command {
         .toggle("--abandon", abandon,
                 "Pay even if an unfinished payment could be lost")
         .excludes("--resume");
-    flags.number("--tear-at", tear_at, "Cut the exchange at its Nth frame", 1)
-        .default_text("");
+    declare_tear(flags, tear_at);
     declare_retries(flags, retries);
     declare_timeout(flags, timeout);
   }
 
+  [[nodiscard]] bool moves_money() const override { return true; }
   [[nodiscard]] Exit run() const override;
 };
 
@@ -51,10 +50,6 @@ using world::Trouble;
 
 std::size_t index(Party party) { return static_cast<std::size_t>(party); }
 
-std::string in_words(const Payment<>& p) {
-  return fmt::format("{} from card {} to card {}", p.value, p.payer, p.payee);
-}
-
 /// Carries frames between the cards and `world::Terminal`, which makes every
 /// decision.
 class PaymentRun {
@@ -62,7 +57,8 @@ class PaymentRun {
   explicit PaymentRun(const PayCommand& command)
       : command_(command),
         terminal_({command.amount.value_or(0), command.resume, command.abandon,
-                   static_cast<std::uint8_t>(command.retries)}) {
+                   static_cast<std::uint8_t>(command.retries)}),
+        frames_(command.tear_at) {
     try {
       open_links();
       while (state_.ending == Ending::none) exchange();
@@ -81,70 +77,65 @@ class PaymentRun {
     const std::string who = fmt::format(
         "the {} ({})", state_.to == Party::payer ? "payer" : "payee",
         command_.cards.at(index(state_.to)));
-    switch (state_.trouble) {
-      case Trouble::other_version:
-        return who + " speaks another version of the format";
-      case Trouble::other_scheme:
-        return "the two cards belong to different schemes";
-      case Trouble::unfinished:
-        return who + " has an unfinished payment of " +
-               in_words(state_.earlier) +
-               ", which could be lost; finish it with --resume on those cards "
-               "in that order, or give --abandon";
-      case Trouble::status:
-        return who + ": " + world::describe(state_.status) +
-               links_.at(index(state_.to))->fault();
-      case Trouble::nonsense:
-        return who + " gave an answer that makes no sense";
-      case Trouble::silence: return who + " did not answer in time";
-      case Trouble::torn: return who + ": " + detail_;
-      case Trouble::none: break;
-    }
-    return detail_;
+    if (state_.trouble == Trouble::none) return detail_;
+    if (state_.trouble == Trouble::torn) return who + ": " + detail_;
+    return world::trouble_in(state_, who) +
+           (state_.trouble == Trouble::status
+                ? links_.at(index(state_.to))->fault()
+                : "");
   }
 
  private:
-  // Every terminal locks its two cards in the same order, so that terminals
-  // cannot deadlock. A served card is locked only when it first answers, so a
-  // deadlock over served cards ends with the time-out instead.
   void open_links() {
     const std::string payer = card::canonical_address(command_.cards[0]);
     const std::string payee = card::canonical_address(command_.cards[1]);
     if (payer == payee) throw world::Refused("a purse cannot pay itself");
     const std::size_t first = payer < payee ? 0 : 1;
     for (const std::size_t i : {first, 1 - first}) {
-      // If opening fails, the message names the card in `state_.to`.
-      state_.to = static_cast<Party>(i);
-      links_.at(i) = card::open_link(command_.cards.at(i),
-                                     card::Duration(command_.timeout));
+      if (!take_card(static_cast<Party>(i))) return;
     }
-    state_ = terminal_.start();
+    state_.to = Party::payer;
+  }
+
+  // A served card is ours only once it has answered, so the other card is left
+  // for other terminals until then.
+  bool take_card(Party party) {
+    // If this fails, the message names the card in `state_.to`.
+    state_.to = party;
+    auto& link = links_.at(index(party));
+    link = card::open_link(command_.cards.at(index(party)),
+                           card::Duration(command_.timeout));
+    while (state_.ending == Ending::none) {
+      link->send(select_command().bytes());
+      if (const std::optional<card::Frame> reply = link->receive()) {
+        link->check_selected(*reply);
+        return true;
+      }
+      terminal_.on_silence(state_);
+      state_.to = party;
+    }
+    return false;
   }
 
   void exchange() {
     card::Link& link = *links_.at(index(state_.to));
-    count_frame();
+    frames_.count();
     link.send(state_.command.bytes());
     // Each earlier time-out may have left one late reply to be skipped.
     for (int late = 0; late <= state_.silences; ++late) {
       const std::optional<card::Frame> reply = link.receive();
       if (!reply) break;
-      count_frame();
+      frames_.count();
       if (terminal_.on_reply(state_, *reply)) return;
     }
     terminal_.on_silence(state_);
   }
 
-  void count_frame() {
-    if (++frames_ == command_.tear_at)
-      throw card::Gone(fmt::format("torn at frame {}", frames_));
-  }
-
   const PayCommand& command_;
   world::Terminal terminal_;
-  TerminalState state_;
+  card::FrameCounter frames_;
+  TerminalState state_ = terminal_.start();
   std::array<std::unique_ptr<card::Link>, 2> links_;
-  std::uint64_t frames_ = 0;
   std::string detail_;
 };
 
@@ -235,7 +226,7 @@ Exit PayCommand::run() const {
     return exit_for(state.ending);
   }
   fmt::print("{}{}\n", outcome(state.ending).sentence,
-             chosen ? ": " + in_words(state.payment) : "");
+             chosen ? ": " + world::in_words(state.payment) : "");
   const bool plain = state.ending == Ending::paid && trouble.empty();
   for (const std::string& line :
        {trouble,

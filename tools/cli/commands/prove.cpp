@@ -33,8 +33,7 @@ struct ProveCommand final : Command {
         .texts("--without", options.without,
                "Drop an invariant, to see what needs it")
         .placeholder("INVARIANT");
-    flags.path("--smt2", smt2, "Write each query as an SMT-LIB file")
-        .placeholder("DIR");
+    flags.query_folder("--smt2", smt2, "Write each query as an SMT-LIB file");
     flags
         .number("--timeout", options.timeout_seconds, "Seconds for each query",
                 0.001, 1e6)

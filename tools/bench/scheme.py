@@ -1,0 +1,25 @@
+"""Runs the issuer's tests at the lengths that CI has no time for."""
+
+import os
+import pathlib
+import sys
+
+from timing import timed
+
+TESTS = pathlib.Path(__file__).resolve().parents[2] / "tests"
+STEPS = 100_000
+
+
+def run_scheme(mondex: str) -> bool:
+    """`timed` exits if a test fails."""
+    # The database is kept in memory, since nothing here cuts the power.
+    os.environ.update(MONDEX=mondex, MONDEX_EVERY_WRITE="1", TMPDIR="/dev/shm",
+                      MONDEX_SCHEME_STEPS=str(STEPS), PYTHONPATH=str(TESTS))
+    life = timed(str(pathlib.Path(mondex).with_name("mondex_tests")),
+                 "a scheme's life*")
+    print(f"{life.output.splitlines()[1]}\nin {life.seconds:.1f} s")
+    crashes = timed(sys.executable, "-B", "-m", "unittest",
+                    "tools.issuer.crash_test")
+    print(f"{crashes.output.count('inject='):,} faults were injected, "
+          f"in {crashes.seconds:.1f} s")
+    return True

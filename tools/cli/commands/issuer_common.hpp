@@ -1,0 +1,53 @@
+// What the issuer's commands share.
+#pragma once
+
+#include <functional>
+
+#include "tools/cli/command.hpp"
+#include "tools/cli/common_flags.hpp"
+#include "tools/issuer/database.hpp"
+#include "world/issuer/evidence.hpp"
+
+namespace mondex::cli {
+
+/// A command that the issuer runs with one card in front of it.
+struct IssuerCardCommand : Command {
+  std::string database;
+  std::string card;
+  bool abandon = false;
+  std::uint64_t tear_at = 0;
+  double timeout = kDefaultTimeout;
+
+  void declare(Flags& flags) override;
+  [[nodiscard]] bool moves_money() const final { return true; }
+  [[nodiscard]] Exit run() const final;
+
+  virtual void act(card::Database& scheme, issuer::Issuer& issuer) const = 0;
+};
+
+struct IssuerAmountCommand : IssuerCardCommand {
+  Native::Value amount = 0;
+
+  void declare(Flags& flags) final;
+};
+
+/// Runs a command's work, and says how to go on if it stops part of the way.
+Exit advising_a_second_try(const std::function<void()>& work);
+
+/// Prints the sentence, or the keys with `name` and `resumed`. Only then does
+/// it enter in the books that the user has been told.
+void give_receipt(card::Database& scheme, const issuer::Receipt& receipt,
+                  bool json, const Json& keys, const std::string& sentence);
+
+/// The same for a payment, with its value and the card's new balance.
+void give_payment_receipt(card::Database& scheme,
+                          const issuer::Receipt& receipt, const Purse<>& card,
+                          bool json, const std::string& sentence);
+
+/// A sum as JSON, where it is text since it may not fit a double.
+Json sum_json(spec::Wide value);
+
+Json evidence_json(const std::vector<issuer::Evidence>& evidence);
+std::string evidence_text(const std::vector<issuer::Evidence>& evidence);
+
+}  // namespace mondex::cli

@@ -1,0 +1,22 @@
+// `mondex issuer redeem` pays the issuer's purse from a card.
+#include <fmt/format.h>
+
+#include "tools/cli/commands/commands.hpp"
+#include "tools/cli/commands/issuer_common.hpp"
+
+namespace mondex::cli {
+
+struct IssuerRedeemCommand final : IssuerAmountCommand {
+  void act(card::Database& scheme, issuer::Issuer& issuer) const override {
+    const issuer::Receipt receipt = issuer.redeem(amount);
+    give_payment_receipt(
+        scheme, receipt, issuer.card(), json,
+        fmt::format("redeemed {} from card {}", amount, receipt.card));
+  }
+};
+
+CommandPtr issuer_redeem_command() {
+  return std::make_unique<IssuerRedeemCommand>();
+}
+
+}  // namespace mondex::cli

@@ -1,0 +1,50 @@
+// A scheme's key and books in an SQLite file.
+#pragma once
+
+#include <memory>
+
+#include "tools/io/file.hpp"
+#include "tools/issuer/tables.hpp"
+#include "world/issuer/issuer.hpp"
+
+namespace mondex::card {
+
+/// Nobody else can use the file while this is open. Whoever needs cards as well
+/// opens the database first.
+class Database final : public issuer::Scheme {
+ public:
+  /// Makes a new scheme. It never overwrites a file. Throws BadInput.
+  static void init(const io::Path& path, const SchemeRow& scheme);
+
+  /// Unless the file is read-only, this brings it to the present version, and
+  /// settles an issue that was cut off. Throws BadInput, or Refused if another
+  /// process keeps the file.
+  explicit Database(const io::Path& path);
+  ~Database();
+
+  [[nodiscard]] std::uint64_t id() const override { return scheme_.id; }
+  [[nodiscard]] const Key& key() const override { return scheme_.key; }
+  [[nodiscard]] const issuer::Books& books() const override { return books_; }
+  void commit(const issuer::Entries& entries) override;
+
+  /// Reads the file afresh, as is needed after a commit has failed.
+  void reopen();
+  /// Gives up the file with the next commit, which then ends with the very
+  /// system call that decides it. A power cut may still undo that commit.
+  void make_next_commit_the_last();
+
+  [[nodiscard]] io::Path folder() const {
+    return canonical(path_).parent_path();
+  }
+
+ private:
+  [[nodiscard]] int version() const;
+  void read_books(bool writable);
+
+  io::Path path_;
+  std::unique_ptr<SQLite::Database> db_;
+  SchemeRow scheme_;
+  issuer::Books books_;
+};
+
+}  // namespace mondex::card

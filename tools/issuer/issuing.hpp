@@ -1,0 +1,20 @@
+// Makes a card file so that the card and its entry in the books come together.
+//
+// The file is first made blank, then the issue is entered as under way, and
+// then the card is written. So wherever that stops, the file itself says
+// whether the entry stands: a blank file is no card, and anything else may be.
+#pragma once
+
+#include "tools/issuer/database.hpp"
+
+namespace mondex::card {
+
+/// The name is by default the least unused. A second try finishes the first.
+issuer::Receipt issue_card(Database& scheme, const io::Path& file,
+                           std::optional<Native::Name> name,
+                           Native::Value balance, const Limits<>& limits);
+
+/// Calls off each issue under way whose file is blank, and confirms the others.
+void settle_issues(Database& scheme);
+
+}  // namespace mondex::card

@@ -1,0 +1,79 @@
+#include "tools/issuer/reading.hpp"
+
+#include <sys/resource.h>
+
+#include <list>
+
+#include "tools/card/card_file.hpp"
+#include "tools/transport/link.hpp"
+#include "world/errors.hpp"
+
+namespace mondex::card {
+namespace {
+
+using issuer::SeenCard;
+
+void allow_a_descriptor_for_each_card() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+SeenCard see_file(const std::string& address, const CardFile& file,
+                  const Database& scheme) {
+  if (file.state().scheme != scheme.id() ||
+      file.key().secret() != scheme.key().secret()) {
+    throw world::BadInput(address + ": the card belongs to another scheme");
+  }
+  return {address, file.state().purse};
+}
+
+// Reading a record aborts, which leaves only a purse in eaFrom as it was.
+SeenCard see_link(const std::string& address, Link& link,
+                  const Database& scheme) {
+  const auto exchange = [&](Bytes command) { return link.exchange(command); };
+  try {
+    link.select();
+    SeenCard seen{address, issuer::enquire(exchange, scheme.id())};
+    Purse<>& purse = seen.purse;
+    seen.has_records = purse.log.size == 0 || purse.status == Status::ea_from;
+    if (seen.has_records)
+      purse.log = issuer::read_log(exchange, purse, scheme.key());
+    return seen;
+  } catch (const world::Refused& error) {
+    throw world::BadInput(address + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+Reading read_together(const std::vector<std::string>& addresses,
+                      const Database& scheme, Duration timeout) {
+  allow_a_descriptor_for_each_card();
+  std::map<std::string, std::string> in_order;
+  for (const std::string& each : addresses)
+    in_order.emplace(canonical_address(each), each);
+  std::list<CardFile> files;
+  std::vector<std::unique_ptr<Link>> links;
+  Reading reading;
+  for (const auto& [canonical, address] : in_order) {
+    try {
+      if (names_a_file(address)) {
+        files.emplace_back(address, CardFile::ReadOnly{}, timeout);
+        reading.cards.push_back(see_file(address, files.back(), scheme));
+      } else {
+        links.push_back(open_link(address, timeout));
+        reading.cards.push_back(see_link(address, *links.back(), scheme));
+      }
+    } catch (const world::Refused& in_use) {
+      reading.unreached.emplace_back(in_use.what());
+    } catch (const Gone& error) {
+      reading.unreached.push_back(address + ": " + error.what());
+    }
+  }
+  std::ranges::sort(reading.cards, {}, &SeenCard::address);
+  return reading;
+}
+
+}  // namespace mondex::card

@@ -1,0 +1,22 @@
+// Reads many cards at one moment, and changes none.
+#pragma once
+
+#include "tools/issuer/database.hpp"
+#include "tools/transport/socket.hpp"
+#include "world/issuer/audit.hpp"
+
+namespace mondex::card {
+
+struct Reading {
+  std::vector<issuer::SeenCard> cards;
+  /// Why each of the others was not read: it was busy, or gave no answer.
+  std::vector<std::string> unreached;
+};
+
+/// Keeps each card until the last has been read, so that no payment can pass
+/// between one that has been read and one that has not. Throws BadInput if an
+/// address has no card, or one of another scheme.
+Reading read_together(const std::vector<std::string>& addresses,
+                      const Database& scheme, Duration timeout);
+
+}  // namespace mondex::card

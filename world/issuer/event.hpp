@@ -1,0 +1,71 @@
+// One thing that the issuer has done to a card, or has begun to do.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "purse/purse.hpp"
+#include "spec/logic.hpp"
+
+namespace mondex::issuer {
+
+struct Event {
+  enum class Kind : std::uint8_t {
+    issue,
+    load,
+    redeem,
+    refund,
+    // The rest are the parts of a retirement.
+    take_back,  ///< The card pays its balance to the issuer.
+    trust,      ///< It has no numbers to pay with, so its word is taken.
+    settle,     ///< What it is owed goes to its holder, and not to the card.
+    retire,     ///< Its numbers are used up.
+  };
+  static constexpr std::array<std::string_view, 8> kKinds = {
+      "issue",     "load",  "redeem", "refund",
+      "take-back", "trust", "settle", "retire"};
+
+  enum class State : std::uint8_t { under_way, done, called_off };
+  static constexpr std::array<std::string_view, 3> kStates = {
+      "under way", "done", "called off"};
+
+  std::size_t number = 0;  ///< Events count from 1.
+  Kind kind{};
+  State state{};
+  Native::Name card = 0;
+  spec::Wide value = 0;
+  /// It is blank unless the issuer's purse is a party.
+  Payment<> payment;
+  /// Until its command has said that it is done, the same command again is
+  /// taken for a second try, and not for a new order.
+  bool reported = false;
+  /// Where an issue puts its card, from the database's folder.
+  std::string file;
+  std::string time;  ///< The database sets it.
+
+  [[nodiscard]] bool pays_card() const {
+    return kind == Kind::load || kind == Kind::refund;
+  }
+  [[nodiscard]] bool pays_issuer() const {
+    return kind == Kind::redeem || kind == Kind::take_back;
+  }
+  [[nodiscard]] bool is_unfinished() const {
+    return !reported && state != State::called_off;
+  }
+};
+
+constexpr std::string_view word(Event::Kind kind) {
+  return Event::kKinds.at(static_cast<std::size_t>(kind));
+}
+
+constexpr std::string_view word(Event::State state) {
+  return Event::kStates.at(static_cast<std::size_t>(state));
+}
+
+/// The kind that shares its name with the command that makes this one.
+constexpr Event::Kind command_of(Event::Kind kind) {
+  return kind >= Event::Kind::take_back ? Event::Kind::retire : kind;
+}
+
+}  // namespace mondex::issuer

@@ -1,0 +1,63 @@
+#include "world/issuer/own_purse.hpp"
+
+#include "purse/card.hpp"
+#include "spec/messages.hpp"
+#include "world/card/memory_storage.hpp"
+
+namespace mondex::issuer {
+namespace {
+
+/// An event begins when the purse begins to wait, since from then on value may
+/// move. An ack or a val ends it. After an abort only the logs can tell.
+std::vector<Event> events_of_step(const Books& books, Event::Kind kind, Ins ins,
+                                  const Purse<>& before, const Purse<>& after) {
+  if (ins == Ins::req || ins == Ins::start_to) {
+    const Payment<>& p = after.payment;
+    return {{.number = books.events().size() + 1,
+             .kind = kind,
+             .card = ins == Ins::req ? p.payee : p.payer,
+             .value = p.value,
+             .payment = p}};
+  }
+  const Event* begun = books.event_of(before.payment);
+  if (begun == nullptr || (ins != Ins::ack && ins != Ins::val)) return {};
+  Event ended = *begun;
+  ended.state = Event::State::done;
+  return {ended};
+}
+
+}  // namespace
+
+Purse<> own_purse(Scheme& scheme) {
+  if (const auto made = scheme.books().purse()) return *made;
+  Native::Name name = 0;
+  // Below 0 comes the greatest name.
+  while (scheme.books().is_taken(name)) --name;
+  world::MemoryStorage storage;
+  Card card(storage, scheme.key());
+  (void)card.issue(scheme.id(), name, kReserve,
+                   {UINT64_MAX, UINT32_MAX, kLogSlots});
+  scheme.commit({.purse = storage.slots[0]});
+  return card.state().purse;
+}
+
+std::vector<std::uint8_t> tell_own_purse(Scheme& scheme, Bytes command,
+                                         Event::Kind kind) {
+  const Purse<> before = own_purse(scheme);
+  const PurseSlot old = scheme.books().purse_slot().value_or(PurseSlot{});
+  world::MemoryStorage storage;
+  storage.slots.fill(old);
+  const Apdu reply = Card(storage, scheme.key()).transmit(command);
+  const PurseSlot& now = storage.slots[0];
+  const Ins ins{command[1]};
+  // A resend commits too, since the commit that it rests on may have been cut
+  // off before it reached the disk.
+  if (now != old || ins == Ins::resend) {
+    scheme.commit({.purse = now,
+                   .events = events_of_step(scheme.books(), kind, ins, before,
+                                            purse_in(now))});
+  }
+  return {reply.bytes().begin(), reply.bytes().end()};
+}
+
+}  // namespace mondex::issuer
