@@ -66,7 +66,8 @@ uint16_t mondex_card_issue(mondex_card* card, const mondex_terms* terms);
 uint16_t mondex_card_power_up(mondex_card* card);
 
 /* Takes any bytes. Writes 2 to MONDEX_MAX_RESPONSE bytes, ending with a status
- * word, and returns how many. The two buffers may be the same. */
+ * word, and returns how many. Send only those. The two buffers may be the same.
+ */
 size_t mondex_card_transmit(mondex_card* card, const uint8_t* command,
                             size_t size, uint8_t* response);
 

@@ -49,6 +49,8 @@ bool Brancher::decide(Bit condition) {
     end_comparison();
   if (records.is_number()) return branch(condition);
 
+  // Within a comparison of records, both sides are followed without asking Z3.
+  // That can only add impossible paths, which `end_comparison` drops again.
   if (state_.order.empty()) decide_order_of_records();
   Path& path = state_.path;
   if (std::ranges::count(path, condition) != 0) return true;

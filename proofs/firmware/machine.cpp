@@ -130,7 +130,8 @@ Address Machine::aligned(Access access, Bits address, unsigned size) {
 Bits Machine::byte_at(Address address) {
   Bits byte = state_.memory.get(address);
   if (byte.width != 0) return byte;
-  if (const auto* section = setting_.program.image().section_at(address))
+  const chip::Section* section = setting_.program.image().section_at(address);
+  if (section != nullptr && section->is_initialised)
     return number(section->bytes[address - section->start], 8);
   byte = Terms::current().fresh(8);
   state_.memory.set(address, byte);
@@ -192,6 +193,8 @@ void Machine::call_host() {
   }
   if (!decide(equal(r_[0], number(chip::kContext))))
     fault("gives the host another context than its own");
+  if (state_.stack_pointer() % 8 != 0)
+    fault("calls the host with a stack that is not aligned to 8 bytes");
   const Address back = value_of(r_[kLr]);
   if (back % 2 == 0) leave_thumb(back);
   Terms& terms = Terms::current();

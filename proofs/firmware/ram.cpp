@@ -97,7 +97,8 @@ Bits Ram::byte_in(const Memory& memory, Address address) const {
   const Bits byte = memory.get(address);
   if (byte.width != 0) return byte;
   const chip::Section* section = image_.section_at(address);
-  if (section == nullptr) return Terms::current().fresh(8);
+  if (section == nullptr || !section->is_initialised)
+    return Terms::current().fresh(8);
   return number(section->bytes[address - section->start], 8);
 }
 
@@ -151,7 +152,9 @@ auto Ram::differences(const State& end, const Contents& expected,
   return differing;
 }
 
-// RAM as `init` leaves it is proved with any slots, so it will always do.
+// A call may end in either of the two states that calls begin in. The one that
+// `init` leaves is proved with any slots, so it will always do. The one that
+// `power_up` leaves will do only if the slots are equal.
 void Ram::compare(const State& end, const IsPossible& is_possible,
                   const std::string& row, ArbitraryBytes& found) const {
   const auto on_path = [&](Bit bit) { return is_possible(end.path, bit); };
@@ -164,13 +167,16 @@ void Ram::compare(const State& end, const IsPossible& is_possible,
   if (!end.storage.slots.are_settled())
     return note(from_initialised, found.initialised);
 
-  // More calls will end as `init` does once those bytes are arbitrary.
+  // There will be another round anyway, which looks at this end again. By then
+  // it may be as `init` leaves it, so no more bytes are given up for now.
   if (!found.initialised.empty()) return;
   Path same;
   for (const auto& [address, differs] : from_initialised)
     same.push_back(~differs);
   const Bit is_initialised = conjunction(same);
-  if (!is_initialised.is(0) && !on_path(~is_initialised)) return;
+  const bool always_as_init =
+      !is_initialised.is(0) && !on_path(~is_initialised);
+  if (always_as_init) return;
   note(differences(end, powered_up_, found.powered_up), found.powered_up);
 }
 

@@ -23,15 +23,25 @@ std::string hex(std::span<const Bits> bytes) {
 }
 
 std::string purse_in(const Octets& slot) {
-  const std::vector<std::uint8_t> bytes = numbers(slot);
-  Reader in = body_of(bytes);
-  CardState state{in.u64()};
-  (void)get_summary(in, state.scheme, state.purse);
-  for (Payment<>& record : state.purse.log.records.items) record = in.payment();
+  const CardState state = world::state_in(numbers(slot));
   return fmt::format("purse {}: {}, {}; scheme {}, generation {}",
                      state.purse.name, world::Labels().text(state.purse),
                      world::text(state.purse.limits), state.scheme,
                      state.generation);
+}
+
+/// The fields of a `mondex_terms` are little-endian, so they are read from the
+/// last backwards.
+std::string terms_in(const Octets& terms) {
+  std::vector<std::uint8_t> bytes = numbers(terms);
+  std::ranges::reverse(bytes);
+  Reader in(bytes);
+  const std::array<std::uint64_t, 6> field{in.u32(), in.u32(), in.u64(),
+                                           in.u64(), in.u64(), in.u64()};
+  return fmt::format(
+      "scheme {5}, name {4}, balance {3}, max_balance {2}, max_seq {1}, "
+      "log_capacity {0}",
+      field[0], field[1], field[2], field[3], field[4], field[5]);
 }
 
 std::string text_of(const Slot& slot) {
@@ -141,7 +151,7 @@ class Replay final : chip::Host {
   void tell_expected() {
     if (case_.call.function == Function::transmit) tell_command();
     if (case_.call.function == Function::issue)
-      say("terms", hex(reference_.argument) + ", as a mondex_terms");
+      say("terms", terms_in(reference_.argument));
     const Outcome& outcome = reference_.outcomes.front();
     // Otherwise the answer also depends on what the card can load.
     if (outcome.needs_purse && !is_straightforward()) return;

@@ -148,20 +148,31 @@ void RowProof::try_example(Setting& setting, const State& state,
                 shown->counterexample};
 }
 
-Failure RowProof::unconfirmed(const Claim& claim, const Path& query) const {
+/// A query may mention many arbitrary bytes. One that a call changes is a more
+/// likely cause than one that is merely never set.
+std::optional<std::string> RowProof::suspect_byte(const Path& query) const {
+  std::optional<std::string> unset;
   for (const Bits symbol : Terms::current().symbols_in(conjunction(query))) {
     const std::optional<Address> address = Ram::address_of(symbol);
     if (!address) continue;
-    std::string cause = "no call sets";
-    for (const ChangedBytes& bytes :
-         {arbitrary_->powered_up, arbitrary_->initialised}) {
-      if (bytes.contains(*address)) cause = bytes.at(*address) + " changes";
+    const std::string place = chip::place_of(*address, program_.image());
+    for (const ChangedBytes* bytes :
+         {&arbitrary_->powered_up, &arbitrary_->initialised}) {
+      if (bytes->contains(*address))
+        return fmt::format("{}, which {} changes", place, bytes->at(*address));
     }
+    if (!unset) unset = place + ", which init does not set";
+  }
+  return unset;
+}
+
+Failure RowProof::unconfirmed(const Claim& claim, const Path& query) const {
+  if (const std::optional<std::string> byte = suspect_byte(query)) {
     return {Concern::hidden_state,
-            {fmt::format("the call depends on the byte of RAM at {}, which {}",
-                         chip::place_of(*address, program_.image()), cause),
+            {"the call may depend on the byte of RAM at " + *byte,
              "with some value there, " + claim.failure,
-             "one call from a fresh start does not show it"}};
+             "one call from a fresh start does not show it; look at what a "
+             "call leaves in RAM, above all after a failed write"}};
   }
   return {claim.concern,
           {"Z3 finds a case in which " + claim.failure,

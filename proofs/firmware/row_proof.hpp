@@ -43,6 +43,8 @@ class RowProof {
                const std::vector<Claim>& claims);
   void watch(Setting& setting, const State& state);
   void try_example(Setting& setting, const State& state, const Path& query);
+  [[nodiscard]] std::optional<std::string> suspect_byte(
+      const Path& query) const;
   [[nodiscard]] Failure unconfirmed(const Claim& claim,
                                     const Path& query) const;
 

@@ -70,7 +70,8 @@ void choose(Bit mine, Accesses& to, Accesses other) {
 
 }  // namespace
 
-// Once every byte has been looked at, a look at the first begins another.
+// Once every byte has been looked at, a look at the first begins another. A
+// wrong guess costs only time, since it just decides when Z3 is asked.
 bool Comparison::goes_on(const Path& path, Bit compared, Bit condition) {
   if (compared != records || ++branches > 4 * kPaymentSize) return false;
   Terms& terms = Terms::current();

@@ -154,10 +154,12 @@ std::vector<Claim> StorageRules::may_save(const Slots& slots, unsigned index,
   return {
       {Concern::authenticity, "the card takes a message that is not authentic",
        always([](const Outcome& o) { return truth(o.status != Sw::bad_mac); })},
-      {Concern::behaviour, "the card saves, though nothing may change",
+      {Concern::behaviour,
+       "the card saves after a command that the rules refuse, or that only "
+       "reads",
        always([](const Outcome& o) { return truth(!o.next.empty()); })},
       {Concern::commit,
-       "the card saves to slot 1 before slot 0",
+       "the card saves to slot 1 while slot 0 lacks the new state",
        {truth(index == 0)}},
       {Concern::behaviour, "the card saves another purse than the rules give",
        always([&](const Outcome& o) {

@@ -136,7 +136,8 @@ class FlowBuilder {
 
 std::span<const std::uint8_t> Program::code_at(Address address) const {
   const chip::Section* section = image_.section_at(address);
-  if (section == nullptr || section->writable) return {};
+  if (section == nullptr || section->writable || !section->is_initialised)
+    return {};
   return std::span(section->bytes).subspan(address - section->start);
 }
 
@@ -150,9 +151,10 @@ const Instruction* Program::at(Address address) {
 std::string Program::why_not(Address address) const {
   const std::string place = image_.describe(address);
   if (code_at(address).empty())
-    return fmt::format("the code at {} is in writable memory", place);
+    return fmt::format("the code at {} is in writable or unset memory", place);
   return fmt::format(
-      "`{}` at {} is not supported; is the program built for a Cortex-M0?",
+      "`{}` at {} is not supported: it is not for a Cortex-M0, or is one of "
+      "the system instructions that the proof leaves out",
       Decoder::text(code_at(address), address), place);
 }
 

@@ -72,6 +72,14 @@ Apdu enquiry_for(std::uint64_t scheme, const Purse<>& purse,
   return response;
 }
 
+CardState state_in(Bytes slot) {
+  Reader in = body_of(slot);
+  CardState state{in.u64()};
+  (void)get_summary(in, state.scheme, state.purse);
+  for (Payment<>& record : state.purse.log.records.items) record = in.payment();
+  return state;
+}
+
 std::optional<Refusal> refusal_in(Sw status) {
   for (const Refusal refusal : every<Refusal>()) {
     if (status_word(refusal) == status) return refusal;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "purse/commands.hpp"
+#include "purse/store.hpp"
 #include "spec/step.hpp"
 
 namespace mondex::world {
@@ -19,6 +20,9 @@ Apdu response_for(const spec::Effect<>& effect, const Mac& mac);
 /// What a card with this purse answers to `enquire_command(mark)`.
 Apdu enquiry_for(std::uint64_t scheme, const Purse<>& purse,
                  std::uint8_t mark = 0);
+
+/// What a slot of storage holds. Its tag is not checked.
+CardState state_in(Bytes slot);
 
 std::optional<Refusal> refusal_in(Sw status);
 

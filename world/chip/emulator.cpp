@@ -118,7 +118,11 @@ Emulator::Emulator(const Image& image, Host& host, std::uint8_t fill)
 }
 
 void Emulator::start() {
-  for (const Section& each : image_.sections()) poke(each.start, each.bytes);
+  for (const Section& each : image_.sections()) {
+    poke(each.start, each.bytes);
+    if (!each.is_initialised)
+      fill(each.start, static_cast<std::uint32_t>(each.bytes.size()));
+  }
   init();
 }
 
@@ -197,6 +201,8 @@ void Emulator::call_host(Address function) {
   if (reg(UC_ARM_REG_R0) != kContext)
     crash("gives the host another context than its own");
   permissions_.stack_pointer = reg(UC_ARM_REG_SP);
+  if (permissions_.stack_pointer % 8 != 0)
+    crash("calls the host with a stack that is not aligned to 8 bytes");
   const std::uint32_t first = reg(UC_ARM_REG_R1);
   const std::uint32_t second = reg(UC_ARM_REG_R2);
   if (function == kMac) {

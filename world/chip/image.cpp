@@ -10,6 +10,7 @@
 #include <cstring>
 #include <filesystem>
 #include <memory>
+#include <set>
 
 #include "world/chip/memory_map.hpp"
 #include "world/errors.hpp"
@@ -113,13 +114,43 @@ class Image::Loader {
     image_.has_constructors_ |=
         header.sh_type == SHT_INIT_ARRAY || header.sh_type == SHT_PREINIT_ARRAY;
     std::vector<std::uint8_t> bytes(header.sh_size);
-    if (header.sh_type != SHT_NOBITS) {
+    const bool has_contents = header.sh_type != SHT_NOBITS;
+    if (has_contents) {
+      check_segments(header);
       const Elf_Data* data = elf_rawdata(section, nullptr);
       if (data == nullptr || data->d_size != bytes.size()) damaged();
       std::memcpy(bytes.data(), data->d_buf, bytes.size());
     }
-    image_.sections_.push_back(
-        {static_cast<Address>(header.sh_addr), std::move(bytes), writable});
+    image_.sections_.push_back({static_cast<Address>(header.sh_addr),
+                                std::move(bytes), writable,
+                                has_contents || is_zeroed(header)});
+  }
+
+  [[nodiscard]] bool is_zeroed(const GElf_Shdr& header) const {
+    std::size_t names = 0;
+    if (elf_getshdrstrndx(elf_.get(), &names) != 0) damaged();
+    const char* found = elf_strptr(elf_.get(), names, header.sh_name);
+    const std::string_view name = found == nullptr ? "" : found;
+    return name == ".bss" || name.starts_with(".bss.");
+  }
+
+  /// We read sections, but most loaders read segments. Both must give the same
+  /// bytes, or what is proved would not be what runs.
+  void check_segments(const GElf_Shdr& section) const {
+    GElf_Phdr segment{};
+    for (int i = 0; gelf_getphdr(elf_.get(), i, &segment) != nullptr; ++i) {
+      const bool overlaps =
+          segment.p_type == PT_LOAD &&
+          section.sh_addr < segment.p_vaddr + segment.p_memsz &&
+          segment.p_vaddr < section.sh_addr + section.sh_size;
+      const bool agrees = section.sh_offset - segment.p_offset ==
+                              section.sh_addr - segment.p_vaddr &&
+                          section.sh_addr + section.sh_size <=
+                              segment.p_vaddr + segment.p_filesz;
+      if (!overlaps || agrees) continue;
+      refuse(fmt::format("has a segment and a section that differ at 0x{:X}",
+                         section.sh_addr));
+    }
   }
 
   void read_symbols(Elf_Scn* section, const GElf_Shdr& header) {
@@ -141,18 +172,21 @@ class Image::Loader {
     if (image_.symbols_.empty())
       refuse("has no symbols; give the file from before it was stripped");
     const std::string name = name_of(function);
-    const Symbol* found = nullptr;
+    std::set<Address> globals;
+    std::set<Address> locals;
     for (const Symbol& each : image_.symbols_) {
-      if (each.name == name && (found == nullptr || each.is_global))
-        found = &each;
+      if (each.name == name)
+        (each.is_global ? globals : locals).insert(each.value);
     }
-    if (found == nullptr) {
+    const std::set<Address>& found = globals.empty() ? locals : globals;
+    if (found.size() > 1) refuse("has more than one " + name);
+    if (found.empty()) {
       refuse(fmt::format(
           "has no {0}; if the linker dropped it, link with -Wl,-u,{0}", name));
     }
-    if (found->value % 2 == 0)
+    if (*found.begin() % 2 == 0)
       refuse(fmt::format("is not for a Cortex-M0: {} is not Thumb code", name));
-    return found->value;
+    return *found.begin();
   }
 
   const std::string& path_;

@@ -18,6 +18,8 @@ struct Section {
   Address start = 0;
   std::vector<std::uint8_t> bytes;
   bool writable = false;
+  /// Start-up code leaves a section such as `.noinit` as it finds it.
+  bool is_initialised = true;
 };
 
 class Image {

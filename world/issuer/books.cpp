@@ -1,6 +1,7 @@
 #include "world/issuer/books.hpp"
 
 #include "spec/properties/accounting.hpp"
+#include "world/card/apdus.hpp"
 
 namespace mondex::issuer {
 namespace {
@@ -14,18 +15,10 @@ Wide of_kind(const auto& sums, EventKind kind) {
 
 }  // namespace
 
-Purse<> purse_in(const PurseSlot& slot) {
-  Reader in = body_of(slot);
-  CardState state{in.u64()};
-  (void)get_summary(in, state.scheme, state.purse);
-  for (Payment<>& record : state.purse.log.records.items) record = in.payment();
-  return state.purse;
-}
-
 void Books::enter(const Entries& entries) {
   if (entries.purse) {
     purse_slot_ = entries.purse;
-    issuer_ = purse_in(*entries.purse).name;
+    issuer_ = world::state_in(*entries.purse).purse.name;
   }
   for (const Purse<>& card : entries.cards) {
     if (cards_.emplace(card.name, card).second) issued_ += card.balance;
@@ -104,7 +97,7 @@ void Books::note_number(Native::Name card, const Payment<>& p) {
 
 std::optional<Purse<>> Books::purse() const {
   if (!purse_slot_) return std::nullopt;
-  return purse_in(*purse_slot_);
+  return world::state_in(*purse_slot_).purse;
 }
 
 std::vector<Event> Books::unfinished() const {

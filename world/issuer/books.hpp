@@ -139,7 +139,4 @@ class Books {
   Wide issued_ = 0;
 };
 
-/// The purse in a slot whose tag has been checked, or does not matter.
-Purse<> purse_in(const PurseSlot& slot);
-
 }  // namespace mondex::issuer

@@ -2,6 +2,7 @@
 
 #include "purse/card.hpp"
 #include "spec/messages.hpp"
+#include "world/card/apdus.hpp"
 #include "world/card/memory_storage.hpp"
 
 namespace mondex::issuer {
@@ -55,7 +56,7 @@ std::vector<std::uint8_t> tell_own_purse(Scheme& scheme, Bytes command,
   if (now != old || ins == Ins::resend) {
     scheme.commit({.purse = now,
                    .events = events_of_step(scheme.books(), kind, ins, before,
-                                            purse_in(now))});
+                                            world::state_in(now).purse)});
   }
   return {reply.bytes().begin(), reply.bytes().end()};
 }

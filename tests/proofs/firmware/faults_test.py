@@ -121,6 +121,21 @@ class Faults(CommandTest):
             "card.cpp", "      ready_ = false;\n", ""))
         self.assertRegex(text, r"the byte of RAM at card\+\d+")
 
+    def test_ram_that_start_up_code_leaves_unset(self):
+        self.refuted("abort/behaviour", before(EXECUTE, """
+            [[gnu::section(".noinit")]] static volatile bool busy;
+            if (busy && ready_) return Sw::bad_field;"""))
+
+    def test_a_call_of_the_host_with_a_misaligned_stack(self):
+        call = self.refuted("power-up/memory", (
+            "mondex.cpp",
+            "return host_.read(host_.context, slot, bytes.data()) == 0;", """
+            asm volatile("sub sp, #4");
+            const int failed = host_.read(host_.context, slot, bytes.data());
+            asm volatile("add sp, #4");
+            return failed == 0;"""))
+        self.assertIn("not aligned to 8", call["text"])
+
     def test_what_cannot_be_followed_is_no_pass(self):
         text = self.undecided("abort/memory", before(EXECUTE, """
             if (command.le == 7) asm volatile("svc 1");"""))

@@ -1,5 +1,6 @@
 """A card's ELF file is loaded or refused, and is served from the emulator."""
 
+import struct
 import subprocess
 
 from support.cards import ENQUIRE, CardTest
@@ -22,12 +23,21 @@ class Chip(CardTest):
         whole = (self.tmp / self.compiled("whole", WHOLE_API)).read_bytes()
         (self.tmp / "cut").write_bytes(whole[:len(whole) // 2])
         (self.tmp / "empty").touch()
+        # The first segment is moved, so that a loader would take other bytes.
+        moved, place = bytearray(whole), whole[28] + 4
+        struct.pack_into("<I", moved, place,
+                         struct.unpack_from("<I", whole, place)[0] + 4)
+        (self.tmp / "moved").write_bytes(moved)
+        local = "__attribute__((used)) static void mondex_card_transmit() {}"
+        (self.tmp / "local.c").write_text(local)
         for file, error in (
                 ("missing", "cannot open missing"),
                 ("empty", "is not an ELF file"),
                 (".", "is not an ELF file"),
                 ("alice", "is not an ELF file"),
                 ("cut", "is cut short or damaged"),
+                ("moved", "a segment and a section that differ"),
+                (self.compiled("two", API + local, "local.c"), "more than one"),
                 (MONDEX, "is not for a Cortex-M0"),
                 (self.compiled("o", WHOLE_API, "-c"), "not a linked program"),
                 (self.compiled("s", WHOLE_API, "-s"), "has no symbols"),
