@@ -88,7 +88,8 @@ class Flags {
   Flag variant(const char* name, std::string& target, const char* help);
   /// A card, a database or a program, for which no stream can stand in.
   Flag path(const char* name, std::string& target, const char* help);
-  Flag paths(const char* name, std::vector<std::string>& target, const char* help);
+  Flag paths(const char* name, std::vector<std::string>& target,
+             const char* help);
   /// A folder in which to write files that end in `.smt2`.
   Flag query_folder(const char* name, std::string& target, const char* help);
 
