@@ -37,9 +37,9 @@ std::vector<Bit> core_of(Z3_context z3, Z3_solver solver,
                          const std::map<Term, Bit>& meanings) {
   Z3_ast_vector found = Z3_solver_get_unsat_core(z3, solver);
   Z3_ast_vector_inc_ref(z3, found);
-  std::vector<Bit> core;
-  for (unsigned i = 0; i < Z3_ast_vector_size(z3, found); ++i)
-    core.push_back(meanings.at(Z3_ast_vector_get(z3, found, i)));
+  std::vector<Bit> core(Z3_ast_vector_size(z3, found));
+  for (unsigned i = 0; i < core.size(); ++i)
+    core[i] = meanings.at(Z3_ast_vector_get(z3, found, i));
   Z3_ast_vector_dec_ref(z3, found);
   std::ranges::sort(core);
   return core;

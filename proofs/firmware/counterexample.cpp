@@ -57,7 +57,7 @@ Path simplicity(const Accesses& accesses, Setting& setting) {
 
 /// Fixes each message, and gives it its real tag. A clear holds the code of a
 /// log, so codes come first.
-void use_real_tags(std::vector<Octets> messages, Narrowing& narrowing,
+void use_real_tags(const std::vector<Octets>& messages, Narrowing& narrowing,
                    Unknowns& unknowns, const Mac& mac) {
   for (const bool codes : {true, false}) {
     for (const Octets& message : messages) {

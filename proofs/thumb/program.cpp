@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace mondex::firmware {
@@ -105,12 +106,12 @@ class FlowBuilder {
     for (auto& [address, place] : flow) place.spent = stored;
 
     for (bool changed = true; std::exchange(changed, false);) {
-      for (auto entry = after_.rbegin(); entry != after_.rend(); ++entry) {
-        const Instruction* instruction = program_.at(entry->first);
+      for (const auto& [address, successors] : std::views::reverse(after_)) {
+        const Instruction* instruction = program_.at(address);
         if (instruction == nullptr) continue;
-        unsigned live = entry->second.empty() ? kResult : 0;
+        unsigned live = successors.empty() ? kResult : 0;
         StackWords spent = stored;
-        for (const Address next : entry->second) {
+        for (const Address next : successors) {
           live |= flow[next].live;
           spent &= flow[next].spent;
         }
@@ -118,7 +119,7 @@ class FlowBuilder {
         live |= instruction->reads;
         spent |= stack_word(*instruction, Mnemonic::str);
         spent &= ~stack_word(*instruction, Mnemonic::ldr);
-        Place& place = flow[entry->first];
+        Place& place = flow[address];
         changed |= place.live != live || place.spent != spent;
         place.live = static_cast<std::uint16_t>(live);
         place.spent = spent;

@@ -94,7 +94,7 @@ void Database::init(const io::Path& path, const SchemeRow& scheme) {
   file.publish();
 }
 
-Database::Database(const io::Path& path) : path_(path) { reopen(); }
+Database::Database(io::Path path) : path_(std::move(path)) { reopen(); }
 
 Database::~Database() = default;
 

@@ -19,7 +19,7 @@ class Database final : public issuer::Scheme {
   /// Unless the file is read-only, this brings it to the present version, and
   /// settles an issue that was cut off. Throws BadInput, or Refused if another
   /// process keeps the file.
-  explicit Database(const io::Path& path);
+  explicit Database(io::Path path);
   ~Database();
 
   [[nodiscard]] std::uint64_t id() const override { return scheme_.id; }

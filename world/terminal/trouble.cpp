@@ -17,8 +17,7 @@ std::string remedy(Sw status) {
 
 /// The issuer's purse is named 0, unless a card had that name first.
 std::string how_to_finish(const Payment<>& p) {
-  const std::string resume =
-      "finish it with --resume on those cards in that order";
+  std::string resume = "finish it with --resume on those cards in that order";
   if (p.payer != 0 && p.payee != 0) return resume;
   return "if card 0 is the issuer's purse, run the issuer's command again; if "
          "not, " +

@@ -104,9 +104,11 @@ TEST_CASE("the solver agrees with trying every value") {
   std::array<int, 2> answers{};
   for (int round = 0; round < 150; ++round) {
     for (Path path; has_solution(path, symbols) && path.size() < 6;) {
-      const Bit next = any.below(3) == 0
-                           ? condition() | ~(condition() | condition())
-                           : condition();
+      Bit next = condition();
+      if (any.below(3) == 0) {
+        const Bit other = condition();
+        next = next | ~(other | condition());
+      }
       const bool possible = solver.may_hold(path, next);
       path.push_back(next);
       REQUIRE(possible == has_solution(path, symbols));

@@ -80,7 +80,8 @@ class Faults(CommandTest):
 
     def test_the_reply_leaves_though_a_write_failed(self):
         call = self.refuted("abort/commit", (
-            "card.cpp", "if (saved != Sw::ok) {", "if (saved == Sw::damaged) {"))
+            "card.cpp", "if (saved != Sw::ok) {",
+            "if (saved == Sw::damaged) {"))
         self.assertRegex(call["text"], r"writes slot \d, which fails")
 
     def test_recovery_takes_the_older_slot(self):

@@ -48,7 +48,8 @@ class Audit(SchemeTest):
         self.mondex("pay", "alice", "bob", 1, "--abandon")
         alice, bob = self.serve("alice")[1], self.serve("bob")[1]
         before = self.files()
-        self.assertEqual(self.issuer(f"audit {alice} {bob}", 3)["unread"], ["2"])
+        self.assertEqual(self.issuer(f"audit {alice} {bob}", 3)["unread"],
+                         ["2"])
         self.assertEqual(self.files(), before)
         self.issuer(f"collect {bob}")
         self.assertEqual(self.issuer(f"audit {alice} {bob}")["lost"], "3")

@@ -48,7 +48,8 @@ class Database(SchemeTest):
         self.assertEqual(self.events(), [
             ("load", 20), ("redeem", 4), ("refund", 3), ("trust", 2),
             ("retire", 0), ("load", 7)])
-        self.assertEqual(self.issuer("show")["events"][-1]["state"], "under way")
+        self.assertEqual(self.issuer("show")["events"][-1]["state"],
+                         "under way")
         self.assertEqual(list(self.evidence("reconcile")), ["too-much-held"])
 
     def test_damage_is_named_and_left_alone(self):

@@ -116,7 +116,8 @@ class Scheme(SchemeTest):
                     self.mondex("pay", "alice", "bob", 1, "--abandon")
                     self.issuer(line)
                     self.assertEqual(self.balance("alice"), balance)
-                    self.assertEqual(self.issuer("audit alice bob")["lost"], "0")
+                    report = self.issuer("audit alice bob")
+                    self.assertEqual(report["lost"], "0")
 
     def test_an_unfinished_order_bars_another(self):
         self.issuer("load alice 5 --tear-at 7", status=3)

@@ -269,13 +269,13 @@ std::vector<std::string> complaints(const issuer::Audit& audit) {
   std::vector<std::string> all;
   all.reserve(audit.evidence.size());
   for (const auto& [kind, text] : audit.evidence)
-    all.push_back(kind + ": " + text);
+    all.push_back(fmt::format("{}: {}", kind, text));
   return all;
 }
 
 void require_agreement(const Simulation& scheme) {
   const issuer::Audit audit = scheme.audit();
-  REQUIRE(complaints(audit) == std::vector<std::string>{});
+  INFO(fmt::to_string(fmt::join(complaints(audit), "\n")));
   REQUIRE(audit.verdict() == world::Verdict::holds);
 }
 

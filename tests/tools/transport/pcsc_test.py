@@ -20,14 +20,16 @@ import unittest
 from unittest import mock
 
 from support.cards import ENQUIRE, CardTest, read_frame
-from support.cli import MONDEX, ROOT
+from support.cli import MONDEX
 
 INSIDE = "MONDEX_IN_NAMESPACE" in os.environ
 READER = """FRIENDLYNAME "Virtual PCD"
 DEVICENAME /dev/null:0x8C7B
 LIBPATH {driver}
 """
-VPCD = pathlib.Path(MONDEX).resolve().parent / "vpcd"
+BUILD = pathlib.Path(MONDEX).resolve().parent
+VPCD = BUILD / "vpcd"
+LOSSY_READER = BUILD / "tests/liblossy_reader.so"
 
 
 def load_tests(loader, tests, pattern):
@@ -137,13 +139,9 @@ class Reader(Pcscd):
             "pay", "pcsc:0", "pcsc:1", 1, "--timeout", 0.3, status=1))
 
     def test_a_reply_that_the_reader_loses_is_a_time_out(self):
-        subprocess.run(
-            ["c++", "-shared", "-fPIC", "-I/usr/include/PCSC", "-o", "lossy.so",
-             ROOT / "tests/tools/transport/lossy_reader.cpp"],
-            cwd=self.tmp, check=True)
         for lost in range(1, 10):
             with mock.patch.dict(os.environ, LOST_REPLY=str(lost),
-                                 LD_PRELOAD=str(self.tmp / "lossy.so")):
+                                 LD_PRELOAD=str(LOSSY_READER)):
                 self.mondex("pay", "pcsc:0", "pcsc:1", 1)
                 if lost == 1:
                     self.assertIn("did not answer in time", self.mondex(

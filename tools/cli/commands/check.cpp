@@ -36,10 +36,8 @@ struct CheckCommand final : Command {
         .number("--timeout", options.timeout_seconds,
                 "Seconds to look for a proof of safety", 0.001, 1e6)
         .placeholder("S");
-    flags
-        .path("--smt2", smt2,
-              "Write the obligations of safety as SMT-LIB files")
-        .placeholder("DIR");
+    flags.query_folder("--smt2", smt2,
+                       "Write the obligations of safety as SMT-LIB files");
   }
 
   [[nodiscard]] Exit run() const override;
