@@ -110,8 +110,10 @@ Receipt issue_card(Database& scheme, const io::Path& file,
   if (earlier && !exists(file))
     issuer::mark_reported(scheme, {earlier->card, {*earlier}});
   if (name && scheme.books().is_taken(*name)) {
-    throw world::Refused(
-        fmt::format("the scheme has a card named {} already", *name));
+    throw world::Refused(fmt::format(
+        "the scheme has {} named {} already",
+        scheme.books().is_issuer(*name) ? "the issuer's purse" : "a card",
+        *name));
   }
   const Native::Name given = name ? *name : least_unused_name(scheme.books());
   return make_card_file(scheme, file, new_purse(given, balance, limits));

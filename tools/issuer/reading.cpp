@@ -29,6 +29,15 @@ SeenCard see_file(const std::string& address, const CardFile& file,
   return {address, file.state().purse};
 }
 
+/// A port with no server, or an empty reader, is a card that is away.
+std::unique_ptr<Link> reach_card(const std::string& address, Duration timeout) {
+  try {
+    return open_link(address, timeout);
+  } catch (const world::BadInput& error) {
+    throw Gone(error.what());
+  }
+}
+
 // Reading a record aborts, which leaves only a purse in eaFrom as it was.
 SeenCard see_link(const std::string& address, Link& link,
                   const Database& scheme) {
@@ -63,7 +72,7 @@ Reading read_together(const std::vector<std::string>& addresses,
         files.emplace_back(address, CardFile::ReadOnly{}, timeout);
         reading.cards.push_back(see_file(address, files.back(), scheme));
       } else {
-        links.push_back(open_link(address, timeout));
+        links.push_back(reach_card(address, timeout));
         reading.cards.push_back(see_link(address, *links.back(), scheme));
       }
     } catch (const world::Refused& in_use) {

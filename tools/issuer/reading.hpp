@@ -14,8 +14,8 @@ struct Reading {
 };
 
 /// Keeps each card until the last has been read, so that no payment can pass
-/// between one that has been read and one that has not. Throws BadInput if an
-/// address has no card, or one of another scheme.
+/// between one that has been read and one that has not. Throws BadInput for a
+/// file that is no card, or a card of another scheme.
 Reading read_together(const std::vector<std::string>& addresses,
                       const Database& scheme, Duration timeout);
 

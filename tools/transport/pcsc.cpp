@@ -9,6 +9,7 @@
 #include <deque>
 #include <future>
 #include <thread>
+#include <utility>
 
 #include "tools/transport/short_apdus.hpp"
 #include "world/errors.hpp"
@@ -142,14 +143,17 @@ class ReaderLink final : public Link {
 
   /// Runs the job on a new thread, once the earlier jobs have finished.
   void start(std::function<Answer(Session&)> job) {
-    std::packaged_task<Answer(Session&)> task(std::move(job));
     const auto before =
         pending_.empty() ? std::shared_future<Answer>() : pending_.back();
+    // The thread lets go of the session before it answers. If the process ended
+    // with the session still open, pcscd would reset the card.
+    std::packaged_task<Answer()> task(
+        [before, session = session_, run = std::move(job)]() mutable {
+          if (before.valid()) before.wait();
+          return run(*std::exchange(session, nullptr));
+        });
     pending_.emplace_back(task.get_future());
-    std::thread([before, session = session_, run = std::move(task)]() mutable {
-      if (before.valid()) before.wait();
-      run(*session);
-    }).detach();
+    std::thread(std::move(task)).detach();
   }
 
   /// A job that has lost its reply is passed over for the next.

@@ -83,6 +83,35 @@ void check_own_purse(const Books& books, Found& found) {
                    own.balance < expected ? "less" : "more")});
 }
 
+/// No command writes an event that fails this, so it has been edited.
+bool fits_the_books(const Event& event, const Books& books) {
+  const Payment<>& p = event.payment;
+  const bool called_off = event.state == Event::State::called_off;
+  if (event.pays_card()) {
+    return books.is_issuer(p.payer) && p.payee == event.card &&
+           p.value == event.value && (!called_off || books.is_lost(p));
+  }
+  if (event.pays_issuer()) {
+    return books.is_issuer(p.payee) && p.payer == event.card &&
+           p.value == event.value;
+  }
+  if (event.kind != Event::Kind::issue) return books.is_retired(event.card);
+  const auto card = books.cards().find(event.card);
+  return called_off ||
+         (card != books.cards().end() && card->second.balance == event.value);
+}
+
+void find_edits(const Books& books, Found& found) {
+  for (const Event& each : books.events()) {
+    if (fits_the_books(each, books)) continue;
+    found.push_back(
+        {"event-edited",
+         fmt::format("event {}, a {} of {} for card {}, does not fit the rest "
+                     "of the books",
+                     each.number, word(each.kind), each.value, each.card)});
+  }
+}
+
 }  // namespace
 
 std::vector<Evidence> evidence_in(const Books& books) {
@@ -91,11 +120,15 @@ std::vector<Evidence> evidence_in(const Books& books) {
   find_strangers(books, found);
   find_too_much(books, found);
   check_own_purse(books, found);
+  find_edits(books, found);
   return found;
 }
 
-bool is_cloned(const Books& books, Native::Name card) {
-  return std::ranges::count(books.reuses(), card, &Reuse::card) != 0;
+bool is_in_doubt(const Books& books, Native::Name card) {
+  return std::ranges::count(books.reuses(), card, &Reuse::card) != 0 ||
+         std::ranges::any_of(books.events(), [&](const Event& each) {
+           return each.card == card && !fits_the_books(each, books);
+         });
 }
 
 std::optional<Evidence> unknown_card(const Books& books, const Purse<>& card) {

@@ -14,8 +14,9 @@ struct Evidence {
 /// All that the books show by themselves.
 std::vector<Evidence> evidence_in(const Books& books);
 
-/// Has the card used one number for two payments?
-bool is_cloned(const Books& books, Native::Name card);
+/// Has the card used one number for two payments, or has it an event that
+/// cannot be right?
+bool is_in_doubt(const Books& books, Native::Name card);
 
 /// The books have no card of this name, or have one with other limits.
 std::optional<Evidence> unknown_card(const Books& books, const Purse<>& card);

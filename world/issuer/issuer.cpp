@@ -57,7 +57,17 @@ Issuer::Issuer(Scheme& scheme, Exchange card, bool abandon)
   }
 }
 
-Log<> Issuer::collect() { return empty_log(exchange_, abandon_); }
+Log<> Issuer::collect() {
+  const Payment<>& p = card_.payment;
+  if (!abandon_ && !spec::idle(card_) &&
+      (books().is_issuer(p.payer) || books().is_issuer(p.payee))) {
+    throw world::Refused(fmt::format(
+        "card {} is in a payment with the issuer; run that command again, or "
+        "give --abandon",
+        card_.name));
+  }
+  return empty_log(exchange_, abandon_);
+}
 
 Receipt Issuer::load(Native::Value amount) {
   return transfer(Event::Kind::load, amount);
@@ -97,23 +107,29 @@ Receipt Issuer::retire() {
   begin(retire);
   std::vector<Event> last;
   const auto add = [&](Event::Kind kind, Wide value) {
-    check_books_allow(kind, value);
     last.push_back(new_event(kind, value));
     last.back().number += last.size() - 1;
   };
+  Wide trusted = 0;
   if (!books().is_retired(card_.name)) {
     finish_earlier(take_back, card_.balance);
     collect();
     look_at_card();
     if (card_.balance > 0 && card_.next_seq < card_.limits.max_seq)
       pay(take_back, card_.balance);
+    trusted = card_.balance;
+    check_books_allow(trust, trusted);
     use_up_numbers();
-    if (card_.balance > 0) add(trust, card_.balance);
+    if (trusted > 0) add(trust, trusted);
     add(retire, 0);
   }
-  // A loss may come to light later, when the other party is collected.
-  if (books().owed(card_.name) > 0 && !is_cloned(books(), card_.name))
-    add(settle, books().owed(card_.name));
+  // A loss may come to light later, when the other party is collected. One that
+  // the books cast doubt on stays owed, and does not hold up the rest.
+  const Wide owed = books().owed(card_.name);
+  if (owed > 0 && !is_in_doubt(books(), card_.name) &&
+      trusted + owed <= books().circulation()) {
+    add(settle, owed);
+  }
   if (!last.empty()) scheme_.commit({.events = last});
   return receipt();
 }
@@ -148,31 +164,40 @@ void Issuer::check_books_allow(Event::Kind kind, Wide value) const {
   const auto refuse = [&](const std::string& why) {
     throw world::Refused(why + "; see `issuer reconcile`");
   };
-  if (kind == Event::Kind::refund && is_cloned(books(), card_.name))
-    refuse(fmt::format("the books show that card {} was copied", card_.name));
-  if (kind != Event::Kind::load && value > books().circulation()) {
+  if (kind == Event::Kind::refund && is_in_doubt(books(), card_.name))
+    refuse(fmt::format(
+        "the books show that card {} was copied, or are wrong about it",
+        card_.name));
+  if (kind != Event::Kind::load && value > 0 && value > books().circulation()) {
     refuse(fmt::format("{} is more than the {} that is in circulation", value,
                        books().circulation()));
   }
+}
+
+/// Does the payer of this order still hold the payment of an earlier try?
+bool Issuer::can_resume(Event::Kind kind, Wide value) {
+  const Purse<> own = own_purse(scheme_);
+  const bool card_pays = party_of_card(kind) == Party::payer;
+  const Purse<>& payer = card_pays ? card_ : own;
+  const Purse<>& payee = card_pays ? own : card_;
+  const Payment<>& held = payer.payment;
+  if (spec::idle(payer) || held.payer != payer.name || held.payee != payee.name)
+    return false;
+  if (const Event* event = books().event_of(held))
+    return event->state == Event::State::under_way;
+  // That try was cut off before it had an event, so no value has moved.
+  if (payer.status != Status::epr || held.value != value ||
+      !unfinished().empty())
+    return false;
+  check_books_allow(kind, value);
+  return true;
 }
 
 /// Leaves neither purse in a payment with the other, and no event of this card
 /// under way. The payment is finished if both purses still hold it.
 void Issuer::finish_earlier(Event::Kind kind, Wide value) {
   const Purse<> own = own_purse(scheme_);
-  const bool card_pays = party_of_card(kind) == Party::payer;
-  const Purse<>& payer = card_pays ? card_ : own;
-  const Payment<> held = payer.payment;
-  const Event* event = books().event_of(held);
-  if (held.payee == (card_pays ? own : card_).name && !spec::idle(payer) &&
-      held.payer == payer.name) {
-    const bool is_this_order =
-        event == nullptr ? payer.status == Status::epr && held.value == value &&
-                               unfinished().empty()
-                         : event->state == Event::State::under_way;
-    if (is_this_order && event == nullptr) check_books_allow(kind, value);
-    if (is_this_order) run_terminal(kind, {.resume = true});
-  }
+  if (can_resume(kind, value)) run_terminal(kind, {.resume = true});
 
   // Once the issuer's purse has aborted, the logs have the last word.
   empty_own_log();
@@ -195,8 +220,10 @@ void Issuer::decide(Event event) {
     look_at_card();
   }
   const bool logged = books().archived(card_.name, event.payment);
-  event.state =
-      logged == event.pays_issuer() ? kDone : Event::State::called_off;
+  const bool arrived = event.pays_card() ? !logged : logged;
+  if (arrived && event.pays_issuer())
+    check_books_allow(event.kind, event.value);
+  event.state = arrived ? kDone : Event::State::called_off;
   scheme_.commit({.events = {event}});
 }
 

@@ -62,6 +62,7 @@ class Issuer {
   void begin(Event::Kind kind, std::optional<Native::Value> amount = {});
   void refuse_copy() const;
   void check_books_allow(Event::Kind kind, Wide value) const;
+  bool can_resume(Event::Kind kind, Wide value);
   void finish_earlier(Event::Kind kind, Wide value);
   void decide(Event event);
   void pay(Event::Kind kind, Native::Value value);

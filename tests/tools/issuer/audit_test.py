@@ -42,6 +42,8 @@ class Audit(SchemeTest):
                     f"tcp:{silent.getsockname()[1]}", "did not answer")):
                 report = self.issuer(f"audit alice {other} --timeout 0.05", 3)
                 self.assertIn(cause, report["unreached"][0])
+        self.assertIn("cannot connect",
+                      self.issuer(f"audit alice {other}", 3)["unreached"][0])
 
     def test_a_served_card_s_log_is_read_only_if_that_changes_nothing(self):
         self.mondex("pay", "alice", "bob", 3, "--tear-at", 11, status=3)
@@ -72,7 +74,8 @@ class Copies(SchemeTest):
         self.assertIn("card 1's number 0", found["number-reused"])
         self.assertIn("20 is owed, but only 10", found["too-much-owed"])
         self.assertIn("was copied", self.refusal("refund alice"))
-        self.assertEqual(self.issuer("retire alice")["due"], "0")
+        receipt = self.issuer("retire alice")
+        self.assertEqual((receipt["due"], receipt["withheld"]), ("0", "20"))
 
     def test_both_copies_spent(self):
         self.copy("alice", "twin")
@@ -121,8 +124,37 @@ class Copies(SchemeTest):
         self.assertEqual(self.evidence("audit alice bob carol dave"),
                          {"twins": "carol and dave are both card 3"})
 
-    def test_an_event_that_was_changed_by_hand(self):
+    def test_a_torn_redemption_cannot_pass_the_circulation(self):
+        self.copy("alice", "twin")
+        self.mondex("pay", "twin", "bob", 10)
+        self.issuer("redeem alice 10 --tear-at 8", status=3)
+        self.issuer("redeem bob 10")
+        self.assertIn("in circulation", self.refusal("redeem alice 10"))
+
+    def test_a_debt_that_cannot_be_paid_does_not_hold_up_a_retirement(self):
+        self.issuer("issue carol --balance 5")
+        self.lose("alice", "bob", 4)
+        self.copy("carol", "twin")
+        for card in ("carol", "twin"):
+            self.mondex("pay", card, "bob", 5)
+        self.issuer("redeem bob 8")
+        receipt = self.issuer("retire alice --abandon")
+        self.assertEqual((receipt["due"], receipt["withheld"]), ("6", "4"))
+
+    def test_events_that_were_changed_by_hand(self):
         self.issuer("load bob 5")
-        with contextlib.closing(sqlite3.connect(self.tmp / "db")) as db, db:
-            db.execute("UPDATE events SET value = '4' WHERE kind = 'load'")
-        self.assertIn("1 less", self.evidence("reconcile")["not-in-books"])
+        self.issuer("redeem bob 1")
+        self.lose("alice", "bob", 3)
+        self.issuer("refund alice --abandon")
+        sound = self.files()
+        for edit, where in [
+                ("value = '4', paid = '4'", "load"), ("card = '1'", "load"),
+                ("paid = '2'", "redeem"), ("value = '1'", "issue"),
+                ("kind = 'trust'", "issue"),
+                ("state = 'called off'", "refund")]:
+            self.restore(sound)
+            with contextlib.closing(sqlite3.connect(self.tmp / "db")) as db, db:
+                db.execute(f"UPDATE events SET {edit} WHERE kind = '{where}'")
+            self.assertEqual(list(self.evidence("reconcile")), [
+                "not-in-books" if "4" in edit else "event-edited"])
+        self.assertIn("wrong about it", self.refusal("refund alice"))

@@ -106,6 +106,16 @@ class Crashes(SchemeTest):
             self.mondex("issuer", "show", "new")
             self.assertEqual(set(self.files()), {"db", "alice", "bob", "new"})
 
+    def test_a_lock_that_fails_never_asks_for_a_second_load(self):
+        before = self.files()
+        for number in range(1, 20):
+            self.restore(before)
+            done = self.traced("load db bob 7", "-e", "trace=fcntl", "-e",
+                               f"inject=fcntl:error=EIO:when={number}")
+            if done.returncode != 0:
+                self.issuer("load bob 7")
+            self.assertEqual(self.balance("bob"), 7, number)
+
     def test_a_folder_that_cannot_be_synced_is_an_error(self):
         before = self.files()
         for line in ("init new", "issue db new --balance 1"):

@@ -123,6 +123,7 @@ class Scheme(SchemeTest):
         self.issuer("load alice 5 --tear-at 7", status=3)
         for line in ("load alice 6", "redeem alice 5", "retire alice"):
             self.assertIn("unfinished load of 5", self.refusal(line))
+        self.assertIn("with the issuer", self.refusal("collect alice"))
         self.assertIn("again to finish", self.mondex("issuer", "show", "db"))
         self.assertTrue(self.issuer("load alice 5")["resumed"])
 

@@ -17,6 +17,12 @@ void finish_without_interruption() {
     std::signal(each, SIG_IGN);
 }
 
+bool is_reported(const issuer::Books& books, const issuer::Receipt& receipt) {
+  return std::ranges::all_of(receipt.events, [&](const issuer::Event& each) {
+    return books.events().at(each.number - 1).reported;
+  });
+}
+
 }  // namespace
 
 void IssuerCardCommand::declare(Flags& flags) {
@@ -79,8 +85,15 @@ void give_receipt(card::Database& scheme, const issuer::Receipt& receipt,
     std::fflush(stdout);
   }
   finish_without_interruption();
-  scheme.make_next_commit_the_last();
-  issuer::mark_reported(scheme, receipt);
+  try {
+    scheme.make_next_commit_the_last();
+    issuer::mark_reported(scheme, receipt);
+  } catch (const std::runtime_error&) {
+    // SQLite can fail after it has committed. A second try would then be a new
+    // order, so the user must not be told to make one.
+    scheme.reopen();
+    if (!is_reported(scheme.books(), receipt)) throw;
+  }
 }
 
 void give_payment_receipt(card::Database& scheme,

@@ -34,11 +34,20 @@ void IssuerRetireCommand::act(card::Database& scheme,
   }
   if (settled > 0)
     text += fmt::format("\n  {} was owed to it for lost payments", settled);
+  const spec::Wide withheld =
+      std::max<spec::Wide>(scheme.books().owed(receipt.card), 0);
+  if (withheld > 0) {
+    text += fmt::format(
+        "\n  {} that it has lost is withheld, since the books "
+        "cannot be right; see `issuer reconcile`",
+        withheld);
+  }
   give_receipt(scheme, receipt, json,
                {{"due", sum_json(due)},
                 {"taken_back", sum_json(taken)},
                 {"on_trust", sum_json(trusted)},
-                {"settled", sum_json(settled)}},
+                {"settled", sum_json(settled)},
+                {"withheld", sum_json(withheld)}},
                text);
 }
 
