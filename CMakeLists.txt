@@ -42,7 +42,7 @@ if(MONDEX_TOOLS)
   find_package(SQLiteCpp CONFIG REQUIRED)
   find_package(Threads REQUIRED)
   pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
-    icu-uc libpcsclite libsodium)
+    icu-uc libedit libpcsclite libsodium)
   pkg_check_modules(capstone REQUIRED IMPORTED_TARGET capstone)
   pkg_check_modules(chip REQUIRED IMPORTED_TARGET libelf unicorn)
   pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)

@@ -156,6 +156,11 @@ Involved Counterexample::transition(const spec::Step<Symbolic>& step,
   this->step(step, effect);
   state("after", spec::After(before, step.actor, effect), shown.names,
         shown.payments);
+  if (term::contains(claim.term, p.payer.term)) {
+    say("false", "of " + text(p));
+  } else if (term::contains(claim.term, n.term)) {
+    say("false", "of " + text(n));
+  }
   return shown;
 }
 

@@ -63,7 +63,7 @@ std::vector<Obligation> decide(const Theory& theory, const Options& options) {
       const auto solution = teller.small_solution(goal.query());
       if (solution)
         obligations.back().explanation = theory.tell(*solution, goal.formula);
-      told = true;
+      told = !options.explain_all;
     }
   }
   return obligations;

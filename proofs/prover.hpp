@@ -21,13 +21,15 @@ struct Options {
   std::filesystem::path smt2;
   double timeout_seconds = 60;  ///< for each query
   unsigned threads = 1;
+  /// Finding a small counterexample is slow. Without this, only the first of
+  /// the failures that share their hypotheses gets one.
+  bool explain_all = false;
 };
 
 struct Obligation {
   std::string name;  ///< level/operation/conjunct
   world::Verdict verdict = world::Verdict::inconclusive;
-  /// A counterexample or a reason. Of the failures that share their
-  /// hypotheses, only the first has a counterexample.
+  /// A counterexample or a reason.
   std::vector<std::string> explanation;
 
   [[nodiscard]] std::string level() const;

@@ -18,6 +18,7 @@ add_library(mondex_props STATIC
   explore/find_state.cpp
   explore/intermediate_model.cpp
   explore/local_states.cpp
+  explore/state_graph.cpp
   explore/symmetry.cpp
   explore/transition_cache.cpp
   explore/upper_models.cpp

@@ -11,10 +11,15 @@ endfunction()
 # Reading and writing a long run is the only hot code in this folder.
 tools_library(mondex_formats
   io/file.cpp
+  io/prompt.cpp
   io/protect.cpp
   io/text_file.cpp
   io/unicode.cpp
+  report/docs.cpp
+  report/dot_graph.cpp
+  report/html.cpp
   report/page.cpp
+  report/playable_page.cpp
   report/replay_json.cpp
   report/replay_text.cpp)
 target_link_libraries(mondex_formats
@@ -58,6 +63,7 @@ tools_library(mondex_commands
   cli/commands/estimate.cpp
   cli/commands/explore.cpp
   cli/commands/explore_find.cpp
+  cli/commands/explore_graph.cpp
   cli/commands/explore_terminal.cpp
   cli/commands/fuzz.cpp
   cli/commands/issuer_audit.cpp
@@ -72,6 +78,7 @@ tools_library(mondex_commands
   cli/commands/issuer_retire.cpp
   cli/commands/issuer_show.cpp
   cli/commands/pay.cpp
+  cli/commands/play.cpp
   cli/commands/prove.cpp
   cli/commands/prove_firmware.cpp
   cli/commands/replay.cpp
@@ -89,7 +96,8 @@ target_link_libraries(mondex_commands
 # CLI11 has a unit to itself, which an edit to a command does not rebuild.
 tools_library(mondex_flags
   cli/command_line.cpp
-  cli/flags.cpp)
+  cli/flags.cpp
+  cli/manual.cpp)
 target_compile_definitions(mondex_flags PRIVATE
   MONDEX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mondex_flags PRIVATE mondex_commands CLI11::CLI11)
@@ -113,9 +121,25 @@ install(TARGETS mondex)
 # Building the command should be enough for `cmake --install`.
 add_dependencies(mondex mondex_purse_shared)
 
-file(READ report/page.css page_css)
-file(READ report/page.js page_js)
-set_property(DIRECTORY APPEND PROPERTY
-  CMAKE_CONFIGURE_DEPENDS report/page.css report/page.js)
-configure_file(report/page_template.hpp.in page_template.hpp @ONLY)
+# The command writes its own man page and completion, from its definitions.
+include(GNUInstallDirs)
+add_custom_command(TARGET mondex POST_BUILD
+  COMMAND mondex --man-page > mondex.1
+  COMMAND mondex --bash-completion > mondex.bash)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/mondex.1
+  DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/mondex.bash RENAME mondex
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+
+# Each of these becomes a variable, such as page_css, for files.hpp.in.
+foreach(file IN ITEMS ../docs/assurance.md ../docs/glossary.md
+    report/web/grid.js report/web/page.css report/web/play.js
+    report/web/report.js report/web/run.js report/web/state.js
+    report/web/words.js)
+  cmake_path(GET file FILENAME name)
+  string(MAKE_C_IDENTIFIER ${name} variable)
+  file(READ ${file} ${variable})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endforeach()
+configure_file(report/web/files.hpp.in report_files.hpp @ONLY)
 target_include_directories(mondex_formats PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

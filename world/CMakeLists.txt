@@ -16,7 +16,11 @@ add_library(mondex_world STATIC
   lockstep/lockstep.cpp
   machine/bounds.cpp
   machine/world.cpp
+  scenario/explanation.cpp
+  scenario/game.cpp
+  scenario/moves.cpp
   scenario/parser.cpp
+  scenario/player.cpp
   scenario/replay.cpp
   scenario/writer.cpp
   terminal/terminal.cpp

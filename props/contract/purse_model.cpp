@@ -82,7 +82,7 @@ class PurseModel final : public System {
   void expand(std::uint32_t state) {
     const State packed = nodes_[state].packed;
     std::vector<Edge> list;
-    for (const auto& [step, to] : model_.steps_from(packed)) {
+    for (const auto& [step, to, marks] : model_.steps_from(packed)) {
       const Purse<>& before = model_.view(packed).purse(step->actor);
       const auto [found, added] =
           labels_.try_emplace({&before, step}, happenings_.size());

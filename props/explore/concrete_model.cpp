@@ -36,9 +36,9 @@ ConcreteModel::Summaries ConcreteModel::summaries(State state) {
   return of;
 }
 
-/// Checks that the totals are correct from the initial state to this one. A
-/// payment counts if its payee awaits it and its payer has debited it.
-Marks ConcreteModel::account(const Summaries& of) const {
+/// A payment counts if its payee awaits it and its payer has debited it.
+spec::abstract::Totals<spec::Wide> ConcreteModel::totals_of(
+    const Summaries& of) const {
   spec::abstract::Totals<spec::Wide> totals;
   for (const LocalSummary* summary : std::span(of).first(bounds_.purses)) {
     totals.in_purses += summary->balance;
@@ -48,6 +48,12 @@ Marks ConcreteModel::account(const Summaries& of) const {
       }
     }
   }
+  return totals;
+}
+
+/// Checks that the totals are correct from the initial state to this one.
+Marks ConcreteModel::account(const Summaries& of) const {
+  const spec::abstract::Totals<spec::Wide> totals = totals_of(of);
   Marks marks = totals.lost > 0 ? kLoses : 0;
   spec::abstract::correct({spec::wide(bounds_.balance) * bounds_.purses},
                           totals, [&](const char* /*name*/, bool truth) {
@@ -118,12 +124,15 @@ Marks ConcreteModel::expand(State state, std::vector<State>& next,
   return marks;
 }
 
-std::vector<std::pair<const spec::Step<>*, State>> ConcreteModel::steps_from(
-    State state) {
-  std::vector<std::pair<const spec::Step<>*, State>> steps;
+bool ConcreteModel::is_bad(State state) {
+  return !state_is_sound(state) || (account(summaries(state)) & kBadState) != 0;
+}
+
+std::vector<Edge> ConcreteModel::steps_from(State state) {
+  std::vector<Edge> steps;
   for_each_step(state, summaries(state),
-                [&](const Transition& transition, State to, Marks) {
-                  steps.emplace_back(&transition.details->step, to);
+                [&](const Transition& transition, State to, Marks marks) {
+                  steps.push_back({&transition.details->step, to, marks});
                 });
   return steps;
 }

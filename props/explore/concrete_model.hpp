@@ -8,6 +8,12 @@
 
 namespace mondex::props {
 
+struct Edge {
+  const spec::Step<>* step = nullptr;
+  State to = 0;
+  Marks marks = 0;
+};
+
 class ConcreteModel final : public Model {
  public:
   ConcreteModel(const spec::Protocol<>& protocol, const world::Bounds& bounds,
@@ -31,7 +37,12 @@ class ConcreteModel final : public Model {
   }
   /// The steps out of a state, with the state that each leads to. A refusal
   /// that changes something is a step too. The steps live as long as the model.
-  std::vector<std::pair<const spec::Step<>*, State>> steps_from(State state);
+  std::vector<Edge> steps_from(State state);
+  spec::abstract::Totals<spec::Wide> totals(State state) {
+    return totals_of(summaries(state));
+  }
+  /// Does the state fail one of the checks?
+  bool is_bad(State state);
   /// The state that stands for this one in a search.
   State representative(State state);
 
@@ -39,7 +50,9 @@ class ConcreteModel final : public Model {
   using Summaries = std::array<const LocalSummary*, world::kMaxBoundedPurses>;
 
   Summaries summaries(State state);
-  Marks account(const Summaries& of) const;
+  [[nodiscard]] spec::abstract::Totals<spec::Wide> totals_of(
+      const Summaries& of) const;
+  [[nodiscard]] Marks account(const Summaries& of) const;
   [[nodiscard]] bool state_is_sound(State state) const;
   [[nodiscard]] bool step_is_sound(State from, State to,
                                    const Transition& transition) const;

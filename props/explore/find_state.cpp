@@ -63,7 +63,7 @@ class GoalModel final : public Model {
   /// A goal gets the mark of a bad state, since that ends a search.
   Marks expand(State state, std::vector<State>& next, Tally& fired) override {
     if (is_goal(model_.view(state))) return kBadState;
-    for (const auto& [step, to] : model_.steps_from(state)) {
+    for (const auto& [step, to, marks] : model_.steps_from(state)) {
       ++fired[number_of(step->op)];
       if (to != state) next.push_back(model_.representative(to));
     }

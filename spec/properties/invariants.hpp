@@ -1,4 +1,4 @@
-// The invariants of the concrete world, numbered as in docs/protocol.md.
+// The invariants of the concrete world, numbered as in docs/glossary.md.
 //
 // Each function states its invariants at one point (a name, a payment, a
 // message) by calling `check(name, truth)`. The prover picks an arbitrary

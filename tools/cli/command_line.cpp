@@ -4,6 +4,7 @@
 #include <csignal>
 #include <list>
 
+#include "tools/cli/manual.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/variants/watch.hpp"
 
@@ -39,6 +40,9 @@ class CommandLine {
  public:
   explicit CommandLine(std::span<const MenuEntry> menu) {
     app_.set_version_flag("--version", "mondex " MONDEX_VERSION);
+    app_.add_flag("--man-page", wants_man_page_, "Print the man page");
+    app_.add_flag("--bash-completion", wants_completion_,
+                  "Print the script that completes these commands in bash");
     app_.require_subcommand(0, 1);
     app_.footer(kFooter);
     for (const MenuEntry& entry : menu) add(entry);
@@ -49,6 +53,10 @@ class CommandLine {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
       return answer(error, mentions_json({argv, argv + argc}));
+    }
+    if (wants_man_page_ || wants_completion_) {
+      std::cout << (wants_man_page_ ? man_page(app_) : bash_completion(app_));
+      return all_is_written() ? Exit::done : Exit::inconclusive;
     }
     for (const Subcommand& each : subcommands_) {
       if (each.app->parsed()) return run(each);
@@ -118,6 +126,8 @@ class CommandLine {
 
   CLI::App app_{"The Mondex electronic purse.", "mondex"};
   std::list<Subcommand> subcommands_;
+  bool wants_man_page_ = false;
+  bool wants_completion_ = false;
 };
 
 }  // namespace

@@ -27,6 +27,10 @@ void declare_trace(Flags& flags, std::string& file) {
   flags.output("--trace", file, "Where to save a failing run");
 }
 
+void declare_report(Flags& flags, std::string& file) {
+  flags.output("--report", file, "Write an HTML report");
+}
+
 void declare_memory(Flags& flags, props::Budget& budget) {
   flags.size("--memory", budget.memory_bytes,
              "Stop at this size, a whole number like 1500M; default: most "

@@ -19,6 +19,7 @@ void declare_variant(Flags& flags, std::string& variant);
 Flag declare_firmware(Flags& flags, std::string& file, const char* help);
 void declare_only_safety(Flags& flags, world::Checks& checks);
 void declare_trace(Flags& flags, std::string& file);
+void declare_report(Flags& flags, std::string& file);
 void declare_memory(Flags& flags, props::Budget& budget);
 /// Sets `given` if the user gives any of the bounds.
 void declare_bounds(Flags& flags, world::Bounds& bounds, bool& given);

@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
       {"explore", "Visit every state of a small world", explore_command},
       {"fuzz", "Test on long random hostile runs", fuzz_command},
       {"replay", "Run a scenario file, checking each step", replay_command},
+      {"play", "Be the hostile terminal, a move at a time", play_command},
       {"variants", "List the purses with a rule changed", variants_command},
       {"issuer", "Run a scheme"},
       {"issuer init", "Make a scheme and its key", issuer_init_command},

@@ -91,8 +91,10 @@ std::string safety_summary(const safety::Answer& answer,
 }  // namespace
 
 std::string harm_in(const world::Replay& replay) {
-  const std::vector<std::string> faults = replay.faults();
-  const int created = replay.scenes.empty() ? 0 : replay.scenes.back().created;
+  const std::size_t worst = replay.worst_step();
+  const std::vector<std::string> faults =
+      worst == 0 ? replay.faults() : replay.scenes[worst - 1].faults;
+  const int created = worst == 0 ? 0 : replay.scenes[worst - 1].created;
   const std::string first = faults.empty() ? "a property" : faults.front();
   std::string harm = first + " breaks";
   if (first.starts_with("property/")) {

@@ -50,12 +50,17 @@ Trace Trace::save(const world::Scenario& run, const std::string& variant,
   std::ranges::replace_if(
       comment, [](unsigned char c) { return c < ' '; }, '?');
   io::write_text(file, comment + "\n" + write_scenario(run));
-  return {world::replay(variants::find(variant).native, run, shown), file,
+  return {run,
+          shown,
+          world::replay(variants::find(variant).native, run, shown),
+          variants::change_of(variant),
+          file,
           fmt::format("{} replay {}{}", shell_word(program_invocation_name),
                       shell_word(file), flag)};
 }
 
 void Trace::print() const {
+  formats::write_explanation(std::cout, replay, change);
   formats::write_text(std::cout, replay);
   fmt::print("\nTo see it again: {}\n\n", command);
 }

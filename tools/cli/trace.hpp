@@ -9,7 +9,10 @@
 namespace mondex::cli {
 
 struct Trace {
+  world::Scenario run;
+  world::Checks checks{};
   world::Replay replay;
+  std::string change;  ///< What the variant changes.
   std::string file;
   std::string command;  ///< This shell command replays the file.
 

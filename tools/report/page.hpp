@@ -1,4 +1,4 @@
-// One HTML page that needs nothing else, and works offline.
+// The report: what was found, in words, and then the runs and the proofs.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -9,13 +9,24 @@
 
 namespace mondex::report {
 
+/// A browser can still step through a run of this length.
+inline constexpr std::size_t kMaxPageSteps = 25'000;
+
+/// A run that has been replayed for the page.
 struct Run {
+  /// Throws BadInput if the scenario has too many steps.
+  Run(std::string heading, const spec::Protocol<>& protocol,
+      const world::Scenario& scenario,
+      world::Checks checks = world::Checks::all);
+
   std::string title;
+  world::Labels names;
+  /// Its texts have marks in place of the names, and are only for the page.
   world::Replay replay;
 };
 
-/// `findings` has a verdict and a summary, and may have what `check --json`
-/// says of each engine.
+/// `findings` has `verdict`, `summary`, `variant` and `change`. Under the name
+/// of each engine that ran, it has what that engine gives as JSON.
 std::string page(const std::string& title,
                  const nlohmann::ordered_json& findings,
                  const std::vector<Run>& runs);

@@ -10,6 +10,13 @@ namespace mondex::formats {
 
 using Json = nlohmann::ordered_json;
 
+/// Writes the harm that the run does, if any, and `change`: what is different
+/// about the purse.
+void write_explanation(std::ostream& out, const world::Replay& replay,
+                       const std::string& change);
+/// Writes what a step changed, and then its alarms, a line each.
+void write_outcome(std::ostream& out, const world::Scene& scene,
+                   std::string_view indent);
 void write_text(std::ostream& out, const world::Replay& replay);
 void write_itf(std::ostream& out, const world::Replay& replay);
 void write_mermaid(std::ostream& out, const world::Replay& replay);

@@ -163,6 +163,7 @@ Json to_json(const Replay& replay) {
          {"violations", scene.faults}});
   }
   return {{"verdict", word(replay.verdict())},
+          {"explanation", replay.explanation()},
           {"violations", replay.faults()},
           {"purses", purses},
           {"totals", to_json(replay.totals())},

@@ -79,11 +79,10 @@ std::string outcome(const Scene& scene) {
 }
 
 std::vector<std::string> alarms(const Scene& scene) {
-  std::vector<std::string> lines(scene.faults.size());
-  std::ranges::transform(scene.faults, lines.begin(),
-                         [](const auto& fault) { return "VIOLATED " + fault; });
+  std::vector<std::string> lines;
   if (scene.created > 0) lines.emplace_back("MONEY IS CREATED");
   if (scene.created < 0) lines.emplace_back("MONEY VANISHES");
+  for (const auto& fault : scene.faults) lines.push_back("VIOLATED " + fault);
   return lines;
 }
 
@@ -110,6 +109,21 @@ std::vector<Arrow> arrows(const Replay& replay, const Scene& scene) {
   return list;
 }
 
+void write_outcome(std::ostream& out, const Scene& scene,
+                   std::string_view indent) {
+  out << indent << outcome(scene) << '\n';
+  for (const auto& line : alarms(scene)) out << indent << line << '\n';
+}
+
+void write_explanation(std::ostream& out, const Replay& replay,
+                       const std::string& change) {
+  const std::vector<std::string> lines = replay.explanation();
+  if (lines.empty()) return;
+  for (const std::string& line : lines) out << line << '\n';
+  if (!change.empty()) out << "The variant: " << change << '\n';
+  out << '\n';
+}
+
 void write_text(std::ostream& out, const Replay& replay) {
   const Table table(out, replay);
   table.row("step", "", {"in purses", "in transit", "lost"});
@@ -121,8 +135,7 @@ void write_text(std::ostream& out, const Replay& replay) {
   std::size_t number = 0;
   for (const Scene& scene : replay.scenes) {
     table.row(std::to_string(++number), scene.action, scene.totals);
-    out << "        " << outcome(scene) << '\n';
-    for (const auto& line : alarms(scene)) out << "        " << line << '\n';
+    write_outcome(out, scene, "        ");
   }
   table.row("", "at the end", replay.totals());
   write_purses(out, replay.labels, replay.last);

@@ -19,8 +19,6 @@ namespace {
 
 using world::BadInput;
 
-constexpr std::size_t kMaxFileBytes = 1U << 20U;
-
 constexpr std::array kCompileFlags = {
     "-std=c++20", "-fPIC", "-fdiagnostics-color=never",
     // The file then uses its own copy of each inline function.

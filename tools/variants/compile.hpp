@@ -7,6 +7,8 @@
 
 namespace mondex::variants {
 
+inline constexpr std::size_t kMaxFileBytes = 1U << 20U;
+
 /// The library's functions of these names each return a pointer to a Protocol.
 inline constexpr const char* kNativeEntry = "mondex_native";
 inline constexpr const char* kSymbolicEntry = "mondex_symbolic";

@@ -1,8 +1,11 @@
 #include "tools/variants/variant.hpp"
 
 #include <map>
+#include <sstream>
 
 #include "proofs/prover.hpp"
+#include "tools/io/text_file.hpp"
+#include "tools/variants/compile.hpp"
 #include "tools/variants/load.hpp"
 #include "world/variants/catalogue.hpp"
 
@@ -16,7 +19,27 @@ Variant from_file(const std::string& file) {
   return loaded.at(file);
 }
 
+std::string first_comment(const std::string& file) {
+  constexpr std::size_t kEnough = 500;
+  std::istringstream lines(io::read_text(file, kMaxFileBytes));
+  std::string text;
+  for (std::string line; text.size() < kEnough && std::getline(lines, line);) {
+    const std::size_t words = line.find_first_not_of("/ ");
+    if (!line.starts_with("//") || words == std::string::npos) break;
+    text += (text.empty() ? "" : " ") + line.substr(words);
+  }
+  return text;
+}
+
 }  // namespace
+
+std::string change_of(const std::string& name) {
+  if (is_file(name)) return first_comment(name);
+  for (const auto& entry : world::catalogue().entries()) {
+    if (entry.name == name) return std::string(entry.change) + ".";
+  }
+  return {};
+}
 
 bool is_file(std::string_view name) { return name.ends_with(".hpp"); }
 

@@ -20,6 +20,10 @@ Variant find(const std::string& name);
 /// As `find`, but refuses a variant whose operations have no APDUs.
 const Rules<>& find_for_card(const std::string& name);
 
+/// What a variant changes, in words. For a file that is the first paragraph of
+/// the comment that it begins with. It is empty for the purse that ships.
+std::string change_of(const std::string& name);
+
 bool is_file(std::string_view name);
 
 }  // namespace mondex::variants

@@ -158,6 +158,11 @@ void Lockstep::account(const Step<>& step, Outcome& outcome, Reporter& report) {
   const spec::Wide net = change.in_purses + change.in_transit + change.lost;
   outcome.created = static_cast<int>(net > 0) - static_cast<int>(net < 0);
   outcome.lost_value = change.lost > 0;
+  if (net != 0 || astray) {
+    for (const Payment<>& p : touched_)
+      outcome.harmed.push_back(
+          {p, standing_in(world_, p), standing_in(after, p)});
+  }
   // If the sum has changed, that is the better way to tell the harm.
   if (checks_ != Checks::accounting && net == 0) {
     report("safety", "right-purse", !astray);
@@ -233,6 +238,13 @@ void Lockstep::find_points(Native::Name actor, const Effect<>& effect) {
   for (const Clear<>* c : {&effect.authorised, &effect.hidden_clear}) {
     if (!spec::is_blank(*c)) at.clears.push_back(*c);
   }
+}
+
+std::string Lockstep::sum() const {
+  const spec::Totals& totals = sums_->totals;
+  return decltype(totals.lost)(totals.in_purses + totals.in_transit +
+                               totals.lost)
+      .str();
 }
 
 TotalsText Lockstep::totals() const {

@@ -9,6 +9,7 @@
 #include "spec/machines/abstract.hpp"
 #include "spec/properties/every_invariant.hpp"
 #include "spec/protocol.hpp"
+#include "spec/refinement/to_abstract_and_atomic.hpp"
 #include "world/machine/world.hpp"
 
 namespace mondex::world {
@@ -38,6 +39,9 @@ struct Outcome {
   int created = 0;  ///< 1 if the sum of the totals rose, -1 if it fell
   bool lost_value = false;
   bool credited = false;  ///< Some value that was in transit has arrived.
+  /// If the step creates, drops or misdirects money: each payment that it has
+  /// touched.
+  std::vector<spec::StandingChange<>> harmed;
 };
 
 /// The invariants that a world breaks, sorted. It visits every point.
@@ -60,6 +64,8 @@ class Lockstep {
 
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] TotalsText totals() const;
+  /// The sum of the three totals, which no step may change.
+  [[nodiscard]] std::string sum() const;
 
  private:
   struct Sums;

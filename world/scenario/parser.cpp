@@ -58,28 +58,22 @@ class Parser {
         of_issuer_(operations_of(table, spec::Performer::issuer)) {}
 
   Scenario parse() {
-    while (in_.next_line()) {
-      if (in_.accept("limits")) {
-        limits();
-      } else if (in_.accept("purse")) {
-        purse();
-      } else if (in_.accept("stranger")) {
-        declare();
-      } else if (in_.accept("expect")) {
-        scenario_.last_expectations().push_back(expectation());
-      } else {
-        step();
-      }
-    }
+    while (in_.next_line()) any_line();
     if (scenario_.balances.empty()) {
       in_.fail("there is no purse; declare one like 'purse alice 10'");
     }
     return std::move(scenario_);
   }
 
+  Scenario continuation(const Scenario& so_far) {
+    adopt(so_far);
+    steps_ = so_far.lines.size();
+    while (in_.next_line()) any_line();
+    return std::move(scenario_);
+  }
+
   Expectation condition(const Scenario& setting) {
-    scenario_ = setting;
-    for (const auto& [n, label] : setting.labels.by_name()) names_[label] = n;
+    adopt(setting);
     if (!in_.next_line()) in_.fail("what to find is missing");
     in_.accept("expect");
     if (in_.accept("accepted") || in_.accept("refused")) {
@@ -94,10 +88,29 @@ class Parser {
   }
 
  private:
+  void adopt(const Scenario& setting) {
+    scenario_ = {setting.limits, setting.labels, setting.balances};
+    for (const auto& [n, label] : setting.labels.by_name()) names_[label] = n;
+  }
+
+  void any_line() {
+    if (in_.accept("limits")) {
+      limits();
+    } else if (in_.accept("purse")) {
+      purse();
+    } else if (in_.accept("stranger")) {
+      declare();
+    } else if (in_.accept("expect")) {
+      scenario_.last_expectations().push_back(expectation());
+    } else {
+      step();
+    }
+  }
+
   // Declarations.
 
   void limits() {
-    if (has_limits_ || !scenario_.lines.empty()) {
+    if (has_limits_ || steps_ != 0) {
       in_.fail("limits come once, before the first step");
     }
     has_limits_ = true;
@@ -220,7 +233,7 @@ class Parser {
   // Steps.
 
   void step() {
-    if (scenario_.lines.size() == kMaxScenarioSteps) {
+    if (steps_++ == kMaxScenarioSteps) {
       in_.fail(
           fmt::format("a scenario has at most {} steps", kMaxScenarioSteps));
     }
@@ -301,7 +314,7 @@ class Parser {
       subject(e);
       e.value = e.of == Of::status ? status() : in_.decimal();
     }
-    if (scenario_.lines.empty() && e.of == Of::outcome) {
+    if (steps_ == 0 && e.of == Of::outcome) {
       in_.fail("no step comes before this");
     }
     return e;
@@ -350,7 +363,14 @@ class Parser {
   Operations of_issuer_;
   std::map<std::string_view, Name> names_;
   bool has_limits_ = false;
+  std::size_t steps_ = 0;
 };
+
+/// The cause alone, for a text that is in no file.
+std::string_view without_place(const BadInput& error) {
+  const std::string_view message = error.what();
+  return message.substr(message.find(' ') + 1);
+}
 
 }  // namespace
 
@@ -359,17 +379,23 @@ Scenario parse_scenario(std::string_view text, std::string_view file,
   return Parser(text, file, table).parse();
 }
 
+Scenario parse_line(std::string_view text, const Scenario& so_far) {
+  try {
+    return Parser(text, "", so_far.labels.table()).continuation(so_far);
+  } catch (const BadInput& error) {
+    throw BadInput(std::string(without_place(error)));
+  }
+}
+
 Expectation parse_condition(std::string_view text, const Scenario& setting) {
   try {
     return Parser(text, "", setting.labels.table()).condition(setting);
   } catch (const BadInput& error) {
-    // A condition is in no file, so the place is dropped from the message.
-    const std::string_view cause = error.what();
     std::vector<std::string> purses;
     for (const auto& each : setting.labels.by_name())
       purses.push_back(each.second);
-    throw BadInput(fmt::format("in the condition {}:{} (the purses are {})",
-                               quoted(text), cause.substr(cause.find(' ')),
+    throw BadInput(fmt::format("in the condition {}: {} (the purses are {})",
+                               quoted(text), without_place(error),
                                fmt::join(purses, ", ")));
   }
 }

@@ -5,26 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "world/lockstep/lockstep.hpp"
-#include "world/scenario/scenario.hpp"
+#include "world/scenario/player.hpp"
 #include "world/verdict.hpp"
 
 namespace mondex::world {
-
-struct Scene {
-  spec::Step<> step;
-  std::size_t line = 0;
-  std::string action;        ///< the step in words
-  std::string_view refusal;  ///< its name; empty if the step was accepted
-  std::string_view cause;    ///< of the refusal
-  std::string changes;       ///< in words
-  Purse<> actor;             ///< afterwards
-  Message<> sent;
-  TotalsText totals;
-  int created = 0;  ///< as in Outcome
-  /// Properties that break here for the first time, and failed expectations.
-  std::vector<std::string> faults;
-};
 
 struct Replay {
   Labels labels;
@@ -41,9 +25,17 @@ struct Replay {
   [[nodiscard]] Verdict verdict() const {
     return faults().empty() ? Verdict::holds : Verdict::violated;
   }
+  /// The number of the first step that does harm or, if none does, of the first
+  /// with a fault. It is 0 if there is neither.
+  [[nodiscard]] std::size_t worst_step() const;
+  /// Sentences on that step: the harm, who gains or loses, and where the purse
+  /// departed from the real one. There are none for a mere failed expectation.
+  [[nodiscard]] std::vector<std::string> explanation() const;
 };
 
-World initial_world(const Scenario& scenario);
+/// The replay before its first step, which the player must not have taken yet.
+Replay opening(const spec::Protocol<>& protocol, const Scenario& scenario,
+               const Player& player);
 
 /// Does the last state meet the expectations that follow the last step?
 bool ends_as_expected(const spec::Protocol<>& protocol, Scenario scenario);

@@ -68,7 +68,15 @@ Scenario parse_scenario(std::string_view text, std::string_view file,
 /// Throws BadInput.
 Expectation parse_condition(std::string_view text, const Scenario& setting);
 
-/// A file that `parse_scenario` reads, for a run that an engine has found.
+/// Reads one more line of `so_far`, and returns the names, balances and limits
+/// as they then are, with only that line's step or expectation. Throws
+/// BadInput.
+Scenario parse_line(std::string_view text, const Scenario& so_far);
+
+/// The line's step, as `parse_scenario` reads it.
+std::string write_step(const Line& line, const Labels& labels);
+
+/// A file that `parse_scenario` reads.
 std::string write_scenario(const Scenario& scenario);
 
 }  // namespace mondex::world

@@ -5,6 +5,15 @@
 
 namespace mondex::world {
 
+std::string write_step(const Line& line, const Labels& labels) {
+  const spec::Step<>& step = line.step;
+  if (line.latest == Kind::none && !line.latest_clear) return labels.text(step);
+  if (step.op != spec::Op::lose)
+    return fmt::format("{} {}", labels.text(step.actor), labels.word(step.op));
+  return fmt::format("lose {}",
+                     line.latest_clear ? "clear" : labels.word(line.latest));
+}
+
 std::string write_scenario(const Scenario& scenario) {
   std::string file = "limits " + text(scenario.limits) + "\n";
   for (const auto& [n, label] : scenario.labels.by_name()) {
@@ -16,7 +25,7 @@ std::string write_scenario(const Scenario& scenario) {
   file += "\n";
   for (const Expectation& e : scenario.expectations) file += e.text + "\n";
   for (const Line& line : scenario.lines) {
-    file += scenario.labels.text(line.step) + "\n";
+    file += write_step(line, scenario.labels) + "\n";
     for (const Expectation& e : line.expectations) file += e.text + "\n";
   }
   return file;

@@ -24,6 +24,7 @@ READERS = {
 WRITERS = {
     ("check", "--report"): "",
     ("check", "--trace"): "",
+    ("prove", "--report"): "--only abstract",
     ("explore", "--trace"): "--variant stale-val",
     ("fuzz", "--trace"): "--variant overdraft --seed 1",
     ("contract check", "--trace"):

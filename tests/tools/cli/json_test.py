@@ -14,6 +14,7 @@ BAD_INPUT = {
     "explore": "--level abstract --symmetry",
     "fuzz": "--trace nowhere/trace",
     "replay": "missing",
+    "play": "missing",
     "issuer init": "db",
     "issuer issue": "db alice --balance 1",
     "issuer collect": "db missing",

@@ -8,6 +8,7 @@
 #include "tools/cli/commands/explore.hpp"
 #include "tools/cli/commands/fuzz.hpp"
 #include "tools/cli/commands/prove.hpp"
+#include "tools/cli/commands/prove_firmware.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/safety_report.hpp"
 #include "tools/cli/trace.hpp"
@@ -24,10 +25,11 @@ struct CheckCommand final : Command {
   bool only_safety = false;
   safety::Options options{.threads = cores()};
   std::string smt2;
+  std::string firmware;
 
   void declare(Flags& flags) override {
     declare_variant(flags, variant);
-    flags.output("--report", report, "Write an HTML report");
+    declare_report(flags, report);
     declare_trace(flags, trace);
     flags.number("--seed", options.seed, "The fuzzer's seed");
     flags.toggle("--safety", only_safety,
@@ -38,6 +40,8 @@ struct CheckCommand final : Command {
         .placeholder("S");
     flags.query_folder("--smt2", smt2,
                        "Write the obligations of safety as SMT-LIB files");
+    declare_firmware(flags, firmware, "Also prove this Cortex-M0 program")
+        .excludes("--safety");
   }
 
   [[nodiscard]] Exit run() const override;
@@ -59,7 +63,6 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
 class Check {
  public:
   explicit Check(const CheckCommand& command)
-
       : command_(command),
         variant_(variants::find(command.variant)),
         safety_(ask_both_questions()) {
@@ -92,19 +95,23 @@ class Check {
 
   [[nodiscard]] std::string page() const {
     std::vector<report::Run> runs;
-    if (trace_) runs.push_back({"A run that breaks it", trace_->replay});
+    if (trace_) {
+      runs.emplace_back("A run that breaks it", variant_.native, trace_->run,
+                        trace_->checks);
+    }
     if (!trace_ && !explored_.empty()) {
       for (const props::Witness& witness : explored_.front().witnesses) {
         if (!witness.trace) continue;
-        runs.push_back({"Witness: " + witness.name,
-                        world::replay(variant_.native, *witness.trace)});
+        runs.emplace_back("A run in which " + witness.name, variant_.native,
+                          *witness.trace);
       }
     }
     Json findings = to_json();
     findings.erase("trace");
-    findings.erase("safety_details");
-    findings["safety"] = {{"verdict", safety_.word()},
-                          {"summary", safety_.summary}};
+    findings["change"] = variants::change_of(command_.variant);
+    findings["program"] = command_.firmware;
+    findings["safety"].swap(findings["safety_details"]);
+    findings["safety"]["verdict"] = safety_.word();
     return report::page("Mondex check", findings, runs);
   }
 
@@ -112,12 +119,14 @@ class Check {
     if (!command_.only_safety) fmt::print("\n");
     if (trace_) {
       trace_->print();
+      name_refuted();
     } else if (command_.only_safety) {
       safety_.print_reasons();
     } else if (proof_.verdict() != Verdict::holds) {
       print_failures(proof_);
       fmt::print("\n");
     }
+    if (machine_code_) machine_code_->print_failures();
     if (command_.only_safety && verdict_ == Verdict::holds) {
       fmt::print("This assumes that {}.\n", kAssumption);
     }
@@ -143,10 +152,15 @@ class Check {
   }
 
   void run_engines() {
-    const proofs::Options proving{.threads = command_.options.threads};
+    const proofs::Options proving{.threads = command_.options.threads,
+                                  .explain_all = !command_.report.empty()};
+    if (!command_.firmware.empty()) {
+      const FirmwareProof& proof = machine_code_.emplace(
+          chip::Image(command_.firmware), firmware::Options{proving});
+      record("firmware", proof.report.verdict(), proof.json());
+    }
     proof_ = proofs::prove(variant_.symbolic, proving);
     record("prove", proof_.verdict(), cli::to_json(proof_, proving));
-    name_refuted();
 
     const props::ExploreOptions exploring{
         .budget = {.threads = command_.options.threads}};
@@ -169,10 +183,11 @@ class Check {
     std::size_t refuted = 0;
     for (const proofs::Obligation& each : proof_.obligations) {
       if (each.verdict != Verdict::violated) continue;
-      if (++refuted <= kNamed) print_row("", "refuted " + each.name);
+      if (refuted++ == 0) fmt::print("The proof fails too:\n");
+      if (refuted <= kNamed) fmt::print("  refuted {}\n", each.name);
     }
-    if (refuted > kNamed)
-      print_row("", fmt::format("and {} more", refuted - kNamed));
+    if (refuted > kNamed) fmt::print("  and {} more\n", refuted - kNamed);
+    if (refuted > 0) fmt::print("\n");
   }
 
   [[nodiscard]] std::optional<world::Scenario> shorter_trace() const {
@@ -205,6 +220,8 @@ class Check {
     if (verdict_ == Verdict::inconclusive) {
       return "no violation was found, but an engine did not finish";
     }
+    if (machine_code_ && machine_code_->report.verdict() == Verdict::violated)
+      return command_.firmware + " is not the purse that is proved";
     const std::string fault =
         trace_ ? harm_in(trace_->replay) : "a proof fails";
     return fmt::format(
@@ -221,6 +238,7 @@ class Check {
   variants::Variant variant_;
   Verdict verdict_ = Verdict::holds;
   proofs::Report proof_;
+  std::optional<FirmwareProof> machine_code_;
   std::vector<props::Exploration> explored_;
   props::Fuzzing fuzzed_;
   Json engines_ = Json::object();

@@ -28,6 +28,7 @@ CommandPtr issuer_refund_command();
 CommandPtr issuer_retire_command();
 CommandPtr issuer_show_command();
 CommandPtr pay_command();
+CommandPtr play_command();
 CommandPtr prove_command();
 CommandPtr replay_command();
 CommandPtr variants_command();

@@ -7,6 +7,7 @@
 
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/explore_find.hpp"
+#include "tools/cli/commands/explore_graph.hpp"
 #include "tools/cli/commands/explore_terminal.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/progress.hpp"
@@ -22,6 +23,7 @@ struct ExploreCommand final : Command {
   props::ExploreOptions options{.budget = {.threads = cores()}};
   std::string variant;
   std::string trace;
+  std::string format = "text";
   std::vector<std::string> conditions;
   bool terminal = false;
   unsigned retries = 2;
@@ -47,6 +49,12 @@ struct ExploreCommand final : Command {
                "Find a state in which each such `expect` holds")
         .placeholder("CONDITION")
         .excludes("--only");
+    flags
+        .word("--format", format,
+              "Write the world as a page to play on, or for Graphviz",
+              {"text", "html", "dot"})
+        .excludes("--json")
+        .excludes("--find");
     declare_bounds(flags, bounds, has_bounds);
     Flag of_terminal = flags.toggle(
         "--terminal", terminal, "Check the terminal that `pay` runs instead");
@@ -54,7 +62,7 @@ struct ExploreCommand final : Command {
     for (const char* other :
          {"--level", "--only", "--symmetry", "--trace", "--purses", "--max-seq",
           "--max-value", "--balance", "--log-capacity", "--max-balance",
-          "--no-issuer", "--find"}) {
+          "--no-issuer", "--find", "--format"}) {
       of_terminal.excludes(other);
     }
   }
@@ -167,6 +175,14 @@ std::string summary(const std::vector<Exploration>& results,
 /// otherwise believe that it had been obeyed.
 void refuse_idle_flags(const ExploreCommand& command) {
   const ExploreOptions& options = command.options;
+  if (command.format != "text" &&
+      (options.level != props::Level::concrete || options.symmetry ||
+       !command.trace.empty())) {
+    throw world::BadInput(fmt::format(
+        "--format {} shows every state of the concrete level, so it takes no "
+        "other --level, --symmetry or --trace",
+        command.format));
+  }
   if (options.level == props::Level::concrete) return;
   if (!command.variant.empty()) {
     throw world::BadInput(
@@ -226,8 +242,9 @@ std::vector<Exploration> explore_each(const spec::Protocol<>& protocol,
 Exit ExploreCommand::run() const {
   if (terminal) return explore_terminal(variant, retries, options.budget, json);
   refuse_idle_flags(*this);
+  const auto given = has_bounds ? std::optional(bounds) : std::nullopt;
+  if (format != "text") return explore_graph(format, given, options, variant);
   if (!conditions.empty()) {
-    const auto given = has_bounds ? std::optional(bounds) : std::nullopt;
     return explore_find({conditions, given, options, variant, trace}, json);
   }
   const std::vector<Exploration> results = explore_each(

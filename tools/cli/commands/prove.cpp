@@ -12,6 +12,8 @@
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/prove_firmware.hpp"
 #include "tools/cli/common_flags.hpp"
+#include "tools/io/text_file.hpp"
+#include "tools/report/page.hpp"
 #include "tools/variants/variant.hpp"
 
 namespace mondex::cli {
@@ -20,6 +22,7 @@ struct ProveCommand final : Command {
   proofs::Options options{.threads = cores()};
   std::string variant;
   std::string smt2;
+  std::string page;
   std::string firmware;
   unsigned clear_records = firmware::Options().clear_records;
 
@@ -33,6 +36,7 @@ struct ProveCommand final : Command {
         .texts("--without", options.without,
                "Drop an invariant, to see what needs it")
         .placeholder("INVARIANT");
+    declare_report(flags, page);
     flags.query_folder("--smt2", smt2, "Write each query as an SMT-LIB file");
     flags
         .number("--timeout", options.timeout_seconds, "Seconds for each query",
@@ -49,6 +53,8 @@ struct ProveCommand final : Command {
   }
 
   [[nodiscard]] Exit run() const override;
+  [[nodiscard]] Exit prove_firmware(const proofs::Options& asked) const;
+  void write_page(const char* engine, const Json& answer) const;
 };
 
 namespace {
@@ -183,17 +189,38 @@ void print_failures(const Report& report) {
       "failure.\n");
 }
 
+void ProveCommand::write_page(const char* engine, const Json& answer) const {
+  if (page.empty()) return;
+  const Json findings{
+      {"verdict", answer["verdict"]}, {"summary", answer["summary"]},
+      {"variant", variant},           {"change", variants::change_of(variant)},
+      {"program", firmware},          {engine, answer}};
+  io::write_text(page, report::page("Mondex proof", findings, {}));
+}
+
+Exit ProveCommand::prove_firmware(const proofs::Options& asked) const {
+  const FirmwareProof proof(chip::Image(firmware), {asked, clear_records});
+  write_page("firmware", proof.json());
+  if (json) {
+    print_json(proof.json());
+  } else {
+    proof.print();
+  }
+  return exit_status(proof.report.verdict());
+}
+
 Exit ProveCommand::run() const {
   proofs::Options asked = options;
   asked.smt2 = smt2;
-  if (!firmware.empty())
-    return prove_firmware(firmware, {asked, clear_records}, json);
+  asked.explain_all = !page.empty();
+  if (!firmware.empty()) return prove_firmware(asked);
   const auto [native, symbolic] = variants::find(variant);
   const Report report = proofs::prove(symbolic, asked);
   if (!variant.empty() && options.only.empty() &&
       report.verdict() == Verdict::holds) {
     proofs::require_agreement(native, symbolic, options.threads);
   }
+  write_page("prove", to_json(report, options));
   if (json) {
     print_json(to_json(report, options));
     return exit_status(report.verdict());

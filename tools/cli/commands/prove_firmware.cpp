@@ -15,6 +15,8 @@ namespace {
 
 class FirmwareAnswer {
  public:
+  using Verdict = world::Verdict;
+
   FirmwareAnswer(const firmware::Report& report,
                  const firmware::Options& options)
       : report_(report), options_(options) {}
@@ -56,9 +58,26 @@ class FirmwareAnswer {
             {"obligations", obligations}};
   }
 
- private:
-  using Verdict = world::Verdict;
+  /// One fault often fails every row, so each cause is told once.
+  void print_failures() const {
+    std::set<std::string> told;
+    for (const Verdict verdict : {Verdict::violated, Verdict::inconclusive}) {
+      for (const proofs::Obligation& each : report_.obligations) {
+        if (each.verdict != verdict || each.explanation.empty() ||
+            !told.insert(each.explanation.front()).second) {
+          continue;
+        }
+        fmt::print("\n{} {}\n  {}\n", cell(each.name), each.name,
+                   fmt::join(each.explanation, "\n  "));
+      }
+    }
+    if (report_.verdict() != Verdict::violated) return;
+    fmt::print(
+        "\nEach refutation was run in the emulator, with the key 00 01 ... 1F."
+        "\n`--only NAME` shows any one failure.\n");
+  }
 
+ private:
   [[nodiscard]] std::string_view cell(const std::string& name) const {
     const auto found =
         std::ranges::find(report_.obligations, name, &proofs::Obligation::name);
@@ -85,25 +104,6 @@ class FirmwareAnswer {
         return cell(fmt::format("firmware/{}/{}", last, concern));
       });
     }
-  }
-
-  /// One fault often fails every row, so each cause is told once.
-  void print_failures() const {
-    std::set<std::string> told;
-    for (const Verdict verdict : {Verdict::violated, Verdict::inconclusive}) {
-      for (const proofs::Obligation& each : report_.obligations) {
-        if (each.verdict != verdict || each.explanation.empty() ||
-            !told.insert(each.explanation.front()).second) {
-          continue;
-        }
-        fmt::print("\n{} {}\n  {}\n", cell(each.name), each.name,
-                   fmt::join(each.explanation, "\n  "));
-      }
-    }
-    if (report_.verdict() != Verdict::violated) return;
-    fmt::print(
-        "\nEach refutation was run in the emulator, with the key 00 01 ... 1F."
-        "\n`--only NAME` shows any one failure.\n");
   }
 
   [[nodiscard]] std::vector<std::string> scope() const {
@@ -145,19 +145,21 @@ class FirmwareAnswer {
 
 }  // namespace
 
-Exit prove_firmware(const std::string& path, firmware::Options options,
-                    bool json) {
-  const chip::Image image(path);
-  const card::Key key = card::Key::for_tests();
-  options.mac = &key;
-  const firmware::Report report = firmware::prove(image, options);
-  const FirmwareAnswer answer(report, options);
-  if (json) {
-    print_json(answer.json());
-  } else {
-    answer.print();
-  }
-  return exit_status(report.verdict());
+FirmwareProof::FirmwareProof(const chip::Image& image, firmware::Options asked)
+    : options(std::move(asked)) {
+  static const card::Key kKey = card::Key::for_tests();
+  options.mac = &kKey;
+  report = firmware::prove(image, options);
+}
+
+void FirmwareProof::print() const { FirmwareAnswer(report, options).print(); }
+
+void FirmwareProof::print_failures() const {
+  FirmwareAnswer(report, options).print_failures();
+}
+
+Json FirmwareProof::json() const {
+  return FirmwareAnswer(report, options).json();
 }
 
 }  // namespace mondex::cli

@@ -6,7 +6,15 @@
 
 namespace mondex::cli {
 
-Exit prove_firmware(const std::string& path, firmware::Options options,
-                    bool json);
+struct FirmwareProof {
+  firmware::Options options;
+  firmware::Report report;
+
+  FirmwareProof(const chip::Image& image, firmware::Options asked);
+
+  void print() const;
+  void print_failures() const;
+  [[nodiscard]] Json json() const;
+};
 
 }  // namespace mondex::cli

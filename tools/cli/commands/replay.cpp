@@ -6,6 +6,7 @@
 
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/common_flags.hpp"
+#include "tools/cli/safety_report.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
 #include "tools/report/replay_formats.hpp"
@@ -47,30 +48,43 @@ std::string summary(const world::Replay& replay, world::Checks checks) {
   return fmt::format("{}, and {} more", faults[0], faults.size() - 1);
 }
 
+void write_page(const report::Run& run, world::Checks checks,
+                const std::string& variant) {
+  const world::Replay& replay = run.replay;
+  const Json answer{{"verdict", word(replay.verdict())},
+                    {"summary", summary(replay, checks)}};
+  Json findings = answer;
+  findings.update({{"variant", variant},
+                   {"change", variants::change_of(variant)},
+                   {"replay", answer}});
+  if (!replay.explanation().empty()) findings["summary"] = harm_in(replay);
+  std::cout << report::page("Mondex replay", findings, {run});
+}
+
 }  // namespace
 
 Exit ReplayCommand::run() const {
   const std::string name = io::input_name(file);
   const spec::Protocol<> protocol = variants::find(variant).native;
   const std::string text = io::read_text(file, world::kMaxScenarioBytes);
-  const world::Replay replay = world::replay(
-      protocol, world::parse_scenario(text, name, protocol.table), checks);
-  const std::string conclusion =
-      summary(replay, checks_for(protocol.table, checks));
+  const world::Scenario scenario =
+      world::parse_scenario(text, name, protocol.table);
+  const world::Checks made = checks_for(protocol.table, checks);
+  if (format == "html") {
+    write_page(
+        {std::filesystem::path(name).filename(), protocol, scenario, checks},
+        made, variant);
+  }
+  const world::Replay replay = world::replay(protocol, scenario, checks);
+  const std::string conclusion = summary(replay, made);
   if (json) {
     print_json(formats::to_json(replay));
   } else if (format == "itf") {
     formats::write_itf(std::cout, replay);
-  } else if (format == "html") {
-    std::cout << report::page(
-        "Mondex replay",
-        {{"verdict", word(replay.verdict())},
-         {"summary", conclusion},
-         {"variant", variant}},
-        {{std::filesystem::path(name).filename(), replay}});
   } else if (format == "mermaid") {
     formats::write_mermaid(std::cout, replay);
-  } else {
+  } else if (format == "text") {
+    formats::write_explanation(std::cout, replay, variants::change_of(variant));
     formats::write_text(std::cout, replay);
     fmt::print("\n{}: {}\n", word(replay.verdict()), conclusion);
     return exit_status(replay.verdict());

@@ -1,0 +1,55 @@
+#include "props/explore/state_graph.hpp"
+
+#include <algorithm>
+
+namespace mondex::props {
+
+StateGraph::StateGraph(const spec::Protocol<>& protocol,
+                       const world::Bounds& bounds, const Budget& budget)
+    : model_(protocol, bounds, world::Checks::safety, false),
+      graph_(search(budget)) {
+  for (Node node = 0; node < size(); ++node) nodes_[graph_.state(node)] = node;
+}
+
+Graph StateGraph::search(const Budget& budget) {
+  const auto expand = [&](State state, const Graph::AddEdge& add) {
+    for (const Edge& edge : edges_from(state)) {
+      add(edge.to, static_cast<std::uint32_t>(steps_.size()));
+      steps_.push_back(edge.step);
+    }
+    return false;
+  };
+  return {std::array{model_.initial()}, expand, budget};
+}
+
+// The model's own order depends on where its messages are in memory.
+std::vector<Edge> StateGraph::edges_from(State state) {
+  if (model_.is_bad(state)) return {};
+  std::vector<Edge> edges = model_.steps_from(state);
+  std::erase_if(edges, [&](const Edge& edge) { return edge.to == state; });
+  std::ranges::stable_sort(edges, {}, [](const Edge& edge) {
+    const spec::Step<>& step = *edge.step;
+    const Payment<>& p = step.payment;
+    return std::tuple(step.actor, step.op, p.payer, p.payee, p.value,
+                      p.payer_seq, p.payee_seq);
+  });
+  return edges;
+}
+
+auto StateGraph::moves_from(Node node) -> std::vector<Move> {
+  std::vector<Move> moves;
+  for (const auto& [step, to, marks] : edges_from(graph_.state(node))) {
+    moves.push_back(
+        {step, nodes_.at(to), (marks & kBadStep) != 0 || model_.is_bad(to)});
+  }
+  return moves;
+}
+
+std::vector<spec::Step<>> StateGraph::steps_to(Node node) const {
+  std::vector<spec::Step<>> steps;
+  for (const std::uint32_t label : graph_.path_to(node))
+    steps.push_back(*steps_[label]);
+  return steps;
+}
+
+}  // namespace mondex::props

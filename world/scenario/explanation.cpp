@@ -1,0 +1,174 @@
+#include "world/scenario/explanation.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "spec/properties/safety.hpp"
+#include "world/machine/concrete.hpp"
+
+namespace mondex::world {
+namespace {
+
+using spec::Wide;
+
+/// What the purse was ready for, against what it took.
+std::string wrongly_taken(const Labels& labels, const Purse<>& before,
+                          const Step<>& step, Refusal ours) {
+  const std::string name = labels.text(step.actor);
+  const std::string_view op = labels.word(step.op);
+  if (ours == Refusal::wrong_payment) {
+    return fmt::format("{} waited for the {} of {}, and took the {} of {}",
+                       name, op, labels.text(before.payment), op,
+                       labels.text(step.payment));
+  }
+  // A step's text begins with its actor's name.
+  return fmt::format("{} took{}, when it had {}", name,
+                     labels.text(step).substr(name.size()),
+                     labels.text(before));
+}
+
+std::string in_a_few_words(const Labels& labels, const Purse<>& before,
+                           const Effect<>& effect) {
+  const std::string changes = describe_changes(labels, before, effect);
+  if (effect.accepted()) return changes.empty() ? "nothing changes" : changes;
+  return fmt::format("refused ({}){}{}", refusal_word(effect),
+                     changes.empty() ? "" : ", yet ", changes);
+}
+
+std::string_view place_of(const spec::Standing<>& in) {
+  if (in.in_transit())
+    return in.lost() ? "both in transit and lost" : "in transit";
+  return in.lost() ? "lost" : "neither in transit nor lost";
+}
+
+Wide counted_value(const Payment<>& p, const spec::Standing<>& in) {
+  const auto share = spec::share(p, in);
+  return share.in_transit + share.lost;
+}
+
+/// Value that is in transit or lost counts for its payer, who is owed it if it
+/// never arrives.
+std::map<Native::Name, Wide> gains_in(const Outcome& outcome) {
+  std::map<Native::Name, Wide> gains;
+  gains[outcome.before.name] =
+      Wide{outcome.effect.purse.balance} - outcome.before.balance;
+  for (const auto& [p, before, after] : outcome.harmed)
+    gains[p.payer] += counted_value(p, after) - counted_value(p, before);
+  return gains;
+}
+
+/// The facts that do not add up: the actor's balance, and its payments.
+std::vector<std::string> facts_of(const Labels& labels,
+                                  const Outcome& outcome) {
+  const Purse<>& was = outcome.before;
+  const Purse<>& is = outcome.effect.purse;
+  std::vector<std::string> facts{
+      was.balance == is.balance
+          ? std::string("no balance changes")
+          : fmt::format("the balance of {} goes from {} to {}",
+                        labels.text(was.name), was.balance, is.balance)};
+  for (const auto& [p, before, after] : outcome.harmed) {
+    if (place_of(before) != place_of(after)) {
+      facts.push_back(fmt::format("the {} of {} was {} and is now {}", p.value,
+                                  labels.text(p), place_of(before),
+                                  place_of(after)));
+    } else if (after.outstanding()) {
+      facts.push_back(fmt::format(
+          "the {} of {} still counts as {}{}", p.value, labels.text(p),
+          place_of(after),
+          after.lost() ? ", and so is owed to " + labels.text(p.payer) : ""));
+    }
+  }
+  if (facts.size() == 1 && was.balance != is.balance)
+    facts.emplace_back("no payment in transit or lost accounts for that");
+  return facts;
+}
+
+std::string who_gains(const Labels& labels, const Outcome& outcome) {
+  const std::map<Native::Name, Wide> gains = gains_in(outcome);
+  Wide net = 0;
+  for (const auto& [name, gain] : gains) net += gain;
+  const auto [loser, winner] = std::ranges::minmax_element(
+      gains, {}, [](const auto& each) { return each.second; });
+  if (net > 0)
+    return fmt::format("{} gains {}", labels.text(winner->first), net);
+  if (net < 0)
+    return fmt::format("{} loses {}", labels.text(loser->first), -net);
+  return fmt::format(
+      "{} moves the value of a payment that is not its own to move",
+      labels.text(outcome.before.name));
+}
+
+}  // namespace
+
+std::string describe_changes(const Labels& labels, const Purse<>& before,
+                             const spec::Effect<>& effect) {
+  const Purse<>& after = effect.purse;
+  std::vector<std::string> parts;
+  const auto field = [&](const char* name, const auto& was, const auto& is) {
+    if (was != is) parts.push_back(fmt::format("{}{} -> {}", name, was, is));
+  };
+  field("", word(before.status), word(after.status));
+  if (before.payment != after.payment && !spec::idle(after)) {
+    parts.push_back("holds " + labels.text(after.payment));
+  }
+  field("balance ", before.balance, after.balance);
+  field("next ", before.next_seq, after.next_seq);
+  if (after.log.size > before.log.size && before.log.size >= kLogSlots) {
+    parts.emplace_back("the log overflows");
+  } else if (after.log.size > before.log.size) {
+    parts.push_back("logs " +
+                    labels.text(after.log.records.get(before.log.size)));
+  } else if (!spec::same(before.log, after.log)) {
+    parts.push_back("log is now [" + labels.text(after.log) + "]");
+  }
+  if (!spec::is_blank(effect.sent))
+    parts.push_back("sends " + labels.text(effect.sent));
+  if (!spec::is_blank(effect.authorised)) {
+    parts.push_back("sends " + labels.text(effect.authorised));
+  }
+  if (!spec::is_blank(effect.archived))
+    parts.emplace_back("the record is archived");
+  if (!spec::is_blank(effect.hidden) || !spec::is_blank(effect.hidden_clear)) {
+    parts.emplace_back("it can no longer be delivered");
+  }
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+std::string describe_departure(const Labels& labels, const Purse<>& before,
+                               const Step<>& step, const Effect<>& effect) {
+  static constexpr RealRules<> kOurs;
+  if (!is_ours(step.op) || effect.barrier != Barrier::none) return {};
+  const Effect<> ours = effect_of<Native>(kOurs, before, step);
+  if (ours.refusal == effect.refusal && spec::same(ours.purse, effect.purse) &&
+      spec::same(ours.sent, effect.sent)) {
+    return {};
+  }
+  if (effect.accepted() && !ours.accepted()) {
+    return fmt::format("{}. The real purse refuses that ({}): {}.",
+                       wrongly_taken(labels, before, step, ours.refusal),
+                       refusal_word(ours), refusal_cause(ours));
+  }
+  return fmt::format("{} gives: {}. The real purse gives: {}.",
+                     labels.text(step), in_a_few_words(labels, before, effect),
+                     in_a_few_words(labels, before, ours));
+}
+
+Harm describe_harm(const Labels& labels, const Outcome& outcome,
+                   const std::string& sum_before,
+                   const std::string& sum_after) {
+  Harm harm{"Money goes to the wrong purse", "stays at " + sum_after};
+  if (outcome.created != 0) {
+    harm = {outcome.created > 0 ? "Money is created" : "Money vanishes",
+            fmt::format("goes from {} to {}", sum_before, sum_after)};
+  }
+  harm.sums = "the sum of what is in purses, in transit and lost " + harm.sums;
+  harm.who = fmt::format("{}: {}", who_gains(labels, outcome),
+                         fmt::join(facts_of(labels, outcome), ", and "));
+  return harm;
+}
+
+}  // namespace mondex::world

@@ -1,0 +1,33 @@
+// Tells in whole sentences what a step did, and what was wrong with it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "world/lockstep/lockstep.hpp"
+#include "world/text/labels.hpp"
+
+namespace mondex::world {
+
+/// "epr -> epa; balance 10 -> 7; sends val alice>bob:3@0,0".
+std::string describe_changes(const Labels& labels, const Purse<>& before,
+                             const spec::Effect<>& effect);
+
+/// What the purse did, against what the purse that ships does in its place. It
+/// is empty if they agree, or if ours has no such operation.
+std::string describe_departure(const Labels& labels, const Purse<>& before,
+                               const spec::Step<>& step,
+                               const spec::Effect<>& effect);
+
+/// How money was created, vanished or went astray.
+struct Harm {
+  std::string what;  ///< "Money is created"
+  std::string sums;  ///< What became of the sum of the totals.
+  std::string who;   ///< Who gained or lost how much, and how.
+};
+
+/// The step must have done harm. The sums are of the three totals.
+Harm describe_harm(const Labels& labels, const Outcome& outcome,
+                   const std::string& sum_before, const std::string& sum_after);
+
+}  // namespace mondex::world

@@ -1,0 +1,79 @@
+#include "world/scenario/game.hpp"
+
+#include "world/scenario/moves.hpp"
+#include "world/text/line_reader.hpp"
+
+namespace mondex::world {
+namespace {
+
+void swap_settings(Scenario& a, Scenario& b) {
+  std::swap(a.limits, b.limits);
+  std::swap(a.labels, b.labels);
+  std::swap(a.balances, b.balances);
+}
+
+}  // namespace
+
+Game::Game(const spec::Protocol<>& protocol, Scenario start, Checks checks)
+    : protocol_(protocol), checks_(checks), scenario_(std::move(start)) {
+  play_from_start();
+}
+
+std::vector<spec::Step<>> Game::moves() const {
+  return moves_in(protocol_, run().world());
+}
+
+auto Game::enter(std::string_view text, std::size_t line_number) -> Entered {
+  if (!LineReader(text, "").next_line()) return Entered::nothing;
+  Scenario read = parse_line(text, scenario_);
+  if (!read.lines.empty()) {
+    Line& line = scenario_.lines.emplace_back(read.lines.front());
+    line.line = line_number;
+    replay_.scenes.push_back(player_->play(line));
+    replay_.last = run().world().purses();
+    return history_.emplace_back(Entered::step);
+  }
+  if (!read.expectations.empty()) {
+    read.expectations.front().line = line_number;
+    add_expectation(read.expectations.front());
+    return history_.emplace_back(Entered::expectation);
+  }
+  // A purse that is declared late still exists from the start.
+  swap_settings(scenario_, settings_.emplace_back(std::move(read)));
+  play_from_start();
+  return history_.emplace_back(Entered::declaration);
+}
+
+void Game::add_expectation(Expectation expectation) {
+  std::vector<Scene>& scenes = replay_.scenes;
+  std::ranges::move(player_->check({expectation},
+                                   scenes.empty() ? "" : scenes.back().refusal),
+                    std::back_inserter(scenes.empty() ? replay_.first_faults
+                                                      : scenes.back().faults));
+  scenario_.last_expectations().push_back(std::move(expectation));
+}
+
+bool Game::undo() {
+  if (history_.empty()) return false;
+  if (history_.back() == Entered::step) {
+    scenario_.lines.pop_back();
+  } else if (history_.back() == Entered::expectation) {
+    scenario_.last_expectations().pop_back();
+  } else {
+    swap_settings(scenario_, settings_.back());
+    settings_.pop_back();
+  }
+  history_.pop_back();
+  play_from_start();
+  return true;
+}
+
+void Game::play_from_start() {
+  player_ = std::make_unique<Player>(protocol_, scenario_, checks_);
+  replay_ = opening(protocol_, scenario_, *player_);
+  for (const Line& line : scenario_.lines)
+    replay_.scenes.push_back(player_->play(line));
+  replay_.last = run().world().purses();
+}
+
+}  // namespace mondex::world
