@@ -89,7 +89,7 @@ std::string completion_case(const std::string& words, const CLI::App& command) {
     flags.push_back(each->get_name());
     const Words offered = values_of(*each);
     if (offered.empty()) continue;
-    values += fmt::format("    [[ $3 != {} ]] || words='{}'\n",
+    values += fmt::format("    [[ $flag != {} ]] || words='{}'\n",
                           each->get_name(), fmt::join(offered, " "));
   }
   return fmt::format("  '{}')\n    flags='{}'\n    words='{}'\n{}    ;;\n",
@@ -117,7 +117,9 @@ under the prefix where mondex is installed.
 
 constexpr std::string_view kCompletion = R"(# Completes mondex in bash.
 _mondex() {{
-  local command=mondex flags='' words='' word
+  local command=mondex flags='' words='' word flag=$3
+  # Bash cuts --flag=value into three words.
+  [[ $flag != = ]] || flag=${{COMP_WORDS[COMP_CWORD - 2]}}
   for word in "${{COMP_WORDS[@]:1:COMP_CWORD-1}}"; do
     case "$command $word" in
     {}) command+=" $word" ;;

@@ -19,7 +19,10 @@ class Prompt {
   std::optional<std::string> read_line(const char* prompt);
 
  private:
+  std::optional<std::string> piped_line();
+
   bool has_person_;
+  bool after_return_ = false;  ///< A line feed may follow, and ends no line.
   /// A file is read whole, since its encoding shows only at its start.
   std::optional<std::istringstream> file_;
 };

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <map>
 
 #include "spec/properties/safety.hpp"
@@ -79,7 +78,8 @@ std::vector<std::string> facts_of(const Labels& labels,
       facts.push_back(fmt::format(
           "the {} of {} still counts as {}{}", p.value, labels.text(p),
           place_of(after),
-          after.lost() ? ", and so is owed to " + labels.text(p.payer) : ""));
+          after.lost() ? ", so the issuer owes it to " + labels.text(p.payer)
+                       : ""));
     }
   }
   if (facts.size() == 1 && was.balance != is.balance)
@@ -88,15 +88,14 @@ std::vector<std::string> facts_of(const Labels& labels,
 }
 
 std::string who_gains(const Labels& labels, const Outcome& outcome) {
-  const std::map<Native::Name, Wide> gains = gains_in(outcome);
-  Wide net = 0;
-  for (const auto& [name, gain] : gains) net += gain;
-  const auto [loser, winner] = std::ranges::minmax_element(
-      gains, {}, [](const auto& each) { return each.second; });
-  if (net > 0)
-    return fmt::format("{} gains {}", labels.text(winner->first), net);
-  if (net < 0)
-    return fmt::format("{} loses {}", labels.text(loser->first), -net);
+  std::vector<std::string> changes;
+  for (const auto& [name, gain] : gains_in(outcome)) {
+    if (gain == 0) continue;
+    changes.push_back(fmt::format("{} {} {}", labels.text(name),
+                                  gain > 0 ? "gains" : "loses",
+                                  gain > 0 ? gain : -gain));
+  }
+  if (outcome.created != 0) return fmt::to_string(fmt::join(changes, " and "));
   return fmt::format(
       "{} moves the value of a payment that is not its own to move",
       labels.text(outcome.before.name));

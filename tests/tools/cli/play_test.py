@@ -47,6 +47,35 @@ class Play(CommandTest):
         self.assertEqual(self.play(theft)[0]["steps"][-1]["refusal"],
                          "wrong-payment")
 
+    def test_each_purse_s_own_gain_is_told(self):
+        _, text = self.play(
+            "alice startFrom bob 1 1\nalice startTo bob 1 0\n"
+            "bob startFrom alice 1 1\nbob startTo alice 1 0\n",
+            "--variant", "logs-too-early", status=1)
+        self.assertIn("alice gains 1 and bob gains 1", text)
+
+    def test_a_pipe_may_have_any_encoding_and_line_ends(self):
+        clean, _ = self.play(DEBIT)
+        for lines in (DEBIT.encode("utf-16"), DEBIT.replace("\n", "\r\n"),
+                      "# a note\r" + DEBIT.replace("\n", "\r")):
+            self.assertEqual(
+                [step["step"] for step in self.play(lines)[0]["steps"]],
+                [step["step"] for step in clean["steps"]])
+
+    def test_a_late_purse_that_spoils_the_run_says_so(self):
+        _, text = self.play("expect in-purses 20\npurse carol 5\n", status=1)
+        self.assertIn("VIOLATED", text)
+
+    def test_save_spares_the_script_and_names_the_same_checks(self):
+        script = self.tmp / "moves"
+        script.write_text("save moves\nsave run # to keep\n")
+        with script.open() as lines:
+            text = subprocess.check_output(
+                [MONDEX, "play", "--only", "safety"], stdin=lines, text=True,
+                cwd=self.tmp)
+        self.assertIn("# to keep", script.read_text())
+        self.assertIn("mondex replay run --only safety", text)
+
     def test_a_mistake_costs_nothing(self):
         mistakes = [b"alice vall", b"99", b"0", b"carol abort", b"alice",
                     b"what",

@@ -93,6 +93,12 @@ class Playable(PageTest):
         self.assertIn("color=red", self.written(
             "dot", "--variant", "payer-forgets", status=1))
 
+    def test_a_fault_gets_a_world_in_which_it_does_harm(self):
+        for variant in ("wrong-payee", "balance-overflow", "full-log-drops",
+                        "unchecked-clear", "wrapping-seq", "saturating-seq"):
+            self.show(self.written("html", "--variant", variant, status=1))
+            self.assertIn("Yes.", self.text(".answer"), variant)
+
     def test_a_large_world_is_refused(self):
         for flags, cause in [(("--max-seq", 3), "at most 200,000 states"),
                              (("--symmetry",), "takes no other"),

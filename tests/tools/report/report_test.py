@@ -94,6 +94,11 @@ class Report(PageTest):
         self.assertEqual(self.browser.texts(".diagram, .holds-in-words"), [])
         self.assertIn("need not be able to reach", self.text(".chosen"))
 
+    def test_a_part_of_a_proof_claims_nothing_about_the_money(self):
+        self.report("prove", "--variant", "stale-val", "--only", "lemma",
+                    status=0)
+        self.assertEqual(self.browser.texts(".holds-in-words"), [])
+
     def test_a_proof_of_machine_code(self):
         elf = build(self.tmp, ("card.cpp", "body.u32() == state_",
                                "body.u32() <= state_"))

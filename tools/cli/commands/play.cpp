@@ -45,7 +45,7 @@ change the sum of the three totals?
   bob startTo alice 3 0    have bob start to take it, and send a req
   alice req                deliver the latest req; likewise val and ack
   bob val alice>bob:3@0,0  deliver the val of this payment
-  bob abort                pull the card out
+  bob abort                have bob give up his payment
   undo                     take back your last line
   save FILE                save the run as a scenario
   moves                    list all the numbered moves
@@ -63,10 +63,7 @@ class Dialogue {
     out_ << "You are the terminal. Type a move's number, a line of a scenario, "
             "or help.\n";
     if (!change_.empty()) out_ << "The variant: " << change_ << '\n';
-    if (game_.replay().verdict() == world::Verdict::violated) {
-      formats::write_explanation(out_ << '\n', game_.replay(), "");
-      out_ << "VIOLATED " << game_.replay().faults().front() << '\n';
-    }
+    tell_any_violation();
     show(kMovesShown);
   }
 
@@ -79,6 +76,8 @@ class Dialogue {
     if (order == "save" && !is_name(first)) {
       save(line.substr(line.find(first) + first.size()));
     } else if (words.left().size() > 1) {
+      if (order == "undo" && !is_name(first))
+        throw world::BadInput("undo takes back one line at a time");
       enter(line, number);
     } else if (order == "quit" || order == "exit") {
       return false;
@@ -136,7 +135,15 @@ class Dialogue {
       return;
     }
     if (entered == Entered::step) tell_step();
+    // A declaration holds from the start, so it can change the whole run.
+    if (entered == Entered::declaration) tell_any_violation();
     show(kMovesShown);
+  }
+
+  void tell_any_violation() const {
+    if (game_.replay().verdict() != world::Verdict::violated) return;
+    formats::write_explanation(out_ << '\n', game_.replay(), "");
+    out_ << "VIOLATED " << game_.replay().faults().front() << '\n';
   }
 
   void tell_step() const {
@@ -156,6 +163,7 @@ class Dialogue {
   }
 
   void save(std::string file) const {
+    file.erase(std::min(file.find(" #"), file.size()));
     file.erase(0, file.find_first_not_of(" \t'\""));
     file.erase(file.find_last_not_of(" \t'\"") + 1);
     if (file.empty() || file == io::kStandardStream)
@@ -163,7 +171,8 @@ class Dialogue {
     io::write_text(file, write_scenario(game_.scenario()));
     const std::string& variant = command_.variant;
     out_ << fmt::format(
-        "Saved. To see it again: mondex replay {}{}\n", shell_word(file),
+        "Saved. To see it again: mondex replay {}{}{}\n", shell_word(file),
+        command_.checks == world::Checks::safety ? " --only safety" : "",
         variant.empty() ? "" : " --variant " + shell_word(variant));
   }
 

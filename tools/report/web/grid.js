@@ -45,7 +45,8 @@ function markedLines(explanation) {
 
 function drawFailure({ name, verdict, explanation }) {
   const [level, , property] = name.split("/");
-  const real = level === "firmware" || verdict !== "violated";
+  const real = level === "firmware" || verdict !== "violated" ||
+    explanation?.length === 1;
   return make("div", "failure",
     make("h3", "", rich(name), ` is ${MEANINGS[verdict]}`),
     make("p", verdict, verdict === "violated" ? "This is false below: "

@@ -53,7 +53,7 @@ function drawWorld(state) {
   const sent = state.locals.flatMap(local => local.sent);
   return [drawTotals(state.totals, stateAt(0).totals),
     drawPurses(purses, names, path.at(-1)?.actor),
-    make("h3", "", "Messages that you have seen, and can deliver"),
+    make("h3", "", "Messages that you have seen"),
     sent.length === 0 ? make("p", "", "None yet.") : make("ul", "ether",
       sent.map(each => make("li", "", rich(texts[each], names))))];
 }
@@ -69,7 +69,8 @@ function drawChoices(state) {
     make("h3", "", plain(`To \u2068${i + 1}\u2069`, names)),
     state.edges.filter(edge => edge.actor === i + 1).map(edge =>
       button(plain(edge.action, names), () => change(() => path.push(edge)))),
-    make("p", "aside", purse.next_seq < data.max_seq ? ""
+    make("p", "aside", purse.next_seq < data.max_seq ||
+      state.edges.some(edge => edge.actor === i + 1 && edge.departure) ? ""
       : "This purse has used all the sequence numbers of this world.")));
 }
 
@@ -125,7 +126,8 @@ document.querySelector("main").append(
     "in transit and lost?")),
   make("p", "aside", rich(`An honest payment is ${data.honest_payment}. A ` +
     "start names the other purse, the value and the other purse's next " +
-    "number. "),
+    "number. Only moves that change something have a button: if you cannot " +
+    "deliver a message, that purse would refuse it. "),
   make("span", "on-screen", "Choose any word with a dotted line under it to " +
     "see what it means.")));
 news.setAttribute("aria-live", "polite");
@@ -136,8 +138,7 @@ section("Your run", story, make("div", "on-screen", scenario,
   button("Copy the run", copyRun), make("p", "aside",
     "Save it in a file, and run ", make("code", "", data.replay), ".")));
 section("Where this world ends", make("p", "bounds", data.limits, " It has ",
-  `${grouped(states.length)} states, and the page holds them all. Only moves ` +
-  "that change something are offered; the purses refuse the others."),
+  `${grouped(states.length)} states, and the page holds them all.`),
 make("p", "aside", rich(data.flags)),
 make("details", "", make("summary", "", "Can it be done here?"),
   make("p", "answer", data.shortest_harm === null

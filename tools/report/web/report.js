@@ -37,7 +37,8 @@ function showWhatHolds() {
   const subject = findings.variant ? "this variant" : "the purse";
   const list = engines.filter(passed).map(name =>
     make("li", "", prose(sentenceOf(name, "What a pass means"))));
-  if (list.length === 0) return;
+  // A part of a proof shows nothing about the money.
+  if (list.length === 0 || findings.partial) return;
   section(`What holds of ${findings.firmware && !findings.prove
     ? "this program" : subject}`, make("ul", "holds-in-words", list));
 }
