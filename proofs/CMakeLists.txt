@@ -16,6 +16,7 @@ add_library(mondex_proofs STATIC
   safety/safety_proof.cpp
   safety/unrolling.cpp
   smt/solver.cpp
+  smt/stoppable.cpp
   smt/term.cpp
   symbolic/agreement.cpp
   symbolic/any_world.cpp

@@ -7,9 +7,11 @@
 #include <chrono>
 #include <fstream>
 #include <future>
+#include <numeric>
 
 #include "proofs/symbolic/paths.hpp"
 #include "world/errors.hpp"
+#include "world/stop.hpp"
 
 namespace mondex::proofs {
 namespace {
@@ -45,16 +47,31 @@ Obligation judge(const Goal& goal, Answer answer) {
   return {goal.name, Verdict::violated, {"No state allows this."}};
 }
 
+/// A witness needs a value for every term that Z3 has seen, so it is cheaper
+/// before the claims have added theirs.
+std::vector<std::size_t> witnesses_first(const std::vector<Goal>& goals) {
+  std::vector<std::size_t> order(goals.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(
+      order, [&](std::size_t i) { return goals[i].is_witness; });
+  return order;
+}
+
 std::vector<Obligation> decide(const Theory& theory, const Options& options) {
   const std::vector<Goal> goals = selected(theory, options.only);
   if (goals.empty()) return {};
   const std::vector<Term> hypotheses = theory.hypotheses();
   Solver solver(hypotheses, options.timeout_seconds);
-  std::vector<Obligation> obligations;
+  std::vector<Obligation> obligations(goals.size());
   bool told = !theory.tell;
-  for (const Goal& goal : goals) {
+  for (const std::size_t i : witnesses_first(goals)) {
+    const Goal& goal = goals[i];
+    if (world::must_stop()) {
+      obligations[i] = {goal.name};
+      continue;
+    }
     const Answer answer = solver.check(goal.query());
-    obligations.push_back(judge(goal, answer));
+    obligations[i] = judge(goal, answer);
     if (!options.smt2.empty()) {
       export_query(options.smt2, goal, hypotheses, answer);
     }
@@ -62,7 +79,7 @@ std::vector<Obligation> decide(const Theory& theory, const Options& options) {
       Solver teller(hypotheses, options.timeout_seconds);
       const auto solution = teller.small_solution(goal.query());
       if (solution)
-        obligations.back().explanation = theory.tell(*solution, goal.formula);
+        obligations[i].explanation = theory.tell(*solution, goal.formula);
       told = !options.explain_all;
     }
   }
@@ -122,6 +139,7 @@ Report discharge(const std::vector<Job>& jobs, const Options& options) {
   }
   const std::chrono::duration<double> elapsed =
       std::chrono::steady_clock::now() - start;
+  report.note_any_stop();
   report.seconds = elapsed.count();
   return report;
 }

@@ -9,6 +9,7 @@
 #include "spec/properties/invariants.hpp"
 #include "spec/properties/postconditions.hpp"
 #include "world/errors.hpp"
+#include "world/stop.hpp"
 #include "world/text/names.hpp"
 
 namespace mondex::proofs {
@@ -69,8 +70,12 @@ std::string Obligation::conjunct() const {
   return name.substr(name.rfind('/') + 1);
 }
 
+void Report::note_any_stop() {
+  if (world::must_stop()) cut_off = world::stop_reason;
+}
+
 Verdict Report::verdict() const {
-  Verdict verdict = Verdict::holds;
+  Verdict verdict = cut_off.empty() ? Verdict::holds : Verdict::inconclusive;
   for (const auto& each : obligations) verdict = worst(verdict, each.verdict);
   return verdict;
 }

@@ -40,8 +40,12 @@ struct Obligation {
 struct Report {
   std::vector<Obligation> obligations;
   double seconds = 0;
+  /// Why it stopped early, if it did. Then it cannot hold.
+  std::string cut_off;
 
   [[nodiscard]] world::Verdict verdict() const;
+  /// Sets `cut_off` if there has been a request to stop.
+  void note_any_stop();
 };
 
 /// The names that `Options::without` takes.

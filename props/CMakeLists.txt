@@ -18,6 +18,7 @@ add_library(mondex_props STATIC
   explore/find_state.cpp
   explore/intermediate_model.cpp
   explore/local_states.cpp
+  explore/sides.cpp
   explore/state_graph.cpp
   explore/symmetry.cpp
   explore/transition_cache.cpp
@@ -26,14 +27,16 @@ add_library(mondex_props STATIC
   fuzz/fuzz.cpp
   fuzz/setting.cpp
   fuzz/shrink.cpp
+  search/compact_table.cpp
   search/graph.cpp
   search/huge_pages.cpp
   search/memory_usage.cpp
   search/search.cpp
+  search/state_set.cpp
   terminal/card_pair.cpp
   terminal/estimate.cpp
   terminal/model.cpp)
 target_link_libraries(mondex_props
   PUBLIC mondex_world
   PRIVATE fmt::fmt rapidcheck Threads::Threads)
-compile_in_batches(mondex_props conformance/ contract/ "explore/|search/" terminal/)
+compile_in_batches(mondex_props conformance/ contract/ explore/ search/ terminal/)

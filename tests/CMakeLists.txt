@@ -13,9 +13,12 @@ add_executable(mondex_tests
   proofs/safety/mutants_test.cpp
   proofs/thumb/semantics_test.cpp
   props/explore/explore_test.cpp
+  props/explore/passed_checks_test.cpp
   props/fuzz/fuzz_test.cpp
   props/terminal/roles_test.cpp
+  props/search/memory_usage_test.cpp
   props/search/search_test.cpp
+  props/search/state_set_test.cpp
   props/terminal/terminal_test.cpp
   purse/card_test.cpp
   purse/power_test.cpp
@@ -83,6 +86,7 @@ if(NOT MONDEX_SANITIZE)
   script_test(tools/cli/json_test)
   script_test(tools/cli/prove_test)
   script_test(tools/cli/outputs_test)
+  script_test(tools/cli/stopping_test)
   script_test(tools/issuer/audit_test)
   script_test(tools/issuer/crash_test)
   script_test(tools/issuer/scheme_test)

@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 
+#include "proofs/smt/stoppable.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::firmware {
@@ -61,9 +62,7 @@ Z3Bits::Answer Z3Bits::ask(std::span<const Bit> conditions) {
     meanings[on] = each;
   }
   ++queries_;
-  const Z3_lbool result = Z3_solver_check_assumptions(
-      z3, solver.get(), static_cast<unsigned>(switches.size()),
-      switches.data());
+  const Z3_lbool result = proofs::stoppable_check(z3, solver.get(), switches);
   if (result == Z3_L_UNDEF) {
     export_query(conditions, "unknown");
     throw Unfinished("Z3 timed out or gave up; try a longer --timeout");

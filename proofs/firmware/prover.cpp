@@ -141,6 +141,7 @@ Report prove(const chip::Image& image, const Options& options) {
   }
   const std::chrono::duration<double> elapsed =
       std::chrono::steady_clock::now() - start;
+  report.note_any_stop();
   report.seconds = elapsed.count();
   return report;
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "world/stop.hpp"
+
 namespace mondex::firmware {
 
 RowProof::RowProof(Row proved, const chip::Image& image, const Options& options)
@@ -35,6 +37,7 @@ void RowProof::prove(const ArbitraryBytes& arbitrary) {
 }
 
 void RowProof::prove_case(const Case& given, const Ram& ram) {
+  if (world::must_stop()) throw Unfinished(world::stop_reason);
   const Reference reference(given, options_.clear_records, unknowns_, solver_);
   check_reference(reference);
   Setting setting{program_, solver_, unknowns_, given, reference};
@@ -123,6 +126,7 @@ void RowProof::require(Setting& setting, const State& state,
 /// path in hand now and then.
 void RowProof::watch(Setting& setting, const State& state) {
   constexpr unsigned kTimeoutsForRow = 5;
+  if (world::must_stop()) throw Unfinished(world::stop_reason);
   const std::chrono::duration<double> elapsed =
       std::chrono::steady_clock::now() - start_;
   if (elapsed.count() < seconds_to_next_example_) return;

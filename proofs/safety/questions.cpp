@@ -1,5 +1,7 @@
 #include "proofs/safety/questions.hpp"
 
+#include "world/stop.hpp"
+
 namespace mondex::proofs {
 
 Questions::Questions(const SafetyCase& about, Deadline deadline)
@@ -47,9 +49,11 @@ bool Questions::possible(Bool formula, const Clauses& assumed) {
   const std::chrono::duration<double> left =
       deadline_ - std::chrono::steady_clock::now();
   solver_.set_timeout(left.count());
-  const Answer answer =
-      left.count() > 0 ? solver_.check(formula, on) : Answer::unknown;
+  const Answer answer = left.count() > 0 && !world::must_stop()
+                            ? solver_.check(formula, on)
+                            : Answer::unknown;
   if (answer != Answer::unknown) return answer == Answer::sat;
+  if (world::must_stop()) throw Undecided(world::stop_reason);
   throw Undecided(
       std::chrono::steady_clock::now() >= deadline_
           ? "the time ran out; try a longer --timeout"

@@ -4,6 +4,7 @@
 #include "proofs/obligations/obligations.hpp"
 #include "spec/properties/safety.hpp"
 #include "world/machine/concrete.hpp"
+#include "world/stop.hpp"
 
 namespace mondex::proofs {
 namespace {
@@ -181,8 +182,9 @@ std::optional<world::Scenario> unroll(const AnyProtocol& protocol,
     for (std::size_t steps = 1; steps <= kMaxUnrolledSteps; ++steps) {
       const std::chrono::duration<double> left =
           deadline - std::chrono::steady_clock::now();
-      const Answer answer =
-          left.count() > 0 ? run.extend(left.count()) : Answer::unknown;
+      const Answer answer = left.count() > 0 && !world::must_stop()
+                                ? run.extend(left.count())
+                                : Answer::unknown;
       if (answer == Answer::sat) return run.scenario();
       if (answer == Answer::unknown) break;
     }

@@ -8,6 +8,8 @@
 #include <set>
 #include <vector>
 
+#include "proofs/smt/stoppable.hpp"
+
 namespace mondex::proofs {
 namespace {
 
@@ -125,8 +127,7 @@ Answer Solver::check(Bool formula, std::vector<Term> switches) {
   Z3_solver_assert(z3(), solver_, Z3_mk_implies(z3(), asked_, formula.term));
   checking = true;
   switches.push_back(asked_);
-  const Z3_lbool answer = Z3_solver_check_assumptions(
-      z3(), solver_, static_cast<unsigned>(switches.size()), switches.data());
+  const Z3_lbool answer = stoppable_check(z3(), solver_, switches);
   checking = false;
   if (answer == Z3_L_UNDEF) return Answer::unknown;
   return answer == Z3_L_TRUE ? Answer::sat : Answer::unsat;
@@ -148,9 +149,7 @@ std::optional<Solution> Solver::small_solution(Bool formula) {
   for (int attempt = 1; attempt <= kAttempts; ++attempt) {
     const bool late = std::chrono::steady_clock::now() - start > kPatience;
     if (attempt == kAttempts || late) preferences.clear();
-    const Z3_lbool answer = Z3_solver_check_assumptions(
-        z3(), solver_, static_cast<unsigned>(preferences.size()),
-        preferences.data());
+    const Z3_lbool answer = stoppable_check(z3(), solver_, preferences);
     if (answer == Z3_L_TRUE) {
       return std::make_optional<Solution>(Z3_solver_get_model(z3(), solver_));
     }

@@ -1,5 +1,4 @@
-// These are the explorer's inner loop. Flattening lets the compiler share the
-// look-ups that the predicates repeat.
+// Flattening lets the compiler share the look-ups that the predicates repeat.
 #include "props/explore/concrete_checks.hpp"
 
 #include "spec/properties/safety.hpp"
@@ -7,9 +6,6 @@
 
 namespace mondex::props {
 
-namespace {
-
-/// The result is valid until this thread calls it again.
 const spec::Points<>& points_in(const PackedView& world) {
   thread_local spec::Points<> at;
   at.reset();
@@ -26,8 +22,6 @@ const spec::Points<>& points_in(const PackedView& world) {
   }
   return at;
 }
-
-}  // namespace
 
 [[gnu::flatten]] bool invariants_hold(const PackedView& world) {
   bool holds = true;

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "props/explore/local_states.hpp"
+#include "spec/properties/every_invariant.hpp"
 #include "spec/protocol.hpp"
 
 namespace mondex::props {
+
+/// The points that a world mentions, until this thread calls it again.
+const spec::Points<>& points_in(const PackedView& world);
 
 /// Checks every invariant at every point that the world mentions.
 bool invariants_hold(const PackedView& world);

@@ -28,23 +28,25 @@ State ConcreteModel::initial() {
   return state;
 }
 
-ConcreteModel::Summaries ConcreteModel::summaries(State state) {
-  Summaries of{};
+ConcreteModel::Unpacked ConcreteModel::unpack(State state) {
+  Unpacked world{state, bounds_.purses, !in_full_};
   for (Name n = 1; n <= bounds_.purses; ++n) {
-    of[n - 1] = &transitions_.summary(n, locals_.id(state, n));
+    world.of[n - 1] = &transitions_.summary(n, locals_.id(state, n));
+    world.has_sides &= world.of[n - 1]->sides != nullptr;
   }
-  return of;
+  return world;
 }
 
 /// A payment counts if its payee awaits it and its payer has debited it.
 spec::abstract::Totals<spec::Wide> ConcreteModel::totals_of(
-    const Summaries& of) const {
+    const Unpacked& world) {
   spec::abstract::Totals<spec::Wide> totals;
-  for (const LocalSummary* summary : std::span(of).first(bounds_.purses)) {
+  for (const LocalSummary* summary : world.all()) {
     totals.in_purses += summary->balance;
     for (const AwaitedPayment& each : summary->awaited) {
-      if (std::ranges::count(of[each.payer - 1]->debited, each.payment) != 0) {
-        totals = totals + each.share;
+      const auto debited = world.of[each.payer - 1]->debited;
+      if (std::ranges::count(debited, each.payment) != 0) {
+        totals = totals + *each.share;
       }
     }
   }
@@ -52,8 +54,8 @@ spec::abstract::Totals<spec::Wide> ConcreteModel::totals_of(
 }
 
 /// Checks that the totals are correct from the initial state to this one.
-Marks ConcreteModel::account(const Summaries& of) const {
-  const spec::abstract::Totals<spec::Wide> totals = totals_of(of);
+Marks ConcreteModel::account(const Unpacked& world) const {
+  const spec::abstract::Totals<spec::Wide> totals = totals_of(world);
   Marks marks = totals.lost > 0 ? kLoses : 0;
   spec::abstract::correct({spec::wide(bounds_.balance) * bounds_.purses},
                           totals, [&](const char* /*name*/, bool truth) {
@@ -62,82 +64,134 @@ Marks ConcreteModel::account(const Summaries& of) const {
   return marks;
 }
 
-bool ConcreteModel::state_is_sound(State state) const {
-  const PackedView world = locals_.view(state);
+[[gnu::noinline]] bool ConcreteModel::check_state(State state) const {
+  const PackedView world = view(state);
   return (checks_ != world::Checks::all || invariants_hold(world)) &&
          (protocol_.properties.empty() || properties_hold(protocol_, world));
 }
 
-bool ConcreteModel::step_is_sound(State from, State to,
-                                  const Transition& transition) const {
-  const auto& [step, touched, filed_elsewhere] = *transition.details;
-  if (checks_ == world::Checks::safety) {
-    return step_is_between_right_purses(view(from), view(to), step.actor,
-                                        touched);
-  }
-  // A refusal that changes anything has already broken a postcondition.
-  return !transition.accepted ||
-         step_refines(view(from), view(to), step, protocol_.table[step.op],
-                      touched);
+// A variant's own property may read anything, so it has no short cut.
+bool ConcreteModel::state_is_sound(const Unpacked& world) {
+  if (!world.has_sides || !protocol_.properties.empty())
+    return check_state(world.state);
+  if (passed_.knows(world.all())) return true;
+  if (!check_state(world.state)) return false;
+  passed_.add(world.all());
+  return true;
 }
 
-/// Calls `visit(transition, successor, marks)`.
-void ConcreteModel::for_each_step(State state, const Summaries& of,
-                                  auto&& visit) {
+[[gnu::noinline]] bool ConcreteModel::check_step(
+    State from, State to, const StepDetails& details) const {
+  const spec::Step<>& step = details.step;
+  return checks_ == world::Checks::safety
+             ? step_is_between_right_purses(view(from), view(to), step.actor,
+                                            details.touched)
+             : step_refines(view(from), view(to), step,
+                            protocol_.table[step.op], details.touched);
+}
+
+bool ConcreteModel::step_is_sound(const Unpacked& from, State to,
+                                  const Transition& transition) {
+  // A refusal that changes anything has already broken a postcondition.
+  if (checks_ == world::Checks::all && !transition.accepted) return true;
+  const StepDetails& details = *transition.details;
+  if (!from.has_sides || details.number == 0)
+    return check_step(from.state, to, details);
+  const std::uint64_t key = PassedChecks::key_of(from.all(), details);
+  if (passed_.knows_step(key)) return true;
+  if (!check_step(from.state, to, details)) return false;
+  passed_.add_step(key);
+  return true;
+}
+
+/// Calls `take(actor, transition)`.
+void ConcreteModel::for_each_transition(const Unpacked& world, auto&& take) {
+  ItemBits<std::uint64_t> ether{};
+  for (const LocalSummary* sender : world.all()) {
+    for (std::size_t i = 0; i < ether.size(); ++i)
+      ether[i] |= sender->outbox[i];
+  }
   for (Name n = 1; n <= bounds_.purses; ++n) {
-    const auto take = [&](const Transition& transition) {
-      State next = locals_.with(state, n, transition.target);
-      if (transition.sends_elsewhere) [[unlikely]]
-        next = with_item(next, *transition.details->filed_elsewhere);
-      const bool bad = checks_ != world::Checks::accounting &&
-                       !step_is_sound(state, next, transition);
-      visit(transition, next,
-            static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)));
+    const LocalSummary& own = *world.of[n - 1];
+    const auto deliver = [&](std::uint32_t item) {
+      const LocalId id = locals_.id(world.state, n);
+      if (const auto* found = transitions_.reaction(n, id, item))
+        take(n, *found);
     };
-    std::ranges::for_each(of[n - 1]->transitions, take);
-    const LocalId id = locals_.id(state, n);
-    for (const LocalSummary* sender : std::span(of).first(bounds_.purses)) {
-      for (const Item* item : sender->outbox) {
-        if (const auto transition = transitions_.reaction(n, id, *item))
-          take(*transition);
-      }
+    for (const Transition& transition : own.transitions) take(n, transition);
+    for (std::uint32_t i = 0; i < ether.size(); ++i) {
+      std::uint64_t items =
+          ether[i] & ~own.refused[i].load(std::memory_order_relaxed);
+      for (; items != 0; items &= items - 1)
+        deliver(64 * i + static_cast<std::uint32_t>(std::countr_zero(items)));
+    }
+    for (const LocalSummary* sender : world.all()) {
+      for (const Item* item : sender->later_items) deliver(item->number);
     }
   }
 }
 
-Marks ConcreteModel::expand(State state, std::vector<State>& next,
-                            Tally& fired) {
-  // A bad state returns at once: making its successors may throw TooLarge,
-  // which would lose the violation.
-  if (checks_ != world::Checks::accounting && !state_is_sound(state)) {
+/// Calls `visit(transition, successor, marks)`.
+void ConcreteModel::for_each_step(const Unpacked& world, auto&& visit) {
+  for_each_transition(world, [&](Name n, const Transition& transition) {
+    State next = locals_.with(world.state, n, transition.target);
+    if (transition.sends_elsewhere) [[unlikely]]
+      next = with_item(next, *transition.details->filed_elsewhere);
+    const bool bad = checks_ != world::Checks::accounting &&
+                     !step_is_sound(world, next, transition);
+    visit(transition, next,
+          static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)));
+  });
+}
+
+[[gnu::flatten]] Marks ConcreteModel::expand(State state,
+                                             std::vector<State>& next,
+                                             Tally& fired) {
+  try {
+    return expand(unpack(state), next, fired);
+  } catch (const TooLarge&) {
+    // That its successors cannot be numbered must not hide a bad state.
+    if (checks_ == world::Checks::accounting || check_state(state)) throw;
     return kBadState;
   }
-  const Summaries of = summaries(state);
-  Marks marks = account(of);
+}
+
+Marks ConcreteModel::expand(const Unpacked& world, std::vector<State>& next,
+                            Tally& fired) {
+  if (checks_ != world::Checks::accounting && !state_is_sound(world)) {
+    return kBadState;
+  }
+  Marks marks = account(world);
   if ((marks & kBadState) != 0) return marks;
-  for_each_step(state, of,
-                [&](const Transition& transition, State to, Marks seen) {
-                  marks |= seen;
-                  ++fired[static_cast<std::size_t>(transition.op)];
-                  if (to != state) next.push_back(representative(to));
-                });
+  for_each_step(world, [&](const Transition& transition, State to, Marks seen) {
+    marks |= seen;
+    ++fired[static_cast<std::size_t>(transition.op)];
+    if (to != world.state) next.push_back(representative(to));
+  });
   return marks;
 }
 
+void ConcreteModel::prepare(State state) {
+  for (Name n = 1; n <= bounds_.purses; ++n)
+    transitions_.prefetch(n, locals_.id(state, n));
+}
+
 bool ConcreteModel::is_bad(State state) {
-  return !state_is_sound(state) || (account(summaries(state)) & kBadState) != 0;
+  const Unpacked world = unpack(state);
+  return !state_is_sound(world) || (account(world) & kBadState) != 0;
 }
 
 std::vector<Edge> ConcreteModel::steps_from(State state) {
   std::vector<Edge> steps;
-  for_each_step(state, summaries(state),
+  for_each_step(unpack(state),
                 [&](const Transition& transition, State to, Marks marks) {
                   steps.push_back({&transition.details->step, to, marks});
                 });
   return steps;
 }
 
-State ConcreteModel::with_item(State state, const Item& item) {
+[[gnu::noinline]] State ConcreteModel::with_item(State state,
+                                                 const Item& item) {
   const Name n = locals_.filing().place_of(item.message);
   LocalState local = locals_.local(n, locals_.id(state, n));
   local.add(&item);
@@ -155,7 +209,7 @@ std::vector<spec::Step<>> ConcreteModel::steps_along(
   State state = path.front();
   const auto advance = [&](auto&& wanted) {
     const std::size_t before = steps.size();
-    for_each_step(state, summaries(state),
+    for_each_step(unpack(state),
                   [&](const Transition& transition, State to, Marks marks) {
                     if (steps.size() > before || !wanted(to, marks)) return;
                     steps.push_back(transition.details->step);

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "props/explore/passed_checks.hpp"
 #include "props/explore/symmetry.hpp"
-#include "props/explore/transition_cache.hpp"
 
 namespace mondex::props {
 
@@ -21,6 +21,7 @@ class ConcreteModel final : public Model {
 
   State initial() override;
   Marks expand(State state, std::vector<State>& next, Tally& fired) override;
+  void prepare(State state) override;
 
   /// The steps along a path of the search. If `last` is not 0, they end with
   /// one more step, which has that mark.
@@ -39,24 +40,41 @@ class ConcreteModel final : public Model {
   /// that changes something is a step too. The steps live as long as the model.
   std::vector<Edge> steps_from(State state);
   spec::abstract::Totals<spec::Wide> totals(State state) {
-    return totals_of(summaries(state));
+    return totals_of(unpack(state));
   }
   /// Does the state fail one of the checks?
   bool is_bad(State state);
   /// The state that stands for this one in a search.
   State representative(State state);
 
- private:
-  using Summaries = std::array<const LocalSummary*, world::kMaxBoundedPurses>;
+  /// Turns off the memory of passed checks, so that a test can compare.
+  void check_in_full(bool in_full) { in_full_ = in_full; }
 
-  Summaries summaries(State state);
-  [[nodiscard]] spec::abstract::Totals<spec::Wide> totals_of(
-      const Summaries& of) const;
-  [[nodiscard]] Marks account(const Summaries& of) const;
-  [[nodiscard]] bool state_is_sound(State state) const;
-  [[nodiscard]] bool step_is_sound(State from, State to,
-                                   const Transition& transition) const;
-  void for_each_step(State state, const Summaries& of, auto&& visit);
+ private:
+  /// A state with the summaries of its purses.
+  struct Unpacked {
+    State state = 0;
+    std::uint32_t purses = 0;
+    bool has_sides = false;
+    std::array<const LocalSummary*, world::kMaxBoundedPurses> of{};
+
+    [[nodiscard]] PassedChecks::World all() const {
+      return {of.data(), purses};
+    }
+  };
+
+  Unpacked unpack(State state);
+  Marks expand(const Unpacked& world, std::vector<State>& next, Tally& fired);
+  static spec::abstract::Totals<spec::Wide> totals_of(const Unpacked& world);
+  [[nodiscard]] Marks account(const Unpacked& world) const;
+  bool state_is_sound(const Unpacked& world);
+  [[nodiscard]] bool check_state(State state) const;
+  bool step_is_sound(const Unpacked& from, State to,
+                     const Transition& transition);
+  [[nodiscard]] bool check_step(State from, State to,
+                                const StepDetails& details) const;
+  void for_each_transition(const Unpacked& world, auto&& take);
+  void for_each_step(const Unpacked& world, auto&& visit);
   State with_item(State state, const Item& item);
 
   spec::Protocol<> protocol_;
@@ -65,6 +83,8 @@ class ConcreteModel final : public Model {
   LocalStates locals_;
   TransitionCache transitions_;
   std::optional<Symmetry> symmetry_;
+  PassedChecks passed_;
+  bool in_full_ = false;
 };
 
 }  // namespace mondex::props

@@ -51,8 +51,13 @@ template <class Key>
 const Item* LocalStates::find(Items<Key>& items, const Key& key,
                               const Item& item) {
   const std::scoped_lock lock(mutex_);
+  if (deliverable_ == StableArray<const Item*>::kMaxSize)
+    throw TooLarge("there are too many messages (try smaller bounds)");
   const auto [found, added] = items.try_emplace(key, item);
-  if (added && item.deliverable()) found->second.number = deliverable_++;
+  if (added && item.deliverable()) {
+    found->second.number = deliverable_;
+    numbered_[deliverable_++] = &found->second;
+  }
   return &found->second;
 }
 
@@ -92,6 +97,14 @@ PackedView LocalStates::view(State state) const {
   for (Name n = 1; n <= purses_; ++n) {
     view.locals[n - 1] = &local(n, id(state, n));
   }
+  return view;
+}
+
+PackedView LocalStates::alone(Name n, const LocalState& local) const {
+  static const LocalState kNothing;
+  PackedView view{&filing_, purses_};
+  view.locals.fill(&kNothing);
+  view.locals[n - 1] = &local;
   return view;
 }
 

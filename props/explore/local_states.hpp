@@ -136,6 +136,14 @@ class LocalStates {
     return (state & ~(mask_ << shift(n))) | State{id} << shift(n);
   }
   [[nodiscard]] PackedView view(State state) const;
+  /// A world in which only n has done anything. That is enough to tell this
+  /// purse's side of any payment.
+  [[nodiscard]] PackedView alone(Name n, const LocalState& local) const;
+
+  /// The deliverable item of this number.
+  [[nodiscard]] const Item& item(std::uint32_t number) const {
+    return *numbered_[number];
+  }
 
  private:
   struct Table {
@@ -159,6 +167,7 @@ class LocalStates {
   Items<Message<>> records_;
   Items<spec::Clear<>> clears_;
   std::uint32_t deliverable_ = 0;
+  StableArray<const Item*> numbered_;
 };
 
 }  // namespace mondex::props

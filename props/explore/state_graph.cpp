@@ -22,7 +22,7 @@ Graph StateGraph::search(const Budget& budget) {
   return {std::array{model_.initial()}, expand, budget};
 }
 
-// The model's own order depends on where its messages are in memory.
+// The model's own order depends on when it first met each message.
 std::vector<Edge> StateGraph::edges_from(State state) {
   if (model_.is_bad(state)) return {};
   std::vector<Edge> edges = model_.steps_from(state);

@@ -32,7 +32,7 @@ class Symmetry {
   explicit Symmetry(LocalStates& locals);
 
   /// The same one for all renamings of a state.
-  State representative(State state);
+  [[gnu::noinline]] State representative(State state);
 
  private:
   using Images = std::vector<LocalId>;  ///< under each renaming

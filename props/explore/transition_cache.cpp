@@ -8,17 +8,6 @@ namespace {
 
 using spec::Step;
 
-/// A world in which only one purse has done anything. That is enough to tell
-/// this purse's half of any payment's standing.
-struct Alone : PackedView {
-  Alone(const LocalStates& states, Name n, const LocalState& local)
-      : PackedView{&states.filing(), states.purses()} {
-    static const LocalState kNothing;
-    locals.fill(&kNothing);
-    locals[n - 1] = &local;
-  }
-};
-
 std::vector<Payment<>> archive_of(const LocalState& local) {
   std::vector<Payment<>> archive;
   for (const Item* item : local.items) {
@@ -39,6 +28,21 @@ std::vector<Payment<>> held_or_logged(const LocalState& local) {
   return payments;
 }
 
+/// Returns the deliverable items that have no bit.
+std::vector<const Item*> fill_outbox(const LocalState& local,
+                                     ItemBits<std::uint64_t>& outbox) {
+  std::vector<const Item*> later;
+  for (const Item* item : local.items) {
+    if (!item->deliverable()) continue;
+    if (item->number < kItemBits) {
+      outbox[item->number / 64] |= std::uint64_t{1} << item->number % 64;
+    } else {
+      later.push_back(item);
+    }
+  }
+  return later;
+}
+
 bool as_asked(const spec::Table& table, const Purse<>& before,
               const Step<>& step, const spec::Effect<>& effect) {
   if (!spec::has_postconditions(table[step.op])) {
@@ -54,9 +58,10 @@ bool as_asked(const spec::Table& table, const Purse<>& before,
 std::string key_of(const StepDetails& details) {
   const Step<>& step = details.step;
   std::string key(1, static_cast<char>(step.op));
-  key += world::bytes_of(std::array<std::uint64_t, 8>{
+  key += world::bytes_of(std::array<std::uint64_t, 9>{
       step.actor, step.start.other, step.start.value, step.start.seq,
       step.number, step.clear.name, step.clear.code.size,
+      details.touched.size(),
       reinterpret_cast<std::uintptr_t>(details.filed_elsewhere)});
   key += world::bytes_of(step.payment);
   for (const auto& p : records(step.clear.code)) key += world::bytes_of(p);
@@ -73,7 +78,8 @@ TransitionCache::TransitionCache(const spec::Protocol<>& protocol,
       bounds_(bounds),
       checks_(checks),
       locals_(locals),
-      entries_(bounds.purses) {
+      sides_(bounds, locals),
+      summaries_(bounds.purses) {
   for (Name n = 1; n <= bounds.purses; ++n) {
     unprotected_.push_back(bounds.unprotected_steps(protocol.table, n));
   }
@@ -86,14 +92,19 @@ std::span<const T> TransitionCache::keep(const std::vector<T>& items) {
   return {copy, items.size()};
 }
 
-void TransitionCache::summarise(Name n, LocalId id) {
+auto TransitionCache::shared(const spec::abstract::Totals<spec::Wide>& share)
+    -> const spec::abstract::Totals<spec::Wide>* {
+  const std::array key{share.in_purses, share.in_transit, share.lost};
+  const std::scoped_lock lock(mutex_);
+  return &shares_.try_emplace(key, share).first->second;
+}
+
+const LocalSummary& TransitionCache::summarise(Name n, LocalId id) {
   const LocalState& local = locals_.local(n, id);
   const std::vector<Transition> transitions = own_transitions(n, local);
-  std::vector<const Item*> outbox;
-  std::ranges::copy_if(local.items, back_inserter(outbox), &Item::deliverable);
   std::vector<const Item*> debited;
   std::vector<AwaitedPayment> awaited;
-  const Alone alone(locals_, n, local);
+  const PackedView alone = locals_.alone(n, local);
   for (const Payment<>& p : held_or_logged(local)) {
     spec::Standing<> in = spec::standing(spec::AsIntermediate(alone), p);
     if (in.debited()) debited.push_back(locals_.message(spec::req(p)));
@@ -102,16 +113,35 @@ void TransitionCache::summarise(Name n, LocalId id) {
     // This is the share if it has, and the search adds it only then.
     in.from_logs = true;
     awaited.push_back(
-        {locals_.message(spec::req(p)), p.payer, spec::share(p, in)});
+        {locals_.message(spec::req(p)), p.payer, shared(spec::share(p, in))});
   }
 
+  const std::optional<Sides> sides = checks_ == world::Checks::accounting
+                                         ? std::nullopt
+                                         : sides_.sides(n, local);
+
   // Two threads may have worked this out at once, and the first one is kept.
-  Entry& entry = entries_[n - 1][id];
   const std::scoped_lock lock(mutex_);
-  if (entry.ready) return;
-  entry.summary = {local.purse.balance, keep(transitions), keep(outbox),
-                   keep(debited), keep(awaited)};
-  entry.ready.store(true, std::memory_order_release);
+  if (const LocalSummary* known = slot(n, id)) return *known;
+  auto& summary = *new (arena_.allocate(sizeof(LocalSummary), 64)) LocalSummary;
+  summary.balance = local.purse.balance;
+  summary.later_items = keep(fill_outbox(local, summary.outbox));
+  summary.transitions = keep(transitions);
+  summary.debited = keep(debited);
+  summary.awaited = keep(awaited);
+  if (sides) keep_sides(*sides, summary);
+  slot(n, id).store(&summary, std::memory_order_release);
+  return summary;
+}
+
+void TransitionCache::keep_sides(const Sides& sides, LocalSummary& summary) {
+  constexpr Native::Value kRange = 1U << LocalSummary::kBalanceBits;
+  const Native::Value near = summary.balance - bounds_.balance + kRange / 2;
+  if (near >= kRange) return;
+  summary.short_balance = static_cast<std::uint16_t>(near);
+  summary.sides = keep(sides.by_place).data();
+  summary.mentions = keep(sides.mentions);
+  summary.held = sides.held;
 }
 
 std::vector<Transition> TransitionCache::own_transitions(
@@ -124,7 +154,7 @@ std::vector<Transition> TransitionCache::own_transitions(
   std::ranges::for_each(unprotected_[n - 1], add);
   if (!bounds_.issuer) return transitions;
 
-  const Alone alone(locals_, n, local);
+  const PackedView alone = locals_.alone(n, local);
   std::vector<Step<>> issuer = bounds_.authorisations(n, archive_of(local));
   for (const Item* item : local.items) {
     if (item->type == Item::Type::message && !item->deliverable()) {
@@ -139,13 +169,9 @@ std::vector<Transition> TransitionCache::own_transitions(
   return transitions;
 }
 
-std::optional<Transition> TransitionCache::find_reaction(Name n, LocalId id,
-                                                         const Item& item) {
-  Entry& entry = entries_[n - 1][id];
-  for (const Reaction* known = entry.reactions.load(std::memory_order_acquire);
-       known != nullptr; known = known->next) {
-    if (known->item == &item) return known->transition;
-  }
+const Transition* TransitionCache::find_reaction(Name n, LocalId id,
+                                                 const Item& item) {
+  const LocalSummary& own = summary(n, id);
   const auto step = item.type == Item::Type::clear
                         ? protocol_.table.delivery(item.clear, n)
                         : protocol_.table.delivery(item.message, n);
@@ -153,12 +179,15 @@ std::optional<Transition> TransitionCache::find_reaction(Name n, LocalId id,
       step ? try_step(locals_.local(n, id), *step) : std::nullopt;
   if (transition) {
     const std::scoped_lock lock(mutex_);
-    entry.reactions =
-        keep<Reaction>({{&item, *transition, entry.reactions}}).data();
-  } else if (item.number < kQuietBits) {
-    entry.quiet[item.number / 64] |= std::uint64_t{1} << item.number % 64;
+    const Reaction* added =
+        keep<Reaction>({{item.number, *transition, own.reactions}}).data();
+    own.reactions = added;
+    return &added->transition;
   }
-  return transition;
+  if (item.number < kItemBits) {
+    own.refused[item.number / 64] |= std::uint64_t{1} << item.number % 64;
+  }
+  return nullptr;
 }
 
 std::optional<Transition> TransitionCache::try_step(const LocalState& local,
@@ -170,7 +199,7 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
       spec::refusal_changes_nothing(local.purse, effect)) {
     return std::nullopt;
   }
-  StepDetails wanted{step};
+  StepDetails wanted{.step = step};
   if (checks_ != world::Checks::accounting) {
     world::find_touched(local.purse, effect, wanted.touched);
   }
@@ -188,21 +217,33 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
   if (!spec::is_blank(effect.authorised))
     next.add(locals_.clear(effect.authorised));
 
-  const StepDetails* shared = details(std::move(wanted));
+  std::optional<StepReads> reads;
+  if (checks_ != world::Checks::accounting && wanted.filed_elsewhere == nullptr)
+    reads = sides_.reads(step, local, next, wanted.touched);
+  const StepDetails* kept = details(std::move(wanted), reads);
   const Marks marks = balance_witness(local.purse.balance, next.purse.balance) |
                       (bad ? kBadStep : 0);
-  return Transition{shared,
+  return Transition{kept,
                     locals_.number(step.actor, next),
                     step.op,
                     marks,
                     effect.accepted(),
-                    shared->filed_elsewhere != nullptr};
+                    kept->filed_elsewhere != nullptr};
 }
 
-const StepDetails* TransitionCache::details(StepDetails&& wanted) {
-  std::string key = key_of(wanted);
+const StepDetails* TransitionCache::details(
+    StepDetails&& wanted, const std::optional<StepReads>& reads) {
+  std::string key = key_of(wanted) + (reads ? reads->own : "");
   const std::scoped_lock lock(mutex_);
-  return &details_.try_emplace(std::move(key), std::move(wanted)).first->second;
+  const auto [found, added] =
+      details_.try_emplace(std::move(key), std::move(wanted));
+  StepDetails& kept = found->second;
+  if (added && reads && details_.size() < 1U << StepDetails::kNumberBits) {
+    kept.number = static_cast<std::uint32_t>(details_.size());
+    kept.held = reads->held;
+    kept.payments = keep(reads->payments);
+  }
+  return &kept;
 }
 
 }  // namespace mondex::props

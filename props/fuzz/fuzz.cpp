@@ -2,12 +2,15 @@
 
 #include <rapidcheck.h>
 
+#include <atomic>
 #include <bitset>
 #include <chrono>
+#include <future>
 
 #include "props/fuzz/attacker.hpp"
 #include "props/fuzz/shrink.hpp"
 #include "world/scenario/replay.hpp"
+#include "world/stop.hpp"
 
 namespace mondex::props {
 namespace {
@@ -125,22 +128,14 @@ class Fuzzer {
         random_(options.seed) {}
 
   Fuzzing run() {
-    const auto start = std::chrono::steady_clock::now();
-    const Counts counts(protocol_.table);
     Fuzzing result{checks_for(protocol_.table, options_.checks)};
     while (result.runs < options_.runs && result.verdict == Verdict::holds) {
-      const rc::Shrinkable<Scenario> run = runs_(random_.split());
-      const Trial trial = try_run(protocol_, run.value(), options_.checks);
-      ++result.runs;
-      result.steps += trial.steps;
-      counts.add(trial.events, result);
-      result.seconds = std::chrono::duration<double>(
-                           std::chrono::steady_clock::now() - start)
-                           .count();
-      if (interrupted()) result.verdict = Verdict::inconclusive;
-      if (trial.failed) {
-        result.verdict = Verdict::violated;
-        result.trace = shortest_failure(run, options_.runs - result.runs);
+      for (const Trial& trial : try_next(options_.runs - result.runs)) {
+        if (result.verdict == Verdict::holds) record(trial, result);
+      }
+      if (result.verdict == Verdict::holds && world::must_stop()) {
+        result.verdict = Verdict::inconclusive;
+        result.cut_off = world::stop_reason;
       }
     }
     if (result.verdict == Verdict::holds && hardly_pays(result, options_)) {
@@ -151,12 +146,47 @@ class Fuzzer {
   }
 
  private:
-  [[nodiscard]] bool interrupted() const {
-    return options_.interrupted != nullptr && *options_.interrupted;
+  /// Tries the runs that come next, and at least one, on every thread. They are
+  /// handed out in order, so there is no gap before a run that fails.
+  [[nodiscard]] std::vector<Trial> try_next(std::uint64_t most) const {
+    constexpr std::uint64_t kRunsForAThread = 256;
+    std::vector<rc::Random> seeds(
+        std::min(most, kRunsForAThread * options_.threads));
+    rc::Random random = random_;
+    for (rc::Random& seed : seeds) seed = random.split();
+    std::vector<Trial> trials(seeds.size());
+    std::atomic<std::size_t> next = 0;
+    std::atomic<bool> enough = false;
+    const auto work = [&] {
+      for (std::size_t i = 0; !enough && (i = next++) < seeds.size();) {
+        trials[i] =
+            try_run(protocol_, runs_(seeds[i]).value(), options_.checks);
+        if (trials[i].failed || world::must_stop()) enough = true;
+      }
+    };
+    std::vector<std::future<void>> others(options_.threads - 1);
+    for (auto& other : others) other = std::async(std::launch::async, work);
+    work();
+    for (auto& other : others) other.get();
+    trials.resize(std::min<std::size_t>(next, trials.size()));
+    return trials;
+  }
+
+  void record(const Trial& trial, Fuzzing& result) {
+    const rc::Random seed = random_.split();
+    ++result.runs;
+    result.steps += trial.steps;
+    counts_.add(trial.events, result);
+    result.seconds =
+        std::chrono::duration<double>(Clock::now() - start_).count();
+    if (!trial.failed) return;
+    result.verdict = Verdict::violated;
+    result.trace = shortest_failure(runs_(seed), options_.runs - result.runs);
   }
 
   [[nodiscard]] bool fails(const Scenario& run) const {
-    return !interrupted() && try_run(protocol_, run, options_.checks).failed;
+    return !world::must_stop() &&
+           try_run(protocol_, run, options_.checks).failed;
   }
 
   [[nodiscard]] Scenario shrunk(const rc::Shrinkable<Scenario>& run) const {
@@ -172,7 +202,7 @@ class Fuzzer {
     int rivals = 8;
     Scenario best = shrunk(first);
     while (best.lines.size() > kShortEnough && rivals > 0 && runs_left-- > 0 &&
-           !interrupted()) {
+           !world::must_stop()) {
       const rc::Shrinkable<Scenario> run = runs_(random_.split());
       if (!fails(run.value())) continue;
       --rivals;
@@ -182,8 +212,12 @@ class Fuzzer {
     return best;
   }
 
+  using Clock = std::chrono::steady_clock;
+
   spec::Protocol<> protocol_;
   const FuzzOptions& options_;
+  Counts counts_{protocol_.table};
+  Clock::time_point start_ = Clock::now();
   rc::Gen<Scenario> runs_;
   rc::Random random_;
 };

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,8 +26,8 @@ struct FuzzOptions {
   std::uint32_t purses = 0;  ///< 0 for any from 2 to kMaxFuzzPurses
   std::size_t steps = 200;   ///< in each run
   world::Checks checks = world::Checks::all;
-  const std::atomic<bool>* interrupted = nullptr;
   std::vector<world::RareNumbers> rare_numbers;  ///< Most runs use one set.
+  unsigned threads = 1;
 };
 
 /// A full-sized fuzzing is inconclusive if fewer of its runs complete a
@@ -51,6 +50,7 @@ struct Fuzzing {
   /// Did some run complete a payment of more than nothing?
   bool paid = false;
   bool hardly_pays = false;  ///< This is why it is inconclusive, if it is.
+  std::string cut_off;       ///< Why it stopped early, unless a run failed.
   std::optional<world::Scenario> trace;  ///< a failing run, shrunk
 };
 
@@ -60,7 +60,7 @@ std::optional<world::Scenario> shrink_failure(const spec::Protocol<>& protocol,
                                               const world::Scenario& run,
                                               world::Checks checks);
 
-/// The same options give the same result.
+/// The same options give the same result, whatever the number of threads.
 Fuzzing fuzz(const spec::Protocol<>& protocol, const FuzzOptions& options);
 
 }  // namespace mondex::props

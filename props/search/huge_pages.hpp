@@ -7,21 +7,21 @@
 
 namespace mondex::props {
 
-/// Zeroed words straight from the kernel, on huge pages where it has them: a
+/// Zeroed bytes straight from the kernel, on huge pages where it has them: a
 /// hash table on small pages spends most of its time missing the TLB.
 class HugePages {
  public:
-  HugePages() = default;
   /// Throws std::bad_alloc.
-  explicit HugePages(std::size_t words);
+  explicit HugePages(std::size_t bytes);
   ~HugePages();
   HugePages(HugePages&& other) noexcept;
   HugePages& operator=(HugePages&& other) noexcept;
 
-  [[nodiscard]] std::span<std::uint64_t> words() const { return words_; }
+  [[nodiscard]] std::span<std::uint8_t> bytes() const { return bytes_; }
 
  private:
-  std::span<std::uint64_t> words_;
+  std::span<std::uint8_t> mapped_;
+  std::span<std::uint8_t> bytes_;  ///< They begin where a huge page can.
 };
 
 }  // namespace mondex::props

@@ -1,16 +1,21 @@
-// Every state is kept twice: in the set, and in the list of its depth. Those
-// lists are the queue. They also let the set grow without its old copy, and
-// give paths without a parent pointer in each state.
+// The set has each state with its depth, and the queue has only the states that
+// are still to be expanded. A path is found backwards: some state of the depth
+// before leads to the one in hand.
 #include "props/search/search.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <chrono>
 #include <future>
 #include <mutex>
 #include <numeric>
+#include <utility>
 
 #include "props/search/memory_usage.hpp"
+#include "world/stop.hpp"
 
 namespace mondex::props {
 namespace {
@@ -19,30 +24,40 @@ namespace {
 using Block = std::vector<State>;
 using Layer = std::vector<Block>;
 
-constexpr std::size_t kBlockStates = 2048;
-constexpr std::size_t kBatchStates = 2048;
-constexpr std::size_t kFirstSlots = 1U << 16U;
+constexpr std::size_t kBlockStates = 4096;
+constexpr std::size_t kStatesAhead = 8;
+constexpr std::size_t kBatchStates = 4096;
+/// The first layers are kept up to this size, so that a short path is found
+/// without reading the whole set.
+constexpr std::size_t kKeptStates = 1U << 16U;
+constexpr std::size_t kBytesWorthALook = 1U << 18U;
 constexpr double kLookSeconds = 0.002;
 constexpr double kProgressSeconds = 0.25;
+
+constexpr const char* kMaxDepthReached = "the limit on depth was reached";
 
 struct Sighting {
   State state;
   std::size_t depth;
 };
 
-/// A worker keeps its place when it stops for the set to grow.
 struct alignas(64) Worker {
-  std::span<const State> todo;
-  std::vector<State> batch;  ///< successors that are not yet in the set
+  StateSet::Batch batch;  ///< successors that are not yet in the set
   Layer found;
   Tally fired{};
   Marks seen = 0;
 
-  void keep(State state) {
-    if (found.empty() || found.back().size() == kBlockStates) {
-      found.emplace_back().reserve(kBlockStates);
+  void keep(std::span<const State> states) {
+    while (!states.empty()) {
+      if (found.empty() || found.back().size() == kBlockStates) {
+        found.emplace_back().reserve(kBlockStates);
+      }
+      Block& block = found.back();
+      const auto some =
+          states.first(std::min(states.size(), kBlockStates - block.size()));
+      block.insert(block.end(), some.begin(), some.end());
+      states = states.subspan(some.size());
     }
-    found.back().push_back(state);
   }
 };
 
@@ -53,7 +68,10 @@ class Search::Engine {
   Engine(Model& model, Budget budget)
       : model_(model),
         budget_(std::move(budget)),
-        workers_(std::max(budget_.threads, 1U)) {
+        workers_(std::max(budget_.threads, 1U)),
+        set_(std::max(budget_.threads, 1U), [this](std::size_t bytes) {
+          if (bytes >= kBytesWorthALook) require_memory(bytes);
+        }) {
     if (budget_.memory_bytes == 0) budget_.memory_bytes = free_bytes() / 5 * 4;
     guarded([&] { search(); });
     statistics_.states = count_;
@@ -63,7 +81,6 @@ class Search::Engine {
       std::ranges::transform(worker.fired, statistics_.fired,
                              statistics_.fired.begin(), std::plus{});
     }
-    set_ = {};
   }
 
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
@@ -73,7 +90,7 @@ class Search::Engine {
     if (!sighting) return {};
     std::vector<State> path{sighting->state};
     for (std::size_t depth = sighting->depth; depth-- > 0;) {
-      path.push_back(parent(path.back(), layers_[depth]));
+      path.push_back(parent(path.back(), depth));
     }
     std::ranges::reverse(path);
     return path;
@@ -85,27 +102,29 @@ class Search::Engine {
   }
 
   void search() {
-    workers_[0].batch = {model_.initial()};
-    flush(workers_[0]);
-    while (next_layer()) {
-      do {
-        in_parallel(layers_.back().size() > workers_.size(),
-                    [&](Worker& worker) { work(worker); });
-      } while (!stop_ && full_ && grow());
-      if (!stop_) statistics_.checked_depth = layers_.size() - 1;
-    }
+    workers_[0].batch.states = {model_.initial()};
+    set_.insert(workers_[0].batch, 0, true);
+    layer_ = {std::exchange(workers_[0].batch.states, {})};
+    count_ = 1;
+    do {
+      if (count_ <= kKeptStates) first_layers_.push_back(layer_);
+      in_parallel(layer_.size() > workers_.size(),
+                  [&](Worker& worker) { work(worker); });
+      if (!stop_) statistics_.checked_depth = statistics_.depth;
+    } while (next_layer());
+    if (goes_deeper_) cut_off(kMaxDepthReached);
   }
 
   bool next_layer() {
-    Layer layer;
+    // The blocks that were freed would otherwise stay with the process.
+    if (layer_.size() * kBlockStates > kKeptStates) malloc_trim(0);
+    layer_.clear();
     for (Worker& worker : workers_) {
-      if (!worker.found.empty()) worker.found.back().shrink_to_fit();
-      std::ranges::move(worker.found, std::back_inserter(layer));
+      std::ranges::move(worker.found, std::back_inserter(layer_));
       worker.found.clear();
     }
-    if (layer.empty()) return false;
-    statistics_.depth = layers_.size();
-    layers_.push_back(std::move(layer));
+    if (layer_.empty()) return false;
+    ++statistics_.depth;
     next_block_ = 0;
     return !stop_ && !bad_step_;
   }
@@ -132,22 +151,28 @@ class Search::Engine {
   }
 
   void work(Worker& worker) {
-    const Layer& layer = layers_.back();
-    while (flush(worker) && look_around()) {
-      if (worker.todo.empty()) {
-        const std::size_t block = next_block_++;
-        if (block >= layer.size()) return;
-        worker.todo = layer[block];
-      }
-      // A slow model may take long to fill a batch, so Ctrl-C cuts it short.
-      while (!worker.todo.empty() && worker.batch.size() < kBatchStates &&
-             !interrupted()) {
-        const State state = worker.todo.front();
-        worker.todo = worker.todo.subspan(1);
-        const Marks marks = model_.expand(state, worker.batch, worker.fired);
+    for (std::size_t i = next_block_++; i < layer_.size(); i = next_block_++) {
+      const Block block = std::exchange(layer_[i], {});
+      for (std::size_t at = 0; at < block.size(); ++at) {
+        const State state = block[at];
+        model_.prepare(block[std::min(at + kStatesAhead, block.size() - 1)]);
+        // A slow model may take long to fill a batch, so this is asked first.
+        if (world::must_stop()) {
+          cut_off(world::stop_reason);
+          return;
+        }
+        const Marks marks =
+            model_.expand(state, worker.batch.states, worker.fired);
         if ((marks & ~worker.seen) != 0) sight(worker, state, marks);
+        if (worker.batch.states.size() >= kBatchStates && !flush(worker, false))
+          return;
       }
     }
+    flush(worker, true);
+  }
+
+  [[nodiscard]] bool at_max_depth() const {
+    return statistics_.depth == budget_.max_depth;
   }
 
   // A bad step is one step further than a bad state of the same depth, so the
@@ -155,78 +180,45 @@ class Search::Engine {
   void sight(Worker& worker, State state, Marks marks) {
     const std::scoped_lock lock(mutex_);
     worker.seen |= marks;
+    if (at_max_depth() && (marks & kBadStep) != 0) {
+      goes_deeper_ = true;
+      marks &= static_cast<Marks>(~kBadStep);
+    }
     for (std::size_t bit = 0; bit < sightings_.size(); ++bit) {
       if ((marks >> bit & 1) != 0 && !sightings_[bit]) {
-        sightings_[bit] = {state, layers_.size() - 1};
+        sightings_[bit] = {state, statistics_.depth};
       }
     }
     if ((marks & kBadState) != 0) stop_ = true;
     if ((marks & kBadStep) != 0) bad_step_ = true;
   }
 
-  /// Returns false if the set must grow first.
-  bool flush(Worker& worker) {
-    if (bad_step_) worker.batch.clear();
-    const std::size_t size = worker.batch.size();
-    // A batch goes in only once there is room reserved for all of it, so the
-    // set never overfills. A refused batch is not taken off reserved_: that is
-    // too high only while full_ is set, and grow() resets the two together.
-    if (full_) return false;
-    if (reserved_.fetch_add(size) + size > set_.capacity()) {
-      full_ = true;
-      return false;
+  /// Returns false if it is time to stop.
+  bool flush(Worker& worker, bool last) {
+    std::vector<State>& states = worker.batch.states;
+    if (bad_step_ || goes_deeper_) states.clear();
+    set_.insert(worker.batch, statistics_.depth + 1, last);
+    if (!at_max_depth()) {
+      worker.keep(states);
+      count_ += states.size();
+    } else if (!states.empty()) {
+      goes_deeper_ = true;
     }
-    std::size_t added = 0;
-    set_.insert(worker.batch, [&](State state) {
-      worker.keep(state);
-      ++added;
-    });
-    worker.batch.clear();
-    reserved_ -= size - added;
-    count_ += added;
-    return true;
+    states.clear();
+    look_around();
+    return !stop_;
   }
 
-  bool grow() {
-    // Small steps keep the set dense; they matter only once it is large.
-    const std::size_t old = set_.slots();
-    const std::size_t slots = old < (1U << 22U) ? old * 4 : old / 5 * 8;
-    if (!can_afford((slots - old) * sizeof(State))) return false;
-    set_ = {};
-    set_ = StateSet(slots);
-    std::vector<const Block*> blocks;
-    const auto gather = [&](const Layer& layer) {
-      for (const Block& block : layer) blocks.push_back(&block);
-    };
-    std::ranges::for_each(layers_, gather);
-    std::ranges::for_each(workers_, gather, &Worker::found);
-    std::atomic<std::size_t> next = 0;
-    in_parallel(true, [&](Worker&) {
-      for (std::size_t i = next++; i < blocks.size(); i = next++) {
-        set_.insert(*blocks[i], [](State) {});
-      }
-    });
-    reserved_ = count_.load();
-    full_ = false;
-    return true;
-  }
-
-  [[nodiscard]] bool interrupted() const {
-    return budget_.interrupted != nullptr &&
-           budget_.interrupted->load(std::memory_order_relaxed);
-  }
-
-  /// Keeps to the budget and reports progress. False if it is time to stop.
-  bool look_around() {
-    if (interrupted()) cut_off("interrupted");
+  /// Keeps to the budget and reports progress.
+  void look_around() {
     if (count_ > budget_.max_states) cut_off("the limit on states was reached");
     const double now = seconds();
     double due = next_look_;
     if (now >= due &&
         next_look_.compare_exchange_strong(due, now + kLookSeconds)) {
-      if (can_afford(0)) report(now);
+      require_memory(0);
+      report(now);
     }
-    return !stop_;
   }
 
   std::uint64_t measure_memory() {
@@ -236,10 +228,9 @@ class Search::Engine {
     return used;
   }
 
-  bool can_afford(std::uint64_t bytes) {
-    if (measure_memory() + bytes <= budget_.memory_bytes) return true;
-    cut_off("the memory limit was reached");
-    return false;
+  void require_memory(std::uint64_t bytes) {
+    if (measure_memory() + bytes > budget_.memory_bytes)
+      throw TooLarge("the memory limit was reached");
   }
 
   void report(double now) {
@@ -259,16 +250,24 @@ class Search::Engine {
     return std::chrono::duration<double>(Clock::now() - start_).count();
   }
 
-  [[nodiscard]] State parent(State child, const Layer& layer) const {
+  bool any_at(std::size_t depth,
+              const std::function<bool(State)>& found) const {
+    if (depth >= first_layers_.size()) return set_.any_of(depth, found);
+    return std::ranges::any_of(first_layers_[depth], [&](const Block& block) {
+      return std::ranges::any_of(block, found);
+    });
+  }
+
+  [[nodiscard]] State parent(State child, std::size_t depth) const {
     std::vector<State> next;
     Tally unused{};
-    for (const Block& block : layer) {
-      for (const State state : block) {
-        next.clear();
-        model_.expand(state, next, unused);
-        if (std::ranges::count(next, child) != 0) return state;
-      }
-    }
+    State tried = 0;
+    const auto leads_to_child = [&](State state) {
+      next.clear();
+      model_.expand(tried = state, next, unused);
+      return std::ranges::count(next, child) != 0;
+    };
+    if (any_at(depth, leads_to_child)) return tried;
     throw std::logic_error("the model is not deterministic");
   }
 
@@ -278,14 +277,14 @@ class Search::Engine {
   Budget budget_;
   Clock::time_point start_ = Clock::now();
   std::uint64_t base_ = resident_bytes();
-  StateSet set_{kFirstSlots};
-  std::vector<Layer> layers_;
   std::vector<Worker> workers_;
+  StateSet set_;
+  Layer layer_;  ///< Its blocks are freed as they are expanded.
+  std::vector<Layer> first_layers_;
 
   std::atomic<std::size_t> next_block_ = 0;
   std::atomic<std::size_t> count_ = 0;
-  std::atomic<std::size_t> reserved_ = 0;  ///< count_ and batches going in
-  std::atomic<bool> full_ = false;
+  std::atomic<bool> goes_deeper_ = false;  ///< than the budget allows
   std::atomic<bool> bad_step_ = false;
   std::atomic<bool> stop_ = false;
   std::atomic<double> next_look_ = 0;
@@ -298,6 +297,10 @@ class Search::Engine {
 
 std::uint64_t Statistics::steps() const {
   return std::accumulate(fired.begin(), fired.end(), std::uint64_t{0});
+}
+
+bool Statistics::ended_at_max_depth() const {
+  return cut_off == kMaxDepthReached;
 }
 
 Search::Search(Model& model, const Budget& budget)

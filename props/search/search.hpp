@@ -3,7 +3,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -38,6 +37,9 @@ class Model {
   /// Checks a state and the steps out of it, and appends its successors.
   /// Several threads call it at once.
   virtual Marks expand(State state, std::vector<State>& next, Tally& fired) = 0;
+  /// Says that this state will soon be expanded, so that a model can fetch what
+  /// it needs into the cache.
+  virtual void prepare(State /*state*/) {}
 };
 
 struct Progress {
@@ -51,7 +53,8 @@ struct Budget {
   unsigned threads = 1;
   std::uint64_t memory_bytes = 0;  ///< 0 for most of what is free
   std::uint64_t max_states = UINT64_MAX;
-  const std::atomic<bool>* interrupted = nullptr;
+  /// Only the runs of at most this many steps are checked.
+  std::uint64_t max_depth = UINT64_MAX;
   /// Called a few times a second.
   std::function<void(const Progress&)> on_progress;
 };
@@ -64,11 +67,12 @@ struct Statistics : Progress {
   std::optional<std::size_t> checked_depth;
 
   [[nodiscard]] std::uint64_t steps() const;
+  [[nodiscard]] bool ended_at_max_depth() const;
 };
 
 class Search {
  public:
-  /// Runs the search. The model must outlive it.
+  /// Runs the search, which heeds world/stop.hpp. The model must outlive it.
   Search(Model& model, const Budget& budget);
   ~Search();
 

@@ -1,64 +1,69 @@
 // An exact, insert-only set of states that threads can share.
 #pragma once
 
-#include <atomic>
-#include <cstdint>
-#include <span>
+#include <memory>
+#include <mutex>
 
-#include "props/search/huge_pages.hpp"
+#include "props/search/compact_table.hpp"
 
 namespace mondex::props {
 
-/// Any word but all ones. A model with larger states numbers them.
+/// Any word. A model with larger states numbers them.
 using State = std::uint64_t;
 
-/// Open addressing with linear probing. Each slot holds a whole state, so no
-/// two states are ever taken for one.
+/// It is cut into shards, each with a lock and a table. They grow one at a
+/// time, so the set never holds two copies of more than a small part of itself.
 class StateSet {
  public:
-  StateSet() = default;
-  explicit StateSet(std::size_t slots) : pages_(slots) {}
+  /// States on their way in. Each thread keeps one.
+  class Batch {
+   public:
+    std::vector<State> states;
 
-  [[nodiscard]] std::size_t slots() const { return pages_.words().size(); }
-  /// Probes get long beyond this, and the caller must not pass it.
-  [[nodiscard]] std::size_t capacity() const { return slots() / 4 * 3; }
+   private:
+    friend class StateSet;
+    void drop_recent();
 
-  /// Calls `on_new` for each state that was not in the set. Nearly every probe
-  /// misses the cache, so the slots are fetched well ahead.
-  void insert(std::span<const State> states, auto&& on_new) {
-    constexpr std::size_t kAhead = 24;
-    const std::span<std::uint64_t> table = pages_.words();
-    for (std::size_t i = 0; i < states.size() + kAhead; ++i) {
-      if (i < states.size()) {
-        __builtin_prefetch(&table[first_slot(states[i], table.size())], 1);
-      }
-      if (i >= kAhead && insert(table, states[i - kAhead])) {
-        on_new(states[i - kAhead]);
-      }
-    }
-  }
+    /// Most states are reached twice in quick succession, by the same two steps
+    /// in either order. These are the last to have had each hash.
+    std::vector<State> recent_;
+    std::vector<std::uint64_t> keys_;    ///< in the order of their shards
+    std::vector<std::uint8_t> is_new_;   ///< of each key
+    std::vector<std::uint32_t> places_;  ///< of each state's key
+    std::vector<std::uint32_t> starts_;  ///< of each shard's keys
+    /// For each shard, the keys that came while another thread held it.
+    std::vector<std::vector<std::uint64_t>> waiting_;
+  };
+
+  using Grant = CompactTable::Grant;
+
+  StateSet(unsigned threads, Grant grant);
+
+  /// Adds the states, and leaves in the batch those that were new. Some may be
+  /// put off to a later call, unless this is the `last` of its depth.
+  void insert(Batch& batch, std::size_t depth, bool last);
+
+  /// Visits the states of one depth until `found` is true, and says if it was.
+  /// It reads the whole set, which no thread may change meanwhile.
+  bool any_of(std::size_t depth, const std::function<bool(State)>& found) const;
 
  private:
-  static std::size_t first_slot(State state, std::size_t slots) {
-    constexpr std::uint64_t kGolden = 0x9E3779B97F4A7C15;
-    std::uint64_t hash = state * kGolden;
-    hash = (hash ^ (hash >> 32U)) * kGolden;
-    return static_cast<std::size_t>(__uint128_t{hash} * slots >> 64U);
-  }
+  struct alignas(64) Shard {
+    CompactTable table;
+    std::mutex mutex;
+  };
 
-  static bool insert(std::span<std::uint64_t> table, State state) {
-    const std::uint64_t stored = ~state;  // so that 0 means an empty slot
-    for (std::size_t i = first_slot(state, table.size());; ++i) {
-      if (i == table.size()) i = 0;
-      const std::atomic_ref slot(table[i]);
-      std::uint64_t found = slot.load(std::memory_order_relaxed);
-      if (found == 0 && slot.compare_exchange_strong(found, stored))
-        return true;
-      if (found == stored) return false;
-    }
-  }
+  [[nodiscard]] std::uint32_t shard_of(State state) const;
+  void sort_by_shard(Batch& batch) const;
+  [[nodiscard]] State state_of(std::size_t shard, std::uint64_t key) const;
+  void insert_keys(CompactTable& table, std::span<const std::uint64_t> keys,
+                   std::size_t depth, std::span<std::uint8_t> is_new) const;
+  void insert_waiting(Batch& batch, std::size_t depth, bool last);
+  void reshape(CompactTable& table, CompactTable::Shape shape) const;
 
-  HugePages pages_;
+  int shard_bits_;
+  Grant grant_;
+  std::vector<std::unique_ptr<Shard>> shards_;
 };
 
 }  // namespace mondex::props

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "props/terminal/card_pair.hpp"
+#include "world/stop.hpp"
 
 namespace mondex::props {
 namespace {
@@ -53,12 +54,13 @@ std::array<Chance, 3> estimate(const EstimateOptions& options) {
   const world::Terminal terminal({.amount = 1, .retries = options.retries});
   std::mt19937_64 random(options.seed);
   std::bernoulli_distribution loss(options.loss);
-  for (std::uint64_t run = 0; run < options.runs; ++run) {
+  std::uint64_t runs = 0;
+  for (; runs < options.runs && (runs == 0 || !world::must_stop()); ++runs) {
     ++chances.at(one_payment(cards, terminal, [&] { return loss(random); }))
           .count;
   }
   for (Chance& chance : chances)
-    add_interval(chance, static_cast<double>(options.runs));
+    add_interval(chance, static_cast<double>(runs));
   return chances;
 }
 

@@ -23,7 +23,8 @@ struct Chance {
   double high = 0;
 };
 
-/// Credited; debited but not credited; not debited.
+/// Credited; debited but not credited; not debited. After a request to stop,
+/// the counts add up to fewer runs than were asked for.
 std::array<Chance, 3> estimate(const EstimateOptions& options);
 
 }  // namespace mondex::props

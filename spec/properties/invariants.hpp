@@ -64,31 +64,41 @@ void purse_invariants(const View& world, const Name<D>& n, auto&& check) {
   local_invariants(purse, if_authentic);
 }
 
+/// How far one party's purse has come since a payment's number.
+template <class D>
+struct Progress {
+  Bool<D> past;      ///< Its counter has passed that number.
+  Bool<D> moved_on;  ///< If it plays this part now, it is with a later number.
+};
+
+template <class D>
+Progress<D> progress(Party party, const Purse<D>& purse, const Payment<D>& p) {
+  const Bool<D> plays = party == Party::payer ? any(purse.status == Status::epr,
+                                                    purse.status == Status::epa)
+                                              : purse.status == Status::epv;
+  const auto& seq = seq_of(party, p);
+  return {seq < purse.next_seq,
+          implies(plays, seq < seq_of(party, purse.payment))};
+}
+
 /// What the messages and records of a payment imply about its two parties (2 to
 /// 6, 10 and 11).
 template <class View, class D = DomainOf<View>>
 void payment_invariants(const View& world, const Payment<D>& p, auto&& check) {
-  const auto& payer = world.purse(p.payer);
-  const auto& payee = world.purse(p.payee);
+  const Progress<D> payer = progress(Party::payer, world.purse(p.payer), p);
+  const Progress<D> payee = progress(Party::payee, world.purse(p.payee), p);
   const Heard<D> sent = heard(world, p);
   const Standing<D> in = standing(AsIntermediate(world), p);
-  const auto payer_past =
-      all(world.authentic(p.payer), p.payer_seq < payer.next_seq);
-  const auto payee_past =
-      all(world.authentic(p.payee), p.payee_seq < payee.next_seq);
-  const auto payer_moved_on =
-      implies(any(payer.status == Status::epr, payer.status == Status::epa),
-              p.payer_seq < payer.payment.payer_seq);
-  const auto payee_moved_on = implies(payee.status == Status::epv,
-                                      p.payee_seq < payee.payment.payee_seq);
+  const auto payer_past = all(world.authentic(p.payer), payer.past);
+  const auto payee_past = all(world.authentic(p.payee), payee.past);
 
   check("req-past", implies(sent.req, payee_past));
   check("val-past", implies(sent.val, all(payer_past, payee_past)));
   check("ack-past", implies(sent.ack, all(payer_past, payee_past)));
   check("from-logged",
-        implies(in.from_logs, all(sent.req, payer_past, payer_moved_on)));
+        implies(in.from_logs, all(sent.req, payer_past, payer.moved_on)));
   check("to-logged",
-        implies(in.to_logs, all(sent.req, !sent.ack, payee_moved_on)));
+        implies(in.to_logs, all(sent.req, !sent.ack, payee.moved_on)));
   tracking_invariants(sent, in, check);
 }
 

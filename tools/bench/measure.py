@@ -21,6 +21,7 @@ from timing import Run, timed
 
 CONTRACTS = pathlib.Path(__file__).resolve().parents[2] / "examples/contracts"
 LARGE = Scenario(purses=2, max_seq=4, max_value=1, balance=1, log_capacity=4)
+THREE = Scenario(purses=3, max_seq=2, max_value=2, balance=1, log_capacity=2)
 SMALL = Scenario(purses=2, max_seq=3, max_value=1, balance=1, log_capacity=2)
 
 
@@ -77,18 +78,18 @@ def compare(mondex: str, scenario: Scenario) -> bool:
               f"{run.peak_bytes / run.states:8.1f} bytes a state")
     agree = len({run.states for run in runs.values()}) == 1
     print("the counts", "agree" if agree else "DIFFER")
-    if scenario != LARGE:
+    if scenario == SMALL:
         return agree
     peer = min(runs["SPIN"].seconds, runs["Rumur"].seconds)
     ours, full = runs["accounting"], runs["every check"]
-    size = ours.peak_bytes / ours.states
+    size = max(ours.peak_bytes, full.peak_bytes) / ours.states
     return all([
         agree,
-        target("times the faster peer, accounting (10 or more)",
-               peer / ours.seconds, peer >= 10 * ours.seconds),
-        target("times the faster peer, every check (1 or more)",
-               peer / full.seconds, peer >= full.seconds),
-        target("bytes a state (32 or fewer)", size, size <= 32)])
+        target("times as fast as the faster peer, accounting (25 or more)",
+               peer / ours.seconds, peer >= 25 * ours.seconds),
+        target("times as fast as the faster peer, every check (8 or more)",
+               peer / full.seconds, peer >= 8 * full.seconds),
+        target("bytes a state (12 or fewer)", size, size <= 12)])
 
 
 def payments(steps: int) -> str:
@@ -155,7 +156,7 @@ def main() -> bool:
         if args.quick:
             return compare(args.mondex, SMALL)
         return all([all_linear(args.mondex), compare(args.mondex, LARGE),
-                    run_scheme(args.mondex)])
+                    compare(args.mondex, THREE)])
 
 
 if __name__ == "__main__":

@@ -31,10 +31,20 @@ void declare_report(Flags& flags, std::string& file) {
   flags.output("--report", file, "Write an HTML report");
 }
 
+void declare_threads(Flags& flags, unsigned& threads) {
+  flags.number("--threads", threads, "How many threads", 1, 256);
+}
+
 void declare_memory(Flags& flags, props::Budget& budget) {
   flags.size("--memory", budget.memory_bytes,
              "Stop at this size, a whole number like 1500M; default: most "
              "of what is free");
+}
+
+void declare_time_limit(Flags& flags, double& seconds) {
+  flags.number("--timeout", seconds, "Stop after this many seconds", 0.001, 1e8)
+      .placeholder("S")
+      .default_text("");
 }
 
 void declare_bounds(Flags& flags, world::Bounds& bounds, bool& given) {

@@ -20,7 +20,10 @@ Flag declare_firmware(Flags& flags, std::string& file, const char* help);
 void declare_only_safety(Flags& flags, world::Checks& checks);
 void declare_trace(Flags& flags, std::string& file);
 void declare_report(Flags& flags, std::string& file);
+void declare_threads(Flags& flags, unsigned& threads);
 void declare_memory(Flags& flags, props::Budget& budget);
+/// For `stop_cleanly`.
+void declare_time_limit(Flags& flags, double& seconds);
 /// Sets `given` if the user gives any of the bounds.
 void declare_bounds(Flags& flags, world::Bounds& bounds, bool& given);
 

@@ -5,50 +5,75 @@
 
 #include <chrono>
 #include <csignal>
+#include <thread>
 
 #include "tools/cli/output.hpp"
+#include "world/stop.hpp"
 
 namespace mondex::cli {
 namespace {
 
 constexpr const char* kClearLine = "\r\033[K";
 
-std::atomic<bool> ctrl_c = false;
-
 using Clock = std::chrono::steady_clock;
-std::atomic<Clock::time_point> first_ctrl_c;
+std::atomic<Clock::time_point> first_signal;
+
+void ask_to_stop(const char* why) {
+  const char* none = nullptr;
+  world::stop_reason.compare_exchange_strong(none, why);
+}
 
 // One key press can arrive twice, through a wrapper such as `timeout`. Only a
 // later one means that the user will not wait for a clean stop.
-void on_interrupt(int signal) {
+void on_signal(int signal) {
   const Clock::time_point now = Clock::now();
   Clock::time_point first{};
-  ctrl_c = true;
-  if (first_ctrl_c.compare_exchange_strong(first, now)) return;
+  ask_to_stop("interrupted");
+  if (first_signal.compare_exchange_strong(first, now)) return;
   if (now - first < std::chrono::seconds(1)) return;
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
 
-void show(const props::Progress& progress) {
-  fmt::print(stderr, "{}{} states, depth {}, {:.0f} s, {} MiB", kClearLine,
-             grouped(progress.states), progress.depth, progress.seconds,
-             grouped(progress.peak_bytes >> 20U));
+std::string line_of(const props::Progress& progress) {
+  return fmt::format("{} states, depth {}, {:.0f} s, {} MiB",
+                     grouped(progress.states), progress.depth, progress.seconds,
+                     grouped(progress.peak_bytes >> 20U));
 }
+
+void show_in_place(const props::Progress& progress) {
+  fmt::print(stderr, "{}{}", kClearLine, line_of(progress));
+}
+
+/// The lines come after 5 s, 10 s, 20 s and so on, and then once a minute.
+struct ShowAsLines {
+  double due = 5;
+
+  void operator()(const props::Progress& progress) {
+    if (progress.seconds < due) return;
+    due = progress.seconds + std::min(progress.seconds, 60.0);
+    fmt::print(stderr, "{}\n", line_of(progress));
+  }
+};
 
 }  // namespace
 
-ProgressWatch::ProgressWatch() { std::signal(SIGINT, on_interrupt); }
-
-ProgressWatch::ProgressWatch(props::Budget& budget) : ProgressWatch() {
-  budget.interrupted = interrupted();
-  if (isatty(STDERR_FILENO) != 0) budget.on_progress = show;
+void stop_cleanly(double seconds) {
+  std::signal(SIGINT, on_signal);
+  std::signal(SIGTERM, on_signal);
+  if (seconds == 0) return;
+  std::thread([seconds] {
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+    ask_to_stop("the time limit was reached");
+  }).detach();
 }
 
-const std::atomic<bool>* ProgressWatch::interrupted() { return &ctrl_c; }
+ProgressWatch::ProgressWatch(props::Budget& budget) {
+  budget.on_progress = ShowAsLines{};
+  if (isatty(STDERR_FILENO) != 0) budget.on_progress = show_in_place;
+}
 
 ProgressWatch::~ProgressWatch() {
-  std::signal(SIGINT, SIG_DFL);
   if (isatty(STDERR_FILENO) != 0) std::fputs(kClearLine, stderr);
 }
 

@@ -1,23 +1,23 @@
-// Lets a user follow a long search and stop it.
+// Lets a user follow a long command and stop it.
 #pragma once
 
 #include "props/search/search.hpp"
 
 namespace mondex::cli {
 
-/// While it exists, a search on this budget shows its progress on a terminal,
-/// and Ctrl-C stops it cleanly. A second Ctrl-C, at least a second later, kills
-/// the process.
+/// From now on, Ctrl-C, SIGTERM and the end of this many seconds (0 for never)
+/// ask the engines to stop: see world/stop.hpp. A second signal, at least a
+/// second later, kills the process.
+void stop_cleanly(double seconds = 0);
+
+/// While it exists, a search on this budget shows its progress on stderr: in
+/// place on a terminal, and otherwise as an occasional line.
 class ProgressWatch {
  public:
-  ProgressWatch();
   explicit ProgressWatch(props::Budget& budget);
   ~ProgressWatch();
   ProgressWatch(const ProgressWatch&) = delete;
   ProgressWatch& operator=(const ProgressWatch&) = delete;
-
-  /// Returns the flag that Ctrl-C sets.
-  static const std::atomic<bool>* interrupted();
 };
 
 /// Says why a search was cut off, and how far it had come.

@@ -46,7 +46,7 @@ class Table {
 };
 
 void write_purses(std::ostream& out, const world::Labels& labels,
-                  const std::map<Native::Name, Purse<>>& purses) {
+                  const world::Purses& purses) {
   for (const auto& [n, purse] : purses) {
     out << fmt::format("        {}: {}\n", labels.text(n), labels.text(purse));
   }

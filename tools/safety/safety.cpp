@@ -6,6 +6,7 @@
 #include "proofs/symbolic/agreement.hpp"
 #include "props/explore/find_harm.hpp"
 #include "props/fuzz/attacker.hpp"
+#include "world/stop.hpp"
 
 namespace mondex::safety {
 namespace {
@@ -32,12 +33,14 @@ class Inquiry {
                          unroll(kBriefly) || prove(true) || fuzz(kManyRuns) ||
                          unroll(kAtLength);
     if (settled && !answer_.attack && !answer_.pays) fuzz(kManyRuns);
-    if (!answer_.attack) {
+    if (!answer_.attack && !world::must_stop()) {
       proofs::require_agreement(variant_.native, variant_.symbolic,
                                 options_.threads);
     }
     if (answer_.attack) {
       answer_.verdict = world::Verdict::violated;
+    } else if (world::must_stop()) {
+      answer_.proof = {.undecided = "the search for a proof was interrupted"};
     } else if (settled && answer_.pays) {
       answer_.verdict = world::Verdict::holds;
     }
@@ -56,17 +59,19 @@ class Inquiry {
   }
 
   bool fuzz(std::uint64_t runs) {
-    const props::Fuzzing found = props::fuzz(
-        variant_.native, {.seed = options_.seed + fuzzed_++,
-                          .runs = runs,
-                          .checks = world::Checks::safety,
-                          .rare_numbers = conditions_.rare_numbers});
+    const props::Fuzzing found =
+        props::fuzz(variant_.native, {.seed = options_.seed + fuzzed_++,
+                                      .runs = runs,
+                                      .checks = world::Checks::safety,
+                                      .rare_numbers = conditions_.rare_numbers,
+                                      .threads = options_.threads});
     answer_.pays |= found.paid;
     answer_.attack = found.trace;
     return answer_.attack.has_value();
   }
 
   bool prove(bool rich) {
+    if (world::must_stop()) return false;
     if (rich && Clock::now() >= after(options_.timeout_seconds)) return false;
     const auto runs =
         props::hostile_runs(variant_.native, 0, 100, conditions_.rare_numbers);
@@ -76,9 +81,7 @@ class Inquiry {
          .runs =
              [&](std::uint64_t seed) { return runs(rc::Random(seed)).value(); },
          .deadline = after(options_.timeout_seconds),
-         .proving = {.smt2 = options_.smt2,
-
-                     .threads = options_.threads}});
+         .proving = {.smt2 = options_.smt2, .threads = options_.threads}});
     // A step that could not be proved says more than that the time ran out.
     if (!rich || proof.undecided.empty()) answer_.proof = std::move(proof);
     return answer_.proof.holds;

@@ -11,14 +11,15 @@
 namespace mondex::world {
 
 template <class T>
-  requires std::has_unique_object_representations_v<T>
-std::string_view bytes_of(const T& value) {
+requires std::has_unique_object_representations_v<T> std::string_view bytes_of(
+    const T& value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
 struct Hash {
+  static constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
+
   std::size_t operator()(const Payment<>& p) const {
-    constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
     std::uint64_t hash = std::uint64_t{p.payer_seq} << 32U | p.payee_seq;
     for (const std::uint64_t word : {p.payer, p.payee, p.value}) {
       hash = (hash ^ hash >> 29U) * kOdd + word;

@@ -26,21 +26,35 @@ void World::apply(Name actor, const spec::Effect<>& effect) {
   }
   update(messages_, effect.sent, effect.hidden);
   update(clears_, effect.authorised, effect.hidden_clear);
-  if (!spec::is_blank(effect.archived)) archive_.insert(effect.archived);
+  if (!spec::is_blank(effect.sent)) maybe_sent_.add(effect.sent);
+  if (spec::is_blank(effect.archived)) return;
+  archive_.insert(effect.archived);
+  maybe_archived_.add(effect.archived);
 }
 
-bool World::authentic(Name n) const { return purses_.contains(n); }
+const Purse<>* World::find(Name n) const {
+  // The purses are usually named 1, 2, 3 and so on.
+  const bool in_place =
+      n - 1 < purses_.size() && purses_.nth(n - 1)->first == n;
+  const auto found = in_place ? purses_.nth(n - 1) : purses_.find(n);
+  return found == purses_.end() ? nullptr : &found->second;
+}
+
+bool World::authentic(Name n) const { return find(n) != nullptr; }
 
 const Purse<>& World::purse(Name n) const {
-  const auto found = purses_.find(n);
-  return found == purses_.end() ? kNoPurse : found->second;
+  const Purse<>* found = find(n);
+  return found == nullptr ? kNoPurse : *found;
 }
 
-bool World::sent(const Message<>& m) const { return messages_.contains(m); }
+bool World::sent(const Message<>& m) const {
+  return maybe_sent_.may_have(m) && messages_.contains(m);
+}
+
 bool World::sent(const spec::Clear<>& c) const { return clears_.contains(c); }
 
 bool World::visible(const Message<>& m) const {
-  return is_visible(messages_, m);
+  return maybe_sent_.may_have(m) && is_visible(messages_, m);
 }
 
 bool World::visible(const spec::Clear<>& c) const {
@@ -48,7 +62,8 @@ bool World::visible(const spec::Clear<>& c) const {
 }
 
 bool World::archived(Name n, const Payment<>& p) const {
-  return !archive_.empty() && archive_.contains(spec::result(n, p));
+  const Message<> record = spec::result(n, p);
+  return maybe_archived_.may_have(record) && archive_.contains(record);
 }
 
 std::vector<Payment<>> World::payments() const {

@@ -1,8 +1,9 @@
 // A concrete world in memory: the native view that spec/step.hpp describes.
 #pragma once
 
+#include <bitset>
+#include <boost/container/flat_map.hpp>
 #include <cstdint>
-#include <map>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
@@ -14,6 +15,8 @@ namespace mondex::world {
 
 /// What a view returns for a name that is no authentic purse.
 inline constexpr Purse<> kNoPurse{};
+
+using Purses = boost::container::flat_map<Native::Name, Purse<>>;
 
 class World {
  public:
@@ -49,10 +52,32 @@ class World {
   [[nodiscard]] std::vector<Payment<>> payments() const;
 
  private:
-  std::map<Name, Purse<>> purses_;
+  /// Most messages that the checks ask about were never sent, and one bit for
+  /// each hash usually says so without a search.
+  class Filter {
+   public:
+    void add(const Message<>& m) { bits_.set(place_of(m)); }
+    [[nodiscard]] bool may_have(const Message<>& m) const {
+      return bits_[place_of(m)];
+    }
+
+   private:
+    static constexpr unsigned kBits = 11;
+    static std::size_t place_of(const Message<>& m) {
+      return Hash{}(m)*Hash::kOdd >> (64 - kBits);
+    }
+
+    std::bitset<1U << kBits> bits_;
+  };
+
+  [[nodiscard]] const Purse<>* find(Name n) const;
+
+  Purses purses_;
   Ether<Message<>> messages_;
   Ether<spec::Clear<>> clears_;
   Archive archive_;
+  Filter maybe_sent_;
+  Filter maybe_archived_;
 };
 
 }  // namespace mondex::world

@@ -1,7 +1,6 @@
 // Runs a scenario on real purses, with every level checked at each step.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -12,11 +11,11 @@ namespace mondex::world {
 
 struct Replay {
   Labels labels;
-  std::map<Native::Name, Purse<>> first;
+  Purses first;
   TotalsText first_totals;
   std::vector<std::string> first_faults;
   std::vector<Scene> scenes;
-  std::map<Native::Name, Purse<>> last;
+  Purses last;
 
   [[nodiscard]] const TotalsText& totals() const {
     return scenes.empty() ? first_totals : scenes.back().totals;

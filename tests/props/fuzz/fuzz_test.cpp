@@ -42,6 +42,18 @@ TEST_CASE("fuzzing that completes almost no payments is inconclusive") {
   CHECK(fuzz(miser, options).verdict == world::Verdict::holds);
 }
 
+TEST_CASE("threads change nothing in what fuzzing finds") {
+  const Rules<>& rules = catalogue().rules(GENERATE("", "saturating-seq"));
+  const auto with = [&](unsigned threads) {
+    const Fuzzing result =
+        fuzz(rules, {.runs = 900, .steps = 40, .threads = threads});
+    return std::tuple(result.verdict, result.runs, result.steps,
+                      result.coverage,
+                      result.trace ? write_scenario(*result.trace) : "");
+  };
+  CHECK((with(1) == with(3)));
+}
+
 TEST_CASE("runs reach crowds, strangers, value 0 and the ends of each word") {
   std::set<std::string> seen;
   const auto runs = hostile_runs(catalogue().rules(""), 0, 100);

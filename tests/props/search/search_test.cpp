@@ -1,6 +1,7 @@
 #include "props/search/search.hpp"
 
 #include "tests/support/catch.hpp"
+#include "world/stop.hpp"
 
 namespace mondex::props {
 namespace {
@@ -52,6 +53,43 @@ TEST_CASE("a path is a shortest one") {
   CHECK(search.path_to(8).empty());
 }
 
+TEST_CASE("a path is found beyond the layers that are kept") {
+  Grid grid;
+  const State goal = Grid::cell(190, 200);
+  grid.marks = [&](State s) { return s == goal ? kBadState : Marks{0}; };
+  const std::vector<State> path =
+      Search(grid, {.threads = 2}).path_to(kBadState);
+  REQUIRE(path.size() == 391);
+  CHECK(path.front() == 0);
+  CHECK(path.back() == goal);
+  const auto is_no_step = [](State from, State to) {
+    return to != from + 1 && to != from + Grid::kSide;
+  };
+  CHECK(std::ranges::adjacent_find(path, is_no_step) == path.end());
+}
+
+TEST_CASE("a limit on depth checks the runs of that length and no more") {
+  Grid grid;
+  const Marks mark = GENERATE(kBadState, kBadStep);
+  grid.marks = [&](State s) { return s == Grid::cell(4, 5) ? mark : Marks{0}; };
+  const std::size_t length = mark == kBadState ? 9 : 10;
+  CHECK(Search(grid, {.max_depth = length}).path_to(mark).size() == 10);
+
+  const Search shorter(grid, {.max_depth = length - 1});
+  CHECK(shorter.path_to(mark).empty());
+  CHECK(shorter.statistics().ended_at_max_depth());
+  CHECK(shorter.statistics().checked_depth == length - 1);
+  CHECK(shorter.statistics().states == length * (length + 1) / 2);
+}
+
+TEST_CASE("a limit on depth that is just enough cuts nothing off") {
+  Tree tree;
+  const std::size_t depth = Search(tree, {}).statistics().depth;
+  CHECK(Search(tree, {.max_depth = depth}).statistics().cut_off.empty());
+  CHECK(
+      Search(tree, {.max_depth = depth - 1}).statistics().ended_at_max_depth());
+}
+
 TEST_CASE("a bad state is not hidden by a bad step of the same depth") {
   Grid grid;
   const bool flip = GENERATE(false, true);
@@ -64,9 +102,6 @@ TEST_CASE("a bad state is not hidden by a bad step of the same depth") {
 
 TEST_CASE("a search that is cut off says why") {
   Tree tree;
-  const std::atomic<bool> interrupted = true;
-  CHECK(Search(tree, {.interrupted = &interrupted}).statistics().cut_off ==
-        "interrupted");
   CHECK(Search(tree, {.memory_bytes = 1000}).statistics().cut_off ==
         "the memory limit was reached");
   Grid grid;
@@ -76,17 +111,17 @@ TEST_CASE("a search that is cut off says why") {
 
 TEST_CASE("a search stops at the state during which it is interrupted") {
   struct Star final : Model {
-    std::atomic<bool> interrupted = false;
+    ~Star() override { world::stop_reason = nullptr; }
 
     State initial() override { return 0; }
     Marks expand(State state, std::vector<State>& next, Tally& fired) override {
       for (State ray = 1; state == 0 && ray <= 100; ++ray) next.push_back(ray);
-      interrupted = state != 0;
+      if (state != 0) world::stop_reason = "interrupted";
       ++fired[0];
       return 0;
     }
   } star;
-  const Search search(star, {.interrupted = &star.interrupted});
+  const Search search(star, {});
   CHECK(search.statistics().cut_off == "interrupted");
   CHECK(search.statistics().steps() == 2);
   CHECK(search.statistics().depth == 1);

@@ -10,11 +10,13 @@
 #include "tools/cli/commands/prove.hpp"
 #include "tools/cli/commands/prove_firmware.hpp"
 #include "tools/cli/common_flags.hpp"
+#include "tools/cli/progress.hpp"
 #include "tools/cli/safety_report.hpp"
 #include "tools/cli/trace.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
 #include "world/errors.hpp"
+#include "world/stop.hpp"
 
 namespace mondex::cli {
 
@@ -140,11 +142,13 @@ class Check {
   /// is no part of that, but one that breaks or is unproved must not pass.
   [[nodiscard]] Verdict verdict_with(const safety::Answer& answer) const {
     const bool counts = command_.only_safety || answer.attack ||
+                        world::must_stop() ||
                         !variant_.native.properties.empty();
     return counts ? worst(verdict_, answer.verdict) : verdict_;
   }
 
   SafetyReport ask_both_questions() {
+    stop_cleanly();
     if (!command_.only_safety) run_engines();
     safety::Options options = command_.options;
     options.smt2 = command_.smt2;
@@ -173,7 +177,8 @@ class Check {
                                 counted(each.statistics.states, "state")));
     }
 
-    const props::FuzzOptions fuzzing{.seed = command_.options.seed};
+    const props::FuzzOptions fuzzing{.seed = command_.options.seed,
+                                     .threads = cores()};
     fuzzed_ = props::fuzz(variant_.native, fuzzing);
     record("fuzz", fuzzed_.verdict, cli::to_json(fuzzed_, fuzzing));
   }
@@ -218,7 +223,9 @@ class Check {
              "bounds";
     }
     if (verdict_ == Verdict::inconclusive) {
-      return "no violation was found, but an engine did not finish";
+      return world::must_stop()
+                 ? "interrupted, with no violation in what was finished"
+                 : "no violation was found, but an engine did not finish";
     }
     if (machine_code_ && machine_code_->report.verdict() == Verdict::violated)
       return command_.firmware + " is not the purse that is proved";

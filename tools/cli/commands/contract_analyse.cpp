@@ -25,6 +25,7 @@ Exit ContractAnalyseCommand::run() const {
   spec::contract::Contract contract = read_clauses(contract_file, left_out);
   const props::Analysis analysis = [&] {
     props::Budget budget;
+    stop_cleanly();
     const ProgressWatch watch(budget);
     return props::analyse(contract, budget);
   }();

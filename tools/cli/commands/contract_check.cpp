@@ -26,6 +26,7 @@ struct ContractCheckCommand final : Command {
   props::Budget budget;
   std::string variant;
   std::string trace;
+  double seconds = 0;
 
   void declare(Flags& flags) override {
     declare_variant(flags, variant);
@@ -33,6 +34,7 @@ struct ContractCheckCommand final : Command {
     flags.input("--model", model,
                 "A transition system to check instead of the purse");
     declare_memory(flags, budget);
+    declare_time_limit(flags, seconds);
     declare_trace(flags, trace);
     declare_bounds(flags, bounds, has_bounds);
   }
@@ -75,11 +77,13 @@ std::vector<ClauseResult> check_clauses(const ContractCheckCommand& command,
   props::Budget budget = command.budget;
   const ProgressWatch watch(budget);
   if (command.model.empty()) {
+    stop_cleanly(command.seconds);
     return check_on_purse(contract, purse, worlds_of(command), budget);
   }
-  return check_on_model(contract,
-                        io::read_text(command.model, props::kMaxMachineBytes),
-                        io::input_name(command.model), budget);
+  const std::string model =
+      io::read_text(command.model, props::kMaxMachineBytes);
+  stop_cleanly(command.seconds);
+  return check_on_model(contract, model, io::input_name(command.model), budget);
 }
 
 std::string scope(const ContractCheckCommand& command) {

@@ -7,6 +7,7 @@
 #include "props/terminal/estimate.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/common_flags.hpp"
+#include "tools/cli/progress.hpp"
 
 namespace mondex::cli {
 
@@ -30,13 +31,17 @@ struct EstimateCommand final : Command {
 Exit EstimateCommand::run() const {
   props::EstimateOptions asked = options;
   asked.retries = static_cast<std::uint8_t>(retries);
+  stop_cleanly();
+  const auto chances = props::estimate(asked);
+  std::uint64_t runs = 0;
+  for (const props::Chance& each : chances) runs += each.count;
+  const bool cut_off = runs < options.runs;
   Json report{{"loss", options.loss},
               {"retries", retries},
-              {"runs", options.runs},
+              {"runs", runs},
               {"seed", std::to_string(options.seed)},
               {"confidence", 0.95}};
-  for (const auto& [outcome, count, chance, low, high] :
-       props::estimate(asked)) {
+  for (const auto& [outcome, count, chance, low, high] : chances) {
     report[outcome] = {
         {"count", count}, {"estimate", chance}, {"low", low}, {"high", high}};
     std::string words = outcome;
@@ -45,14 +50,19 @@ Exit EstimateCommand::run() const {
       fmt::print("{:22}{:.4f}   from {:.4f} to {:.4f}\n", words, chance, low,
                  high);
   }
+  if (cut_off) report["cut_off"] = "interrupted";
   if (json) {
     print_json(report);
   } else {
     fmt::print(
         "\n95% intervals, from {} with --loss {} --retries {} --seed {}\n",
-        counted(options.runs, "payment"), options.loss, retries, options.seed);
+        counted(runs, "payment"), options.loss, retries, options.seed);
+    if (cut_off) {
+      fmt::print("inconclusive: interrupted after {} of {}\n", grouped(runs),
+                 counted(options.runs, "payment"));
+    }
   }
-  return Exit::done;
+  return cut_off ? Exit::inconclusive : Exit::done;
 }
 
 CommandPtr estimate_command() { return std::make_unique<EstimateCommand>(); }

@@ -27,6 +27,7 @@ struct ExploreCommand final : Command {
   std::vector<std::string> conditions;
   bool terminal = false;
   unsigned retries = 2;
+  double seconds = 0;
 
   void declare(Flags& flags) override {
     using props::Level;
@@ -40,9 +41,13 @@ struct ExploreCommand final : Command {
                   {"safety", world::Checks::safety}});
     flags.toggle("--symmetry", options.symmetry,
                  "Merge states that differ only in purse names");
-    flags.number("--threads", options.budget.threads, "How many threads", 1,
-                 256);
+    declare_threads(flags, options.budget.threads);
     declare_memory(flags, options.budget);
+    flags
+        .number("--max-depth", options.budget.max_depth,
+                "Check only the runs of at most this many steps")
+        .default_text("");
+    declare_time_limit(flags, seconds);
     declare_trace(flags, trace);
     flags
         .texts("--find", conditions,
@@ -54,7 +59,9 @@ struct ExploreCommand final : Command {
               "Write the world as a page to play on, or for Graphviz",
               {"text", "html", "dot"})
         .excludes("--json")
-        .excludes("--find");
+        .excludes("--find")
+        .excludes("--max-depth")
+        .excludes("--timeout");
     declare_bounds(flags, bounds, has_bounds);
     Flag of_terminal = flags.toggle(
         "--terminal", terminal, "Check the terminal that `pay` runs instead");
@@ -155,10 +162,18 @@ const char* what_is_checked(world::Checks checks) {
   return "accounting only";
 }
 
+/// The search whose verdict is that of them all.
+const Exploration& deciding(const std::vector<Exploration>& results) {
+  const auto open = std::find_if(
+      results.rbegin(), results.rend(),
+      [](const auto& each) { return each.verdict != Verdict::holds; });
+  return open == results.rend() ? results.back() : *open;
+}
+
 std::string summary(const std::vector<Exploration>& results,
                     const ExploreOptions& options) {
   constexpr std::array kLevels = {"concrete", "intermediate", "abstract"};
-  const Exploration& last = results.back();
+  const Exploration& last = deciding(results);
   if (last.verdict == Verdict::violated) {
     return fmt::format("after {}, with {}",
                        counted(last.violation.size(), "step"),
@@ -211,7 +226,7 @@ void refuse_idle_flags(const ExploreCommand& command) {
 
 Json to_json(const std::vector<Exploration>& results,
              const ExploreOptions& options) {
-  const Exploration& last = results.back();
+  const Exploration& last = deciding(results);
   Json report{{"verdict", word(last.verdict)},
               {"summary", summary(results, options)},
               {"states", states_in(results)},
@@ -234,24 +249,30 @@ std::vector<Exploration> explore_each(const spec::Protocol<>& protocol,
       results.push_back(props::explore(protocol, bounds, watched));
     }
     if (print_each) print(results.back());
-    if (results.back().verdict != Verdict::holds) break;
+    // A limit on depth is each world's own, so the next still gets its turn.
+    const Exploration& last = results.back();
+    if (last.verdict == Verdict::violated) break;
+    if (last.verdict != Verdict::holds && !last.statistics.ended_at_max_depth())
+      break;
   }
   return results;
 }
 
 Exit ExploreCommand::run() const {
-  if (terminal) return explore_terminal(variant, retries, options.budget, json);
   refuse_idle_flags(*this);
   const auto given = has_bounds ? std::optional(bounds) : std::nullopt;
   if (format != "text") return explore_graph(format, given, options, variant);
+  const spec::Protocol<> protocol = variants::find(variant).native;
+  stop_cleanly(seconds);
+  if (terminal) return explore_terminal(variant, retries, options.budget, json);
   if (!conditions.empty()) {
     return explore_find({conditions, given, options, variant, trace}, json);
   }
   const std::vector<Exploration> results = explore_each(
-      variants::find(variant).native,
+      protocol,
       has_bounds ? std::vector{bounds} : default_bounds(options.level), options,
       !json);
-  const Exploration& last = results.back();
+  const Exploration& last = deciding(results);
   std::optional<Trace> saved;
   if (last.trace)
     saved = Trace::save(*last.trace, variant, trace, options.checks);

@@ -30,7 +30,7 @@ class Finder {
     const std::vector<world::Bounds> worlds = worlds_to_search(request);
     read_conditions(std::ranges::max(worlds, {}, &world::Bounds::purses));
     for (const world::Bounds& bounds : worlds) {
-      if (has_purses_named(bounds) && !is_cut_off()) search(bounds);
+      if (has_purses_named(bounds) && may_go_on()) search(bounds);
     }
     if (!shortest_.run) return;
     trace_ = Trace::save(*shortest_.run, request.variant, request.trace);
@@ -95,8 +95,19 @@ class Finder {
     return search.run ? search.run->lines.size() : SIZE_MAX;
   }
 
-  [[nodiscard]] bool is_cut_off() const {
-    return !searches_.empty() && !searches_.back().statistics.cut_off.empty();
+  /// The last search that was cut off, if any was.
+  [[nodiscard]] const props::Statistics* cut_off() const {
+    const props::Statistics* last = nullptr;
+    for (const StateSearch& each : searches_) {
+      if (!each.statistics.cut_off.empty()) last = &each.statistics;
+    }
+    return last;
+  }
+
+  [[nodiscard]] bool is_cut_off() const { return cut_off() != nullptr; }
+
+  [[nodiscard]] bool may_go_on() const {
+    return !is_cut_off() || cut_off()->ended_at_max_depth();
   }
 
   [[nodiscard]] std::uint64_t states() const {
@@ -116,7 +127,7 @@ class Finder {
                          counted(length(shortest_), "step"),
                          shortest_.bounds.flags());
     }
-    if (is_cut_off()) return how_far(searches_.back().statistics);
+    if (is_cut_off()) return how_far(*cut_off());
     return fmt::format("no such state among all {} within these bounds{}",
                        grouped(states()),
                        request_.options.symmetry ? ", up to purse names" : "");

@@ -16,23 +16,56 @@ namespace {
 /// A page of this many states is about 20 MB.
 constexpr std::uint64_t kMaxGraphStates = 200'000;
 
-/// A purse needs two numbers before an old message can be used against it.
-constexpr world::Bounds kWorldToPlay{.max_seq = 2, .issuer = false};
+/// The first will do for most purses, and the others for faults that need a
+/// full log, the issuer, a third purse or a balance at its limit.
+constexpr std::array<world::Bounds, 6> kWorldsToPlay{
+    {{.max_seq = 2, .issuer = false},
+     {.max_seq = 1, .issuer = false},
+     {.max_seq = 2, .log_capacity = 1, .issuer = false},
+     {.max_seq = 2, .log_capacity = 1},
+     {.purses = 3, .max_seq = 1, .issuer = false},
+     {.max_seq = 2,
+      .balance = UINT64_MAX,
+      .issuer = false,
+      .max_balance = UINT64_MAX}}};
 /// Graphviz takes minutes to lay out a few thousand states.
 constexpr world::Bounds kWorldToDraw{.max_seq = 1, .issuer = false};
 
+props::Budget for_a_graph(props::Budget budget) {
+  budget.max_states = kMaxGraphStates + 1;  // A graph counts one of its own.
+  return budget;
+}
+
+/// The first world that fits on a page and in which a player can do harm, or
+/// else just the first.
+world::Bounds world_to_play(const spec::Protocol<>& protocol,
+                            const props::Budget& budget) {
+  const props::ExploreOptions options{.checks = world::Checks::safety,
+                                      .budget = for_a_graph(budget)};
+  for (const world::Bounds& bounds : kWorldsToPlay) {
+    if (!props::explore(protocol, bounds, options).trace) continue;
+    try {
+      const props::StateGraph fits(protocol, bounds, options.budget);
+      return bounds;
+    } catch (const props::TooLarge&) {
+      continue;
+    }
+  }
+  return kWorldsToPlay.front();
+}
+
 props::StateGraph whole_graph(const spec::Protocol<>& protocol,
                               const world::Bounds& bounds,
-                              props::Budget budget) {
+                              const props::Budget& budget) {
   bounds.validate();
-  budget.max_states = kMaxGraphStates + 1;  // A graph counts one of its own.
   try {
-    return {protocol, bounds, budget};
+    return {protocol, bounds, for_a_graph(budget)};
   } catch (const props::TooLarge& error) {
     throw world::BadInput(fmt::format(
         "--format takes a world of at most {} states, and with {} {}; try "
-        "smaller bounds, or --no-issuer",
-        grouped(kMaxGraphStates), bounds.flags(), error.what()));
+        "smaller bounds{}",
+        grouped(kMaxGraphStates), bounds.flags(), error.what(),
+        bounds.issuer ? ", or --no-issuer" : ""));
   }
 }
 
@@ -43,9 +76,9 @@ Exit explore_graph(const std::string& format,
                    const props::ExploreOptions& options,
                    const std::string& variant) {
   const bool html = format == "html";
-  const world::Bounds bounds =
-      given.value_or(html ? kWorldToPlay : kWorldToDraw);
   const spec::Protocol<> protocol = variants::find(variant).native;
+  world::Bounds bounds = given.value_or(kWorldToDraw);
+  if (html && !given) bounds = world_to_play(protocol, options.budget);
   props::StateGraph graph = whole_graph(protocol, bounds, options.budget);
   const formats::SmallWorld small{
       protocol,

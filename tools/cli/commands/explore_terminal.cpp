@@ -30,7 +30,7 @@ std::string summary(const props::TerminalCheck& last, unsigned retries) {
     return fmt::format("{}, after {}", last.broken,
                        counted(last.steps.size(), "step"));
   }
-  if (last.verdict == Verdict::inconclusive) return last.statistics.cut_off;
+  if (last.verdict == Verdict::inconclusive) return how_far(last.statistics);
   return fmt::format(
       "{}; with --retries {}, {} resumes and queues of {} frames",
       fmt::join(props::kTerminalProperties, ", "), retries, props::kResumes,

@@ -15,9 +15,11 @@
 namespace mondex::cli {
 
 struct FuzzCommand final : Command {
-  props::FuzzOptions options{.seed = std::random_device{}()};
+  props::FuzzOptions options{.seed = std::random_device{}(),
+                             .threads = cores()};
   std::string variant;
   std::string trace;
+  double seconds = 0;
 
   void declare(Flags& flags) override {
     declare_variant(flags, variant);
@@ -31,6 +33,8 @@ struct FuzzCommand final : Command {
     flags.number("--steps", options.steps, "Steps in each run", 1,
                  props::kMaxFuzzSteps);
     declare_only_safety(flags, options.checks);
+    declare_threads(flags, options.threads);
+    declare_time_limit(flags, seconds);
     declare_trace(flags, trace);
   }
 
@@ -81,7 +85,7 @@ std::string summary(const Fuzzing& result, const props::FuzzOptions& options) {
   return fmt::format(
       "{}{}{} in {} of {} purses, --seed {}",
       result.checks == world::Checks::safety ? "safety only, " : "",
-      result.verdict == world::Verdict::holds ? "" : "interrupted after ",
+      result.cut_off.empty() ? "" : result.cut_off + " after ",
       counted(result.steps, "checked step"), counted(result.runs, "random run"),
       options.purses == 0 ? fmt::format("2 to {}", props::kMaxFuzzPurses)
                           : std::to_string(options.purses),
@@ -110,10 +114,8 @@ Json to_json(const Fuzzing& result, const props::FuzzOptions& options) {
 
 Exit FuzzCommand::run() const {
   const spec::Protocol<> protocol = variants::find(variant).native;
-  const ProgressWatch watch;
-  props::FuzzOptions watched = options;
-  watched.interrupted = ProgressWatch::interrupted();
-  const Fuzzing result = props::fuzz(protocol, watched);
+  stop_cleanly(seconds);
+  const Fuzzing result = props::fuzz(protocol, options);
   std::optional<Trace> saved;
   if (result.trace)
     saved = Trace::save(*result.trace, variant, trace, options.checks);

@@ -12,6 +12,7 @@
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/prove_firmware.hpp"
 #include "tools/cli/common_flags.hpp"
+#include "tools/cli/progress.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
 #include "tools/variants/variant.hpp"
@@ -146,6 +147,8 @@ std::string scope(const proofs::Options& options) {
 std::string summary(const Report& report, const proofs::Options& options) {
   const std::string total = counted(report.obligations.size(), "obligation");
   const std::size_t open = count(report, Verdict::inconclusive);
+  if (!report.cut_off.empty() && report.verdict() != Verdict::violated)
+    return how_far(report);
   switch (report.verdict()) {
     case Verdict::holds:
       return fmt::format("{} proved, {}", total, scope(options));
@@ -160,6 +163,12 @@ std::string summary(const Report& report, const proofs::Options& options) {
 }
 
 }  // namespace
+
+std::string how_far(const Report& report) {
+  return fmt::format("{}; {} of {} proved", report.cut_off,
+                     count(report, Verdict::holds),
+                     counted(report.obligations.size(), "obligation"));
+}
 
 Json to_json(const Obligation& obligation) {
   Json entry{{"name", obligation.name}, {"verdict", word(obligation.verdict)}};
@@ -181,7 +190,8 @@ Json to_json(const Report& report, const proofs::Options& options) {
 
 void print_failures(const Report& report) {
   print_those(report, Verdict::violated, "REFUTED");
-  print_those(report, Verdict::inconclusive, "UNDECIDED");
+  if (report.cut_off.empty())
+    print_those(report, Verdict::inconclusive, "UNDECIDED");
   if (report.verdict() != Verdict::violated) return;
   fmt::print(
       "\nA state shown here satisfies the invariants that the proof assumes of "
@@ -192,14 +202,20 @@ void print_failures(const Report& report) {
 void ProveCommand::write_page(const char* engine, const Json& answer) const {
   if (page.empty()) return;
   const Json findings{
-      {"verdict", answer["verdict"]}, {"summary", answer["summary"]},
-      {"variant", variant},           {"change", variants::change_of(variant)},
-      {"program", firmware},          {engine, answer}};
+      {"verdict", answer["verdict"]},
+      {"summary", answer["summary"]},
+      {"variant", variant},
+      {"change", variants::change_of(variant)},
+      {"partial", !options.only.empty() || !options.without.empty()},
+      {"program", firmware},
+      {engine, answer}};
   io::write_text(page, report::page("Mondex proof", findings, {}));
 }
 
 Exit ProveCommand::prove_firmware(const proofs::Options& asked) const {
-  const FirmwareProof proof(chip::Image(firmware), {asked, clear_records});
+  const chip::Image image(firmware);
+  stop_cleanly();
+  const FirmwareProof proof(image, {asked, clear_records});
   write_page("firmware", proof.json());
   if (json) {
     print_json(proof.json());
@@ -215,10 +231,12 @@ Exit ProveCommand::run() const {
   asked.explain_all = !page.empty();
   if (!firmware.empty()) return prove_firmware(asked);
   const auto [native, symbolic] = variants::find(variant);
-  const Report report = proofs::prove(symbolic, asked);
+  stop_cleanly();
+  Report report = proofs::prove(symbolic, asked);
   if (!variant.empty() && options.only.empty() &&
       report.verdict() == Verdict::holds) {
     proofs::require_agreement(native, symbolic, options.threads);
+    report.note_any_stop();
   }
   write_page("prove", to_json(report, options));
   if (json) {

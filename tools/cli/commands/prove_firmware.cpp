@@ -132,6 +132,7 @@ class FirmwareAnswer {
         return fmt::format("{} proved of the machine code{}", total,
                            options_.only.empty() ? "" : ", given the others");
       case Verdict::inconclusive:
+        if (!report_.cut_off.empty()) return how_far(report_);
         return fmt::format("{} of {} undecided", count(Verdict::inconclusive),
                            total);
       case Verdict::violated: break;
