@@ -176,6 +176,14 @@ void ConcreteModel::prepare(State state) {
     transitions_.prefetch(n, locals_.id(state, n));
 }
 
+// A step changes one local state, unless it sends another purse's message.
+bool ConcreteModel::are_near(State a, State b) const {
+  int changed = 0;
+  for (Name n = 1; n <= bounds_.purses; ++n)
+    changed += locals_.id(a ^ b, n) != 0 ? 1 : 0;
+  return symmetry_ || changed == 1;
+}
+
 bool ConcreteModel::is_bad(State state) {
   const Unpacked world = unpack(state);
   return !state_is_sound(world) || (account(world) & kBadState) != 0;

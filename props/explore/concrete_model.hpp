@@ -22,6 +22,7 @@ class ConcreteModel final : public Model {
   State initial() override;
   Marks expand(State state, std::vector<State>& next, Tally& fired) override;
   void prepare(State state) override;
+  [[nodiscard]] bool are_near(State a, State b) const override;
 
   /// The steps along a path of the search. If `last` is not 0, they end with
   /// one more step, which has that mark.

@@ -16,6 +16,7 @@
 #include <bit>
 #include <boost/endian/conversion.hpp>
 #include <cstdint>
+#include <optional>
 
 namespace mondex::props {
 
@@ -92,17 +93,19 @@ class Buckets {
     return Added::no_room;
   }
 
-  /// Calls `found(hash, depth)` for each slot until it is true.
-  bool any_of(auto&& found) const {
+  /// Calls `found(hash, depth)` for each slot until it is true; or only for the
+  /// slots of one depth.
+  bool any_of(auto&& found, std::optional<std::uint64_t> only = {}) const {
     for (std::size_t index = 0; index < count_; ++index) {
       const std::uint8_t* start = bucket(index);
       const std::size_t taken = taken_in(boost::endian::load_little_u64(start));
       for (std::size_t slot = 0; slot < taken; ++slot) {
         const std::uint64_t rest = load_rest(start, slot);
-        const std::uint64_t hash =
-            hash_at(index, start[slot], rest >> depth_bits_);
-        if (found(hash, rest & ((std::uint64_t{1} << depth_bits_) - 1)))
+        const std::uint64_t depth = rest & ones(depth_bits_);
+        if (depth == only.value_or(depth) &&
+            found(hash_at(index, start[slot], rest >> depth_bits_), depth)) {
           return true;
+        }
       }
     }
     return false;

@@ -130,9 +130,9 @@ std::uint64_t CompactTable::key_of(std::uint64_t hash) const {
 
 bool CompactTable::any_of(
     std::size_t depth, const std::function<bool(std::uint64_t)>& found) const {
-  return buckets_.any_of([&](std::uint64_t hash, std::uint64_t its_depth) {
-    return its_depth == depth && found(key_of(hash));
-  });
+  return buckets_.any_of(
+      [&](std::uint64_t hash, std::uint64_t) { return found(key_of(hash)); },
+      depth);
 }
 
 }  // namespace mondex::props

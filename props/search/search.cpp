@@ -267,7 +267,11 @@ class Search::Engine {
       model_.expand(tried = state, next, unused);
       return std::ranges::count(next, child) != 0;
     };
-    if (any_at(depth, leads_to_child)) return tried;
+    const auto is_near_parent = [&](State state) {
+      return model_.are_near(state, child) && leads_to_child(state);
+    };
+    if (any_at(depth, is_near_parent) || any_at(depth, leads_to_child))
+      return tried;
     throw std::logic_error("the model is not deterministic");
   }
 

@@ -40,6 +40,11 @@ class Model {
   /// Says that this state will soon be expanded, so that a model can fetch what
   /// it needs into the cache.
   virtual void prepare(State /*state*/) {}
+  /// A quick guess at whether one step could join these states, which decides
+  /// only what is tried first in the search for a path.
+  [[nodiscard]] virtual bool are_near(State /*a*/, State /*b*/) const {
+    return true;
+  }
 };
 
 struct Progress {
