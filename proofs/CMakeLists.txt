@@ -35,6 +35,19 @@ target_link_libraries(mondex_candidates PUBLIC mondex_world PRIVATE mondex_proof
 compile_in_batches(mondex_candidates)
 target_link_libraries(mondex_proofs PRIVATE mondex_candidates)
 
+# The analysis of contracts asks Z3 thousands of small questions.
+add_library(mondex_analysis STATIC
+  contract/analyse.cpp
+  contract/conflicts.cpp
+  contract/demands.cpp
+  contract/inputs.cpp
+  reach/frames.cpp
+  reach/reachability.cpp
+  smt/sat_solver.cpp)
+target_link_libraries(mondex_analysis PUBLIC mondex_proofs PRIVATE PkgConfig::z3)
+target_compile_options(mondex_analysis PRIVATE -O1)
+compile_in_batches(mondex_analysis)
+
 # The proof of machine code. It runs millions of instructions on symbols, and
 # what does that is optimised the most.
 add_library(mondex_machine_code STATIC

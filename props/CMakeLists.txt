@@ -5,8 +5,9 @@ add_library(mondex_props STATIC
   conformance/spoilt.cpp
   conformance/suite.cpp
   conformance/tours.cpp
-  contract/analyse.cpp
+  contract/automata.cpp
   contract/compose.cpp
+  contract/data_file.cpp
   contract/file_model.cpp
   contract/machine.cpp
   contract/model_check.cpp

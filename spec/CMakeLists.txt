@@ -6,6 +6,7 @@ add_library(mondex_spec STATIC
   contract/monitor.cpp
   contract/parser.cpp
   contract/rights.cpp
+  contract/writer.cpp
   table_builder.cpp)
 target_link_libraries(mondex_spec PUBLIC mondex_purse Boost::headers)
 compile_in_batches(mondex_spec)

@@ -6,6 +6,7 @@ add_compile_options(-O0)
 
 add_executable(mondex_tests
   proofs/bits/bits_test.cpp
+  proofs/contract/analyse_test.cpp
   proofs/symbolic/agreement_test.cpp
   proofs/symbolic/disagreement_test.cpp
   proofs/prover_test.cpp
@@ -34,7 +35,8 @@ add_executable(mondex_tests
 target_compile_definitions(mondex_tests PRIVATE
   MONDEX_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 target_link_libraries(mondex_tests PRIVATE
-  mondex_firmware mondex_tools PkgConfig::chip Catch2::Catch2WithMain rapidcheck)
+  mondex_analysis mondex_firmware mondex_tools
+  PkgConfig::chip Catch2::Catch2WithMain rapidcheck)
 set_source_files_properties(purse/power_test.cpp PROPERTIES
   COMPILE_OPTIONS -O2)
 compile_in_batches(mondex_tests "props/|card_test")
@@ -80,6 +82,7 @@ if(NOT MONDEX_SANITIZE)
   script_test(tools/card/chaos_test)
   script_test(tools/conformance/conform_test)
   script_test(tools/cli/check_test)
+  script_test(tools/cli/contract_analyse_test)
   script_test(tools/cli/contract_check_test)
   script_test(tools/cli/contract_purse_test)
   script_test(tools/cli/flags_test)

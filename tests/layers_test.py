@@ -9,11 +9,11 @@ MAY_USE = {
     "purse": {"purse", "stddef.h", "stdint.h"},
     "spec": {"purse", "spec", "boost"},
     "world": {"purse", "spec", "world", "fmt", "cxxabi.h", "fcntl.h", "gelf.h",
-              "unicorn", "unistd.h"},
+              "unicorn", "unistd.h", "boost"},
     "proofs": {"purse", "spec", "world", "proofs", "fmt", "z3.h", "fnmatch.h",
-               "capstone"},
+               "capstone", "boost"},
     "props": {"purse", "spec", "world", "props", "fmt", "rapidcheck",
-              "rapidcheck.h", "sys", "unistd.h"},
+              "rapidcheck.h", "sys", "unistd.h", "malloc.h", "boost"},
 }
 FREESTANDING = {"array", "concepts", "cstddef", "cstdint", "new", "span"}
 

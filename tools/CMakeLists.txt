@@ -91,7 +91,7 @@ tools_library(mondex_commands
   cli/trace.cpp
   safety/safety.cpp)
 target_link_libraries(mondex_commands
-  PUBLIC mondex_tools mondex_firmware mondex_variants mondex_flags)
+  PUBLIC mondex_tools mondex_analysis mondex_firmware mondex_variants mondex_flags)
 
 # CLI11 has a unit to itself, which an edit to a command does not rebuild.
 tools_library(mondex_flags

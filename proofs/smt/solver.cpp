@@ -107,16 +107,7 @@ Solution Solver::solution() const {
   return Solution(Z3_solver_get_model(z3(), solver_));
 }
 
-std::set<Term> Solver::core() const {
-  Z3_ast_vector found = Z3_solver_get_unsat_core(z3(), solver_);
-  Z3_ast_vector_inc_ref(z3(), found);
-  std::set<Term> switches;
-  for (unsigned i = 0; i < Z3_ast_vector_size(z3(), found); ++i) {
-    switches.insert(Z3_ast_vector_get(z3(), found, i));
-  }
-  Z3_ast_vector_dec_ref(z3(), found);
-  return switches;
-}
+std::set<Term> Solver::core() const { return core_of(z3(), solver_); }
 
 // The formula is asserted under a new symbol that is then assumed. Unlike with
 // push and pop, Z3 keeps what it learns for the next query.

@@ -57,4 +57,14 @@ Z3_lbool stoppable_check(Z3_context z3, Z3_solver solver,
                                      assumptions.data());
 }
 
+std::set<Z3_ast> core_of(Z3_context z3, Z3_solver solver) {
+  Z3_ast_vector found = Z3_solver_get_unsat_core(z3, solver);
+  Z3_ast_vector_inc_ref(z3, found);
+  std::set<Z3_ast> assumptions;
+  for (unsigned i = 0; i < Z3_ast_vector_size(z3, found); ++i)
+    assumptions.insert(Z3_ast_vector_get(z3, found, i));
+  Z3_ast_vector_dec_ref(z3, found);
+  return assumptions;
+}
+
 }  // namespace mondex::proofs

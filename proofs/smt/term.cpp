@@ -76,6 +76,10 @@ Term symbol(const std::string& name, Sort sort,
   return Z3_mk_app(z3(), function, arity, arguments.data());
 }
 
+Term fresh_truth() {
+  return Z3_mk_fresh_const(z3(), "bit", Z3_mk_bool_sort(z3()));
+}
+
 Term truth(bool value) { return value ? Z3_mk_true(z3()) : Z3_mk_false(z3()); }
 
 Term number(std::uint64_t value) {
@@ -94,6 +98,18 @@ Term conjunction(std::span<const Term> terms) {
 
 Term disjunction(std::span<const Term> terms) {
   return connective(terms, false, Z3_mk_or);
+}
+
+Term implication(Term a, Term b) {
+  return disjunction(std::array{negation(a), b});
+}
+
+Term signed_as(bool positive, Term a) { return positive ? a : negation(a); }
+
+Term substituted(Term whole, std::span<const Term> from,
+                 std::span<const Term> to) {
+  return Z3_substitute(z3(), whole, static_cast<unsigned>(from.size()),
+                       from.data(), to.data());
 }
 
 Term if_then_else(Term test, Term then, Term otherwise) {

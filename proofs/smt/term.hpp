@@ -1,4 +1,4 @@
-// Z3 terms as small values. With solver.cpp, term.cpp is all that includes Z3.
+// Z3 terms as small values, for code that need not include Z3.
 #pragma once
 
 #include <cstdint>
@@ -44,6 +44,8 @@ enum class Sort : std::uint8_t { truth, integer };
 /// An uninterpreted function of integers; with no arguments, a constant.
 Term symbol(const std::string& name, Sort sort,
             std::span<const Term> arguments = {});
+/// A truth value that no other call gives.
+Term fresh_truth();
 Term truth(bool value);
 Term number(std::uint64_t value);
 
@@ -51,6 +53,9 @@ Term number(std::uint64_t value);
 Term negation(Term a);
 Term conjunction(std::span<const Term> terms);
 Term disjunction(std::span<const Term> terms);
+Term implication(Term a, Term b);
+/// The term itself if `positive`, and otherwise its negation.
+Term signed_as(bool positive, Term a);
 Term if_then_else(Term test, Term then, Term otherwise);
 Term equal(Term a, Term b);
 
@@ -82,6 +87,9 @@ Operator operator_of(Term term);
 std::uint64_t value_of(Term number);
 /// The terms to which a term's function or operator is applied.
 std::vector<Term> arguments(Term term);
+/// Puts each of `to` in the place of the same one of `from`.
+Term substituted(Term whole, std::span<const Term> from,
+                 std::span<const Term> to);
 /// Is `part` the whole term, or anywhere inside it?
 bool contains(Term whole, Term part);
 

@@ -19,11 +19,11 @@ struct ClauseResult {
   std::string payment;
 };
 
-/// Throws BadInput: "file:line: cause".
-std::vector<ClauseResult> check_on_model(contract::Contract& contract,
-                                         std::string_view text,
-                                         std::string_view file,
-                                         const Budget& budget);
+/// Throws BadInput: "file:line: cause". `notes` gets what looks like a slip in
+/// the model, although it has a meaning.
+std::vector<ClauseResult> check_on_model(
+    contract::Contract& contract, std::string_view text, std::string_view file,
+    const Budget& budget, std::vector<std::string>* notes = nullptr);
 
 /// Checks each clause for every payment of each world. A run may end in any
 /// state in which all purses are idle.

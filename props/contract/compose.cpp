@@ -16,41 +16,6 @@ using Tuple = std::vector<Id>;
 
 constexpr std::size_t kMaxMoves = 2'000'000;
 constexpr std::size_t kMaxEdgesTried = 20'000'000;
-constexpr std::size_t kMaxNameBytes = 200;
-
-/// Each move has a copy of its names, so long ones would fill the memory.
-void check_length(const world::LineReader& in, std::string_view name) {
-  if (name.size() > kMaxNameBytes) in.fail("a name has at most 200 bytes");
-}
-
-void check_label(const world::LineReader& in, std::string_view label) {
-  check_length(in, label.substr(1));
-  if (label.size() > 1 && (label[0] == '!' || label[0] == '?')) return;
-  in.fail(world::quoted(label) + " is neither an offer !a nor a request ?a");
-}
-
-void read_chain(world::LineReader& in, Machine& machine) {
-  Id at = machine.state("0");
-  while (!in.left().empty()) {
-    const std::string_view label = in.take("");
-    check_label(in, label);
-    if (label.find('>') != std::string_view::npos)
-      in.fail("edges come after 'automaton NAME'");
-    const Id next = machine.state(std::to_string(at + 1));
-    machine.edges[at].push_back({std::string(label), next});
-    at = next;
-  }
-  machine.finals = {at};
-}
-
-/// Does a line `NAME: ...` begin a new one-line automaton? If NAME is a state
-/// of the automaton being read, the line is taken as edges that lack their
-/// targets, so that the mistake is reported.
-bool ends_block(const world::LineReader& in, const Machine& block) {
-  const std::string_view first = in.left()[0];
-  return in.left().size() > 1 && in.text().find('>') == std::string::npos &&
-         !block.states.find(first.substr(0, first.size() - 1));
-}
 
 /// The composition, without the moves that the agreement rules out.
 class Composition {
@@ -155,46 +120,6 @@ std::string Move::text() const {
   if (requester.empty())
     return fmt::format("{} offers {}, untaken", offerer, action);
   return fmt::format("{} from {} to {}", action, offerer, requester);
-}
-
-std::vector<Automaton> read_automata(std::string_view text,
-                                     std::string_view file) {
-  world::LineReader in(text, file);
-  std::vector<Automaton> automata;
-  bool in_block = false;
-  const auto begin = [&](std::string_view name) -> Machine& {
-    check_length(in, name);
-    if (automata.size() == kMaxAutomata)
-      in.fail("there are more than 32 automata");
-    if (std::ranges::count(automata, name, &Automaton::name) != 0)
-      in.fail(world::quoted(name) + " is defined twice");
-    return automata.emplace_back(Automaton{std::string(name)}).machine;
-  };
-  while (in.next_line()) {
-    const std::string_view first = in.left()[0];
-    const bool chain = first.ends_with(':') &&
-                       (!in_block || ends_block(in, automata.back().machine));
-    if (in.accept("automaton")) {
-      begin(in.take("a name"));
-      in_block = true;
-    } else if (chain) {
-      read_chain(in, begin(in.take("").substr(0, first.size() - 1)));
-      in_block = false;
-    } else if (in_block) {
-      automata.back().machine.read_line(
-          in, [&](auto label) { check_label(in, label); });
-    } else {
-      in.fail("expected 'NAME: moves...' or 'automaton NAME' but found " +
-              world::quoted(first));
-    }
-  }
-  for (const Automaton& each : automata) {
-    if (each.machine.finals.empty())
-      in.fail(world::quoted(each.name) + " has no final state");
-    each.machine.check_states(file);
-  }
-  if (automata.empty()) in.fail("there is no automaton");
-  return automata;
 }
 
 Orchestration orchestrate(const std::vector<Automaton>& automata, bool strong,

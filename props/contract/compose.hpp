@@ -1,23 +1,12 @@
 // Composes contract automata and finds their orchestration.
 #pragma once
 
-#include "props/contract/machine.hpp"
+#include "props/contract/automata.hpp"
 #include "props/search/search.hpp"
 
 namespace mondex::props {
 
-inline constexpr std::size_t kMaxAutomata = 32;
 inline constexpr std::uint64_t kMaxComposedStates = 200'000;
-
-/// Each label is an offer `!a` or a request `?a`.
-struct Automaton {
-  std::string name;
-  Machine machine;
-};
-
-/// Throws BadInput: "file:line: cause".
-std::vector<Automaton> read_automata(std::string_view text,
-                                     std::string_view file);
 
 struct Orchestration {
   struct Move {

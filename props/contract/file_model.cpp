@@ -39,16 +39,37 @@ class FileModel final : public System {
     return machine_.finals.contains(state);
   }
 
+  /// A rule about something that never happens holds for no good reason.
+  [[nodiscard]] std::vector<std::string> notes(
+      const contract::Contract& contract) const {
+    contract::Mentions missing = contract.mentions(contract.standing_clauses());
+    for (const contract::Id prop : mentioned_) missing.props.erase(prop);
+    for (contract::Id step = 0; step < steps.size(); ++step) {
+      for (const contract::Id each : steps[step]) missing.actions.erase(each);
+    }
+    std::vector<std::string> lines = machine_.dead_ends();
+    const auto note = [&](std::string_view name, const char* so) {
+      lines.push_back("the model never mentions " + world::quoted(name) + so);
+    };
+    for (const contract::Id prop : missing.props)
+      note(contract.props[prop], ", so it is false everywhere");
+    for (const auto& [action, repeats] : missing.actions)
+      note(contract.actions[action], ", so it never happens");
+    return lines;
+  }
+
  private:
   void read_prop(const contract::Contract& contract, world::LineReader& in) {
-    const std::string_view name = in.take("a proposition");
+    const std::string_view name = take_name(in, "a proposition");
     const auto prop = contract.props.find(name);
     if (!prop) in.fail(world::quoted(name) + " is not declared under 'props'");
-    while (!in.left().empty())
+    mentioned_.insert(*prop);
+    while (has_more_names(in))
       props_[machine_.mention(in)] |= contract::Props{1} << *prop;
   }
 
   Machine machine_;
+  std::set<contract::Id> mentioned_;  ///< propositions
   std::map<std::string, contract::Id> step_of_;
   std::map<std::uint32_t, contract::Props> props_;
 };
@@ -58,8 +79,10 @@ class FileModel final : public System {
 std::vector<ClauseResult> check_on_model(contract::Contract& contract,
                                          std::string_view text,
                                          std::string_view file,
-                                         const Budget& budget) {
+                                         const Budget& budget,
+                                         std::vector<std::string>* notes) {
   FileModel model(contract, text, file);
+  if (notes != nullptr) *notes = model.notes(contract);
   std::vector<ClauseResult> results;
   for (const contract::Id item : contract.standing_clauses()) {
     const Judgement found = model_check(

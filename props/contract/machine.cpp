@@ -21,7 +21,23 @@ std::vector<bool> reachable(const Machine& machine) {
   return reached;
 }
 
+std::string_view unpunctuated(std::string_view word) {
+  return word.substr(0, word.find_last_not_of(",;.") + 1);
+}
+
 }  // namespace
+
+std::string_view take_name(world::LineReader& in, std::string_view what) {
+  has_more_names(in);
+  const std::string_view name = unpunctuated(in.take(what));
+  has_more_names(in);
+  return name;
+}
+
+bool has_more_names(world::LineReader& in) {
+  while (!in.left().empty() && unpunctuated(in.left()[0]).empty()) in.take("");
+  return !in.left().empty();
+}
 
 spec::contract::Id Machine::state(std::string_view name) {
   const auto id = states.add(name);
@@ -29,10 +45,28 @@ spec::contract::Id Machine::state(std::string_view name) {
   return id;
 }
 
-spec::contract::Id Machine::mention(world::LineReader& in) {
-  const auto id = state(in.take("a state"));
-  line_of_mention.emplace(id, in.line());
+spec::contract::Id Machine::mention(std::string_view name, std::size_t line) {
+  const auto id = state(name);
+  line_of_mention.emplace(id, line);
   return id;
+}
+
+void Machine::add_edge(std::string_view from, std::string_view label,
+                       std::string_view to, std::size_t line) {
+  const auto source = state(from);
+  const auto target = state(to);
+  line_of_edges.emplace(source, line);
+  edges[source].push_back({std::string(label), target});
+}
+
+std::vector<std::string> Machine::dead_ends() const {
+  std::vector<std::string> lines;
+  for (spec::contract::Id id = 0; id < edges.size(); ++id) {
+    if (!edges[id].empty() || finals.contains(id)) continue;
+    lines.push_back(fmt::format("the state {} is not final and has no edge",
+                                world::quoted(states[id])));
+  }
+  return lines;
 }
 
 void Machine::check_states(std::string_view file) const {
@@ -52,7 +86,7 @@ void Machine::read_line(world::LineReader& in, const CheckLabel& check_label) {
   if (in.accept("initial") != edges.empty())
     in.fail("'initial STATE' comes first, and once");
   if (edges.empty()) {
-    state(in.take("a state"));
+    state(take_name(in, "a state"));
     return;
   }
   if (in.accept("final")) {
@@ -67,18 +101,19 @@ void Machine::read_line(world::LineReader& in, const CheckLabel& check_label) {
     in.fail("expected 'STATE:' and its edges, or 'final', but found " +
             world::quoted(source));
   }
-  const auto from = state(source);
-  while (!in.left().empty()) {
-    const std::string_view edge = in.take("");
+  source = unpunctuated(source);
+  state(source);
+  while (has_more_names(in)) {
+    const std::string_view edge = take_name(in, "");
     const std::size_t arrow = edge.find('>');
-    if (arrow == 0 || arrow >= edge.size() - 1) {
+    // A state such as <0,1> may end with a second arrow.
+    if (arrow == 0 || arrow >= edge.size() - 1 ||
+        edge.find('>', arrow + 1) < edge.size() - 1) {
       in.fail(world::quoted(edge) +
               " is not an edge like step>target, with no spaces");
     }
     check_label(edge.substr(0, arrow));
-    const auto to = state(edge.substr(arrow + 1));
-    line_of_edges.emplace(from, in.line());
-    edges[from].push_back({std::string(edge.substr(0, arrow)), to});
+    add_edge(source, edge.substr(0, arrow), edge.substr(arrow + 1), in.line());
   }
 }
 

@@ -14,6 +14,12 @@ namespace mondex::props {
 
 inline constexpr std::size_t kMaxMachineBytes = 8U << 20U;
 
+/// Takes a word without the comma, semicolon or full stop that may end it, as
+/// in a list. It would otherwise make a name of its own.
+std::string_view take_name(world::LineReader& in, std::string_view what);
+/// Skips any such punctuation that stands alone, and says if a word is left.
+bool has_more_names(world::LineReader& in);
+
 struct Machine {
   struct Edge {
     std::string label;
@@ -30,10 +36,18 @@ struct Machine {
   spec::contract::Id state(std::string_view name);
   /// Reads a state that this line refers to but does not create. `check_states`
   /// makes sure that some edge has it.
-  spec::contract::Id mention(world::LineReader& in);
+  spec::contract::Id mention(world::LineReader& in) {
+    return mention(take_name(in, "a state"), in.line());
+  }
+  spec::contract::Id mention(std::string_view name, std::size_t line);
+  void add_edge(std::string_view from, std::string_view label,
+                std::string_view to, std::size_t line);
   /// Throws BadInput if a mentioned state does not exist, or if no run can take
   /// some edge. Either slip could make a clause hold for the wrong reason.
   void check_states(std::string_view file) const;
+  /// Describes each state that is not final and has no edge, as a misspelt
+  /// target would be.
+  [[nodiscard]] std::vector<std::string> dead_ends() const;
 
   std::map<spec::contract::Id, std::size_t> line_of_mention;
   std::map<spec::contract::Id, std::size_t> line_of_edges;

@@ -44,10 +44,14 @@ class Checker {
  private:
   /// Sets `looked` if the clause asks about more than the propositions.
   contract::Moment moment(std::uint32_t state, bool& looked) {
-    return {system_.props(state), [this, state, &looked](Id atom) {
-              looked = true;
-              return possible(clauses_.atom(atom), state);
-            }};
+    return {
+        system_.props(state),
+        [this, state, &looked, known = std::map<Id, bool>()](Id atom) mutable {
+          looked = true;
+          const auto [answer, is_new] = known.try_emplace(atom);
+          if (is_new) answer->second = possible(clauses_.atom(atom), state);
+          return answer->second;
+        }};
   }
 
   Graph product(std::span<const State> roots, bool stop_at_false) {
@@ -95,33 +99,32 @@ class Checker {
     return outcomes;
   }
 
-  bool possible(const Atom& atom, std::uint32_t state) {
-    return std::ranges::any_of(atom.words, [&](const contract::Word& word) {
-      const std::set<std::uint32_t> ends = follow(word, state);
-      if (atom.kind == Atom::Kind::permitted) return !ends.empty();
-      return std::ranges::any_of(
-          ends, [&](auto end) { return where_holds(atom.a).contains(end); });
-    });
-  }
-
-  std::set<std::uint32_t> follow(const contract::Word& word,
-                                 std::uint32_t start) {
-    std::set<std::uint32_t> states{start};
-    for (const contract::Letter& letter : word) {
-      std::set<std::uint32_t> next;
-      for (const std::uint32_t state : states) {
-        if (letter.kind != contract::Letter::Kind::guard) {
-          if (letter.passes(system_.props(state))) next.insert(state);
-          continue;
-        }
-        for (const System::Edge& edge : system_.edges(state)) {
-          if (clauses_.matches(letter.id, system_.steps[edge.step]))
-            next.insert(edge.to);
-        }
+  /// Follows the atom's words through the model, in search of an end.
+  bool possible(const Atom& atom, std::uint32_t start) {
+    using Place = std::pair<std::uint32_t, contract::Words>;
+    std::set<Place> seen;
+    std::vector<const Place*> todo;
+    const auto ends_at = [&](std::uint32_t state, contract::Words words) {
+      if (words.empty()) return false;
+      const auto [place, is_new] = seen.emplace(state, std::move(words));
+      if (!is_new) return false;
+      todo.push_back(&*place);
+      return clauses_.done(place->second, system_.props(state)) &&
+             (atom.kind == Atom::Kind::permitted ||
+              where_holds(atom.a).contains(state));
+    };
+    if (ends_at(start, atom.words)) return true;
+    while (!todo.empty()) {
+      const auto& [state, words] = *todo.back();
+      todo.pop_back();
+      if (words.rbegin()->empty()) continue;
+      const contract::Props props = system_.props(state);
+      for (const System::Edge& edge : system_.edges(state)) {
+        const contract::Step& step = system_.steps[edge.step];
+        if (ends_at(edge.to, clauses_.tails(words, props, step))) return true;
       }
-      states = std::move(next);
     }
-    return states;
+    return false;
   }
 
   /// Returns the states from which the clause holds. It searches from all

@@ -10,20 +10,12 @@ Id guard_of(const Word& word, const char* sign) {
   if (word.size() == 1 && word[0].kind == Letter::Kind::guard)
     return word[0].id;
   throw Error(std::string(sign) +
-              " takes only single steps, not sequences or tests");
+              " takes only single steps, not sequences, stars or tests");
 }
 
 void check_count(std::size_t words) {
   if (words <= kMaxWords) return;
   throw TooComplex("an action expression has more than 1000 alternatives");
-}
-
-/// Skips the tests that pass at the start of a word, and returns the next
-/// letter.
-Word::const_iterator after_tests(const Word& word, Props props) {
-  return std::ranges::find_if(word, [&](const Letter& letter) {
-    return letter.kind == Letter::Kind::guard || !letter.passes(props);
-  });
 }
 
 }  // namespace
@@ -40,7 +32,7 @@ Words Actions::one_step(Guard guard) {
 
 Words Actions::negation(const Words& a) {
   const Letter first = a.begin()->front();
-  if (a == Words{{first}} && first.kind != Letter::Kind::guard) {
+  if (a == Words{{first}} && first.is_test()) {
     return {{{first.kind == Letter::Kind::if_true ? Letter::Kind::if_false
                                                   : Letter::Kind::if_true,
               first.id}}};
@@ -98,23 +90,67 @@ bool Actions::matches(Id guard, const Step& step) {
                               [&](Id other) { return matches(other, step); });
 }
 
+bool Actions::noted(Letter letter, bool answer) {
+  if (answers_ != nullptr) answers_->emplace(letter, answer);
+  return answer;
+}
+
+/// Gives `found` each way in which the word can go on, until it is true. To get
+/// there it opens stars, and passes tests if it is given the propositions.
+bool Actions::any_front(Rest word, const Props* props, Words& opened,
+                        auto&& found) {
+  spend(word.size());
+  for (; props != nullptr && !word.empty() && word[0].is_test();
+       word = word.subspan(1)) {
+    const bool holds = (*props >> word[0].id & 1U) != 0;
+    if (!noted(word[0], holds == (word[0].kind == Letter::Kind::if_true)))
+      return false;
+  }
+  if (word.empty() || word[0].kind != Letter::Kind::star) return found(word);
+  // A star whose words can take no step leads back to itself.
+  if (!opened.emplace(word.begin(), word.end()).second) return false;
+  if (any_front(word.subspan(1), props, opened, found)) return true;
+  for (Word once : stars_[word[0].id]) {
+    once.insert(once.end(), word.begin(), word.end());
+    if (any_front(once, props, opened, found)) return true;
+  }
+  return false;
+}
+
 bool Actions::done(const Words& words, Props props) {
+  Words opened;
   return std::ranges::any_of(words, [&](const Word& word) {
-    return after_tests(word, props) == word.end();
+    return any_front(word, &props, opened,
+                     [](Rest rest) { return rest.empty(); });
   });
 }
 
 Words Actions::tails(const Words& words, Props props, const Step& step) {
-  Words rest;
+  Words opened;
+  Words all;
+  const auto add = [&](Rest rest) {
+    if (rest.empty()) return false;
+    const auto tail = [&] { return Word(rest.begin() + 1, rest.end()); };
+    // A guard that could add nothing is not tried, so that it is not noted.
+    if (!all.empty() && all.contains(tail())) return false;
+    if (noted(rest[0], matches(rest[0].id, step))) all.insert(tail());
+    return false;
+  };
+  for (const Word& word : words) any_front(word, &props, opened, add);
+  return all;
+}
+
+Words Actions::unfolded(Words words) {
+  if (stars_.size() == 0) return words;
+  Words opened;
+  Words all;
   for (const Word& word : words) {
-    spend(word.size());
-    const auto next = after_tests(word, props);
-    if (next != word.end() && next->kind == Letter::Kind::guard &&
-        matches(next->id, step)) {
-      rest.emplace(next + 1, word.end());
-    }
+    any_front(word, nullptr, opened, [&](Rest rest) {
+      all.emplace(rest.begin(), rest.end());
+      return false;
+    });
   }
-  return rest;
+  return all;
 }
 
 }  // namespace mondex::spec::contract

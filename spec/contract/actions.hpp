@@ -1,12 +1,13 @@
 // The action expressions of the contract language, each as a set of words.
-// A word is one path through an expression, and each of its letters either
-// matches a step or tests a proposition. docs/contracts.md gives their meaning.
+// A word is one path through an expression. Each of its letters matches a step,
+// tests a proposition, or repeats other words. docs/contracts.md has the rest.
 #pragma once
 
 #include <compare>
 #include <cstdint>
 #include <map>
 #include <set>
+#include <span>
 #include <stdexcept>
 #include <vector>
 
@@ -65,14 +66,13 @@ struct Guard {
 };
 
 struct Letter {
-  enum class Kind : std::uint8_t { guard, if_true, if_false };
+  enum class Kind : std::uint8_t { guard, if_true, if_false, star };
   Kind kind{};
-  Id id = 0;  ///< of a guard or a proposition
+  Id id = 0;  ///< of a guard, a proposition, or the words that are repeated
   auto operator<=>(const Letter&) const = default;
 
-  /// Does this test pass? The letter must not be a guard.
-  [[nodiscard]] bool passes(Props props) const {
-    return ((props >> id & 1U) != 0) == (kind == Kind::if_true);
+  [[nodiscard]] bool is_test() const {
+    return kind == Kind::if_true || kind == Kind::if_false;
   }
 };
 
@@ -95,14 +95,22 @@ class Actions {
   Words together(const Words& a, const Words& b);
   Words sequence(const Words& a, const Words& b);
   Words choice(Words a, const Words& b);
+  Words star(const Words& a) { return {{{Letter::Kind::star, stars_.id(a)}}}; }
 
   bool matches(Id guard, const Step& step);
   /// Is some word complete without a step, having only tests that pass?
-  static bool done(const Words& words, Props props);
+  bool done(const Words& words, Props props);
   /// Returns the rest of each word whose next guard matches this step.
   Words tails(const Words& words, Props props, const Step& step);
+  /// Returns words with the same paths, of which none begins with a star.
+  Words unfolded(Words words);
 
   [[nodiscard]] const Guard& guard(Id id) const { return guards_[id]; }
+  [[nodiscard]] const Words& repeated(Id star) const { return stars_[star]; }
+
+  /// From now on, `done` and `tails` note there each guard and test that they
+  /// try. Steps that answer those alike have the same effect. Null ends it.
+  void note_answers_in(std::map<Letter, bool>* answers) { answers_ = answers; }
 
   /// Sets the allowance of work. Everything that builds or steps a contract
   /// spends from it, and throws TooComplex when it runs out.
@@ -110,9 +118,15 @@ class Actions {
   void spend(std::uint64_t work);
 
  private:
+  using Rest = std::span<const Letter>;
+
   Words one_step(Guard guard);
+  bool noted(Letter letter, bool answer);
+  bool any_front(Rest word, const Props* props, Words& opened, auto&& found);
 
   Table<Guard> guards_;
+  Table<Words> stars_;
+  std::map<Letter, bool>* answers_ = nullptr;
   std::uint64_t work_left_ = UINT64_MAX;
 };
 

@@ -8,6 +8,13 @@ namespace {
 /// A node of a map, or a small vector, takes about this much memory.
 constexpr std::size_t kNodeBytes = 64;
 
+std::size_t bytes_of(const Words& words) {
+  std::size_t bytes = 0;
+  for (const Word& word : words)
+    bytes += kNodeBytes + word.size() * sizeof(Letter);
+  return bytes;
+}
+
 void check_alternatives(std::size_t alternatives) {
   if (alternatives <= kMaxAlternatives) return;
   throw TooComplex("a clause has more than 1000 alternatives");
@@ -38,10 +45,9 @@ void Clauses::take_room(std::size_t bytes) {
 
 /// Returns the clause that demands only this atom.
 Clause Clauses::of(Atom atom) {
-  spend(1 + atom.words.size());
-  std::size_t bytes = 4 * kNodeBytes;
-  for (const Word& word : atom.words)
-    bytes += kNodeBytes + word.size() * sizeof(Letter);
+  spend(1 + atom.words.size() + atom.choices.size());
+  std::size_t bytes = 4 * kNodeBytes + bytes_of(atom.words);
+  for (const Words& choice : atom.choices) bytes += bytes_of(choice);
   const Id fresh = atoms_.size();
   const Id id = atoms_.id(std::move(atom));
   if (id == fresh) take_room(bytes);
@@ -102,23 +108,36 @@ Clause Clauses::either(Clause a, Clause b) {
   return of(std::move(terms));
 }
 
-Clause Clauses::one_of(Clause a, Clause b) {
-  if (a > b) std::swap(a, b);
-  if (a == b) return kFalse;
-  return a == kFalse ? b : of({Atom::Kind::one_of, {}, a, b});
+/// Once a choice has been carried out, the others are forbidden.
+Clause Clauses::one_of(std::vector<Words> choices) {
+  std::erase(choices, Words{});
+  for (Words& each : choices) each = unfolded(std::move(each));
+  std::ranges::sort(choices);
+  if (choices.empty()) return kFalse;
+  if (choices[0].contains({})) {
+    Words others;
+    for (Words& each : std::span(choices).subspan(1)) others.merge(each);
+    return forbidden(others, kFalse);
+  }
+  if (choices.size() == 1) return obliged(choices[0], kFalse);
+  if (choices.front() == choices.back()) return kFalse;
+  return of({.kind = Atom::Kind::one_of, .choices = std::move(choices)});
 }
 
 /// An empty word has been carried out in full, which meets the obligation. With
 /// no word left it can never be met, so the reparation falls due.
-Clause Clauses::obliged(const Words& words, Clause reparation) {
+Clause Clauses::obliged(Words words, Clause reparation) {
+  words = unfolded(std::move(words));
   if (words.contains({})) return kTrue;
-  return words.empty() ? reparation
-                       : of({Atom::Kind::obliged, words, reparation});
+  return words.empty()
+             ? reparation
+             : of({Atom::Kind::obliged, std::move(words), reparation});
 }
 
 /// Builds a prohibition or a box, which both demand `then` at the end of each
 /// word. An empty word has already ended, so it demands `then` at once.
 Clause Clauses::guarded(Atom::Kind kind, Words words, Clause then) {
+  words = unfolded(std::move(words));
   const Clause now = words.erase(Word{}) != 0 ? then : kTrue;
   return words.empty() ? now : both(now, of({kind, std::move(words), then}));
 }
@@ -128,6 +147,10 @@ Clause Clauses::forbidden(const Words& words, Clause reparation) {
 }
 
 Clause Clauses::box(const Words& words, Clause then) {
+  // This is how papers that lack `always` write it.
+  const Letter first = words.begin()->front();
+  if (first.kind == Letter::Kind::star && words == star(any()))
+    return always(then);
   return guarded(Atom::Kind::box, words, then);
 }
 
@@ -143,6 +166,8 @@ Clause Clauses::permitted(const Words& words) {
     Clause rest = kTrue;
     for (std::size_t i = word.size(); i-- > 0;) {
       const Words first{{word[i]}};
+      if (word[i].kind == Letter::Kind::star)
+        rest = both(permitted(repeated(word[i].id)), rest);
       if (rest != kTrue) rest = box(first, rest);
       if (word[i].kind == Letter::Kind::guard)
         rest = both(of({Atom::Kind::permitted, first}), rest);
@@ -156,8 +181,9 @@ Clause Clauses::permitted(const Words& words) {
 Clause Clauses::substitute(Clause clause,
                            const std::function<Clause(Id)>& replace) {
   Clause some = kFalse;
-  for (const Term& term : clauses_[clause])
-    some = either(some, substitute(term, replace));
+  for (const Term& term : clauses_[clause]) {
+    if (some != kTrue) some = either(some, substitute(term, replace));
+  }
   return some;
 }
 
@@ -191,6 +217,17 @@ Clause Clauses::after(Clause clause, const Moment& now, const Step& step) {
   return substitute(clause, [&](Id id) { return atom_after(id, now, step); });
 }
 
+Clause Clauses::one_of_after(const Atom& atom, Props props, const Step& step) {
+  std::vector<Words> left;
+  int carried_out = 0;
+  for (const Words& choice : atom.choices) {
+    left.push_back(done(choice, props) ? Words{Word{}}
+                                       : tails(choice, props, step));
+    if (left.back().contains({}) && ++carried_out == 2) return kFalse;
+  }
+  return one_of(std::move(left));
+}
+
 /// The meaning of each operator, as what it leaves to do after one step.
 Clause Clauses::atom_after(Id id, const Moment& now, const Step& step) {
   const Atom& atom = atoms_[id];
@@ -213,12 +250,15 @@ Clause Clauses::atom_after(Id id, const Moment& now, const Step& step) {
     case Atom::Kind::always: return both(stepped(atom.a), itself());
     case Atom::Kind::until:
       return either(stepped(atom.b), both(stepped(atom.a), itself()));
-    case Atom::Kind::one_of: return one_of(stepped(atom.a), stepped(atom.b));
+    case Atom::Kind::one_of: return one_of_after(atom, now.props, step);
     // These ask only about the present state, so they leave nothing to do.
     case Atom::Kind::permitted:
     case Atom::Kind::diamond: break;
   }
-  return atom_can_end(id, now) ? kTrue : kFalse;
+  if (atom_can_end(id, now)) return kTrue;
+  return now.run_is_evidence && atom.a == kTrue
+             ? stepped(obliged(atom.words, kFalse))
+             : kFalse;
 }
 
 bool Clauses::can_end(Clause clause, const Moment& now) {
@@ -238,15 +278,65 @@ bool Clauses::atom_can_end(Id id, const Moment& now) {
     case Atom::Kind::always: return can_end(atom.a, now);
     case Atom::Kind::until: return can_end(atom.b, now);
     case Atom::Kind::one_of:
-      return can_end(atom.a, now) != can_end(atom.b, now);
-    default: return !now.possible || now.possible(id);
+      return std::ranges::count_if(atom.choices, [&](const Words& choice) {
+               return done(choice, now.props);
+             }) == 1;
+    case Atom::Kind::permitted:
+    case Atom::Kind::diamond: break;
   }
+  return !now.possible || now.possible(id) ||
+         (now.run_is_evidence && atom.a == kTrue &&
+          done(atom.words, now.props));
+}
+
+Clause Clauses::with_standing_rules(Clause clause) {
+  return substitute(clause, [&](Id id) {
+    const Atom& atom = atoms_[id];
+    if (atom.kind != Atom::Kind::always) return clauses_.id({{id}});
+    return of({.kind = atom.kind,
+               .a = with_standing_rules(atom.a),
+               .standing = true});
+  });
 }
 
 Clause Clauses::spillover(Clause clause) {
   return substitute(clause, [&](Id id) {
-    return atoms_[id].kind == Atom::Kind::always ? kTrue : clauses_.id({{id}});
+    return atoms_[id].standing ? kTrue : clauses_.id({{id}});
   });
+}
+
+/// An atom that every alternative has is demanded whichever is taken.
+std::vector<Clause> Clauses::parts(Clause clause) {
+  if (clause == kFalse) return {kFalse};
+  Terms rest = clauses_[clause];
+  std::vector<Clause> all;
+  for (const Id id : clauses_[clause][0]) {
+    const auto has_it = [&](const Term& term) {
+      return std::ranges::binary_search(term, id);
+    };
+    if (!std::ranges::all_of(rest, has_it)) continue;
+    for (Term& term : rest) std::erase(term, id);
+    add_parts(id, all);
+  }
+  if (rest.size() > 1) all.push_back(of(std::move(rest)));
+  return all;
+}
+
+/// `always`, a box and a prohibition hold of a whole if they hold of each part.
+void Clauses::add_parts(Id id, std::vector<Clause>& all) {
+  const Atom& atom = atoms_[id];
+  if (atom.kind == Atom::Kind::always) {
+    for (const Clause part : parts(atom.a)) all.push_back(always(part));
+  } else if (atom.kind == Atom::Kind::box) {
+    for (const Clause part : parts(atom.a)) {
+      for (const Word& word : atom.words) all.push_back(box({word}, part));
+    }
+  } else if (atom.kind == Atom::Kind::forbidden) {
+    for (const Word& word : atom.words)
+      all.push_back(forbidden({word}, atom.a));
+  } else {
+    all.push_back(clauses_.id({{id}}));
+  }
 }
 
 void Clauses::gather_atoms(Clause clause, std::set<Id>& atoms) const {

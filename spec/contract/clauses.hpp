@@ -33,12 +33,14 @@ struct Atom {
     permitted,  ///< P(words), which are one guard
     always,     ///< always a
     until,      ///< a until b
-    one_of,     ///< a xor b
+    one_of,     ///< O(choices[0]) xor O(choices[1]) xor ...
   };
   Kind kind{};
   Words words;
   Clause a = kFalse;
   Clause b = kFalse;
+  std::vector<Words> choices;
+  bool standing = false;  ///< A withdrawal ends this `always`.
   auto operator<=>(const Atom&) const = default;
 
   /// Returns the one guard of a `permitted` atom.
@@ -57,6 +59,8 @@ struct Moment {
   std::function<bool(Id)> possible;
   /// If this is false, every `else` is ignored, so any breach is a violation.
   bool reparations = true;
+  /// If so, `<A> true` also holds when the run itself goes on to complete A.
+  bool run_is_evidence = false;
 };
 
 /// Builds the clauses of one contract, numbers them, and steps them.
@@ -66,8 +70,8 @@ class Clauses : public Actions {
 
   Clause both(Clause a, Clause b);
   Clause either(Clause a, Clause b);
-  Clause one_of(Clause a, Clause b);
-  Clause obliged(const Words& words, Clause reparation);
+  Clause one_of(std::vector<Words> choices);
+  Clause obliged(Words words, Clause reparation);
   Clause forbidden(const Words& words, Clause reparation);
   Clause box(const Words& words, Clause then);
   Clause diamond(const Words& words, Clause then);
@@ -79,10 +83,21 @@ class Clauses : public Actions {
   Clause after(Clause clause, const Moment& now, const Step& step);
   /// Is the clause satisfied if the run ends at this moment?
   bool can_end(Clause clause, const Moment& now);
-  /// Returns what still binds once a clause is withdrawn. Its `always` parts
-  /// stop, but whatever they have already set off remains.
+  /// Marks the `always` rules that need nothing to set them off.
+  Clause with_standing_rules(Clause clause);
+  /// Returns what still binds once a clause is withdrawn. Its marked rules
+  /// stop, but whatever has already been set off remains.
   Clause spillover(Clause clause);
+  /// Returns small clauses that together demand the same, with reparations or
+  /// without them.
+  std::vector<Clause> parts(Clause clause);
 
+  /// One alternative: the sorted numbers of atoms that must all hold.
+  using Term = std::vector<Id>;
+  /// A clause: alternatives of which at least one must hold.
+  using Terms = std::vector<Term>;
+
+  [[nodiscard]] const Terms& terms(Clause id) const { return clauses_[id]; }
   [[nodiscard]] const Atom& atom(Id id) const { return atoms_[id]; }
   /// Adds each atom in the clause, at any depth.
   void gather_atoms(Clause clause, std::set<Id>& atoms) const;
@@ -101,17 +116,14 @@ class Clauses : public Actions {
   void shrink(const Size& size);
 
  private:
-  /// One alternative: the sorted numbers of atoms that must all hold.
-  using Term = std::vector<Id>;
-  /// A clause: alternatives of which at least one must hold.
-  using Terms = std::vector<Term>;
-
   void take_room(std::size_t bytes);
   Clause of(Atom atom);
   Clause of(Terms terms);
   Clause guarded(Atom::Kind kind, Words words, Clause then);
   Clause substitute(Clause clause, const std::function<Clause(Id)>& replace);
   Clause substitute(const Term& term, const std::function<Clause(Id)>& replace);
+  void add_parts(Id id, std::vector<Clause>& all);
+  Clause one_of_after(const Atom& atom, Props props, const Step& step);
   Clause atom_after(Id id, const Moment& now, const Step& step);
   bool atom_can_end(Id id, const Moment& now);
 

@@ -4,6 +4,29 @@
 #include <array>
 
 namespace mondex::spec::contract {
+namespace {
+
+void note_letter(const Clauses& clauses, Letter letter, Mentions& mentions,
+                 std::set<Letter>& seen) {
+  if (!seen.insert(letter).second) return;
+  if (letter.is_test()) {
+    mentions.props.insert(letter.id);
+  } else if (letter.kind == Letter::Kind::star) {
+    for (const Word& word : clauses.repeated(letter.id)) {
+      for (const Letter each : word) note_letter(clauses, each, mentions, seen);
+    }
+  } else {
+    const auto& [needs, unless] = clauses.guard(letter.id);
+    for (const Id action : needs) {
+      std::size_t& most = mentions.actions[action];
+      most = std::max(most, std::ranges::equal_range(needs, action).size());
+    }
+    for (const Id guard : unless)
+      note_letter(clauses, {Letter::Kind::guard, guard}, mentions, seen);
+  }
+}
+
+}  // namespace
 
 Id Names::add(std::string_view name) {
   const auto [found, added] = ids_.emplace(name, static_cast<Id>(list_.size()));
@@ -30,11 +53,34 @@ std::optional<Change> Contract::change(std::string_view action) const {
 }
 
 bool Contract::allows(const Step& step) const {
-  return std::ranges::all_of(exclusive, [&](const std::set<Id>& group) {
-    return std::ranges::count_if(group, [&](Id action) {
-             return std::ranges::binary_search(step, action);
-           }) <= 1;
-  });
+  std::map<std::size_t, Id> taken_by;
+  for (const Id action : step) {
+    for (auto [each, end] = lists_of.equal_range(action); each != end; ++each) {
+      if (taken_by.emplace(each->second, action).first->second != action)
+        return false;
+    }
+  }
+  return true;
+}
+
+Mentions Contract::mentions(const std::vector<Id>& in_items) const {
+  std::set<Id> atoms;
+  for (const Id item : in_items)
+    clauses.gather_atoms(items[item].clause, atoms);
+  Mentions all;
+  std::set<Letter> seen;
+  const auto note = [&](const Words& words) {
+    for (const Word& word : words) {
+      for (const Letter letter : word) note_letter(clauses, letter, all, seen);
+    }
+  };
+  for (const Id id : atoms) {
+    const Atom& atom = clauses.atom(id);
+    if (atom.needs_model()) all.questions.insert(id);
+    note(atom.words);
+    std::ranges::for_each(atom.choices, note);
+  }
+  return all;
 }
 
 std::vector<Id> Contract::standing_clauses() const {

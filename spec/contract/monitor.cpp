@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "spec/contract/writer.hpp"
+
 namespace mondex::spec::contract {
 namespace {
 
@@ -23,7 +25,9 @@ void Monitor::start(Id item) {
   lives_[item] = Life::active;
   switch (contract_->items[item].kind) {
     case Item::Kind::clause:
-      residuals_[item] = contract_->items[item].clause;
+      contract_->clauses.allow(kWorkForAStep);
+      residuals_[item] =
+          contract_->clauses.with_standing_rules(contract_->items[item].clause);
       break;
     case Item::Kind::right: rights_.grant(item); break;
     case Item::Kind::duty: duties_.push_back(item);
@@ -114,6 +118,30 @@ std::vector<std::string> Monitor::unmet(Props props) const {
   }
   for (const Id duty : duties_) names.push_back(contract_->names[duty]);
   return names;
+}
+
+std::string Monitor::left() const {
+  std::vector<Item> items = contract_->items;
+  std::map<Id, std::uint32_t> uses = rights_.uses_left();
+  for (Id id = 0; id < items.size(); ++id) {
+    Item& item = items[id];
+    if (lives_[id] == Life::pending) continue;
+    item.pending = false;
+    if (item.kind == Item::Kind::right) {
+      item.uses = uses[id];
+    } else if (item.kind == Item::Kind::duty) {
+      if (std::ranges::count(duties_, id) == 0) item = {};
+    } else if (residuals_.contains(id)) {
+      item.clause = residuals_.at(id);
+    } else {
+      item.clause = lives_[id] == Life::active ? kFalse : kTrue;
+    }
+  }
+  contract_->clauses.allow(kWorkForAStep);
+  return (rights_.has_other_ways()
+              ? "# Other rights could have paid, and would leave other uses.\n"
+              : "") +
+         write_contract(*contract_, items);
 }
 
 }  // namespace mondex::spec::contract

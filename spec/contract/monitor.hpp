@@ -28,6 +28,8 @@ class Monitor {
   std::vector<std::string> take_violations();
   /// The items that would be unmet if the run ended here.
   [[nodiscard]] std::vector<std::string> unmet(Props props) const;
+  /// Writes a contract that demands of further steps what this one still does.
+  [[nodiscard]] std::string left() const;
 
  private:
   enum class Life : std::uint8_t { pending, active, ended };

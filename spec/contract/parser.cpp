@@ -1,4 +1,8 @@
 // One function for each rule of the grammar in docs/contracts.md.
+#include <algorithm>
+#include <array>
+#include <charconv>
+
 #include "spec/contract/contract.hpp"
 #include "spec/contract/lexer.hpp"
 
@@ -16,7 +20,10 @@ class Parser {
     make_.allow(kWorkToRead);
     // Names come first, so that they can be used before their declarations.
     while (!in_.at_end()) read_names();
-    in_.move_to(0);
+    in_.read_logic_signs([&](std::string_view word) {
+      return contract_.actions.find(word) || contract_.props.find(word) ||
+             contract_.names.find(word) || contract_.change(word);
+    });
     try {
       while (!in_.at_end()) statement();
     } catch (const TooComplex& error) {
@@ -72,6 +79,8 @@ class Parser {
       std::set<Id>& group = contract_.exclusive.emplace_back();
       do group.insert(action());
       while (!in_.sees(";"));
+      for (const Id each : group)
+        contract_.lists_of.emplace(each, contract_.exclusive.size());
     } else {
       item();
     }
@@ -85,6 +94,7 @@ class Parser {
     change_at_.reset();
     if (in_.accept("right")) {
       item.kind = Item::Kind::right;
+      item.uses = uses();
       do item.actions.insert(action());
       while (in_.accept("|"));
     } else if (in_.accept("duty")) {
@@ -105,6 +115,18 @@ class Parser {
     contract_.items.push_back(item);
   }
 
+  /// A number may also be an action's name, but then no name follows it.
+  std::uint32_t uses() {
+    const std::string_view word = in_.peek();
+    std::uint32_t count = 0;
+    const auto [end, error] = std::from_chars(word.begin(), word.end(), count);
+    if (end != word.end() || !in_.sees_name(1)) return 1;
+    in_.name("a number");
+    if (error != std::errc{} || count > kMaxUses)
+      fail_here("is more than 1,000,000 uses");
+    return count;
+  }
+
   // Clauses.
 
   Clause clause() {
@@ -121,15 +143,18 @@ class Parser {
 
   Clause until() {
     const Clause first = unit();
-    if (!in_.accept("until")) return first;
+    if (!in_.accept("until") && !in_.accept("U")) return first;
     const Nested nested(*this);
     return make_.until(first, until());
   }
 
   Clause unit() {
     const Nested nested(*this);
-    if (in_.accept("always")) return make_.always(unit());
-    if (in_.accept("eventually")) return make_.until(kTrue, unit());
+    if (sees_condition()) return implication();
+    if (in_.accept("always") || accept_pair("[", "]"))
+      return make_.always(unit());
+    if (in_.accept("eventually") || accept_pair("<", ">"))
+      return make_.until(kTrue, unit());
     if (in_.accept("next")) return make_.box(make_.any(), unit());
     if (in_.accept("true")) return kTrue;
     if (in_.accept("false")) return kFalse;
@@ -158,26 +183,94 @@ class Parser {
     return inner;
   }
 
+  bool accept_pair(std::string_view open, std::string_view close) {
+    return in_.sees(close, 1) && in_.accept(open) && in_.accept(close);
+  }
+
   Clause reparation() { return in_.accept("else") ? unit() : kFalse; }
 
   Clause obligation() {
-    const Words first = between("(", ")");
-    if (!in_.accept("xor")) return make_.obliged(first, reparation());
-    in_.expect("O");
-    const Clause left = make_.obliged(first, kFalse);
-    return make_.one_of(left, make_.obliged(between("(", ")"), kFalse));
+    std::vector<Words> choices{between("(", ")")};
+    while (in_.accept("xor")) {
+      in_.expect("O");
+      choices.push_back(between("(", ")"));
+    }
+    return choices.size() == 1 ? make_.obliged(choices[0], reparation())
+                               : make_.one_of(choices);
   }
 
   Clause permission() {
-    const Words first = between("(", ")");
-    const std::size_t sign = in_.position();
-    if (!in_.accept("xor")) return make_.permitted(first);
-    in_.expect("P");
-    const Words second = between("(", ")");
-    const Words at_once =
-        located(sign, [&] { return make_.together(first, second); });
-    const Clause each = make_.permitted(make_.choice(first, second));
-    return make_.both(each, make_.forbidden(at_once, kFalse));
+    Words all = between("(", ")");
+    Clause only_one = kTrue;
+    for (std::size_t sign = in_.position(); in_.accept("xor");
+         sign = in_.position()) {
+      in_.expect("P");
+      const Words more = between("(", ")");
+      const Words at_once =
+          located(sign, [&] { return make_.together(all, more); });
+      only_one = make_.both(only_one, make_.forbidden(at_once, kFalse));
+      all = make_.choice(std::move(all), more);
+    }
+    return make_.both(make_.permitted(all), only_one);
+  }
+
+  // Implications.
+
+  /// Is there nothing but propositions and connectives from here to a `=>`?
+  [[nodiscard]] bool sees_condition() const {
+    int open = 0;
+    for (std::size_t i = 0; open >= 0 && open < kMaxNesting; ++i) {
+      const auto sees = [&](const char* sign) { return in_.sees(sign, i); };
+      if (sees("=>")) return open == 0;
+      open += static_cast<int>(sees("(")) - static_cast<int>(sees(")"));
+      if (std::ranges::none_of(std::array{"(", ")", "!", "?", "&", "and", "or"},
+                               sees) &&
+          !contract_.props.find(in_.peek(i)) &&
+          !(in_.sees_name(i) && in_.sees("=>", i + 1))) {
+        break;
+      }
+    }
+    return false;
+  }
+
+  Clause implication() {
+    const Words tests = condition(false);
+    in_.expect("=>");
+    const Clause then = unit();
+    // Logicians read the rest as part of the `=>`, and writers of lists do not.
+    if (std::ranges::any_of(std::array{"and", "or", "until", "U"},
+                            [&](const char* word) { return in_.sees(word); })) {
+      in_.fail_at(in_.position(),
+                  "it is unclear how far the '=>' reaches; write (t => C) "
+                  "and D, or t => (C and D)");
+    }
+    return make_.box(tests, then);
+  }
+
+  /// Returns tests that pass if the condition is true or, if `negated`, false.
+  Words condition(bool negated) {
+    const auto join = [&](bool both, const Words& a, const Words& b) {
+      return both != negated ? make_.sequence(a, b) : make_.choice(a, b);
+    };
+    Words all = test(negated);
+    while (in_.accept("and") || in_.accept("&"))
+      all = join(true, all, test(negated));
+    if (!in_.accept("or")) return all;
+    const Nested nested(*this);
+    return join(false, all, condition(negated));
+  }
+
+  Words test(bool negated) {
+    const Nested nested(*this);
+    if (in_.accept("!")) return test(!negated);
+    if (in_.accept("(")) {
+      Words inner = condition(negated);
+      in_.expect(")");
+      return inner;
+    }
+    const Words holds = proposition();
+    in_.accept("?");
+    return negated ? make_.negation(holds) : holds;
   }
 
   // Action expressions.
@@ -191,9 +284,14 @@ class Parser {
   }
 
   Words sequence() {
-    Words words = together();
-    while (in_.accept(".")) words = make_.sequence(words, together());
+    Words words = repetition();
+    while (in_.accept(".")) words = make_.sequence(words, repetition());
     return words;
+  }
+
+  Words repetition() {
+    const Words once = together();
+    return in_.accept("*") ? make_.star(once) : once;
   }
 
   Words together() {
@@ -210,15 +308,27 @@ class Parser {
     const Nested nested(*this);
     const std::size_t sign = in_.position();
     if (in_.sees("(")) return between("(", ")");
-    if (in_.accept("any")) return make_.any();
+    if (in_.accept("any") || accept_undeclared("1")) return make_.any();
+    if (accept_undeclared("0")) return make_.negation(make_.any());
     if (in_.accept("!")) {
       const Words inner = basic();
       return located(sign, [&] { return make_.negation(inner); });
     }
     if (!in_.sees("?", 1)) return single_action();
+    Words holds = proposition();
+    in_.expect("?");
+    return holds;
+  }
+
+  /// The papers write 1 for any step and 0 for none.
+  bool accept_undeclared(std::string_view word) {
+    return !contract_.actions.find(word) && !contract_.props.find(word) &&
+           in_.accept(word);
+  }
+
+  Words proposition() {
     const auto prop = contract_.props.find(in_.name("a proposition"));
     if (!prop) fail_here("is not declared under 'props'");
-    in_.expect("?");
     return Actions::test(*prop);
   }
 

@@ -5,7 +5,7 @@
 namespace mondex::spec::contract {
 
 Rights::Rights(const Contract& contract, Enforcement enforcement)
-    : enforcement_(enforcement) {
+    : contract_(&contract), enforcement_(enforcement) {
   std::set<Id> cancellable;
   for (const std::string& action : contract.actions.list()) {
     const auto change = contract.change(action);
@@ -26,7 +26,7 @@ Rights::Rights(const Contract& contract, Enforcement enforcement)
     ++kinds;
   }
   wallets_.emplace(kinds);
-  spent_on_.resize(kinds, kUnspent);
+  matched_.resize(kinds);
 }
 
 void Rights::change_each(const std::function<void(Wallet&)>& change) {
@@ -39,11 +39,14 @@ void Rights::change_each(const std::function<void(Wallet&)>& change) {
 }
 
 void Rights::grant(Id right) {
-  change_each([&](Wallet& wallet) { ++wallet[kinds_.at(right)]; });
+  const std::uint32_t uses = contract_->items[right].uses;
+  granted_.insert(right);
+  matched_[kinds_.at(right)].room = uses;
+  change_each([&](Wallet& wallet) { wallet[kinds_.at(right)] += uses; });
 }
 
 void Rights::cancel(Id right) {
-  if (!kinds_.contains(right)) return;
+  if (granted_.erase(right) == 0) return;
   change_each([&](Wallet& wallet) { wallet[kinds_.at(right)] = 0; });
 }
 
@@ -84,35 +87,68 @@ Rights::Wallets Rights::strike(const Wallets& wallets, Id action) const {
 }
 
 bool Rights::match(const Step& uses) {
-  const std::size_t earlier = uses_.size();
-  const std::vector<Id> spent_before = spent_on_;
+  // A single use that finds no right leaves the matching as it was.
+  const auto before = uses.size() > 1 ? matched_ : std::vector<Matched>{};
   const Wallet& active = *wallets_.begin();
   for (const Id action : uses) {
-    std::erase_if(uses_.emplace_back(payers_.at(action)),
-                  [&](Id kind) { return active[kind] == 0; });
+    std::vector<Id> kinds = payers_.at(action);
+    std::erase_if(kinds, [&](Id kind) { return active[kind] == 0; });
+    const auto list =
+        static_cast<Id>(std::ranges::find(lists_, kinds) - lists_.begin());
+    if (list == lists_.size()) lists_.push_back(kinds);
     std::vector<bool> tried(active.size());
-    if (rematch(static_cast<Id>(uses_.size() - 1), tried)) continue;
-    uses_.resize(earlier);
-    spent_on_ = spent_before;
+    if (rematch(list, tried)) continue;
+    if (!before.empty()) matched_ = before;
     return false;
   }
   return true;
 }
 
-/// Finds a right for this use, moving earlier uses to other rights if need be.
+/// Finds a right for one use, moving earlier uses to other rights if need be.
 /// This is the search for an augmenting path in a bipartite matching.
-bool Rights::rematch(Id use, std::vector<bool>& tried) {
-  const auto unspent = [&](Id kind) { return spent_on_[kind] == kUnspent; };
-  const auto freed = [&](Id kind) {
-    if (tried[kind]) return false;
-    tried[kind] = true;
-    return rematch(spent_on_[kind], tried);
-  };
-  auto kind = std::ranges::find_if(uses_[use], unspent);
-  if (kind == uses_[use].end()) kind = std::ranges::find_if(uses_[use], freed);
-  if (kind == uses_[use].end()) return false;
-  spent_on_[*kind] = use;
+bool Rights::rematch(Id list, std::vector<bool>& tried) {
+  const std::vector<Id>& kinds = lists_[list];
+  auto kind = std::ranges::find_if(
+      kinds, [&](Id each) { return matched_[each].room > 0; });
+  if (kind == kinds.end()) {
+    kind = std::ranges::find_if(
+        kinds, [&](Id each) { return make_room(each, tried); });
+  }
+  if (kind == kinds.end()) return false;
+  --matched_[*kind].room;
+  ++matched_[*kind].by_list[list];
   return true;
+}
+
+bool Rights::make_room(Id kind, std::vector<bool>& tried) {
+  if (tried[kind]) return false;
+  tried[kind] = true;
+  for (auto& [list, count] : matched_[kind].by_list) {
+    if (count == 0 || !rematch(list, tried)) continue;
+    --count;
+    ++matched_[kind].room;
+    return true;
+  }
+  return false;
+}
+
+std::map<Id, std::uint32_t> Rights::uses_left() const {
+  Wallet wallet = *wallets_.begin();
+  std::map<Id, std::uint32_t> left;
+  for (const Id right : granted_) {
+    const Id kind = kinds_.at(right);
+    left[right] = enforcement_ == Enforcement::offline
+                      ? matched_[kind].room
+                      : std::min(wallet[kind], contract_->items[right].uses);
+    wallet[kind] -= left[right];
+  }
+  return left;
+}
+
+bool Rights::has_other_ways() const {
+  return wallets_.size() > 1 ||
+         std::ranges::any_of(
+             lists_, [](const auto& kinds) { return kinds.size() > 1; });
 }
 
 }  // namespace mondex::spec::contract

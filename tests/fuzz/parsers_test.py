@@ -36,6 +36,7 @@ class Parsers(CommandTest):
     def test_contracts(self):
         seed = (b"actions a b; props t; exclusive a b; pending v: right a|b;"
                 b"d: duty a; r: always [a.t? + !b] (O(a&a) else F(any) until"
-                b" <a> next P(x_cancel_v) xor P(b) or O(a) xor O(b) and true);")
+                b" <a> next P(x_cancel_v) xor P(b) or O(a) xor O(b) and true);"
+                b"w: right 3 a; s: !t => [(a.b*)*] O(a) xor O(b) xor O(1);")
         self.fuzz("contract", (ROOT / "spec/contract").glob("*.cpp"), 50_000,
                   "::atom_after(", seed=seed)

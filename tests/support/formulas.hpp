@@ -45,9 +45,11 @@ inline Tree any_guard(int depth) {
 }
 
 inline Tree any_actions(int depth) {
-  const std::string op = depth == 0 ? "" : pick({"", "", "?", ".", ".", "+"});
+  const std::string op =
+      depth == 0 ? "" : pick({"", "", "", "?", ".", ".", "+", "*"});
   if (op.empty()) return any_guard(below(3));
   if (op == "?") return {pick({"t?", "!t?"})};
+  if (op == "*") return {op, {any_actions(depth - 1)}};
   return {op, {any_actions(depth - 1), any_actions(depth - 1)}};
 }
 
@@ -55,7 +57,11 @@ inline Tree any_clause(int depth) {
   if (depth == 0) return {pick({"true", "false", "false"})};
   const std::string op = pick({"O", "O", "F", "F", "[]", "xor", "always",
                                "eventually", "next", "and", "or", "until"});
-  if (op == "xor") return {op, {any_actions(2), any_actions(2)}};
+  if (op == "xor") {
+    Tree choice{op, {any_actions(2), any_actions(2)}};
+    while (below(3) == 0) choice.of.push_back(any_actions(2));
+    return choice;
+  }
   if (op.size() == 1 || op == "[]")
     return {op, {any_actions(2), any_clause(depth - 1)}};
   if (op == "and" || op == "or" || op == "until")
@@ -67,12 +73,16 @@ inline std::string text(const Tree& tree) {
   const auto& [op, of] = tree;
   if (of.empty()) return op;
   const std::string first = "(" + text(of[0]) + ")";
+  if (op == "*") return first + op;
   if (of.size() == 1) return op + first;
   const std::string second = "(" + text(of[1]) + ")";
   if (op == "O" || op == "F") return op + first + " else " + second;
   if (op == "[]") return "[" + first + "]" + second;
-  if (op == "xor") return "O" + first + " xor O" + second;
-  return first + " " + op + " " + second;
+  if (op != "xor") return first + " " + op + " " + second;
+  std::string choices = "O" + first;
+  for (std::size_t i = 1; i < of.size(); ++i)
+    choices += " xor O(" + text(of[i]) + ")";
+  return choices;
 }
 
 /// Each way that a guard matches a step, as the actions that it takes.
@@ -120,6 +130,11 @@ inline Paths paths(const Tree& actions, const Run& run, std::size_t at) {
     const Paths first = paths(of[0], run, at);
     all.furthest = first.furthest;
     for (const std::size_t end : first.ends) add(paths(of[1], run, end));
+  } else if (op == "*") {
+    all.ends = {at};
+    for (std::size_t from = at; from <= run.steps.size(); ++from) {
+      if (all.ends.contains(from)) add(paths(of[0], run, from));
+    }
   } else if (op.ends_with('?')) {
     if (run.t[at] == (op == "t?")) all.ends = {at};
   } else if (at < run.steps.size() &&
@@ -142,9 +157,12 @@ inline bool holds(const Tree& clause, const Run& run, std::size_t at = 0) {
   if (op == "always") return now(0) && (last || later());
   if (op == "eventually") return now(0) || later();
   if (op == "until") return now(1) || (now(0) && later());
+  if (op == "xor") {
+    return std::ranges::count_if(of, [&](const Tree& each) {
+             return !paths(each, run, at).ends.empty();
+           }) == 1;
+  }
   const Paths first = paths(of[0], run, at);
-  if (op == "xor")
-    return first.ends.empty() != paths(of[1], run, at).ends.empty();
   if (op == "O") {
     return !first.ends.empty() || (first.furthest < run.steps.size() &&
                                    holds(of[1], run, first.furthest + 1));

@@ -44,7 +44,7 @@ void declare_memory(Flags& flags, props::Budget& budget) {
 void declare_time_limit(Flags& flags, double& seconds) {
   flags.number("--timeout", seconds, "Stop after this many seconds", 0.001, 1e8)
       .placeholder("S")
-      .default_text("");
+      .default_text(seconds == 0 ? "" : fmt::to_string(seconds));
 }
 
 void declare_bounds(Flags& flags, world::Bounds& bounds, bool& given) {

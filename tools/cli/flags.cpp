@@ -69,8 +69,8 @@ Flag Flag::sets(bool& given) {
 
 Flag Flags::toggle(const char* name, bool& target, const char* help,
                    bool value) {
-  return Flag(
-      app_.add_flag_callback(name, [&target, value] { target = value; }, help));
+  return Flag(app_.add_flag_callback(
+      name, [&target, value] { target = value; }, help));
 }
 
 Flag Flags::custom(const char* name, Setter set, const char* help) {
@@ -109,6 +109,15 @@ Flag Flags::texts(const char* name, std::set<std::string>& target,
 Flag Flags::input(const char* name, std::string& target, const char* help) {
   streams_.add_input(name, target);
   return nonempty(name, target, help).placeholder("FILE");
+}
+
+Flag Flags::inputs(const char* name, std::vector<std::string>& target,
+                   const char* help) {
+  const auto note = [&streams = streams_, name](const std::string& given) {
+    streams.add_input_copy(name, given);
+  };
+  return Flag(app_.add_option(name, target, help)->each(note))
+      .placeholder("FILE");
 }
 
 Flag Flags::output(const char* name, std::string& target, const char* help) {

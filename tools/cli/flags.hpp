@@ -82,6 +82,8 @@ class Flags {
 
   /// A text file to read, or `-` for standard input.
   Flag input(const char* name, std::string& target, const char* help);
+  Flag inputs(const char* name, std::vector<std::string>& target,
+              const char* help);
   /// A text file to write, or `-` for standard output.
   Flag output(const char* name, std::string& target, const char* help);
   /// The name of a variant, or its file, which no output may replace.

@@ -1,6 +1,7 @@
 // The files that a command reads and writes, any of which may be given as `-`.
 #pragma once
 
+#include <list>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,10 @@ class Streams {
  public:
   /// `file` is looked at only by `prepare`, after the flags have been read.
   void add_input(const char* flag, const std::string& file);
+  /// One of several files that a flag has been given.
+  void add_input_copy(const char* flag, const std::string& file) {
+    add_input(flag, copies_.emplace_back(file));
+  }
   void add_output(const char* flag, const std::string& file);
   /// A card, a database or a program, which cannot be `-`.
   void add_path(const std::string& file) { paths_.push_back(&file); }
@@ -38,6 +43,7 @@ class Streams {
   const std::string* variant_ = nullptr;
   const std::string* queries_ = nullptr;
   std::vector<const std::string*> paths_;
+  std::list<std::string> copies_;
   std::vector<Use> inputs_;
   std::vector<Use> outputs_;
 };

@@ -33,7 +33,7 @@ std::string read_actions(LineReader& in) {
 
 void follow_log(Audit& audit, contract::Contract& contract,
                 contract::Enforcement enforcement, std::string_view text,
-                std::string_view file) {
+                std::string_view file, std::string* left) {
   contract::Monitor monitor(contract, enforcement);
   audit.note({}, Finding::Kind::violated, monitor.take_violations());
   LineReader in(text, file);
@@ -58,6 +58,7 @@ void follow_log(Audit& audit, contract::Contract& contract,
   }
   audit.note({.step = audit.steps, .line = in.line()}, Finding::Kind::unmet,
              monitor.unmet(props));
+  if (left != nullptr) *left = monitor.left();
 }
 
 }  // namespace
@@ -82,9 +83,10 @@ contract::Step read_step(const contract::Contract& contract,
 }
 
 Audit audit_log(contract::Contract& contract, contract::Enforcement enforcement,
-                std::string_view text, std::string_view file) {
+                std::string_view text, std::string_view file,
+                std::string* left) {
   return audit_within_limits([&](Audit& audit) {
-    follow_log(audit, contract, enforcement, text, file);
+    follow_log(audit, contract, enforcement, text, file, left);
   });
 }
 

@@ -16,7 +16,9 @@ contract::Step read_step(const contract::Contract& contract,
                          std::string_view text, const LineReader& in);
 
 /// Throws BadInput, naming `file`, if the text is not a log of this contract.
+/// `left` gets what is left of the contract, unless the audit is cut off.
 Audit audit_log(contract::Contract& contract, contract::Enforcement enforcement,
-                std::string_view text, std::string_view file);
+                std::string_view text, std::string_view file,
+                std::string* left = nullptr);
 
 }  // namespace mondex::world

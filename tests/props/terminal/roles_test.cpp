@@ -47,8 +47,9 @@ std::vector<std::string> fault_free_run() {
 TEST_CASE("the terminal's fault-free run is the orchestration of the roles") {
   const std::string roles =
       io::read_text(MONDEX_EXAMPLES "/contracts/payment.automata", 1000);
-  const props::Orchestration plan =
-      orchestrate(props::read_automata(roles, "roles"), true, {});
+  std::vector<props::Automaton> automata;
+  read_automata(roles, "roles", automata);
+  const props::Orchestration plan = orchestrate(automata, true, {});
   REQUIRE(plan.finals == std::vector{false, false, false, false, false, true});
   std::vector<std::string> chain;
   for (const auto& move : plan.moves) {

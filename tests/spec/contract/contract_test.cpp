@@ -50,6 +50,29 @@ TEST_CASE("the monitor agrees with the semantics on every prefix of a run") {
     CHECK(seen[outcome] > 1000);
 }
 
+TEST_CASE("what is left of a contract judges the rest of a run alike") {
+  check_property(20, [&] {
+    const Tree clause = any_clause(1 + below(4));
+    Contract contract = contract_of(clause);
+    Run whole{{}, {below(2) == 1}};
+    for (int i = below(7); i > 0; --i) {
+      whole.steps.push_back(any_step());
+      whole.t.push_back(below(2) == 1);
+    }
+    const int cut = below(static_cast<int>(whole.t.size()));
+    const auto steps = whole.steps.begin() + cut;
+    const auto t = whole.t.begin() + cut;
+    const Run first{{whole.steps.begin(), steps}, {whole.t.begin(), t + 1}};
+    const Run rest{{steps, whole.steps.end()}, {t, whole.t.end()}};
+    std::string left;
+    world::audit_log(contract, Enforcement::history, log_of(first), "", &left);
+    RC_LOG() << log_of(whole) << "\nafter " << cut << ":\n" << left;
+    Contract again = spec::contract::parse_contract(left);
+    RC_ASSERT(world::audit_log(again, Enforcement::history, log_of(rest), "")
+                  .findings.empty() == holds(clause, whole));
+  });
+}
+
 /// Three states. 0 is initial, 2 is final and all can reach it; t holds in 1.
 struct Model {
   std::vector<std::vector<std::pair<std::string, std::size_t>>> edges{3};

@@ -14,13 +14,21 @@ using test::formulas::pick;
 /// For each use, the rights that were active then and name its action.
 using Uses = std::vector<std::set<Id>>;
 
-/// `spent` has a bit for each right that the uses before `next` have taken.
-bool can_match(const Uses& uses, std::size_t next = 0, unsigned spent = 0) {
-  if (next == uses.size()) return true;
-  return std::ranges::any_of(uses[next], [&](Id right) {
-    const unsigned bit = 1U << right;
-    return (spent & bit) == 0 && can_match(uses, next + 1, spent | bit);
-  });
+/// Tries every way, keeping the different counts of uses that can be left.
+bool can_match(const Contract& contract, const Uses& uses) {
+  std::vector<std::uint32_t> at_first;
+  at_first.reserve(contract.items.size());
+  for (const Item& item : contract.items) at_first.push_back(item.uses);
+  std::set ways{at_first};
+  for (const std::set<Id>& rights : uses) {
+    for (const auto& way : std::exchange(ways, {})) {
+      for (const Id right : rights) {
+        std::vector<std::uint32_t> left = way;
+        if (left[right]-- > 0) ways.insert(left);
+      }
+    }
+  }
+  return !ways.empty();
 }
 
 constexpr Id kRights = 6;
@@ -46,7 +54,8 @@ Contract any_contract(const std::vector<std::string>& lists, bool changing) {
       empower("enact");
     }
     if (changing && below(3) == 0) empower("cancel");
-    rights += name + ": right " + pick(lists) + ";";
+    rights += name + ": right " + pick({"", "", "", "0 ", "2 ", "3 "}) +
+              pick(lists) + ";";
   }
   return parse_contract(rights + powers);
 }
@@ -83,11 +92,11 @@ void random_run(Contract contract, Enforcement enforcement, Tally& tally) {
       });
     }
     if (monitor.step(step, 0).refusal.empty()) {
-      RC_ASSERT(can_match(more));
+      RC_ASSERT(can_match(contract, more));
       uses = more;
     } else {
       ++tally.refused;
-      tally.valid_but_refused += can_match(more) ? 1 : 0;
+      tally.valid_but_refused += can_match(contract, more) ? 1 : 0;
     }
   }
 }

@@ -1,10 +1,23 @@
-"""`contract check` on models, `contract analyse` and `contract compose`."""
+"""`contract check` on models, and `contract compose`."""
 
 from support.contracts import EXAMPLES, NAMES, ContractTest
 
 PROVIDER = (EXAMPLES / "provider.cl").read_text()
 MODEL = (EXAMPLES / "provider.model").read_text()
 ROLES = (EXAMPLES / "payment.automata").read_text()
+SELLER = """Rank: 1
+Initial state: [0]
+Final states: [[1]]
+Transitions:
+([0],[!ticket],[1])
+"""
+BUYER = """Rank: 1
+Number of states: [2]
+Initial state: [0]
+Final states: [[0, 1]]
+Transitions:\x20
+([0],[?ticket],[1])
+"""
 
 
 class Models(ContractTest):
@@ -54,65 +67,39 @@ class Models(ContractTest):
         self.assertEqual(self.failures(NAMES + rules, model).keys(),
                          {"p2", "p4", "p6", "d3", "d4", "d6"})
 
+    def test_stars_in_permissions_and_diamonds(self):
+        model = "initial 0\nfinal 2\n0: a>1 c>2\n1: a>0 b>2"
+        self.assertEqual(
+            self.failures(NAMES + "d1: <a*.b> true; d2: <(a.a)*.b> true;"
+                          "p1: P((a.a)*.c); p2: P(a*.c);", model),
+            {"d2": "violated c", "p2": "violated a b"})
 
-class Analyse(ContractTest):
-    def analyse(self, rules, status=0):
-        return self.json("contract", "analyse", self.save("r.cl", rules),
-                         status=status)
+    def notes(self, rules, model, status=0):
+        return self.json("contract", "check", self.save("r.cl", rules),
+                         "--model", self.save("m", model),
+                         status=status)["notes"]
 
-    def test_conflicts(self):
-        for rules, clauses, steps, when in [
-                ("x: O(a) and F(a);", "x", "", ""),
-                ("x: [b]P(a) and always F(a);", "x", "b", ""),
-                ("exclusive a b; x: O(a) and P(b);", "x", "", ""),
-                ("x: O(a) else true; y: O(c); z: F(a) else O(b);",
-                 "xz", "", ""),
-                ("x: [b.t?] O(p&p); y: next F(p);", "xy", "b", "t?")]:
-            with self.subTest(rules):
-                self.assertEqual(
-                    self.analyse(NAMES + rules, status=1)["conflicts"],
-                    [{"clauses": list(clauses), "steps": steps.split(),
-                      "when": when}])
+    def test_what_a_model_never_mentions_is_noted(self):
+        rules = "actions a b; props high; r: always [high?] F(a);"
+        model = "initial 1\nfinal 1\n1: a>1"
+        self.assertEqual(self.notes(rules, model), [
+            "the model never mentions 'high', so it is false everywhere"])
+        self.assertIn("note: the model never mentions 'high'", self.mondex(
+            "contract", "check", "r.cl", "--model", "m"))
+        self.assertEqual(self.notes(rules, model + "\nprop high"), [])
+        self.assertIn("'b'", *self.notes(NAMES + "r: always F(b);", model))
+        self.assertIn("'l'", *self.notes(NAMES + "r: true;", model + " a>l", 1))
 
-    def test_no_conflict(self):
-        for rules in ("x: O(a+b) and F(a);", "x: O(a) and P(b);",
-                      "x: O(p) and F(p&p);"):
-            self.assertEqual(self.analyse(NAMES + rules)["conflicts"], [])
+    def test_punctuation_makes_no_state_of_its_own(self):
+        for model in ("initial 1\nfinal 1 2\n1: a>2 a>1;",
+                      "initial 1;\nfinal 1, 2.\n1: a>2 , a>1 ;"):
+            self.failures("actions a b; r: always F(b);", model, status=0)
 
-    def test_exclusive_actions_do_not_multiply_the_steps(self):
-        names = " ".join(f"a{n}" for n in range(30))
-        self.analyse(f"actions {names}; exclusive {names};"
-                     f"r: O({names.replace(' ', '.')});")
-
-    def superfluous(self, rules, status=0):
-        return {each["name"]: each["beside"]
-                for each in self.analyse(rules, status)["superfluous"]}
-
-    def test_superfluous_clauses(self):
-        for rules, found in [
-                ("x: F(a); y: F(a&b);", {"y": ["x"]}),
-                ("x: F(a); y: P(b);", {}),
-                ("x: P(a+b); y: P(b);", {"y": ["x"]}),
-                ("x: F(a) or eventually O(a); y: F(b);", {"x": []}),
-                ("w: F(c); x: F(a); y: F(b); z: F(a&d + b&d);",
-                 {"z": ["x", "y"]})]:
-            with self.subTest(rules):
-                self.assertEqual(self.superfluous(NAMES + rules), found)
-
-    def test_c4_is_superfluous_beside_c3_but_not_conversely(self):
-        found = self.superfluous(PROVIDER, status=1)
-        self.assertEqual(found["c4"], ["c3"])
-        self.assertNotIn("c3", found)
-
-    def test_the_witness_of_a_needed_clause_fails_it_alone(self):
-        rules = EXAMPLES / "scheme.cl"
-        needed = self.analyse(rules.read_text())["needed"]
-        self.assertEqual(len(needed), 5)
-        for need in needed:
-            log = self.save("run.log", "\n".join(need["steps"]))
-            report = self.json("contract", "monitor", rules, log, status=1)
-            self.assertEqual([each["what"] for each in report["findings"]],
-                             [need["name"]])
+    def test_a_permission_is_looked_up_once_in_a_state(self):
+        # To look at each edge from each would pass the limit on work.
+        edges = "b>0 " * 100_000
+        self.failures(NAMES + "r: always P(a);",
+                      f"initial 0\nfinal 0\n0: {edges} a>0", status=0)
 
 
 class Compose(ContractTest):
@@ -158,6 +145,43 @@ class Compose(ContractTest):
         roles = ("automaton x\ninitial s\nfinal s\ns: !a>s !b>t\nt: ?c>s\n"
                  "automaton y\ninitial s\nfinal s\ns: ?a>s ?b>s")
         self.assertEqual(self.moves(roles), [(0, 0, "a", "x", "y")])
+
+    def test_punctuation_makes_no_action_of_its_own(self):
+        for roles in ("x: !a, !b\ny: ?a ?b", "x: !a ; !b.\ny: ?a; ?b;"):
+            self.assertEqual(self.moves(roles, "--strong"),
+                             self.moves("x: !a !b\ny: ?a ?b"))
+
+    def test_a_request_that_nobody_offers_is_noted(self):
+        self.assertEqual(self.compose("x: !tea\ny: ?Tea", status=1)["notes"],
+                         ["nobody offers 'Tea'"])
+
+    def test_each_data_file_is_one_party(self):
+        self.save("seller.data", SELLER)
+        self.save("buyer.data", BUYER)
+        self.save("ours", "buyer: ?ticket")
+        for buyer in ("buyer.data", "ours"):
+            report = self.json("contract", "compose", "seller.data", buyer)
+            self.assertEqual((report["states"], report["moves"]), (2, [
+                {"from": 0, "to": 1, "action": "ticket", "offerer": "seller",
+                 "requester": "buyer"}]))
+        report = self.json("contract", "compose", "seller.data", "buyer.data",
+                           "buyer.data")
+        self.assertEqual([move["requester"] for move in report["moves"]],
+                         ["buyer", "buyer#3"])
+
+    def test_what_a_data_file_may_not_have_is_named(self):
+        for old, new, cause in [
+                ("([0],[?", "!U([0],[?", "6: '!U' marks a necessary request"),
+                ("([0],[?", "!L([0],[?", "6: '!L' marks a necessary request"),
+                ("Rank: 1", "Rank: 2", "1: rank '2' is not 1"),
+                ("[?ticket]", "[?a, !a]", "6: '([0],[?a,!a],[1])' is not a"),
+                ("[?ticket]", "[ticket]", "6: 'ticket' is neither an offer"),
+                ("[[0, 1]]", "[[0, l]]", "4: no edge has the state 'l'"),
+                ("Number of", "Committed", "2: committed states are not"),
+                ("Final", "Last", "4: expected a heading")]:
+            self.assertIn("b.data:" + cause, self.mondex(
+                "contract", "compose",
+                self.save("b.data", BUYER.replace(old, new)), status=2))
 
     def test_names_stay_text_in_graphviz(self):
         roles = self.save("roles", 'x"];\\: !<b&lt;\\N')

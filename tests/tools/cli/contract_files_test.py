@@ -55,6 +55,11 @@ class Files(ContractTest):
                 ("r: O(a;", "2:7: expected ')'"),
                 ("r: a;", "2:4: expected a clause"),
                 ("r: O(a) xor F(b);", "2:13: expected 'O'"),
+                ("r: u => O(a);", "2:4: 'u' is not declared under 'props'"),
+                ("r: t => O(a) and O(b);", "2:14: it is unclear how far"),
+                ("r: O(a) ∧ ∨ O(b);", "2:11: expected a clause"),
+                ("r: O(!(a*));", "2:6: ! takes only single steps"),
+                ("r: right 1000001 a;", "2:10: '1000001' is more than"),
                 ("r: true; r: true;", "2:10: 'r' is the name of another"),
                 ("props a; r: true;", "2:7: 'a' is both"),
                 ("actions x\nexclusive a b;", "3:1: expected ';'"),
@@ -89,6 +94,10 @@ class Files(ContractTest):
                  "4: no path from the initial state leads to the state 'S'"),
                 (("compose",), "automaton x\ninitial s\nfinal s\ns: !a",
                  "4: '!a' is not an edge"),
+                (model, MODEL + "0: a>0,b>0", "3: 'a>0,b>0' is not an edge"),
+                (("compose",), "x: !a,!b", "1: '!a,!b' is two moves"),
+                (("compose",), "automaton x\ninitial s\nfinal s\ns: !a->s",
+                 "4: '!a-' ends in a sign"),
                 (model, "initial 0", "1: a model needs"),
                 (("compose",), "x: !" + "a" * 201, "1: a name has at most"),
                 (("compose",), "x: a", "1: 'a' is neither an offer"),
@@ -125,9 +134,10 @@ class Files(ContractTest):
     def test_work_past_a_limit_is_inconclusive(self):
         names = [f"a{n}" for n in range(30)]
         declared = f"actions x {' '.join(names)};"
-        rules = self.save("r.cl", f"{declared} r: F({'+'.join(names)});")
-        self.assertIn("65,536", self.mondex("contract", "analyse", rules,
-                                            status=3))
+        twice = "+".join(f"{name}.{name}" for name in names)
+        rules = self.save("r.cl", f"{declared} r: O({twice});")
+        self.assertIn("the time limit", self.mondex(
+            "contract", "analyse", rules, "--timeout", 0.2, status=3))
         self.save("r.cl", declared + "".join(
             f"r{name}: right x|{name};" for name in names))
         command = ("contract", "monitor", rules, self.save("log", "x\n" * 15))

@@ -36,6 +36,51 @@ class Clauses(ContractTest):
             ("O(a.b&c)", "a b&c", "holds"),
             ("O(!a&b)", "c", "violated@1")])
 
+    def test_choices_implications_and_stars(self):
+        three = "O(a) xor O(b) xor O(c)"
+        self.table([
+            (three, "c", "holds"),
+            (three, "d", "violated@1"),
+            (three, "a&b&c", "violated@1"),
+            ("P(a) xor P(b) xor P(c)", "a&c", "violated@1"),
+            ("always [a] (t => O(b))", "a c", "holds"),
+            ("always [a] (t => O(b))", "a t? c", "violated@2"),
+            ("!t? -> O(b)", "c", "violated@1"),
+            ("!(t and !t) => O(b)", "c", "violated@1"),
+            ("!(t or !t) => O(b)", "c", "holds"),
+            ("[(!a)*] F(b)", "b", "violated@1"),
+            ("[(!a)*] F(b)", "c - b", "violated@3"),
+            ("[(!a)*] F(b)", "c a b", "holds"),
+            ("F(a.b*)", "a", "violated@1"),
+            ("O((a.b)*.c) else O(d)", "a b - d", "holds")])
+
+    def test_the_signs_of_the_papers(self):
+        def left(clause):
+            self.save("r.cl", f"{NAMES}r: {clause};")
+            return self.run_mondex(
+                ("contract", "monitor", "r.cl", self.save("log", ""),
+                 "--left", "-"), 0).stdout
+
+        for signs, words in [
+                ("□[a·¬b](◇O(c)∨○⊥)", "always [a.!b] (eventually O(c) or"
+                                      " next false)"),
+                ("[a]((t⇒O(b)⊕O(c))∧⟨a∗⟩⊤)",
+                 "[a]([t?] O(b) xor O(c) and <a*> true)"),
+                ("[1*][0+a×b](F(a)𝒰O(b))",
+                 "always [!any + a&b] (F(a) until O(b))"),
+                ("[] [a] <> (F(a) U O(b))",
+                 "always [a] eventually (F(a) until O(b))")]:
+            self.assertEqual(left(signs), left(words))
+
+    def test_a_declared_name_keeps_its_signs_and_digits(self):
+        self.assert_verdict("actions a→b 1; r: F(a→b) ∧ F(1);", "-", "holds")
+        self.assert_verdict("actions 10 b; r: right 10|b;", "10 b", "refused@2")
+
+    def test_a_long_exclusive_list(self):
+        names = " ".join(f"a{n}" for n in range(50_000))
+        rules = f"actions {names}; exclusive {names}; r: true;"
+        self.assertEqual(self.monitor(rules, names)["steps"], 50_000)
+
     def test_permissions_are_reported_unchecked(self):
         report = self.monitor(NAMES + "x: P(a); y: [b]<a>false; z: F(c);", "b")
         self.assertEqual(report["unchecked"], ["x", "y"])
@@ -90,6 +135,16 @@ class Rights(ContractTest):
         refusals = self.monitor(rules, "a c c d", status=1)["findings"]
         self.assertEqual([each["step"] for each in refusals], [3])
 
+    def test_counted_rights(self):
+        for flags in [*EXACT, ONLINE]:
+            rules = NAMES + "pass: right 10 a|b;"
+            self.assert_verdict(rules, "a b " * 5, "holds", *flags)
+            self.assert_verdict(rules, "a b " * 5 + "a", "refused@11", *flags)
+        rules = NAMES + "x: right 300 a|b; y: right 200 a|c;"
+        for flags in EXACT:
+            self.assert_verdict(rules, "a " * 250 + "b " * 251, "refused@501",
+                                *flags)
+
     def test_a_book_of_vouchers(self):
         rules = NAMES + "".join(f"v{n}: right a|{'bc'[n % 2]};"
                                 for n in range(1000))
@@ -136,6 +191,35 @@ class Changes(ContractTest):
                 ("x: duty a;", "me_cancel_x", "holds"),
                 ("x: F(b); y: O(a.a);", "a me_cancel_x a", "holds")]:
             self.assert_verdict(self.rules(item), steps, verdict)
+
+    def test_what_was_set_off_outlives_a_withdrawal(self):
+        loan = "x: always [a] always [b] eventually O(c);"
+        for item, steps, verdict in [
+                (loan, "a me_withdraw_x b", "unmet"),
+                (loan, "me_withdraw_x a b", "holds"),
+                ("x: always F(a) and always [b] always F(a);",
+                 "b me_withdraw_x a", "violated@3"),
+                ("x: always F(a) and always [b] always F(a);",
+                 "c me_withdraw_x a", "holds"),
+                ("x: always (F(b) and always F(a));",
+                 "c me_withdraw_x a", "holds"),
+                ("x: [any*] F(a);", "c me_withdraw_x a", "holds")]:
+            self.assert_verdict(self.rules(item), steps, verdict)
+
+    def test_what_is_left(self):
+        rules = ("actions a b c; exclusive a b; x: always [a] O(b.c); "
+                 "no: F(a); v: right 3 a; paid: duty a; due: duty c; "
+                 "pending y: P(me_enact_y);")
+        for flags in [*EXACT, ONLINE]:
+            self.monitor(rules, "a b", "--left", "left.cl", *flags, status=1)
+            self.assertEqual((self.tmp / "left.cl").read_text().splitlines(), [
+                "actions a b c me_enact_y;", "exclusive a b;",
+                "x: always [a] O(b.c) and O(c);", "no: false;",
+                "v: right 2 a;", "paid: true;", "due: duty c;",
+                "pending y: P(me_enact_y);"])
+        self.monitor(SHOP, "coffee", "--left", "left.cl")
+        self.assertIn("# Other rights could have paid",
+                      (self.tmp / "left.cl").read_text())
 
     def test_power(self):
         rules = self.rules("x: O(a); pending no: always F(me_cancel_x);"

@@ -72,7 +72,8 @@ std::vector<world::Bounds> worlds_of(const ContractCheckCommand& command) {
 }
 
 std::vector<ClauseResult> check_clauses(const ContractCheckCommand& command,
-                                        spec::contract::Contract& contract) {
+                                        spec::contract::Contract& contract,
+                                        Lines& notes) {
   const spec::Protocol<> purse = variants::find(command.variant).native;
   props::Budget budget = command.budget;
   const ProgressWatch watch(budget);
@@ -83,7 +84,8 @@ std::vector<ClauseResult> check_clauses(const ContractCheckCommand& command,
   const std::string model =
       io::read_text(command.model, props::kMaxMachineBytes);
   stop_cleanly(command.seconds);
-  return check_on_model(contract, model, io::input_name(command.model), budget);
+  return check_on_model(contract, model, io::input_name(command.model), budget,
+                        &notes);
 }
 
 std::string scope(const ContractCheckCommand& command) {
@@ -107,9 +109,12 @@ Exit ContractCheckCommand::run() const {
   }
   Lines left_out;
   spec::contract::Contract contract = read_clauses(contract_file, left_out);
-  const std::vector<ClauseResult> results = check_clauses(*this, contract);
+  Lines notes;
+  const std::vector<ClauseResult> results =
+      check_clauses(*this, contract, notes);
+  if (!json) print_notes(notes);
   Verdict verdict = Verdict::holds;
-  Json details{{"clauses", Json::array()}};
+  Json details{{"clauses", Json::array()}, {"notes", notes}};
   for (const ClauseResult& result : results) {
     verdict = worst(verdict, clause_verdict(result.outcome));
     details["clauses"].push_back({{"name", result.name},

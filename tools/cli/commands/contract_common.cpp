@@ -45,6 +45,10 @@ std::string listed(const Lines& lines, const char* otherwise) {
   return lines.empty() ? otherwise : fmt::to_string(fmt::join(lines, ", "));
 }
 
+void print_notes(const Lines& notes) {
+  for (const std::string& note : notes) fmt::print("note: {}\n", note);
+}
+
 Exit conclude(bool json, Verdict verdict, const std::string& summary,
               const Lines& left_out, const Json& details) {
   Json report{

@@ -24,6 +24,9 @@ std::string listed(const Lines& lines, const char* otherwise);
 /// `cut_off` says why the work stopped early, and is empty if it did not.
 world::Verdict verdict_of(bool found_fault, const std::string& cut_off);
 
+/// Prints what looks like a slip in a file.
+void print_notes(const Lines& notes);
+
 /// Prints the verdict. `details` are further keys for the JSON object.
 Exit conclude(bool json, world::Verdict verdict, const std::string& summary,
               const Lines& left_out, const Json& details);

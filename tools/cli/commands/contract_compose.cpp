@@ -6,17 +6,19 @@
 
 #include "props/contract/compose.hpp"
 #include "tools/cli/commands/commands.hpp"
+#include "tools/cli/commands/contract_common.hpp"
 #include "tools/io/text_file.hpp"
 
 namespace mondex::cli {
 
 struct ContractComposeCommand final : Command {
-  std::string file;
+  std::vector<std::string> files;
   bool strong = false;
   std::string format = "text";
 
   void declare(Flags& flags) override {
-    flags.input("automata", file, "The contract automata").required();
+    flags.inputs("automata", files, "Contract automata, or .data files")
+        .required();
     flags.toggle("--strong", strong, "Every offer must be taken too");
     flags
         .word("--format", format,
@@ -77,7 +79,7 @@ void print_text(const Orchestration& plan) {
              fmt::join(finals_of(plan), " or "));
 }
 
-Json to_json(const Orchestration& plan) {
+Json to_json(const Orchestration& plan, const Lines& notes) {
   Json moves = Json::array();
   for (const auto& [from, to, action, offerer, requester] : plan.moves) {
     moves.push_back(
@@ -92,14 +94,20 @@ Json to_json(const Orchestration& plan) {
           {"final", finals_of(plan)},
           {"moves", moves},
           {"run", plan.run},
-          {"unfinished", plan.unfinished}};
+          {"unfinished", plan.unfinished},
+          {"notes", notes}};
 }
 
 }  // namespace
 
 Exit ContractComposeCommand::run() const {
-  const auto automata = props::read_automata(
-      io::read_text(file, props::kMaxMachineBytes), io::input_name(file));
+  std::vector<props::Automaton> automata;
+  for (const std::string& file : files) {
+    props::read_automata(io::read_text(file, props::kMaxMachineBytes),
+                         io::input_name(file), automata);
+  }
+  const Lines notes = props::notes_on(automata);
+  if (!json && format == "text") print_notes(notes);
   Orchestration plan;
   try {
     plan = orchestrate(automata, strong, {});
@@ -108,7 +116,7 @@ Exit ContractComposeCommand::run() const {
                 {{"verdict", "inconclusive"}, {"cut_off", error.what()}});
   }
   if (json) {
-    print_json(to_json(plan));
+    print_json(to_json(plan, notes));
   } else if (plan.finals.empty()) {
     fmt::print(
         format == "text" ? stdout : stderr,

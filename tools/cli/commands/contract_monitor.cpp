@@ -22,6 +22,7 @@ struct ContractMonitorCommand final : Command {
   std::string log;
   Enforcement enforcement = Enforcement::history;
   std::string variant;
+  std::string left_file;
 
   void declare(Flags& flags) override {
     declare_variant(flags, variant);
@@ -32,6 +33,8 @@ struct ContractMonitorCommand final : Command {
                  {{"offline", Enforcement::offline},
                   {"online", Enforcement::online},
                   {"history", Enforcement::history}});
+    flags.output("--left", left_file,
+                 "Write what is left of the contract after the log");
   }
 
   [[nodiscard]] Exit run() const override;
@@ -59,7 +62,17 @@ world::Audit audit_file(const ContractMonitorCommand& command,
     if (!command.variant.empty()) {
       throw world::BadInput("--variant needs a scenario, not a log of actions");
     }
-    return world::audit_log(contract, command.enforcement, text, name);
+    std::string left;
+    world::Audit audit =
+        world::audit_log(contract, command.enforcement, text, name,
+                         command.left_file.empty() ? nullptr : &left);
+    if (!left.empty()) io::write_text(command.left_file, left);
+    return audit;
+  }
+  if (!command.left_file.empty()) {
+    throw world::BadInput(
+        "--left needs a log of actions, since a scenario leaves a contract for "
+        "each payment");
   }
   if (text.size() > world::kMaxScenarioBytes) {
     throw world::BadInput(name + " is a scenario of more than 32 MiB");
@@ -114,6 +127,8 @@ Exit ContractMonitorCommand::run() const {
   const world::Verdict verdict =
       verdict_of(!audit.findings.empty(), audit.cut_off);
   const Lines unchecked = unchecked_in(contract);
+  if (!left_file.empty() && !audit.cut_off.empty())
+    fmt::print(stderr, "--left wrote nothing, since the audit stopped early\n");
   if (json) {
     print_json({{"verdict", word(verdict)},
                 {"outcome", audit.outcome()},
