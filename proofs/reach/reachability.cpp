@@ -11,7 +11,7 @@ constexpr std::uint64_t kFirstEffort = 500;
 /// each need a step of their own. Z3 then moves on after this many dead ends.
 constexpr unsigned kPatience = 500;
 /// More copies than this would slow every later question.
-constexpr std::size_t kCopiesKept = 8;
+constexpr std::size_t kSpareCopies = 8;
 
 }  // namespace
 
@@ -55,16 +55,18 @@ std::vector<Term> Reachability::require(Term goal, std::size_t steps) {
 
 std::optional<std::size_t> Reachability::length_of_run(Term goal,
                                                        std::size_t at_least) {
-  if (!unrolled_ || copies_.size() > at_least + kCopiesKept) {
+  if (!unrolled_ || copies_.size() > longest_ + kSpareCopies) {
     unrolled_ = std::make_unique<SatSolver>();
     copies_.clear();
   }
   std::size_t steps = at_least;
   for (unsigned turn = 0;; ++turn) {
-    for (; steps <= at_least + (kFirstSteps << turn); ++steps) {
+    for (; steps <= longest_ + (kFirstSteps << turn); ++steps) {
       unroll(steps);
       const SatSolver::Scope scope(*unrolled_);
-      if (unrolled_->can_be(require(goal, steps), kPatience)) return steps;
+      if (!unrolled_->can_be(require(goal, steps), kPatience)) continue;
+      longest_ = std::max(longest_, steps);
+      return steps;
     }
     const auto [unreachable, shortest] =
         frames_.search(goal, kFirstEffort << turn);

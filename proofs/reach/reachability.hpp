@@ -35,6 +35,8 @@ class Reachability {
   std::vector<Term> symbols_;
   std::vector<std::vector<Term>> copies_;  ///< of those, after each step
   std::unique_ptr<SatSolver> unrolled_;
+  /// The most steps that a goal has needed. The next may well need as many.
+  std::size_t longest_ = 0;
 };
 
 }  // namespace mondex::proofs

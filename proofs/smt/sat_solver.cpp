@@ -18,10 +18,7 @@ SatSolver::Scope::Scope(SatSolver& solver) : solver_(solver.solver_) {
 
 SatSolver::Scope::~Scope() { Z3_solver_pop(z3(), solver_, 1); }
 
-SatSolver::SatSolver()
-    : solver_(getenv("FD") ? Z3_mk_solver_for_logic(
-                                 z3(), Z3_mk_string_symbol(z3(), "QF_FD"))
-                           : Z3_mk_simple_solver(z3())) {
+SatSolver::SatSolver() : solver_(Z3_mk_simple_solver(z3())) {
   Z3_solver_inc_ref(z3(), solver_);
   set_patience(UINT_MAX);
 }
@@ -36,7 +33,7 @@ void SatSolver::set_patience(unsigned patience) {
   Z3_params_inc_ref(z3(), params);
   Z3_params_set_uint(z3(), params, key("max_conflicts"), patience);
   Z3_params_set_bool(z3(), params, key("ctrl_c"), false);
-  if (!getenv("FD")) Z3_params_set_uint(z3(), params, key("relevancy"), 0);
+  Z3_params_set_uint(z3(), params, key("relevancy"), 0);
   Z3_solver_set_params(z3(), solver_, params);
   Z3_params_dec_ref(z3(), params);
   patience_ = patience;

@@ -210,7 +210,7 @@ void check_need(const proofs::Need& need, BruteForce& truth,
 
 TEST_CASE("the analysis agrees with brute force, and its witnesses replay") {
   std::map<std::string, int> seen;
-  check_property(3, [&] {
+  test::check_property(3, [&] {
     const std::string rules = any_rules();
     RC_LOG() << rules << '\n';
     Contract contract = parse_contract(rules);

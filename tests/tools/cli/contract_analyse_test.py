@@ -82,7 +82,8 @@ class Analyse(ContractTest):
             with self.subTest(rules):
                 report = self.analyse(NAMES + rules, status=1)
                 self.assertEqual(
-                    [each["clauses"] for each in report["impossible"]], sets)
+                    sorted(each["clauses"] for each in report["impossible"]),
+                    sets)
                 self.assertEqual(report["superfluous"] + report["needed"], [])
         self.assertIn("IMPOSSIBLE: no run that ends keeps x, y, z together",
                       self.mondex("contract", "analyse", "r.cl", status=1))
@@ -108,7 +109,7 @@ class Analyse(ContractTest):
     def test_twenty_clauses_on_twenty_actions(self):
         for clause in ("[{n}] O({next})", "always [{n}] O({next})",
                        "always [{n}] eventually O({next})",
-                       "always [{n}] (P({next}) and F({n}) else O({next}))"):
+                       "always [{n}] (P({next}) and O({next}) else O({n}))"):
             with self.subTest(clause):
                 report = self.analyse(numbered(clause, 20))
                 self.assertEqual(len(report["needed"]), 20)

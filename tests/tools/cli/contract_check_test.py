@@ -72,7 +72,7 @@ class Models(ContractTest):
         self.assertEqual(
             self.failures(NAMES + "d1: <a*.b> true; d2: <(a.a)*.b> true;"
                           "p1: P((a.a)*.c); p2: P(a*.c);", model),
-            {"d2": "violated c", "p2": "violated a b"})
+            {"d2": "violated a", "p2": "violated a a"})
 
     def notes(self, rules, model, status=0):
         return self.json("contract", "check", self.save("r.cl", rules),

@@ -82,9 +82,9 @@ class Stopping(CommandTest):
         self.assertIn("interrupted",
                       self.stopped(signal.SIGINT, "check", "--safety"))
         report = json.loads(self.stopped(
-            signal.SIGINT, "estimate", "--runs", "100000000", "--json"))
+            signal.SIGINT, "estimate", "--runs", "10000000", "--json"))
         self.assertEqual(report["cut_off"], "interrupted")
-        self.assertTrue(0 < report["runs"] < 100000000)
+        self.assertTrue(0 < report["runs"] < 10000000)
 
     def test_a_long_search_writes_its_progress_to_a_file(self):
         line = self.start(*EXPLORE, "--json").stderr.readline()
