@@ -69,8 +69,8 @@ Flag Flag::sets(bool& given) {
 
 Flag Flags::toggle(const char* name, bool& target, const char* help,
                    bool value) {
-  return Flag(app_.add_flag_callback(
-      name, [&target, value] { target = value; }, help));
+  return Flag(
+      app_.add_flag_callback(name, [&target, value] { target = value; }, help));
 }
 
 Flag Flags::custom(const char* name, Setter set, const char* help) {

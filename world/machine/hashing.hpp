@@ -11,8 +11,8 @@
 namespace mondex::world {
 
 template <class T>
-requires std::has_unique_object_representations_v<T> std::string_view bytes_of(
-    const T& value) {
+  requires std::has_unique_object_representations_v<T>
+std::string_view bytes_of(const T& value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
