@@ -1,4 +1,5 @@
 add_library(mondex_spec STATIC
+  contract/action_parser.cpp
   contract/actions.cpp
   contract/clauses.cpp
   contract/contract.cpp
