@@ -10,16 +10,15 @@ import pathlib
 import re
 import sys
 import tempfile
-from collections.abc import Callable
 
 from beside import compare_builds
 from firmware import measure_firmware
+from linear import all_linear
 from peer_model import Scenario, machine_of, murphi, promela
 from safety import measure_safety
 from scheme import run_scheme
-from timing import Run, timed
+from timing import Run, target, timed
 
-CONTRACTS = pathlib.Path(__file__).resolve().parents[2] / "examples/contracts"
 LARGE = Scenario(purses=2, max_seq=4, max_value=1, balance=1, log_capacity=4)
 THREE = Scenario(purses=3, max_seq=2, max_value=2, balance=1, log_capacity=2)
 SMALL = Scenario(purses=2, max_seq=3, max_value=1, balance=1, log_capacity=2)
@@ -59,11 +58,6 @@ def explore(mondex: str, scenario: Scenario, *flags: str) -> Run:
     return run
 
 
-def target(name: str, value: float, met: bool) -> bool:
-    print(f"{name}: {value:.1f} ({'met' if met else 'MISSED'})")
-    return met
-
-
 def compare(mondex: str, scenario: Scenario) -> bool:
     runs = {
         "SPIN": spin(scenario),
@@ -90,41 +84,6 @@ def compare(mondex: str, scenario: Scenario) -> bool:
         target("times as fast as the faster peer, every check (8 or more)",
                peer / full.seconds, peer >= 8 * full.seconds),
         target("bytes a state (12 or fewer)", size, size <= 12)])
-
-
-def payments(steps: int) -> str:
-    """Whole ones, so that the ether keeps growing."""
-    lines = ["purse alice 1000000", "purse bob 0"]
-    for seq in range(steps // 5):
-        lines += [f"alice startFrom bob 1 {seq}", f"bob startTo alice 1 {seq}",
-                  "alice req", "bob val", "alice ack"]
-    return "\n".join(lines)
-
-
-def bills(steps: int) -> str:
-    """A client of provider.cl, which pays each bill late."""
-    return "o\nsfD\n" + "h\nhigh? d&n\nl\np&p\n" * (steps // 4)
-
-
-def is_linear(name: str, command: list[str], text: Callable[[int], str],
-              steps: int) -> bool:
-    seconds = []
-    for length in (steps, 10 * steps):
-        pathlib.Path("long").write_text(text(length))
-        seconds.append(min(timed(*command, "long").seconds for _ in range(3)))
-        print(f"{name}, {length:,} steps: {seconds[-1]:.3f} s")
-    ratio = seconds[1] / seconds[0]
-    return target("ratio (10 is linear)", ratio, ratio < 15)
-
-
-def all_linear(mondex: str) -> bool:
-    monitor = [mondex, "contract", "monitor"]
-    return all([
-        is_linear("replay", [mondex, "replay"], payments, 10_000),
-        is_linear("monitor a log", [*monitor, f"{CONTRACTS}/provider.cl"],
-                  bills, 100_000),
-        is_linear("monitor a scenario", [*monitor, f"{CONTRACTS}/scheme.cl"],
-                  payments, 10_000)])
 
 
 def main() -> bool:

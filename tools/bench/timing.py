@@ -30,3 +30,8 @@ def timed(*command: str) -> Run:
         sys.exit(f"{' '.join(command)} failed:\n{text[-2000:]}")
     return Run(text, seconds, usage.ru_utime + usage.ru_stime,
                usage.ru_maxrss * 1024)
+
+
+def target(name: str, value: float, met: bool) -> bool:
+    print(f"{name}: {value:.1f} ({'met' if met else 'MISSED'})")
+    return met
