@@ -5,7 +5,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-
 #include <set>
 
 #include "world/errors.hpp"
@@ -17,7 +16,6 @@ namespace {
 using spec::Op;
 using spec::Takes;
 using Name = Native::Name;
-using Of = Expectation::Of;
 
 constexpr std::array<std::string_view, 6> kReserved = {
     "limits", "purse", "stranger", "expect", "issuer", "lose"};
@@ -88,6 +86,8 @@ class Parser {
   }
 
  private:
+  using Of = Expectation::Of;
+
   void adopt(const Scenario& setting) {
     scenario_ = {setting.limits, setting.labels, setting.balances};
     for (const auto& [n, label] : setting.labels.by_name()) names_[label] = n;
