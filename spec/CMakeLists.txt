@@ -7,6 +7,7 @@ add_library(mondex_spec STATIC
   contract/monitor.cpp
   contract/parser.cpp
   contract/rights.cpp
+  contract/withdrawal.cpp
   contract/writer.cpp
   table_builder.cpp)
 target_link_libraries(mondex_spec PUBLIC mondex_purse Boost::headers)

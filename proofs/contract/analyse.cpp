@@ -65,9 +65,9 @@ class Analyser {
 
   Need needed(Id item, const Run& run) {
     const Inputs& inputs = demands_.inputs();
-    Need need{contract_.names[item], false, inputs.log_of(run)};
+    Need need{contract_.names[item], false, {}, inputs.log_of(run)};
     if (const Props last = inputs.props_in(run.back()); last != 0)
-      need.witness.push_back(contract_.text(last));
+      need.steps.push_back(contract_.text(last));
     for (std::size_t steps = 0; steps < run.size(); ++steps) {
       for (const auto& [atom, symbol] : inputs.now().possible) {
         if (!run[steps].contains(symbol))

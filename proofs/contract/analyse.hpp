@@ -24,9 +24,9 @@ struct Denial {
 struct Need {
   std::string clause;
   bool superfluous = false;
-  /// If it is superfluous, clauses that imply it. If not, a log that keeps the
-  /// others and fails it, given these denials.
-  Lines witness;
+  Lines beside;  ///< If it is superfluous, these clauses imply it.
+  /// If it is not, this log keeps the others and fails it, given the denials.
+  Lines steps;
   std::vector<Denial> denials;
 };
 

@@ -190,6 +190,7 @@ class ConflictFinder {
       kept.push_back(i);
       if (!has_clean_step(kept, end)) kept.pop_back();
     }
+    // The solver still has its last solution, which is a step that keeps them.
     for (Group& group : groups_) {
       Input step = found_step(inputs_.now());
       for (const auto& [id, other] : permitted_steps_) {

@@ -1,20 +1,22 @@
 #include "proofs/contract/demands.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace mondex::proofs {
 namespace {
 
 using spec::contract::Atom;
 using spec::contract::Clause;
+using spec::contract::kFalse;
+using spec::contract::kTrue;
 using spec::contract::Moment;
 using spec::contract::Word;
 
 /// Is the atom true as soon as the model offers this step?
 Term is_granted_by(const Inputs& inputs, const Atom& atom, const Input& step) {
   std::vector<Term> some;
-  const bool asks_more =
-      atom.kind == Atom::Kind::diamond && atom.a != spec::contract::kTrue;
+  const bool asks_more = atom.kind == Atom::Kind::diamond && atom.a != kTrue;
   for (const Word& word : atom.words) {
     if (!asks_more && word.size() == 1 && word[0].kind == Letter::Kind::guard)
       some.push_back(inputs.matches(word[0].id, step));
@@ -38,7 +40,7 @@ std::optional<Term> begins(const Inputs& inputs, const Atom& atom,
 
 Demands::Demands(Contract& contract)
     : contract_(contract),
-      items_(contract.standing_clauses()),
+      items_(contract.initial_clauses()),
       inputs_(contract) {
   for (const Id item : items_) {
     for (const Clause part :
@@ -83,9 +85,10 @@ Term Demands::can_end(Id item) {
     if (part.item != item) continue;
     std::vector<Case> cases =
         inputs_.cases_of([&](const Moment& now, const auto& /*step*/) {
-          return Clause{contract_.clauses.can_end(part.clause, now)};
+          return contract_.clauses.can_end(part.clause, now) ? kTrue : kFalse;
         });
-    std::erase_if(cases, [](const Case& each) { return each.result == 0; });
+    std::erase_if(cases,
+                  [](const Case& each) { return each.result == kFalse; });
     all.push_back(term::implication(part.demanded,
                                     inputs_.is_among(cases, inputs_.now())));
   }
@@ -129,8 +132,8 @@ BitSystem Demands::system(Permissions permissions) const {
     if (permissions == Permissions::all) system.rules.push_back(holds);
   }
   for (const auto& entry : now.props) system.inputs.push_back({entry.second});
-  for (auto each = now.has.rbegin(); each != now.has.rend(); ++each)
-    system.inputs.push_back({each->second});
+  for (const auto& entry : std::views::reverse(now.has))
+    system.inputs.push_back({entry.second});
   if (permissions == Permissions::any) offer_steps(system);
   return system;
 }

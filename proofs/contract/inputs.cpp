@@ -10,7 +10,7 @@ constexpr std::uint64_t kWorkForACase = 5000;
 
 Inputs::Inputs(Contract& contract) : contract_(contract) {
   const auto [actions, props, questions] =
-      contract.mentions(contract.standing_clauses());
+      contract.mentions(contract.initial_clauses());
   const auto fresh = [&] { return symbols_.emplace_back(term::fresh_truth()); };
   for (const auto& [action, most] : actions) {
     for (std::size_t n = 1; n <= most; ++n) now_.has[{action, n}] = fresh();

@@ -42,7 +42,7 @@ class FileModel final : public System {
   /// A rule about something that never happens holds for no good reason.
   [[nodiscard]] std::vector<std::string> notes(
       const contract::Contract& contract) const {
-    contract::Mentions missing = contract.mentions(contract.standing_clauses());
+    contract::Mentions missing = contract.mentions(contract.initial_clauses());
     for (const contract::Id prop : mentioned_) missing.props.erase(prop);
     for (contract::Id step = 0; step < steps.size(); ++step) {
       for (const contract::Id each : steps[step]) missing.actions.erase(each);
@@ -84,7 +84,7 @@ std::vector<ClauseResult> check_on_model(contract::Contract& contract,
   FileModel model(contract, text, file);
   if (notes != nullptr) *notes = model.notes(contract);
   std::vector<ClauseResult> results;
-  for (const contract::Id item : contract.standing_clauses()) {
+  for (const contract::Id item : contract.initial_clauses()) {
     const Judgement found = model_check(
         contract.clauses, contract.items[item].clause, model, budget);
     results.push_back({contract.names[item], found.outcome, found.why});

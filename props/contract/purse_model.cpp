@@ -118,7 +118,7 @@ class PurseCheck {
   PurseCheck(contract::Contract& contract, Budget budget)
       : contract_(contract),
         budget_(std::move(budget)),
-        items_(contract.standing_clauses()) {
+        items_(contract.initial_clauses()) {
     for (const Id item : items_) results_.push_back({contract.names[item]});
   }
 

@@ -9,6 +9,8 @@ Words ActionParser::between(std::string_view open, std::string_view close) {
   in_.expect(open);
   Words words = sequence();
   while (in_.accept("+")) words = make_.choice(std::move(words), sequence());
+  if (in_.sees("xor"))
+    in_.fail_at(in_.position(), "xor joins clauses, as in O(a) xor O(b)");
   in_.expect(close);
   return words;
 }

@@ -42,13 +42,13 @@ Words Actions::negation(const Words& a) {
   return one_step(none);
 }
 
-Words Actions::together(const Words& a, const Words& b) {
+Words Actions::together(const Words& a, const Words& b, const char* sign) {
   check_count(a.size() * b.size());
   Words words;
   for (const Word& left : a) {
     for (const Word& right : b) {
-      Guard both = guards_[guard_of(left, "&")];
-      const Guard& other = guards_[guard_of(right, "&")];
+      Guard both = guards_[guard_of(left, sign)];
+      const Guard& other = guards_[guard_of(right, sign)];
       both.needs.insert(both.needs.end(), other.needs.begin(),
                         other.needs.end());
       std::ranges::sort(both.needs);

@@ -92,7 +92,7 @@ class Actions {
 
   // These throw Error for operands that they do not take.
   Words negation(const Words& a);
-  Words together(const Words& a, const Words& b);
+  Words together(const Words& a, const Words& b, const char* sign = "&");
   Words sequence(const Words& a, const Words& b);
   Words choice(Words a, const Words& b);
   Words star(const Words& a) { return {{{Letter::Kind::star, stars_.id(a)}}}; }

@@ -289,32 +289,18 @@ bool Clauses::atom_can_end(Id id, const Moment& now) {
           done(atom.words, now.props));
 }
 
-Clause Clauses::with_standing_rules(Clause clause) {
-  return substitute(clause, [&](Id id) {
-    const Atom& atom = atoms_[id];
-    if (atom.kind != Atom::Kind::always) return clauses_.id({{id}});
-    return of({.kind = atom.kind,
-               .a = with_standing_rules(atom.a),
-               .standing = true});
+bool Clauses::each_way_demands(Clause clause, Id atom) const {
+  return std::ranges::all_of(clauses_[clause], [&](const Term& term) {
+    return std::ranges::binary_search(term, atom);
   });
 }
 
-Clause Clauses::spillover(Clause clause) {
-  return substitute(clause, [&](Id id) {
-    return atoms_[id].standing ? kTrue : clauses_.id({{id}});
-  });
-}
-
-/// An atom that every alternative has is demanded whichever is taken.
 std::vector<Clause> Clauses::parts(Clause clause) {
   if (clause == kFalse) return {kFalse};
   Terms rest = clauses_[clause];
   std::vector<Clause> all;
   for (const Id id : clauses_[clause][0]) {
-    const auto has_it = [&](const Term& term) {
-      return std::ranges::binary_search(term, id);
-    };
-    if (!std::ranges::all_of(rest, has_it)) continue;
+    if (!each_way_demands(clause, id)) continue;
     for (Term& term : rest) std::erase(term, id);
     add_parts(id, all);
   }

@@ -83,14 +83,22 @@ class Clauses : public Actions {
   Clause after(Clause clause, const Moment& now, const Step& step);
   /// Is the clause satisfied if the run ends at this moment?
   bool can_end(Clause clause, const Moment& now);
+  /// Returns small clauses that together demand the same, with reparations or
+  /// without them.
+  std::vector<Clause> parts(Clause clause);
+
+  // Withdrawal, in withdrawal.cpp.
+
   /// Marks the `always` rules that need nothing to set them off.
   Clause with_standing_rules(Clause clause);
   /// Returns what still binds once a clause is withdrawn. Its marked rules
   /// stop, but whatever has already been set off remains.
   Clause spillover(Clause clause);
-  /// Returns small clauses that together demand the same, with reparations or
-  /// without them.
-  std::vector<Clause> parts(Clause clause);
+  /// Returns an equivalent clause in which only the marked rules are outermost,
+  /// so that it can be written out without its marks.
+  Clause with_spillover_inside(Clause clause);
+  /// Does a box or a prohibition repeat by a star, outside any `always`?
+  [[nodiscard]] bool has_outer_star(Clause clause) const;
 
   /// One alternative: the sorted numbers of atoms that must all hold.
   using Term = std::vector<Id>;
@@ -122,6 +130,9 @@ class Clauses : public Actions {
   Clause guarded(Atom::Kind kind, Words words, Clause then);
   Clause substitute(Clause clause, const std::function<Clause(Id)>& replace);
   Clause substitute(const Term& term, const std::function<Clause(Id)>& replace);
+  /// Is the atom in every alternative of the clause?
+  [[nodiscard]] bool each_way_demands(Clause clause, Id atom) const;
+  Clause as_standing_rule(Id id);
   void add_parts(Id id, std::vector<Clause>& all);
   Clause one_of_after(const Atom& atom, Props props, const Step& step);
   Clause atom_after(Id id, const Moment& now, const Step& step);

@@ -83,7 +83,7 @@ Mentions Contract::mentions(const std::vector<Id>& in_items) const {
   return all;
 }
 
-std::vector<Id> Contract::standing_clauses() const {
+std::vector<Id> Contract::initial_clauses() const {
   std::vector<Id> list;
   for (Id id = 0; id < items.size(); ++id) {
     if (items[id].kind == Item::Kind::clause && !items[id].pending &&

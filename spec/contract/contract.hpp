@@ -71,7 +71,7 @@ struct Contract {
   [[nodiscard]] bool allows(const Step& step) const;
   /// Returns the clauses that are in force from the start, except those that
   /// give or deny the power to change the contract.
-  [[nodiscard]] std::vector<Id> standing_clauses() const;
+  [[nodiscard]] std::vector<Id> initial_clauses() const;
   [[nodiscard]] Mentions mentions(const std::vector<Id>& in_items) const;
   /// Writes a step as `a&b`, or as `-` if it is empty.
   [[nodiscard]] std::string text(const Step& step) const;

@@ -102,6 +102,9 @@ Monitor::Result Monitor::change(std::string_view action, Change change) {
     require(lives_[item] == Life::active, "is not in force");
     require(contract_->items[item].kind == Item::Kind::clause,
             "is no clause, so it cannot be withdrawn");
+    require(!contract_->clauses.has_outer_star(contract_->items[item].clause),
+            "repeats by a star, so it is unclear what a withdrawal ends; "
+            "write it with 'always'");
     lives_[item] = Life::ended;
     if (residuals_.contains(item))
       residuals_[item] = contract_->clauses.spillover(residuals_[item]);
@@ -118,6 +121,29 @@ std::vector<std::string> Monitor::unmet(Props props) const {
   }
   for (const Id duty : duties_) names.push_back(contract_->names[duty]);
   return names;
+}
+
+/// A contract's text does not say what has been set off or ended. So this
+/// rewords the clauses that a later change would otherwise treat differently.
+void Monitor::prepare_for_changes(std::vector<Item>& items) const {
+  Clauses& make = contract_->clauses;
+  for (Id action = 0; action < contract_->actions.list().size(); ++action) {
+    const auto change = contract_->change(contract_->actions[action]);
+    if (!change) continue;
+    Clause& changed = items[change->item].clause;
+    if (change->verb == Change::Verb::withdraw &&
+        lives_[change->item] == Life::active)
+      changed = make.with_spillover_inside(changed);
+    const Clause permitted = make.permitted(make.action(action));
+    const Clause power = make.always(permitted);
+    const Clause standing_power = make.with_standing_rules(power);
+    for (Item& item : items) {
+      if (item.clause != power && item.clause != standing_power) continue;
+      // A clause that has only come to look like a power must not give one.
+      if (!item.power) item.clause = make.both(item.clause, permitted);
+      if (lives_[change->item] == Life::ended) item.clause = kTrue;
+    }
+  }
 }
 
 std::string Monitor::left() const {
@@ -138,6 +164,7 @@ std::string Monitor::left() const {
     }
   }
   contract_->clauses.allow(kWorkForAStep);
+  prepare_for_changes(items);
   return (rights_.has_other_ways()
               ? "# Other rights could have paid, and would leave other uses.\n"
               : "") +

@@ -36,6 +36,7 @@ class Monitor {
 
   void start(Id item);
   [[nodiscard]] bool has_power(std::string_view action) const;
+  void prepare_for_changes(std::vector<Item>& items) const;
 
   Contract* contract_;
   Rights rights_;

@@ -176,6 +176,8 @@ class Parser : ActionParser {
       const Words words = box ? between("[", "]") : between("<", ">");
       return box ? make_.box(words, unit()) : make_.diamond(words, unit());
     }
+    if (in_.peek().starts_with("O_") || in_.peek().starts_with("F_"))
+      in_.fail_at(in_.position(), "a reparation goes last, as in O(a) else R");
     if (!in_.accept("("))
       in_.expected("a clause, such as O(...), F(...), P(...) or always,");
     const Clause inner = clause();
@@ -206,8 +208,9 @@ class Parser : ActionParser {
          sign = in_.position()) {
       in_.expect("P");
       const Words more = between("(", ")");
-      const Words at_once =
-          located(sign, [&] { return make_.together(all, more); });
+      const Words at_once = located(sign, [&] {
+        return make_.together(all, more, "xor of permissions");
+      });
       only_one = make_.both(only_one, make_.forbidden(at_once, kFalse));
       all = make_.choice(std::move(all), more);
     }

@@ -3,6 +3,23 @@
 #include <algorithm>
 
 namespace mondex::spec::contract {
+namespace {
+
+/// Online enforcement takes the rights as they are written. For the others the
+/// order decides only what `uses_left` shows, so the narrowest go first.
+std::set<std::pair<std::size_t, Id>> in_order_of_use(const Contract& contract,
+                                                     Enforcement enforcement) {
+  std::set<std::pair<std::size_t, Id>> rights;
+  for (Id id = 0; id < contract.items.size(); ++id) {
+    const Item& item = contract.items[id];
+    if (item.kind != Item::Kind::right) continue;
+    rights.emplace(enforcement == Enforcement::online ? 0 : item.actions.size(),
+                   id);
+  }
+  return rights;
+}
+
+}  // namespace
 
 Rights::Rights(const Contract& contract, Enforcement enforcement)
     : contract_(&contract), enforcement_(enforcement) {
@@ -14,9 +31,8 @@ Rights::Rights(const Contract& contract, Enforcement enforcement)
   }
   std::map<std::set<Id>, Id> shared;
   Id kinds = 0;
-  for (Id id = 0; id < contract.items.size(); ++id) {
+  for (const auto& [breadth, id] : in_order_of_use(contract, enforcement)) {
     const Item& item = contract.items[id];
-    if (item.kind != Item::Kind::right) continue;
     const bool alone =
         enforcement != Enforcement::history || cancellable.contains(id);
     kinds_[id] =

@@ -20,7 +20,7 @@ using Tuple = std::vector<Clause>;
 class BruteForce {
  public:
   explicit BruteForce(Contract& contract) : contract_(contract) {
-    const Mentions mentions = contract.mentions(contract.standing_clauses());
+    const Mentions mentions = contract.mentions(contract.initial_clauses());
     for (const auto& [action, most] : mentions.actions) add_steps(action, most);
     permissions_ = mentions.questions;
     for (const Step& step : steps_) {
@@ -199,12 +199,12 @@ void check_need(const proofs::Need& need, BruteForce& truth,
                 Contract& contract) {
   const Lines clause{need.clause};
   if (need.superfluous) {
-    RC_ASSERT(!truth.keeps(need.witness, clause).has_value());
-    for (const std::string& name : need.witness)
-      RC_ASSERT(truth.keeps(without(need.witness, name), clause).has_value());
+    RC_ASSERT(!truth.keeps(need.beside, clause).has_value());
+    for (const std::string& name : need.beside)
+      RC_ASSERT(truth.keeps(without(need.beside, name), clause).has_value());
     return;
   }
-  const Lines failed = without(failures(contract, need.witness), "");
+  const Lines failed = without(failures(contract, need.steps), "");
   RC_ASSERT(failed == clause || (failed.empty() && !need.denials.empty()));
 }
 

@@ -73,6 +73,37 @@ TEST_CASE("what is left of a contract judges the rest of a run alike") {
   });
 }
 
+TEST_CASE("what is left of a contract is withdrawn as the contract would be") {
+  int failures = 0;
+  check_property(20, [&] {
+    const std::string rule = text(any_clause(1 + below(4)));
+    if (rule.find('*') != std::string::npos) return;
+    const auto steps = [] {
+      std::string log;
+      for (int i = below(4); i > 0; --i)
+        log += (below(2) == 1 ? "t? " : "") + step_text(any_step()) + "\n";
+      return log;
+    };
+    const std::string first = steps();
+    const std::string rest = steps() + "me_withdraw_rule\n" + steps();
+    const auto keeps = [](const std::string& rules, const std::string& log,
+                          std::string* left) {
+      RC_LOG() << rules << '\n' << log;
+      Contract contract = spec::contract::parse_contract(rules);
+      return world::audit_log(contract, Enforcement::history, log, "", left)
+          .findings.empty();
+    };
+    const std::string rules =
+        kDeclarations + ("rule: " + rule + "; w: always P(me_withdraw_rule);");
+    std::string left;
+    keeps(rules, first, &left);
+    const bool kept = keeps(rules, first + rest, nullptr);
+    RC_ASSERT(keeps(left, rest, nullptr) == kept);
+    failures += kept ? 0 : 1;
+  });
+  CHECK(failures > 100);
+}
+
 /// Three states. 0 is initial, 2 is final and all can reach it; t holds in 1.
 struct Model {
   std::vector<std::vector<std::pair<std::string, std::size_t>>> edges{3};

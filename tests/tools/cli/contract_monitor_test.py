@@ -203,6 +203,10 @@ class Changes(ContractTest):
                  "c me_withdraw_x a", "holds"),
                 ("x: always (F(b) and always F(a));",
                  "c me_withdraw_x a", "holds"),
+                ("x: always (O(a) or always F(b));",
+                 "c me_withdraw_x b", "violated@3"),
+                ("x: always (O(a) or always F(b));",
+                 "a me_withdraw_x b", "holds"),
                 ("x: [any*] F(a);", "c me_withdraw_x a", "holds")]:
             self.assert_verdict(self.rules(item), steps, verdict)
 
@@ -221,6 +225,30 @@ class Changes(ContractTest):
         self.assertIn("# Other rights could have paid",
                       (self.tmp / "left.cl").read_text())
 
+    def test_what_is_left_meets_later_changes_alike(self):
+        for rules, first, rest, verdict in [
+                (self.rules("x: always [a] always [b] eventually O(c);"),
+                 "a", "me_withdraw_x b", "unmet"),
+                (self.rules("x: always [a] eventually O(b);"),
+                 "a me_withdraw_x", "me_cancel_x", "refused@1"),
+                (NAMES + "x: O(a); g: [a] always P(me_cancel_x);",
+                 "a", "me_cancel_x", "refused@1"),
+                (NAMES + "x: O(a); g: F(b) and always P(me_cancel_x);",
+                 "a", "me_cancel_x", "refused@1"),
+                (self.rules("x: always F(b);"), "a", "me_cancel_x b", "holds")]:
+            self.run_mondex(("contract", "monitor", self.save("r.cl", rules),
+                             self.save("log", first.replace(" ", "\n")),
+                             "--left", "left.cl"), int("withdraw" in first))
+            self.assert_verdict((self.tmp / "left.cl").read_text(), rest,
+                                verdict)
+
+    def test_what_is_left_keeps_the_wider_right(self):
+        for flags in EXACT:
+            self.monitor(NAMES + "wide: right a|b; narrow: right a;", "a",
+                         "--left", "left.cl", *flags)
+            self.assert_verdict((self.tmp / "left.cl").read_text(), "b",
+                                "holds")
+
     def test_power(self):
         rules = self.rules("x: O(a); pending no: always F(me_cancel_x);"
                            "y: always P(me_enact_no);"
@@ -236,6 +264,8 @@ class Changes(ContractTest):
                 ("x: O(a);", "me_enact_x", "1: 'x' has been in force"),
                 ("pending x: O(a);", "me_cancel_x", "1: 'x' is not in force"),
                 ("x: O(a);", "me_withdraw_x\nme_cancel_x", "2: 'x' is not in"),
+                ("x: [any*.a] O(b);", "me_withdraw_x", "1: 'x' repeats by"),
+                ("x: F((!b)*.a);", "me_withdraw_x", "1: 'x' repeats by"),
                 ("x: right a;", "me_withdraw_x", "1: 'x' is no clause")]:
             self.assertIn("run.log:" + cause, self.mondex(
                 "contract", "monitor", self.save("r.cl", self.rules(item)),

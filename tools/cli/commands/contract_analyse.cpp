@@ -36,7 +36,7 @@ std::string why_needed(const proofs::Need& need) {
         after == 0 ? "at the start" : "after " + counted(after, "step")));
   }
   return fmt::format("it alone can fail after {}{}",
-                     listed(need.witness, "no steps"),
+                     listed(need.steps, "no steps"),
                      denials.empty() ? "" : ", if " + listed(denials, ""));
 }
 
@@ -54,7 +54,7 @@ void print_analysis(const Analysis& analysis) {
   for (const proofs::Need& need : analysis.needs) {
     if (need.superfluous) {
       fmt::print("{} is SUPERFLUOUS beside {}\n", need.clause,
-                 listed(need.witness, "nothing: it cannot fail"));
+                 listed(need.beside, "nothing: it cannot fail"));
     } else {
       fmt::print("{} is needed: {}\n", need.clause, why_needed(need));
     }
@@ -71,16 +71,17 @@ Json analysis_json(const Analysis& analysis) {
   }
   for (const Lines& clauses : analysis.impossible)
     details["impossible"].push_back({{"clauses", clauses}});
-  for (const auto& [clause, superfluous, witness, denials] : analysis.needs) {
+  for (const auto& [clause, superfluous, beside, steps, denials] :
+       analysis.needs) {
     if (superfluous) {
-      details["superfluous"].push_back({{"name", clause}, {"beside", witness}});
+      details["superfluous"].push_back({{"name", clause}, {"beside", beside}});
       continue;
     }
     Json denied = Json::array();
     for (const auto& [what, after] : denials)
       denied.push_back({{"what", what}, {"after", after}});
     details["needed"].push_back(
-        {{"name", clause}, {"steps", witness}, {"denied", denied}});
+        {{"name", clause}, {"steps", steps}, {"denied", denied}});
   }
   return details;
 }

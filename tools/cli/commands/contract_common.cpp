@@ -29,13 +29,13 @@ Contract read_contract(const std::string& file) {
 
 Contract read_clauses(const std::string& file, Lines& left_out) {
   Contract contract = read_contract(file);
-  const std::vector<spec::contract::Id> standing = contract.standing_clauses();
-  if (standing.empty())
+  const std::vector<spec::contract::Id> initial = contract.initial_clauses();
+  if (initial.empty())
     throw world::BadInput(
         io::input_name(file) +
         " has no clause about runs that is in force from the start");
   for (spec::contract::Id item = 0; item < contract.items.size(); ++item) {
-    if (std::ranges::count(standing, item) == 0)
+    if (std::ranges::count(initial, item) == 0)
       left_out.push_back(contract.names[item]);
   }
   return contract;
