@@ -7,7 +7,6 @@
 #include <chrono>
 #include <fstream>
 #include <future>
-#include <numeric>
 
 #include "proofs/symbolic/paths.hpp"
 #include "world/errors.hpp"
@@ -50,10 +49,12 @@ Obligation judge(const Goal& goal, Answer answer) {
 /// A witness needs a value for every term that Z3 has seen, so it is cheaper
 /// before the claims have added theirs.
 std::vector<std::size_t> witnesses_first(const std::vector<Goal>& goals) {
-  std::vector<std::size_t> order(goals.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(
-      order, [&](std::size_t i) { return goals[i].is_witness; });
+  std::vector<std::size_t> order;
+  for (const bool witness : {true, false}) {
+    for (std::size_t i = 0; i < goals.size(); ++i) {
+      if (goals[i].is_witness == witness) order.push_back(i);
+    }
+  }
   return order;
 }
 

@@ -62,6 +62,7 @@ Frames::Cube Frames::part_in_core(const Cube& cube, bool next) const {
 /// the formula true as well.
 Frames::Cube Frames::states_that_force(Term formula) {
   std::vector<Term> given;
+  given.reserve(system_.inputs.size());
   for (const auto& [symbol, plain] : system_.inputs)
     given.push_back(term::signed_as(solver_.holds(symbol), symbol));
   Cube state;

@@ -1,6 +1,8 @@
 #include "props/explore/state_graph.hpp"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 
 namespace mondex::props {
 
@@ -25,15 +27,17 @@ Graph StateGraph::search(const Budget& budget) {
 // The model's own order depends on when it first met each message.
 std::vector<Edge> StateGraph::edges_from(State state) {
   if (model_.is_bad(state)) return {};
-  std::vector<Edge> edges = model_.steps_from(state);
-  std::erase_if(edges, [&](const Edge& edge) { return edge.to == state; });
-  std::ranges::stable_sort(edges, {}, [](const Edge& edge) {
+  std::multimap<std::array<std::uint64_t, 7>, Edge> sorted;
+  for (const Edge& edge : model_.steps_from(state)) {
+    if (edge.to == state) continue;
     const spec::Step<>& step = *edge.step;
     const Payment<>& p = step.payment;
-    return std::tuple(step.actor, step.op, p.payer, p.payee, p.value,
-                      p.payer_seq, p.payee_seq);
-  });
-  return edges;
+    sorted.insert({{step.actor, static_cast<std::uint64_t>(step.op), p.payer,
+                    p.payee, p.value, p.payer_seq, p.payee_seq},
+                   edge});
+  }
+  const auto edges = std::views::values(sorted);
+  return {edges.begin(), edges.end()};
 }
 
 auto StateGraph::moves_from(Node node) -> std::vector<Move> {

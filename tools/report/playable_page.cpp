@@ -89,8 +89,8 @@ class PlayablePage {
   Json state(StateGraph::Node node) {
     const props::PackedView world = small_.graph.world(node);
     const auto [in_purses, in_transit, lost] = small_.graph.totals(node);
-    const std::array sums{fmt::to_string(in_purses), fmt::to_string(in_transit),
-                          fmt::to_string(lost)};
+    std::array sums{fmt::to_string(in_purses), fmt::to_string(in_transit),
+                    fmt::to_string(lost)};
     Json entry{totals_.place_of(sums, [&] { return sums; })};
     for (const props::LocalState* each :
          std::span(world.locals).first(world.purses)) {

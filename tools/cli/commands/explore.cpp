@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/explore_find.hpp"
@@ -164,10 +165,10 @@ const char* what_is_checked(world::Checks checks) {
 
 /// The search whose verdict is that of them all.
 const Exploration& deciding(const std::vector<Exploration>& results) {
-  const auto open = std::find_if(
-      results.rbegin(), results.rend(),
-      [](const auto& each) { return each.verdict != Verdict::holds; });
-  return open == results.rend() ? results.back() : *open;
+  for (const Exploration& each : std::views::reverse(results)) {
+    if (each.verdict != Verdict::holds) return each;
+  }
+  return results.back();
 }
 
 std::string summary(const std::vector<Exploration>& results,
