@@ -120,7 +120,7 @@ void in_parallel(std::size_t count, unsigned threads,
   std::atomic<std::size_t> next = 0;
   std::vector<std::future<void>> workers(std::max(threads, 1U));
   for (auto& worker : workers) {
-    worker = std::async(std::launch::async, [&] {
+    worker = std::async([&] {
       for (std::size_t i = next++; i < count; i = next++) work(i);
     });
   }

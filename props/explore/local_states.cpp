@@ -12,7 +12,7 @@ std::size_t hash_of(const LocalState& local) {
   mix(purse.balance);
   mix(purse.next_seq);
   mix(static_cast<std::size_t>(purse.status));
-  for (const Payment<>& p : records(purse.log)) mix(world::Hash{}(p));
+  for (const Payment<>& p : purse.log.records.items) mix(world::Hash{}(p));
   for (const Item* item : local.items) mix(std::hash<const Item*>{}(item));
   return hash;
 }
@@ -79,7 +79,7 @@ LocalId LocalStates::number(Name n, const LocalState& local) {
   const std::scoped_lock lock(mutex_);
   for (auto [at, end] = table.by_hash.equal_range(hash); at != end; ++at) {
     const LocalState& known = table.locals[at->second];
-    if (known.items == local.items && spec::same(known.purse, local.purse)) {
+    if (known.items == local.items && identical(known.purse, local.purse)) {
       return at->second;
     }
   }

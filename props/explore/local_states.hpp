@@ -43,6 +43,12 @@ inline std::uint64_t filter_bit(Item::Type type, const Message<>& m) {
   return std::uint64_t{1} << mix % 64;
 }
 
+/// Unlike `spec::same`, this compares the slots beyond the end of the log,
+/// since a variant can write and read those too.
+inline bool identical(const Purse<>& a, const Purse<>& b) {
+  return spec::same(a, b) && a.log.records.items == b.log.records.items;
+}
+
 /// A purse and the items that are filed under it.
 struct LocalState {
   Purse<> purse;

@@ -8,10 +8,9 @@
 namespace mondex::props {
 namespace {
 
-Log<> renamed_log(const Log<>& log, const Renaming& rename) {
-  Log<> result;
-  for (const Payment<>& p : records(log)) result.append(rename(p));
-  return result;
+Log<> renamed_log(Log<> log, const Renaming& rename) {
+  for (Payment<>& p : log.records.items) p = rename(p);
+  return log;
 }
 
 }  // namespace

@@ -195,7 +195,7 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
   const spec::Effect<> effect = world::effect_of(protocol_, local.purse, step);
   const bool bad = checks_ == world::Checks::all &&
                    !as_asked(protocol_.table, local.purse, step, effect);
-  if (!bad && !effect.accepted() &&
+  if (!bad && !effect.accepted() && identical(local.purse, effect.purse) &&
       spec::refusal_changes_nothing(local.purse, effect)) {
     return std::nullopt;
   }

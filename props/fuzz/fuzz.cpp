@@ -133,6 +133,7 @@ class Fuzzer {
       for (const Trial& trial : try_next(options_.runs - result.runs)) {
         if (result.verdict == Verdict::holds) record(trial, result);
       }
+      if (options_.on_progress) options_.on_progress(result);
       if (result.verdict == Verdict::holds && world::must_stop()) {
         result.verdict = Verdict::inconclusive;
         result.cut_off = world::stop_reason;
@@ -165,7 +166,7 @@ class Fuzzer {
       }
     };
     std::vector<std::future<void>> others(options_.threads - 1);
-    for (auto& other : others) other = std::async(std::launch::async, work);
+    for (auto& other : others) other = std::async(work);
     work();
     for (auto& other : others) other.get();
     trials.resize(std::min<std::size_t>(next, trials.size()));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@ inline constexpr std::uint32_t kMaxFuzzPurses = 16;
 inline constexpr std::array kDeepStates = {"completed a payment", "lost value",
                                            "filled a log", "cleared a log"};
 
+struct Fuzzing;
+
 struct FuzzOptions {
   std::uint64_t seed = 1;
   std::uint64_t runs = 2000;
@@ -28,6 +31,7 @@ struct FuzzOptions {
   world::Checks checks = world::Checks::all;
   std::vector<world::RareNumbers> rare_numbers;  ///< Most runs use one set.
   unsigned threads = 1;
+  std::function<void(const Fuzzing&)> on_progress;
 };
 
 /// A full-sized fuzzing is inconclusive if fewer of its runs complete a

@@ -130,12 +130,13 @@ class Search::Engine {
   }
 
   void in_parallel(bool worthwhile, auto&& job) {
+    // If the system has no thread to give, the job runs here, afterwards.
+    constexpr auto kIfPossible = std::launch::async | std::launch::deferred;
     std::vector<std::future<void>> running;
     for (Worker& worker : workers_) {
       const bool thread = worthwhile && &worker != &workers_.front();
-      running.push_back(
-          std::async(thread ? std::launch::async : std::launch::deferred,
-                     [&] { guarded([&] { job(worker); }); }));
+      running.push_back(std::async(thread ? kIfPossible : std::launch::deferred,
+                                   [&] { guarded([&] { job(worker); }); }));
     }
     for (auto& each : running) each.get();
   }

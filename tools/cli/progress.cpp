@@ -41,21 +41,6 @@ std::string line_of(const props::Progress& progress) {
                      grouped(progress.peak_bytes >> 20U));
 }
 
-void show_in_place(const props::Progress& progress) {
-  fmt::print(stderr, "{}{}", kClearLine, line_of(progress));
-}
-
-/// The lines come after 5 s, 10 s, 20 s and so on, and then once a minute.
-struct ShowAsLines {
-  double due = 5;
-
-  void operator()(const props::Progress& progress) {
-    if (progress.seconds < due) return;
-    due = progress.seconds + std::min(progress.seconds, 60.0);
-    fmt::print(stderr, "{}\n", line_of(progress));
-  }
-};
-
 }  // namespace
 
 void stop_cleanly(double seconds) {
@@ -69,8 +54,20 @@ void stop_cleanly(double seconds) {
 }
 
 ProgressWatch::ProgressWatch(props::Budget& budget) {
-  budget.on_progress = ShowAsLines{};
-  if (isatty(STDERR_FILENO) != 0) budget.on_progress = show_in_place;
+  budget.on_progress = [this](const props::Progress& progress) {
+    show(progress.seconds, line_of(progress));
+  };
+}
+
+/// In a file the lines come after 5 s, 10 s, 20 s and so on, and then once a
+/// minute.
+void ProgressWatch::show(double seconds, const std::string& line) const {
+  if (isatty(STDERR_FILENO) != 0) {
+    fmt::print(stderr, "{}{}", kClearLine, line);
+  } else if (seconds >= due_) {
+    due_ = seconds + std::min(seconds, 60.0);
+    fmt::print(stderr, "{}\n", line);
+  }
 }
 
 ProgressWatch::~ProgressWatch() {

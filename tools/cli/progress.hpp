@@ -10,14 +10,21 @@ namespace mondex::cli {
 /// second later, kills the process.
 void stop_cleanly(double seconds = 0);
 
-/// While it exists, a search on this budget shows its progress on stderr: in
+/// While it exists, a search or a fuzzing shows its progress on stderr: in
 /// place on a terminal, and otherwise as an occasional line.
 class ProgressWatch {
  public:
+  ProgressWatch() = default;
+  /// Shows the progress of a search on this budget.
   explicit ProgressWatch(props::Budget& budget);
   ~ProgressWatch();
   ProgressWatch(const ProgressWatch&) = delete;
   ProgressWatch& operator=(const ProgressWatch&) = delete;
+
+  void show(double seconds, const std::string& line) const;
+
+ private:
+  mutable double due_ = 5;
 };
 
 /// Says why a search was cut off, and how far it had come.

@@ -61,7 +61,8 @@ std::vector<Step<>> Bounds::unprotected_steps(const spec::Table& table,
     steps.push_back({.op = op, .actor = n, .number = 1});
   }
   for (const Op op : table.taking(Takes::index)) {
-    for (Native::Count i = 0; issuer && i < log_capacity; ++i) {
+    // The last is one past the end of a full log.
+    for (Native::Count i = 0; issuer && i <= log_capacity; ++i) {
       steps.push_back({.op = op, .actor = n, .number = i});
     }
   }

@@ -158,6 +158,35 @@ TEST_CASE("a violation is a shortest run, which replay reproduces") {
   CHECK(world::replay(kRules, saved).verdict() == Verdict::holds);
 }
 
+TEST_CASE("states that differ only in a spare slot of the log are not merged") {
+  // A refused resend leaves a mark, and a later credit loses a unit by it.
+  struct Marking final : Rules<> {
+    Reply<> resend(Purse<>& purse) const override {
+      if (purse.status == Status::epr) purse.log.records.set(7, purse.payment);
+      return Rules::resend(purse);
+    }
+    Reply<> val(Purse<>& purse, Payment<> p) const override {
+      const Reply<> reply = Rules::val(purse, p);
+      if (reply.refusal == Refusal::none)
+        purse.balance -= purse.log.records.get(7).value;
+      return reply;
+    }
+  } const marking;
+  const auto result =
+      props::explore(marking, {}, {.symmetry = GENERATE(false, true)});
+  CHECK(result.violation.size() == 6);
+}
+
+TEST_CASE("the explorer reads one past the end of a full log") {
+  struct OffByOne final : Rules<> {
+    Reply<> read(Purse<>& purse, Count index) const override {
+      if (index == 2 && purse.log.size == 2) purse.balance = 0;
+      return Rules::read(purse, index);
+    }
+  } const off_by_one;
+  CHECK(props::explore(off_by_one, {.log_capacity = 2}, {}).trace.has_value());
+}
+
 TEST_CASE("the explorer checks steps that are refused") {
   struct Picky final : Rules<> {
     Bool ack_matches(const Purse<>&, const Payment<>&) const override {

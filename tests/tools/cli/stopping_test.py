@@ -89,3 +89,7 @@ class Stopping(CommandTest):
     def test_a_long_search_writes_its_progress_to_a_file(self):
         line = self.start(*EXPLORE, "--json").stderr.readline()
         self.assertRegex(line, r"^[\d,]+ states, depth \d+, \d+ s, .* MiB\n$")
+
+    def test_fuzz_writes_its_progress_too(self):
+        line = self.start("fuzz", "--runs", "1000000000").stderr.readline()
+        self.assertRegex(line, r"^[\d,]+ runs, [\d,]+ steps, \d+ s\n$")

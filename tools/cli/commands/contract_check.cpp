@@ -132,10 +132,12 @@ Exit ContractCheckCommand::run() const {
       std::ranges::count_if(results, [&](const ClauseResult& result) {
         return clause_verdict(result.outcome) == verdict;
       }));
-  return conclude(json, verdict,
-                  fmt::format("{} of {}, {}", alike,
-                              counted(results.size(), "clause"), scope(*this)),
-                  left_out, details);
+  const char* open = verdict == Verdict::inconclusive ? " undecided" : "";
+  return conclude(
+      json, verdict,
+      fmt::format("{} of {}{}, {}", alike, counted(results.size(), "clause"),
+                  open, scope(*this)),
+      left_out, details);
 }
 
 CommandPtr contract_check_command() {

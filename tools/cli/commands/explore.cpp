@@ -180,11 +180,22 @@ std::string summary(const std::vector<Exploration>& results,
                        counted(last.violation.size(), "step"),
                        last.bounds.flags());
   }
-  if (last.verdict == Verdict::inconclusive) return how_far(last.statistics);
+  if (last.verdict == Verdict::inconclusive) {
+    return how_far(last.statistics) +
+           (results.size() > 1 ? ", with " + last.bounds.flags() : "");
+  }
   return fmt::format("{}, in all {} {} states within these bounds{}",
                      what_is_checked(last.checks), grouped(states_in(results)),
                      kLevels.at(static_cast<std::size_t>(options.level)),
                      options.symmetry ? ", up to purse names" : "");
+}
+
+Exploration explore_to(std::uint64_t max_depth,
+                       const spec::Protocol<>& protocol,
+                       const world::Bounds& bounds, ExploreOptions options) {
+  options.budget.max_depth = max_depth;
+  const ProgressWatch watch(options.budget);
+  return props::explore(protocol, bounds, options);
 }
 
 /// Refuses a flag that means nothing at the chosen level, since the user would
@@ -243,18 +254,20 @@ std::vector<Exploration> explore_each(const spec::Protocol<>& protocol,
                                       const ExploreOptions& options,
                                       bool print_each) {
   std::vector<Exploration> results;
+  std::uint64_t max_depth = options.budget.max_depth;
   for (const world::Bounds& bounds : worlds) {
-    {
-      ExploreOptions watched = options;
-      const ProgressWatch watch(watched.budget);
-      results.push_back(props::explore(protocol, bounds, watched));
-    }
-    if (print_each) print(results.back());
-    // A limit on depth is each world's own, so the next still gets its turn.
-    const Exploration& last = results.back();
-    if (last.verdict == Verdict::violated) break;
-    if (last.verdict != Verdict::holds && !last.statistics.ended_at_max_depth())
+    Exploration found = explore_to(max_depth, protocol, bounds, options);
+    const bool violated = found.verdict == Verdict::violated;
+    // After a violation, a later world matters only if it has a shorter one.
+    if (max_depth < options.budget.max_depth && !violated) continue;
+    if (print_each) print(found);
+    const Exploration& last = results.emplace_back(std::move(found));
+    if (violated && !last.violation.empty()) {
+      max_depth = last.violation.size() - 1;
+    } else if (last.verdict != Verdict::holds &&
+               !last.statistics.ended_at_max_depth()) {
       break;
+    }
   }
   return results;
 }

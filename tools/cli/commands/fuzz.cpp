@@ -54,6 +54,17 @@ std::uint64_t steps_per_second(const Fuzzing& result) {
                                     result.seconds);
 }
 
+Fuzzing fuzz_in_view(const spec::Protocol<>& protocol,
+                     props::FuzzOptions options) {
+  const ProgressWatch watch;
+  options.on_progress = [&](const Fuzzing& so_far) {
+    watch.show(so_far.seconds,
+               fmt::format("{} runs, {} steps, {:.0f} s", grouped(so_far.runs),
+                           grouped(so_far.steps), so_far.seconds));
+  };
+  return props::fuzz(protocol, options);
+}
+
 void print_coverage(const Fuzzing& result) {
   fmt::print("Share of runs that reached each state or met each refusal:\n");
   const std::size_t rows = (result.coverage.size() + 1) / 2;
@@ -115,7 +126,7 @@ Json to_json(const Fuzzing& result, const props::FuzzOptions& options) {
 Exit FuzzCommand::run() const {
   const spec::Protocol<> protocol = variants::find(variant).native;
   stop_cleanly(seconds);
-  const Fuzzing result = props::fuzz(protocol, options);
+  const Fuzzing result = fuzz_in_view(protocol, options);
   std::optional<Trace> saved;
   if (result.trace)
     saved = Trace::save(*result.trace, variant, trace, options.checks);
