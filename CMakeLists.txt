@@ -21,9 +21,11 @@ if(PROJECT_IS_TOP_LEVEL)
   add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow
     -Wno-missing-field-initializers $<$<BOOL:${MONDEX_WERROR}>:-Werror>)
   if(MONDEX_SANITIZE)
-    # The purse is built without RTTI, which the vptr check needs.
+    # The purse is built without RTTI, which the vptr check needs. Sanitizers
+    # also make GCC warn falsely of <regex>; the plain build keeps that warning.
     add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize=vptr
-      -fno-sanitize-recover=all)
+      -fno-sanitize-recover=all
+      $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
     add_link_options(-fsanitize=address,undefined)
   endif()
 endif()

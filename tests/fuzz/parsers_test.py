@@ -38,5 +38,9 @@ class Parsers(CommandTest):
                 b"d: duty a; r: always [a.t? + !b] (O(a&a) else F(any) until"
                 b" <a> next P(x_cancel_v) xor P(b) or O(a) xor O(b) and true);"
                 b"w: right 3 a; s: !t => [(a.b*)*] O(a) xor O(b) xor O(1);")
-        self.fuzz("contract", (ROOT / "spec/contract").glob("*.cpp"), 50_000,
-                  "::atom_after(", seed=seed)
+        # The sources compile several times as fast when they are one file.
+        (self.tmp / "all.cpp").write_text("".join(
+            f'#include "{path}"\n'
+            for path in sorted((ROOT / "spec/contract").glob("*.cpp"))))
+        self.fuzz("contract", [self.tmp / "all.cpp"], 50_000, "::atom_after(",
+                  seed=seed)

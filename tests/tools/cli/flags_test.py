@@ -29,6 +29,7 @@ WRITERS = {
     ("fuzz", "--trace"): "--variant overdraft --seed 1",
     ("contract check", "--trace"):
         "scheme.cl --max-seq 1 --variant payer-forgets",
+    ("contract monitor", "--left"): "shop.cl shop.log",
     ("conform", "--export"): "",
     ("conform", "--junit"): "card --reset " + shlex.quote(
         f"rm -f card; {shlex.quote(MONDEX)} conform --new-card card"),

@@ -82,7 +82,8 @@ class Stopping(CommandTest):
         self.assertIn("interrupted",
                       self.stopped(signal.SIGINT, "check", "--safety"))
         report = json.loads(self.stopped(
-            signal.SIGINT, "estimate", "--runs", "10000000", "--json"))
+            signal.SIGINT, "estimate", "--loss", "0.1", "--runs", "10000000",
+            "--json"))
         self.assertEqual(report["cut_off"], "interrupted")
         self.assertTrue(0 < report["runs"] < 10000000)
 
