@@ -16,8 +16,10 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-# The compile commands may name warnings that only GCC has.
-TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+# The compile commands may name warnings that only GCC has, and Catch2's macros
+# use __COUNTER__.
+TIDY = ["clang-tidy-22", "--quiet", "--extra-arg=-Wno-unknown-warning-option",
+        "--extra-arg=-Wno-c2y-extensions"]
 # A file to check, and the sources whose text it holds, in order.
 Batches = dict[Path, list[Path]]
 Entry = dict[str, str]

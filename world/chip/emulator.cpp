@@ -167,7 +167,9 @@ std::uint32_t Emulator::call(Call call,
   permissions_.call = call;
   steps_ = 0;
   fill(kStackBottom, kStackTop - kStackBottom);
-  const auto kept = [&](int id) { return 0x01010101U * fill_ + unsigned(id); };
+  const auto kept = [&](int id) {
+    return 0x01010101U * fill_ + static_cast<unsigned>(id);
+  };
   for (int id = UC_ARM_REG_R4; id <= UC_ARM_REG_R12; ++id)
     set_reg(id, kept(id));
   set_reg(UC_ARM_REG_R0, kCard);

@@ -9,6 +9,12 @@
 #include "tests/support/bit_terms.hpp"
 #include "tests/support/catch.hpp"
 
+// Unicorn never frees its map of a page of code that has been written to.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): LeakSanitizer chose the name.
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:tb_invalidate_phys_page_fast";
+}
+
 namespace mondex::firmware {
 namespace {
 

@@ -33,7 +33,7 @@ class BothWays {
   /// Each of these takes one purse from another reachable state. Most break an
   /// invariant, in ways that no variant does.
   void visit_mixtures(std::size_t count) {
-    std::mt19937 random(1);  // NOLINT(cert-msc*): tests are seeded.
+    std::mt19937 random(1);
     const LocalStates layout(purses_, {});
     while (count-- > 0) {
       const State most = states_[random() % states_.size()];
