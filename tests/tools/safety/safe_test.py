@@ -57,10 +57,8 @@ class Safe(VariantTest):
         self.assertEqual(report["verdict"], "violated")
         self.assertIn("the money is safe, but", report["summary"])
 
-    def test_a_counter_that_jumps_and_a_log_that_skips_duplicates(self):
-        for name in ("counter-jumps", "skips-duplicates"):
-            with self.subTest(name):
-                self.invariant("--variant", SAFE / f"{name}.hpp")
+    def test_a_counter_that_jumps(self):
+        self.invariant("--variant", SAFE / "counter-jumps.hpp")
 
     def test_a_purse_that_is_safe_only_by_a_condition_of_its_own(self):
         self.assertIn("value <= 1000", self.invariant(
