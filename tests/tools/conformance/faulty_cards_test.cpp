@@ -132,14 +132,14 @@ Frame stores_at_the_next_command(FaultyCard& card, const Frame& command) {
 }
 
 Frame never_stores_the_balance(FaultyCard& card, const Frame& command) {
-  world::MemoryStorage& durable =
-      card.durable ? *card.durable : card.durable.emplace(card.storage);
+  world::MemoryStorage durable = card.durable.value_or(card.storage);
   Frame reply = card.run(command);
   CardState state;
   (void)Store(durable, kKey).load(state);
   const Native::Value first = std::exchange(state.purse, card.purse()).balance;
   state.purse.balance = first;
   (void)Store(durable, kKey).save(state);
+  card.durable = durable;
   return reply;
 }
 
