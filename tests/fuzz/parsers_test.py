@@ -13,7 +13,7 @@ PURSE = list((ROOT / "purse").glob("*.cpp"))
 class Parsers(CommandTest):
     def fuzz(self, name, sources, runs, reached, seed=b""):
         """`reached` is a function deep enough to show that it got somewhere."""
-        subprocess.run(["clang++-19", *FLAGS, "-g", "-o", self.tmp / name,
+        subprocess.run(["clang++-19", *FLAGS, "-g1", "-o", self.tmp / name,
                         ROOT / f"tests/fuzz/{name}.cpp", *sources], check=True)
         (self.tmp / "corpus").mkdir()
         (self.tmp / "corpus/seed").write_bytes(seed)

@@ -1,6 +1,6 @@
 """`check --safety` proves purses that are safe, by invariants that it finds.
 
-`tools/benchmark --safety` proves the rest of variants/safe/.
+`tools/benchmark --safety` proves every example, and all of variants/safe/.
 """
 
 import pathlib
@@ -45,10 +45,8 @@ class Safe(VariantTest):
         _, names = self.confirm(*PROTECTED)
         self.assertIn("property/offer/payer-started", names)
 
-    def test_the_other_examples(self):
-        for name in ("abort-first", "repeated-ack"):
-            with self.subTest(name):
-                self.invariant("--variant", EXAMPLES / f"{name}.hpp")
+    def test_abort_first(self):
+        self.invariant("--variant", EXAMPLES / "abort-first.hpp")
 
     def test_plain_check_gives_both_answers(self):
         report = self.json("check", "--variant", EXAMPLES / "payment-limit.hpp",
