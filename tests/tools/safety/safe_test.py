@@ -48,6 +48,10 @@ class Safe(VariantTest):
     def test_abort_first(self):
         self.invariant("--variant", EXAMPLES / "abort-first.hpp")
 
+    def test_the_repeated_ack_survives_the_fuzzer(self):
+        self.mondex("fuzz", "--only", "safety", "--seed", 1, "--runs", 200,
+                    "--variant", EXAMPLES / "repeated-ack.hpp")
+
     def test_plain_check_gives_both_answers(self):
         report = self.json("check", "--variant", EXAMPLES / "payment-limit.hpp",
                            "--trace", "run", status=1)
