@@ -1,6 +1,6 @@
 """`check --safety` proves purses that are safe, by invariants that it finds.
 
-`tools/benchmark --safety` proves every example, and all of variants/safe/.
+`tools/benchmark --safety` proves the safe examples, and all of variants/safe/.
 """
 
 import pathlib
