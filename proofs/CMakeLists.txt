@@ -15,6 +15,7 @@ add_library(mondex_proofs STATIC
   safety/questions.cpp
   safety/safety_proof.cpp
   safety/unrolling.cpp
+  smt/sat_solver.cpp
   smt/solver.cpp
   smt/stoppable.cpp
   smt/term.cpp
@@ -27,26 +28,13 @@ target_link_libraries(mondex_proofs
   PRIVATE PkgConfig::z3 fmt::fmt Threads::Threads)
 # The time goes in Z3, so optimising this code would only slow the build.
 target_compile_options(mondex_proofs PRIVATE -O0)
-compile_in_batches(mondex_proofs "solver|obligations/intermediate" safety/)
+compile_in_batches(mondex_proofs "/solver|obligations/intermediate" safety/)
 
 # These two are the only hot code of our own in this folder.
 add_library(mondex_candidates STATIC safety/clauses.cpp safety/samples.cpp)
 target_link_libraries(mondex_candidates PUBLIC mondex_world PRIVATE mondex_proofs)
 compile_in_batches(mondex_candidates)
 target_link_libraries(mondex_proofs PRIVATE mondex_candidates)
-
-# The analysis of contracts asks Z3 thousands of small questions.
-add_library(mondex_analysis STATIC
-  contract/analyse.cpp
-  contract/conflicts.cpp
-  contract/demands.cpp
-  contract/inputs.cpp
-  reach/frames.cpp
-  reach/reachability.cpp
-  smt/sat_solver.cpp)
-target_link_libraries(mondex_analysis PUBLIC mondex_proofs PRIVATE PkgConfig::z3)
-target_compile_options(mondex_analysis PRIVATE -O1)
-compile_in_batches(mondex_analysis)
 
 # The proof of machine code. It runs millions of instructions on symbols, and
 # what does that is optimised the most.

@@ -5,13 +5,6 @@ add_library(mondex_props STATIC
   conformance/spoilt.cpp
   conformance/suite.cpp
   conformance/tours.cpp
-  contract/automata.cpp
-  contract/compose.cpp
-  contract/data_file.cpp
-  contract/file_model.cpp
-  contract/machine.cpp
-  contract/model_check.cpp
-  contract/purse_model.cpp
   explore/concrete_checks.cpp
   explore/concrete_model.cpp
   explore/explore.cpp
@@ -40,4 +33,4 @@ add_library(mondex_props STATIC
 target_link_libraries(mondex_props
   PUBLIC mondex_world
   PRIVATE fmt::fmt rapidcheck Threads::Threads)
-compile_in_batches(mondex_props conformance/ contract/ explore/ search/ terminal/)
+compile_in_batches(mondex_props conformance/ explore/ search/ terminal/)

@@ -6,7 +6,7 @@ add_compile_options(-O0)
 
 add_executable(mondex_tests
   proofs/bits/bits_test.cpp
-  proofs/contract/analyse_test.cpp
+  tools/contract/analyse_test.cpp
   proofs/symbolic/agreement_test.cpp
   proofs/symbolic/disagreement_test.cpp
   proofs/prover_test.cpp
@@ -24,18 +24,18 @@ add_executable(mondex_tests
   purse/card_test.cpp
   purse/power_test.cpp
   purse/rules_test.cpp
-  spec/contract/contract_test.cpp
+  tools/contract/contract_test.cpp
   spec/properties/invariants_test.cpp
   spec/machines/machines_test.cpp
   spec/table_test.cpp
-  spec/contract/rights_test.cpp
+  tools/contract/rights_test.cpp
   tools/conformance/faulty_cards_test.cpp
   tools/issuer/simulation_test.cpp
   world/lockstep/lockstep_test.cpp)
 target_compile_definitions(mondex_tests PRIVATE
   MONDEX_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 target_link_libraries(mondex_tests PRIVATE
-  mondex_analysis mondex_firmware mondex_tools
+  mondex_contract mondex_firmware mondex_tools
   PkgConfig::chip Catch2::Catch2WithMain rapidcheck)
 set_source_files_properties(purse/power_test.cpp PROPERTIES
   COMPILE_OPTIONS -O2)
@@ -52,8 +52,8 @@ function(script_test file)
 endfunction()
 
 script_test(tools/card/card_test)
-script_test(tools/cli/contract_files_test)
-script_test(tools/cli/contract_monitor_test)
+script_test(tools/contract/contract_files_test)
+script_test(tools/contract/contract_monitor_test)
 script_test(tools/cli/explore_test)
 script_test(tools/cli/find_test)
 script_test(tools/cli/fuzz_test)
@@ -82,9 +82,9 @@ if(NOT MONDEX_SANITIZE)
   script_test(tools/card/chaos_test)
   script_test(tools/conformance/conform_test)
   script_test(tools/cli/check_test)
-  script_test(tools/cli/contract_analyse_test)
-  script_test(tools/cli/contract_check_test)
-  script_test(tools/cli/contract_purse_test)
+  script_test(tools/contract/contract_analyse_test)
+  script_test(tools/contract/contract_check_test)
+  script_test(tools/contract/contract_purse_test)
   script_test(tools/cli/flags_test)
   script_test(tools/cli/json_test)
   script_test(tools/cli/prove_test)

@@ -47,6 +47,7 @@ target_link_libraries(mondex_tools
   PUBLIC mondex_formats
   PRIVATE PkgConfig::libraries pugixml::pugixml SQLiteCpp Threads::Threads)
 
+add_subdirectory(contract)
 add_subdirectory(variants)
 
 tools_library(mondex_commands
@@ -91,7 +92,7 @@ tools_library(mondex_commands
   cli/trace.cpp
   safety/safety.cpp)
 target_link_libraries(mondex_commands
-  PUBLIC mondex_tools mondex_analysis mondex_firmware mondex_variants mondex_flags)
+  PUBLIC mondex_tools mondex_contract mondex_firmware mondex_variants mondex_flags)
 
 # CLI11 has a unit to itself, which an edit to a command does not rebuild.
 tools_library(mondex_flags
@@ -112,6 +113,7 @@ add_executable(mondex cli/main.cpp
   $<TARGET_OBJECTS:mondex_world>
   $<TARGET_OBJECTS:mondex_spec>
   $<TARGET_OBJECTS:mondex_props>
+  $<TARGET_OBJECTS:mondex_contract>
   $<TARGET_OBJECTS:mondex_candidates>
   $<TARGET_OBJECTS:mondex_machine_code>
   $<TARGET_OBJECTS:mondex_proofs>

@@ -3,10 +3,6 @@ add_library(mondex_world STATIC
   chip/emulator.cpp
   chip/image.cpp
   chip/memory_map.cpp
-  contract/findings.cpp
-  contract/log_monitor.cpp
-  contract/purse_events.cpp
-  contract/scenario_monitor.cpp
   issuer/audit.cpp
   issuer/books.cpp
   issuer/collection.cpp
@@ -33,4 +29,4 @@ add_library(mondex_world STATIC
 target_link_libraries(mondex_world
   PUBLIC mondex_spec PRIVATE fmt::fmt PkgConfig::chip)
 # Only the sources that run a lockstep need Boost, whose headers are large.
-compile_in_batches(mondex_world "lockstep|replay|scenario_monitor" chip/)
+compile_in_batches(mondex_world "lockstep|replay" chip/)

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "spec/contract/monitor.hpp"
+#include "tools/contract/language/monitor.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
                                       std::size_t size) {

@@ -41,6 +41,6 @@ class Parsers(CommandTest):
         # The sources compile several times as fast when they are one file.
         (self.tmp / "all.cpp").write_text("".join(
             f'#include "{path}"\n'
-            for path in sorted((ROOT / "spec/contract").glob("*.cpp"))))
+            for path in sorted((ROOT / "tools/contract/language").glob("*.cpp"))))
         self.fuzz("contract", [self.tmp / "all.cpp"], 50_000, "::atom_after(",
                   seed=seed)

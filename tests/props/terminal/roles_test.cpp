@@ -2,7 +2,7 @@
 #include <map>
 #include "tests/support/catch.hpp"
 
-#include "props/contract/compose.hpp"
+#include "tools/contract/check/compose.hpp"
 #include "props/terminal/card_pair.hpp"
 #include "props/terminal/estimate.hpp"
 #include "tests/support/steps.hpp"

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "proofs/contract/analyse.hpp"
+#include "tools/contract/analysis/analyse.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/contract_common.hpp"
 #include "tools/cli/common_flags.hpp"

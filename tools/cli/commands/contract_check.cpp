@@ -5,8 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "props/contract/check.hpp"
-#include "props/contract/machine.hpp"
+#include "tools/contract/check/check.hpp"
+#include "tools/contract/check/machine.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/contract_common.hpp"
 #include "tools/cli/common_flags.hpp"

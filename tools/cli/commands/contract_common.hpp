@@ -1,7 +1,7 @@
 // What `mondex contract check`, `analyse` and `monitor` share.
 #pragma once
 
-#include "spec/contract/contract.hpp"
+#include "tools/contract/language/contract.hpp"
 #include "tools/cli/flags.hpp"
 #include "tools/cli/output.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "props/contract/compose.hpp"
+#include "tools/contract/check/compose.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/contract_common.hpp"
 #include "tools/io/text_file.hpp"

@@ -3,14 +3,14 @@
 
 #include <nlohmann/json.hpp>
 
-#include "spec/contract/rights.hpp"
+#include "tools/contract/language/rights.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/contract_common.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/variants/variant.hpp"
-#include "world/contract/log_monitor.hpp"
-#include "world/contract/scenario_monitor.hpp"
+#include "tools/contract/monitor/log_monitor.hpp"
+#include "tools/contract/monitor/scenario_monitor.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::cli {

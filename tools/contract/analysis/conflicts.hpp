@@ -1,0 +1,12 @@
+// Finds the runs after which every step would breach some clause.
+#pragma once
+
+#include "tools/contract/analysis/analyse.hpp"
+#include "tools/contract/analysis/demands.hpp"
+
+namespace mondex::proofs {
+
+/// Adds sets of clauses until every such run has the conflict of one of them.
+void find_conflicts(Demands& demands, std::vector<Conflict>& conflicts);
+
+}  // namespace mondex::proofs

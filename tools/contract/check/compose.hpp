@@ -1,0 +1,36 @@
+// Composes contract automata and finds their orchestration.
+#pragma once
+
+#include "tools/contract/check/automata.hpp"
+#include "props/search/search.hpp"
+
+namespace mondex::props {
+
+inline constexpr std::uint64_t kMaxComposedStates = 200'000;
+
+struct Orchestration {
+  struct Move {
+    std::size_t from = 0;
+    std::size_t to = 0;
+    std::string action;
+    std::string offerer;
+    std::string requester;  ///< empty for an offer that nobody takes
+
+    [[nodiscard]] std::string text() const;
+  };
+
+  /// Whether each state is final. State 0 is the initial one; with no states
+  /// the automata are incompatible.
+  std::vector<bool> finals;
+  std::vector<Move> moves;
+
+  // If they are incompatible: a run, and who is left wanting what at its end.
+  std::vector<std::string> run;
+  std::vector<std::string> unfinished;
+};
+
+/// `strong` agreement lets no offer go untaken either. Throws TooLarge.
+Orchestration orchestrate(const std::vector<Automaton>& automata, bool strong,
+                          Budget budget);
+
+}  // namespace mondex::props

@@ -1,0 +1,24 @@
+// Judges a log of actions by a contract. A log has one step on each line.
+#pragma once
+
+#include <string_view>
+
+#include "tools/contract/monitor/findings.hpp"
+#include "world/text/line_reader.hpp"
+
+namespace mondex::world {
+
+inline constexpr std::size_t kMaxLogBytes = 64U << 20U;
+
+/// Reads a step such as `a&b`, or `-` for the empty step. Anything else is
+/// reported as a fault at the current line of `in`.
+contract::Step read_step(const contract::Contract& contract,
+                         std::string_view text, const LineReader& in);
+
+/// Throws BadInput, naming `file`, if the text is not a log of this contract.
+/// `left` gets what is left of the contract, unless the audit is cut off.
+Audit audit_log(contract::Contract& contract, contract::Enforcement enforcement,
+                std::string_view text, std::string_view file,
+                std::string* left = nullptr);
+
+}  // namespace mondex::world
