@@ -47,6 +47,16 @@ target_link_libraries(mondex_tools
   PUBLIC mondex_formats
   PRIVATE PkgConfig::libraries pugixml::pugixml SQLiteCpp Threads::Threads)
 
+# The books are read whole for each order, so their code is optimised.
+tools_library(mondex_books
+  issuer/audit.cpp
+  issuer/books.cpp
+  issuer/collection.cpp
+  issuer/evidence.cpp
+  issuer/issuer.cpp
+  issuer/own_purse.cpp)
+target_link_libraries(mondex_tools PUBLIC mondex_books)
+
 add_subdirectory(contract)
 add_subdirectory(variants)
 
@@ -113,6 +123,7 @@ add_executable(mondex cli/main.cpp
   $<TARGET_OBJECTS:mondex_world>
   $<TARGET_OBJECTS:mondex_spec>
   $<TARGET_OBJECTS:mondex_props>
+  $<TARGET_OBJECTS:mondex_books>
   $<TARGET_OBJECTS:mondex_contract>
   $<TARGET_OBJECTS:mondex_candidates>
   $<TARGET_OBJECTS:mondex_machine_code>

@@ -3,12 +3,6 @@ add_library(mondex_world STATIC
   chip/emulator.cpp
   chip/image.cpp
   chip/memory_map.cpp
-  issuer/audit.cpp
-  issuer/books.cpp
-  issuer/collection.cpp
-  issuer/evidence.cpp
-  issuer/issuer.cpp
-  issuer/own_purse.cpp
   lockstep/lockstep.cpp
   machine/bounds.cpp
   machine/world.cpp

@@ -5,7 +5,7 @@
 
 #include "tools/io/file.hpp"
 #include "tools/issuer/tables.hpp"
-#include "world/issuer/issuer.hpp"
+#include "tools/issuer/issuer.hpp"
 
 namespace mondex::card {
 

@@ -10,7 +10,7 @@
 #include "tools/io/protect.hpp"
 #include "tools/transport/link.hpp"
 #include "world/errors.hpp"
-#include "world/issuer/evidence.hpp"
+#include "tools/issuer/evidence.hpp"
 
 namespace mondex::card {
 namespace {

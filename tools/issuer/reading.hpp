@@ -3,7 +3,7 @@
 
 #include "tools/issuer/database.hpp"
 #include "tools/transport/socket.hpp"
-#include "world/issuer/audit.hpp"
+#include "tools/issuer/audit.hpp"
 
 namespace mondex::card {
 

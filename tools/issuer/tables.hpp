@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "tools/card/key.hpp"
-#include "world/issuer/books.hpp"
+#include "tools/issuer/books.hpp"
 
 namespace SQLite {
 class Database;

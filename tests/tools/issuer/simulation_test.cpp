@@ -11,8 +11,8 @@
 #include "tests/support/catch.hpp"
 #include "tools/issuer/database.hpp"
 #include "world/errors.hpp"
-#include "world/issuer/audit.hpp"
-#include "world/issuer/own_purse.hpp"
+#include "tools/issuer/audit.hpp"
+#include "tools/issuer/own_purse.hpp"
 
 namespace mondex::test {
 namespace {

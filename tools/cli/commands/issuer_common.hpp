@@ -6,7 +6,7 @@
 #include "tools/cli/command.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/issuer/database.hpp"
-#include "world/issuer/evidence.hpp"
+#include "tools/issuer/evidence.hpp"
 
 namespace mondex::cli {
 

@@ -1,4 +1,4 @@
-#include "world/issuer/books.hpp"
+#include "tools/issuer/books.hpp"
 
 #include "spec/properties/accounting.hpp"
 #include "world/card/apdus.hpp"

@@ -1,4 +1,4 @@
-#include "world/issuer/evidence.hpp"
+#include "tools/issuer/evidence.hpp"
 
 #include <fmt/format.h>
 

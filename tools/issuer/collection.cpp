@@ -1,4 +1,4 @@
-#include "world/issuer/collection.hpp"
+#include "tools/issuer/collection.hpp"
 
 #include <fmt/format.h>
 

@@ -6,8 +6,8 @@
 // command first finishes or calls off what an earlier try has left.
 #pragma once
 
-#include "world/issuer/books.hpp"
-#include "world/issuer/collection.hpp"
+#include "tools/issuer/books.hpp"
+#include "tools/issuer/collection.hpp"
 #include "world/terminal/terminal.hpp"
 
 namespace mondex::issuer {

@@ -1,7 +1,7 @@
 // Compares cards, read at one moment, with the books.
 #pragma once
 
-#include "world/issuer/evidence.hpp"
+#include "tools/issuer/evidence.hpp"
 #include "world/verdict.hpp"
 
 namespace mondex::issuer {

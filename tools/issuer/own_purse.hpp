@@ -1,7 +1,7 @@
 // The issuer's purse: an ordinary card whose storage is in the books.
 #pragma once
 
-#include "world/issuer/issuer.hpp"
+#include "tools/issuer/issuer.hpp"
 
 namespace mondex::issuer {
 

@@ -1,4 +1,4 @@
-#include "world/issuer/own_purse.hpp"
+#include "tools/issuer/own_purse.hpp"
 
 #include "purse/card.hpp"
 #include "spec/messages.hpp"

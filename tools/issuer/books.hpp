@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "purse/store.hpp"
-#include "world/issuer/event.hpp"
+#include "tools/issuer/event.hpp"
 #include "world/machine/hashing.hpp"
 
 namespace mondex::issuer {

@@ -1,12 +1,12 @@
-#include "world/issuer/issuer.hpp"
+#include "tools/issuer/issuer.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "world/errors.hpp"
-#include "world/issuer/evidence.hpp"
-#include "world/issuer/own_purse.hpp"
+#include "tools/issuer/evidence.hpp"
+#include "tools/issuer/own_purse.hpp"
 #include "world/terminal/trouble.hpp"
 
 namespace mondex::issuer {

@@ -2,7 +2,7 @@
 // whole.
 #pragma once
 
-#include "world/issuer/books.hpp"
+#include "tools/issuer/books.hpp"
 
 namespace mondex::issuer {
 

@@ -1,4 +1,4 @@
-#include "world/issuer/audit.hpp"
+#include "tools/issuer/audit.hpp"
 
 #include <fmt/format.h>
 
