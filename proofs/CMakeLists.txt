@@ -36,38 +36,4 @@ target_link_libraries(mondex_candidates PUBLIC mondex_world PRIVATE mondex_proof
 compile_in_batches(mondex_candidates)
 target_link_libraries(mondex_proofs PRIVATE mondex_candidates)
 
-# The proof of machine code. It runs millions of instructions on symbols, and
-# what does that is optimised the most.
-add_library(mondex_machine_code STATIC
-  bits/bit_solver.cpp
-  bits/bits.cpp
-  bits/guesser.cpp
-  bits/terms.cpp
-  bits/z3_bits.cpp
-  firmware/brancher.cpp
-  firmware/executor.cpp
-  firmware/machine.cpp
-  firmware/state.cpp
-  thumb/decoder.cpp
-  thumb/memory.cpp
-  thumb/program.cpp
-  thumb/semantics.cpp)
-target_link_libraries(mondex_machine_code
-  PUBLIC mondex_proofs
-  PRIVATE mondex_firmware PkgConfig::capstone PkgConfig::z3 fmt::fmt)
-compile_in_batches(mondex_machine_code)
-
-add_library(mondex_firmware STATIC
-  firmware/cases.cpp
-  firmware/counterexample.cpp
-  firmware/prover.cpp
-  firmware/ram.cpp
-  firmware/reference.cpp
-  firmware/replay.cpp
-  firmware/row_proof.cpp
-  firmware/storage.cpp
-  firmware/unknowns.cpp)
-target_link_libraries(mondex_firmware
-  PUBLIC mondex_machine_code PRIVATE fmt::fmt)
-target_compile_options(mondex_firmware PRIVATE -O1)
-compile_in_batches(mondex_firmware)
+add_subdirectory(firmware)

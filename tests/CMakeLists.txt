@@ -5,14 +5,14 @@ include(Catch)
 add_compile_options(-O0)
 
 add_executable(mondex_tests
-  proofs/bits/bits_test.cpp
+  proofs/firmware/bits_test.cpp
   tools/contract/analyse_test.cpp
   proofs/symbolic/agreement_test.cpp
   proofs/symbolic/disagreement_test.cpp
   proofs/prover_test.cpp
   proofs/safety/clauses_test.cpp
   proofs/safety/mutants_test.cpp
-  proofs/thumb/semantics_test.cpp
+  proofs/firmware/semantics_test.cpp
   props/explore/explore_test.cpp
   props/explore/passed_checks_test.cpp
   props/fuzz/fuzz_test.cpp
@@ -107,7 +107,7 @@ if(NOT MONDEX_SANITIZE)
   script_test(props/explore/state_counts_test PROCESSORS 2)
   script_test(proofs/firmware/faults_test PROCESSORS 2)
   script_test(proofs/firmware/proof_test PROCESSORS 2)
-  script_test(world/chip/chip_test)
+  script_test(proofs/firmware/chip_test)
   script_test(proofs/smt/cvc5_test PROCESSORS 2)
   include(proofs/edits.cmake)
 endif()

@@ -44,7 +44,7 @@ tools_library(mondex_tools
   transport/short_apdus.cpp
   transport/socket.cpp)
 target_link_libraries(mondex_tools
-  PUBLIC mondex_formats
+  PUBLIC mondex_firmware mondex_formats
   PRIVATE PkgConfig::libraries pugixml::pugixml SQLiteCpp Threads::Threads)
 
 # The books are read whole for each order, so their code is optimised.
@@ -126,7 +126,7 @@ add_executable(mondex cli/main.cpp
   $<TARGET_OBJECTS:mondex_books>
   $<TARGET_OBJECTS:mondex_contract>
   $<TARGET_OBJECTS:mondex_candidates>
-  $<TARGET_OBJECTS:mondex_machine_code>
+  $<TARGET_OBJECTS:mondex_firmware>
   $<TARGET_OBJECTS:mondex_proofs>
   $<TARGET_OBJECTS:mondex_formats>)
 target_link_libraries(mondex PRIVATE mondex_commands)

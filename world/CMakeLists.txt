@@ -1,8 +1,5 @@
 add_library(mondex_world STATIC
   card/apdus.cpp
-  chip/emulator.cpp
-  chip/image.cpp
-  chip/memory_map.cpp
   lockstep/lockstep.cpp
   machine/bounds.cpp
   machine/world.cpp
@@ -21,6 +18,6 @@ add_library(mondex_world STATIC
   text/names.cpp
   variants/catalogue.cpp)
 target_link_libraries(mondex_world
-  PUBLIC mondex_spec PRIVATE fmt::fmt PkgConfig::chip)
+  PUBLIC mondex_spec PRIVATE fmt::fmt)
 # Only the sources that run a lockstep need Boost, whose headers are large.
-compile_in_batches(mondex_world "lockstep|replay" chip/)
+compile_in_batches(mondex_world "lockstep|replay")

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "purse/instructions.hpp"
-#include "world/chip/memory_map.hpp"
+#include "proofs/firmware/chip/memory_map.hpp"
 
 namespace mondex::firmware {
 

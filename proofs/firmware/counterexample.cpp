@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "proofs/firmware/replay.hpp"
-#include "world/chip/emulator.hpp"
+#include "proofs/firmware/chip/emulator.hpp"
 
 namespace mondex::firmware {
 namespace {

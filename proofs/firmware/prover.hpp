@@ -6,7 +6,7 @@
 
 #include "proofs/prover.hpp"
 #include "purse/sealed.hpp"
-#include "world/chip/image.hpp"
+#include "proofs/firmware/chip/image.hpp"
 
 namespace mondex::firmware {
 

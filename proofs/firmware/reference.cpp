@@ -1,6 +1,6 @@
 #include "proofs/firmware/reference.hpp"
 
-#include "proofs/bits/domain.hpp"
+#include "proofs/firmware/bits/domain.hpp"
 #include "spec/properties/invariants.hpp"
 #include "spec/responses.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "purse/store.hpp"
 #include "world/card/apdus.hpp"
-#include "world/chip/emulator.hpp"
+#include "proofs/firmware/chip/emulator.hpp"
 #include "world/text/hex.hpp"
 #include "world/text/labels.hpp"
 

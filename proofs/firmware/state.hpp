@@ -2,9 +2,9 @@
 #pragma once
 
 #include "proofs/firmware/storage.hpp"
-#include "proofs/thumb/memory.hpp"
-#include "proofs/thumb/program.hpp"
-#include "proofs/thumb/semantics.hpp"
+#include "proofs/firmware/thumb/memory.hpp"
+#include "proofs/firmware/thumb/program.hpp"
+#include "proofs/firmware/thumb/semantics.hpp"
 
 namespace mondex::firmware {
 

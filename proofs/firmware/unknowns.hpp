@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "proofs/bits/bit_solver.hpp"
+#include "proofs/firmware/bits/bit_solver.hpp"
 #include "purse/sealed.hpp"
 
 namespace mondex::firmware {

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "proofs/bits/bit_solver.hpp"
+#include "proofs/firmware/bits/bit_solver.hpp"
 
 namespace mondex::test {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "purse/store.hpp"
-#include "world/chip/emulator.hpp"
+#include "proofs/firmware/chip/emulator.hpp"
 
 namespace mondex::card {
 

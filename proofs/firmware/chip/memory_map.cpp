@@ -1,4 +1,4 @@
-#include "world/chip/memory_map.hpp"
+#include "proofs/firmware/chip/memory_map.hpp"
 
 #include <fmt/format.h>
 

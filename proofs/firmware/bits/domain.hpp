@@ -5,7 +5,7 @@
 #include <array>
 #include <concepts>
 
-#include "proofs/bits/bit_solver.hpp"
+#include "proofs/firmware/bits/bit_solver.hpp"
 #include "purse/purse.hpp"
 
 namespace mondex::firmware {

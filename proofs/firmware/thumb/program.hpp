@@ -7,8 +7,8 @@
 #include <bitset>
 #include <unordered_map>
 
-#include "proofs/thumb/instruction.hpp"
-#include "world/chip/image.hpp"
+#include "proofs/firmware/thumb/instruction.hpp"
+#include "proofs/firmware/chip/image.hpp"
 
 namespace mondex::firmware {
 

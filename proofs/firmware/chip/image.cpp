@@ -1,4 +1,4 @@
-#include "world/chip/image.hpp"
+#include "proofs/firmware/chip/image.hpp"
 
 #include <cxxabi.h>
 #include <fcntl.h>
@@ -12,7 +12,7 @@
 #include <memory>
 #include <set>
 
-#include "world/chip/memory_map.hpp"
+#include "proofs/firmware/chip/memory_map.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::chip {

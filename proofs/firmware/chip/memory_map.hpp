@@ -7,7 +7,7 @@
 #include <string>
 
 #include "purse/mondex.h"
-#include "world/chip/image.hpp"
+#include "proofs/firmware/chip/image.hpp"
 
 namespace mondex::chip {
 

@@ -6,7 +6,7 @@
 
 #include <random>
 
-#include "proofs/bits/bits.hpp"
+#include "proofs/firmware/bits/bits.hpp"
 
 namespace mondex::firmware {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "proofs/thumb/instruction.hpp"
+#include "proofs/firmware/thumb/instruction.hpp"
 
 namespace mondex::firmware {
 namespace {

@@ -1,4 +1,4 @@
-#include "proofs/thumb/memory.hpp"
+#include "proofs/firmware/thumb/memory.hpp"
 
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "purse/wire.hpp"
-#include "world/chip/memory_map.hpp"
+#include "proofs/firmware/chip/memory_map.hpp"
 
 struct uc_struct;
 

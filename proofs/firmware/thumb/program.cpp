@@ -1,4 +1,4 @@
-#include "proofs/thumb/program.hpp"
+#include "proofs/firmware/thumb/program.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "proofs/bits/bits.hpp"
+#include "proofs/firmware/bits/bits.hpp"
 
 namespace mondex::firmware {
 namespace {

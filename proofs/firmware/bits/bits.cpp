@@ -1,5 +1,5 @@
 // The operations, with the laws by which each simplifies its result.
-#include "proofs/bits/bits.hpp"
+#include "proofs/firmware/bits/bits.hpp"
 
 #include <optional>
 #include <utility>

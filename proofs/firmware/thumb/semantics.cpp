@@ -1,5 +1,5 @@
 // To be read beside chapter A6 of the ARMv6-M Architecture Reference Manual.
-#include "proofs/thumb/semantics.hpp"
+#include "proofs/firmware/thumb/semantics.hpp"
 
 #include <utility>
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-#include "proofs/bits/z3_bits.hpp"
+#include "proofs/firmware/bits/z3_bits.hpp"
 
 namespace mondex::firmware {
 

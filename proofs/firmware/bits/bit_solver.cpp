@@ -1,4 +1,4 @@
-#include "proofs/bits/bit_solver.hpp"
+#include "proofs/firmware/bits/bit_solver.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Every encoding that the prover supports does on symbols what it does in
 // Unicorn on numbers: to the registers, the flags and memory.
-#include "proofs/thumb/semantics.hpp"
+#include "proofs/firmware/thumb/semantics.hpp"
 
 #include <unicorn/unicorn.h>
 

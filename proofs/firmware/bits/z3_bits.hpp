@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "proofs/bits/guesser.hpp"
+#include "proofs/firmware/bits/guesser.hpp"
 #include "proofs/smt/term.hpp"
 
 namespace mondex::firmware {

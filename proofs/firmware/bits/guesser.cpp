@@ -1,4 +1,4 @@
-#include "proofs/bits/guesser.hpp"
+#include "proofs/firmware/bits/guesser.hpp"
 
 #include <algorithm>
 

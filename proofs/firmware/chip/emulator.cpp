@@ -1,4 +1,4 @@
-#include "world/chip/emulator.hpp"
+#include "proofs/firmware/chip/emulator.hpp"
 
 #include <fmt/format.h>
 #include <unicorn/unicorn.h>

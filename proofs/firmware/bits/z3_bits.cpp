@@ -1,4 +1,4 @@
-#include "proofs/bits/z3_bits.hpp"
+#include "proofs/firmware/bits/z3_bits.hpp"
 
 #include <fmt/format.h>
 #include <z3.h>

@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "proofs/bits/bits.hpp"
-#include "proofs/thumb/instruction.hpp"
+#include "proofs/firmware/bits/bits.hpp"
+#include "proofs/firmware/thumb/instruction.hpp"
 
 namespace mondex::firmware {
 

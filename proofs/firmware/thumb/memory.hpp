@@ -7,8 +7,8 @@
 #include <map>
 #include <memory>
 
-#include "proofs/bits/bits.hpp"
-#include "proofs/thumb/instruction.hpp"
+#include "proofs/firmware/bits/bits.hpp"
+#include "proofs/firmware/thumb/instruction.hpp"
 
 namespace mondex::firmware {
 

@@ -1,0 +1,30 @@
+add_library(mondex_firmware STATIC
+  bits/bit_solver.cpp
+  bits/bits.cpp
+  bits/guesser.cpp
+  bits/terms.cpp
+  bits/z3_bits.cpp
+  brancher.cpp
+  cases.cpp
+  chip/emulator.cpp
+  chip/image.cpp
+  chip/memory_map.cpp
+  counterexample.cpp
+  executor.cpp
+  machine.cpp
+  prover.cpp
+  ram.cpp
+  reference.cpp
+  replay.cpp
+  row_proof.cpp
+  state.cpp
+  storage.cpp
+  thumb/decoder.cpp
+  thumb/memory.cpp
+  thumb/program.cpp
+  thumb/semantics.cpp
+  unknowns.cpp)
+target_link_libraries(mondex_firmware
+  PUBLIC mondex_proofs
+  PRIVATE PkgConfig::capstone PkgConfig::chip PkgConfig::z3 fmt::fmt)
+compile_in_batches(mondex_firmware "bits/|thumb/" chip/)
