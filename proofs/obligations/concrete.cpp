@@ -1,5 +1,5 @@
 // The concrete world keeps its invariants and refines the other machines.
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 #include "proofs/counterexample.hpp"
 #include "proofs/obligations/obligations.hpp"

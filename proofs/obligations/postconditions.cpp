@@ -6,7 +6,7 @@
 #include "proofs/obligations/obligations.hpp"
 #include "proofs/symbolic/paths.hpp"
 #include "spec/properties/invariants.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 namespace mondex::proofs {
 namespace {

@@ -8,7 +8,7 @@
 #include "proofs/smt/solver.hpp"
 #include "proofs/symbolic/paths.hpp"
 #include "spec/properties/safety.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 #include "world/text/names.hpp"
 
 namespace mondex::proofs {

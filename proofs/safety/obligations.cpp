@@ -4,7 +4,7 @@
 #include "proofs/obligations/obligations.hpp"
 #include "proofs/symbolic/after.hpp"
 #include "spec/properties/safety.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 namespace mondex::proofs {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "spec/properties/postconditions.hpp"
 #include "world/lockstep/step_checks.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 #include "world/scenario/replay.hpp"
 
 namespace mondex::proofs {

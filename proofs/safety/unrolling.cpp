@@ -3,7 +3,7 @@
 #include "proofs/counterexample.hpp"
 #include "proofs/obligations/obligations.hpp"
 #include "spec/properties/safety.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 #include "world/stop.hpp"
 
 namespace mondex::proofs {

@@ -9,7 +9,7 @@
 #include "proofs/symbolic/paths.hpp"
 #include "spec/properties/safety.hpp"
 #include "world/errors.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 namespace mondex::proofs {
 namespace {

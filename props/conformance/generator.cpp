@@ -10,7 +10,7 @@
 
 #include "props/conformance/spoilt.hpp"
 #include "props/search/search.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 namespace mondex::props {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "world/card/apdus.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 namespace mondex::props {
 

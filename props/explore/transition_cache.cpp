@@ -1,7 +1,7 @@
 #include "props/explore/transition_cache.hpp"
 
 #include "world/lockstep/step_checks.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 namespace mondex::props {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "props/fuzz/setting.hpp"
 #include "props/fuzz/shrink.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 #include "world/scenario/replay.hpp"
 
 namespace mondex::props {

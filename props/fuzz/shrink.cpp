@@ -10,7 +10,7 @@
 #include <functional>
 #include <set>
 
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 #include "world/scenario/replay.hpp"
 
 namespace mondex::props {

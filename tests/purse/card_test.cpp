@@ -6,7 +6,7 @@
 #include "props/fuzz/attacker.hpp"
 #include "spec/properties/postconditions.hpp"
 #include "tests/support/cards.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 #include "world/scenario/replay.hpp"
 #include "world/text/hex.hpp"
 

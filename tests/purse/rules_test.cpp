@@ -3,7 +3,7 @@
 #include "tests/support/catch.hpp"
 
 #include "tests/support/steps.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 namespace mondex::test {
 namespace {

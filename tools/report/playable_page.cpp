@@ -9,7 +9,7 @@
 #include "tools/report/html.hpp"
 #include "tools/report/replay_formats.hpp"
 #include "tools/report/world_formats.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 namespace mondex::formats {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 #include "world/text/names.hpp"
 
 namespace mondex::world {

@@ -8,7 +8,7 @@
 #include "spec/machines/totals.hpp"
 #include "spec/properties/safety.hpp"
 #include "world/lockstep/step_checks.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 #include "world/text/names.hpp"
 
 namespace mondex::world {

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "spec/properties/safety.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 namespace mondex::world {
 namespace {

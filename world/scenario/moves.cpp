@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 namespace mondex::world {
 namespace {

@@ -11,7 +11,7 @@
 #include "proofs/symbolic/paths.hpp"
 #include "spec/properties/postconditions.hpp"
 #include "tests/support/property.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 namespace mondex::test {
 namespace {

@@ -8,7 +8,7 @@
 #include "props/explore/concrete_checks.hpp"
 #include "props/explore/symmetry.hpp"
 #include "tests/support/steps.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 #include "world/scenario/replay.hpp"
 
 namespace mondex::test {

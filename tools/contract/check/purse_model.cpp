@@ -5,7 +5,7 @@
 #include "tools/contract/check/check.hpp"
 #include "props/explore/concrete_model.hpp"
 #include "tools/contract/monitor/purse_events.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 
 namespace mondex::props {
 namespace {

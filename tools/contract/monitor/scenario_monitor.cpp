@@ -5,7 +5,7 @@
 
 #include "spec/properties/postconditions.hpp"
 #include "tools/contract/monitor/purse_events.hpp"
-#include "world/machine/concrete.hpp"
+#include "spec/machines/concrete.hpp"
 #include "world/scenario/replay.hpp"
 #include "world/text/line_reader.hpp"
 
