@@ -7,14 +7,14 @@ add_library(mondex_proofs STATIC
   obligations/postconditions.cpp
   obligations/theory.cpp
   prover.cpp
-  safety/conditions.cpp
-  safety/cut_down.cpp
+  search/conditions.cpp
+  search/cut_down.cpp
   safety/expression.cpp
-  safety/inference.cpp
+  search/inference.cpp
   safety/obligations.cpp
-  safety/questions.cpp
-  safety/safety_proof.cpp
-  safety/unrolling.cpp
+  search/questions.cpp
+  search/safety_proof.cpp
+  search/unrolling.cpp
   smt/sat_solver.cpp
   smt/solver.cpp
   smt/stoppable.cpp
@@ -28,10 +28,10 @@ target_link_libraries(mondex_proofs
   PRIVATE PkgConfig::z3 fmt::fmt Threads::Threads)
 # The time goes in Z3, so optimising this code would only slow the build.
 target_compile_options(mondex_proofs PRIVATE -O0)
-compile_in_batches(mondex_proofs "/solver|obligations/intermediate" safety/)
+compile_in_batches(mondex_proofs "/solver|obligations/intermediate" "safety/|search/")
 
 # These two are the only hot code of our own in this folder.
-add_library(mondex_candidates STATIC safety/clauses.cpp safety/samples.cpp)
+add_library(mondex_candidates STATIC search/candidates.cpp search/samples.cpp)
 target_link_libraries(mondex_candidates PUBLIC mondex_world PRIVATE mondex_proofs)
 compile_in_batches(mondex_candidates)
 target_link_libraries(mondex_proofs PRIVATE mondex_candidates)

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "proofs/safety/clauses.hpp"
-#include "proofs/safety/conditions.hpp"
+#include "proofs/search/conditions.hpp"
 #include "proofs/symbolic/paths.hpp"
 #include "spec/properties/every_invariant.hpp"
 #include "world/text/names.hpp"

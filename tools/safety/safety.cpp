@@ -2,7 +2,7 @@
 
 #include <rapidcheck/Random.h>
 
-#include "proofs/safety/unrolling.hpp"
+#include "proofs/search/unrolling.hpp"
 #include "proofs/symbolic/agreement.hpp"
 #include "props/explore/find_harm.hpp"
 #include "props/fuzz/attacker.hpp"

@@ -1,4 +1,4 @@
-#include "proofs/safety/unrolling.hpp"
+#include "proofs/search/unrolling.hpp"
 
 #include "proofs/counterexample.hpp"
 #include "proofs/obligations/obligations.hpp"

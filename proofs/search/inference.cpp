@@ -1,4 +1,4 @@
-#include "proofs/safety/inference.hpp"
+#include "proofs/search/inference.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "proofs/safety/questions.hpp"
+#include "proofs/search/questions.hpp"
 #include "spec/protocol.hpp"
 #include "world/scenario/scenario.hpp"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "proofs/prover.hpp"
-#include "proofs/safety/questions.hpp"
-#include "proofs/safety/samples.hpp"
+#include "proofs/search/questions.hpp"
+#include "proofs/search/samples.hpp"
 
 namespace mondex::proofs {
 

@@ -1,4 +1,4 @@
-#include "proofs/safety/questions.hpp"
+#include "proofs/search/questions.hpp"
 
 #include "world/stop.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "proofs/safety/questions.hpp"
+#include "proofs/search/questions.hpp"
 
 namespace mondex::proofs {
 

@@ -1,4 +1,4 @@
-#include "proofs/safety/conditions.hpp"
+#include "proofs/search/conditions.hpp"
 
 #include <map>
 #include <optional>

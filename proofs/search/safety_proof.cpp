@@ -1,11 +1,11 @@
-#include "proofs/safety/safety_proof.hpp"
+#include "proofs/search/safety_proof.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "proofs/obligations/obligations.hpp"
-#include "proofs/safety/cut_down.hpp"
-#include "proofs/safety/inference.hpp"
+#include "proofs/search/cut_down.hpp"
+#include "proofs/search/inference.hpp"
 
 namespace mondex::proofs {
 namespace {

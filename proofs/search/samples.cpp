@@ -1,4 +1,4 @@
-#include "proofs/safety/samples.hpp"
+#include "proofs/search/samples.hpp"
 
 #include "spec/properties/postconditions.hpp"
 #include "world/lockstep/step_checks.hpp"

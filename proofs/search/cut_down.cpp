@@ -1,7 +1,7 @@
 // It keeps what safety needs, then what those clauses need, and so on. Z3 finds
 // a counterexample far sooner than a proof, so clauses are added one for each
 // counterexample, and a claim is proved again only if it used a dropped clause.
-#include "proofs/safety/cut_down.hpp"
+#include "proofs/search/cut_down.hpp"
 
 #include <algorithm>
 #include <atomic>

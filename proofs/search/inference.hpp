@@ -2,7 +2,7 @@
 // others, OSDI 2021 and 2022): guess from samples, and weaken until it holds.
 #pragma once
 
-#include "proofs/safety/questions.hpp"
+#include "proofs/search/questions.hpp"
 
 namespace mondex::proofs {
 
