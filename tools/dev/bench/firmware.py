@@ -6,7 +6,7 @@ import shutil
 
 from timing import timed
 
-ROOT = pathlib.Path(__file__).resolve().parents[2]
+ROOT = pathlib.Path(__file__).resolve().parents[3]
 RELEASE = "a688ff5"
 TARGET_SECONDS = 60
 BUILDS = {

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Shared by the scripts: installs what packages.txt lists, and builds.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 
 is_present() {
   case $1 in
@@ -47,7 +47,7 @@ need() {
   while read -r group package probe; do
     [[ " $* " == *" $group "* ]] || continue
     is_present "$probe" || missing+=("$package")
-  done <"$root/tools/packages.txt"
+  done <"$root/tools/dev/packages.txt"
   ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
 }
 

@@ -6,7 +6,7 @@ import sys
 
 from timing import timed
 
-TESTS = pathlib.Path(__file__).resolve().parents[2] / "tests"
+TESTS = pathlib.Path(__file__).resolve().parents[3] / "tests"
 STEPS = 100_000
 
 

@@ -8,7 +8,7 @@ import tempfile
 
 from timing import timed
 
-ROOT = pathlib.Path(__file__).resolve().parents[2]
+ROOT = pathlib.Path(__file__).resolve().parents[3]
 EXAMPLES = ["abort-first", "payment-limit", "protected-start-to",
             "repeated-ack"]
 TARGET_SECONDS = 30

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from timing import target, timed
 
-CONTRACTS = pathlib.Path(__file__).resolve().parents[2] / "examples/contracts"
+CONTRACTS = pathlib.Path(__file__).resolve().parents[3] / "examples/contracts"
 
 
 def saved(name: str, lines: list[str]) -> str:
