@@ -7,15 +7,8 @@ add_library(mondex_proofs STATIC
   obligations/postconditions.cpp
   obligations/theory.cpp
   prover.cpp
-  search/conditions.cpp
-  search/cut_down.cpp
   safety/expression.cpp
-  search/inference.cpp
   safety/obligations.cpp
-  search/questions.cpp
-  search/safety_proof.cpp
-  search/unrolling.cpp
-  smt/sat_solver.cpp
   smt/solver.cpp
   smt/stoppable.cpp
   smt/term.cpp
@@ -26,14 +19,25 @@ add_library(mondex_proofs STATIC
 target_link_libraries(mondex_proofs
   PUBLIC mondex_world
   PRIVATE PkgConfig::z3 fmt::fmt Threads::Threads)
-# The time goes in Z3, so optimising this code would only slow the build.
-target_compile_options(mondex_proofs PRIVATE -O0)
-compile_in_batches(mondex_proofs "/solver|obligations/intermediate" "safety/|search/")
+compile_in_batches(mondex_proofs "solver|obligations/intermediate")
 
-# These two are the only hot code of our own in this folder.
-add_library(mondex_candidates STATIC search/candidates.cpp search/samples.cpp)
-target_link_libraries(mondex_candidates PUBLIC mondex_world PRIVATE mondex_proofs)
-compile_in_batches(mondex_candidates)
-target_link_libraries(mondex_proofs PRIVATE mondex_candidates)
+# These two are the only hot code in the search for an invariant.
+add_library(mondex_sampling STATIC search/candidates.cpp search/samples.cpp)
+target_link_libraries(mondex_sampling PUBLIC mondex_proofs)
+compile_in_batches(mondex_sampling)
+
+add_library(mondex_search STATIC
+  search/conditions.cpp
+  search/cut_down.cpp
+  search/inference.cpp
+  search/questions.cpp
+  search/safety_proof.cpp
+  search/unrolling.cpp)
+target_link_libraries(mondex_search PUBLIC mondex_sampling PRIVATE fmt::fmt)
+compile_in_batches(mondex_search)
+
+# The time goes in Z3, so optimising these would only slow the build.
+target_compile_options(mondex_proofs PRIVATE -O0)
+target_compile_options(mondex_search PRIVATE -O0)
 
 add_subdirectory(firmware)

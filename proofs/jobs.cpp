@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
-#include <atomic>
 #include <chrono>
 #include <fstream>
-#include <future>
 
 #include "proofs/symbolic/paths.hpp"
 #include "world/errors.hpp"
+#include "world/parallel.hpp"
 #include "world/stop.hpp"
 
 namespace mondex::proofs {
@@ -92,7 +91,7 @@ std::vector<Obligation> run(const Job& job, const Options& options) {
   Theory theory(job.operation, options.without);
   try {
     job.fill(theory);
-  } catch (const TooManyPaths& error) {
+  } catch (const world::Inconclusive& error) {
     return {{"concrete/" + job.operation + "/paths-cover",
              Verdict::inconclusive,
              {error.what()}}};
@@ -115,24 +114,13 @@ void make_directory(const std::filesystem::path& directory) {
   }
 }
 
-void in_parallel(std::size_t count, unsigned threads,
-                 const std::function<void(std::size_t)>& work) {
-  std::atomic<std::size_t> next = 0;
-  std::vector<std::future<void>> workers(std::max(threads, 1U));
-  for (auto& worker : workers) {
-    worker = std::async([&] {
-      for (std::size_t i = next++; i < count; i = next++) work(i);
-    });
-  }
-  for (auto& worker : workers) worker.get();
-}
-
 Report discharge(const std::vector<Job>& jobs, const Options& options) {
   const auto start = std::chrono::steady_clock::now();
   if (!options.smt2.empty()) make_directory(options.smt2);
   std::vector<std::vector<Obligation>> results(jobs.size());
-  in_parallel(jobs.size(), options.threads,
-              [&](std::size_t i) { results[i] = run(jobs[i], options); });
+  world::in_parallel(jobs.size(), options.threads, [&](std::size_t i) {
+    results[i] = run(jobs[i], options);
+  });
 
   Report report;
   for (auto& result : results) {

@@ -25,8 +25,4 @@ bool matches(const std::string& name, const std::string& only);
 /// Makes the directory for exported queries. Throws BadInput.
 void make_directory(const std::filesystem::path& directory);
 
-/// Calls `work` with each number below `count`, and passes on what it throws.
-void in_parallel(std::size_t count, unsigned threads,
-                 const std::function<void(std::size_t)>& work);
-
 }  // namespace mondex::proofs

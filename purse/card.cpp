@@ -73,7 +73,7 @@ Sw Card::issue(std::uint64_t scheme, Native::Name name, Native::Value balance,
   const Sw found = power_up();
   if (found != Sw::damaged) return found == Sw::ok ? Sw::already_issued : found;
 
-  // It is made in place, since the stack has no room for a second purse.
+  // The purse is made in place, since the stack has no room for a second purse.
   new (&state_) CardState{0, scheme, new_purse(name, balance, limits)};
   return store_.save(state_);
 }

@@ -52,7 +52,7 @@ struct Operation {
   Takes takes{};
   Kind consumes{};
   First first{};
-  Ins ins{};  ///< It is 0 if no card has an instruction for the operation.
+  Ins ins{};  ///< An operation that no card runs has 0.
 };
 
 // clang-format off

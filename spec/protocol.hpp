@@ -14,7 +14,7 @@ namespace mondex::spec {
 template <class D>
 using AddedRule = std::function<Reply<D>(Purse<D>&, const Step<D>&)>;
 
-/// It is cheap to copy, and what it refers to must outlive it.
+/// A protocol is cheap to copy, and what it refers to must outlive it.
 template <class D = Native>
 struct Protocol {
   const Rules<D>* rules;

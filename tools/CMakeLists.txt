@@ -31,6 +31,7 @@ tools_library(mondex_tools
   card/emulated_card.cpp
   card/key.cpp
   card/script.cpp
+  cli/output.cpp
   conformance/junit.cpp
   conformance/reset.cpp
   conformance/runner.cpp
@@ -95,23 +96,22 @@ tools_library(mondex_commands
   cli/commands/replay.cpp
   cli/commands/variants.cpp
   cli/common_flags.cpp
-  cli/output.cpp
   cli/progress.cpp
   cli/safety_report.cpp
-  cli/streams.cpp
   cli/trace.cpp
   safety/safety.cpp)
 target_link_libraries(mondex_commands
-  PUBLIC mondex_tools mondex_contract mondex_firmware mondex_variants mondex_flags)
+  PUBLIC mondex_contract mondex_flags mondex_search mondex_tools mondex_variants)
 
 # CLI11 has a unit to itself, which an edit to a command does not rebuild.
 tools_library(mondex_flags
   cli/command_line.cpp
   cli/flags.cpp
-  cli/manual.cpp)
+  cli/manual.cpp
+  cli/streams.cpp)
 target_compile_definitions(mondex_flags PRIVATE
   MONDEX_VERSION="${PROJECT_VERSION}")
-target_link_libraries(mondex_flags PRIVATE mondex_commands CLI11::CLI11)
+target_link_libraries(mondex_flags PRIVATE mondex_tools mondex_variants CLI11::CLI11)
 
 foreach(never_hot mondex_tools mondex_commands mondex_flags)
   target_compile_options(${never_hot} PRIVATE -O0)
@@ -125,7 +125,7 @@ add_executable(mondex cli/main.cpp
   $<TARGET_OBJECTS:mondex_props>
   $<TARGET_OBJECTS:mondex_books>
   $<TARGET_OBJECTS:mondex_contract>
-  $<TARGET_OBJECTS:mondex_candidates>
+  $<TARGET_OBJECTS:mondex_sampling>
   $<TARGET_OBJECTS:mondex_firmware>
   $<TARGET_OBJECTS:mondex_proofs>
   $<TARGET_OBJECTS:mondex_formats>)

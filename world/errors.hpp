@@ -1,4 +1,5 @@
-// The two errors that are the user's to mend.
+// The ways in which work ends without its answer. A std::logic_error is a fault
+// of our own.
 #pragma once
 
 #include <stdexcept>
@@ -14,6 +15,13 @@ class BadInput : public std::runtime_error {
 /// The input is sound, but what it asks cannot be done now. Nothing has
 /// changed.
 class Refused : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A limit on size, work or time was reached, or the user asked to stop. The
+/// text says which.
+class Inconclusive : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };

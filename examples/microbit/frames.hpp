@@ -8,8 +8,8 @@
 
 namespace microbit {
 
-/// It is one byte longer than any short APDU. So a frame that is cut to fit is
-/// still too long, and the card refuses it.
+/// The buffer is one byte longer than any short APDU. So a frame that is cut to
+/// fit is still too long, and the card refuses it.
 using FrameBuffer = std::array<std::uint8_t, 262>;
 
 /// Waits for a whole frame, and returns as much of it as fits. A serial line

@@ -3,8 +3,8 @@
 //
 //   mondex check --safety --variant abort-first.hpp    # safe
 //
-// Our table says that a refusal changes nothing, so this purse does not keep
-// it. The abort logs what it must, so all value stays accounted for.
+// Our specification says that a refusal changes nothing, so this purse does not
+// keep it. The abort logs what it must, so all value stays accounted for.
 #include "purse/rules.hpp"
 using namespace mondex;
 

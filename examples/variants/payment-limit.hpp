@@ -2,8 +2,8 @@
 //
 //   mondex check --safety --variant payment-limit.hpp    # safe
 //
-// It does not keep our table, which allows no such refusal, but no money is at
-// risk.
+// It does not keep our specification, which allows no such refusal, but no
+// money is at risk.
 #include "purse/rules.hpp"
 using namespace mondex;
 

@@ -68,7 +68,7 @@ bool Brancher::branch(Bit condition) {
 
 void Brancher::fork(Bit condition) {
   if (state_.path.size() > kMaxConditions) {
-    throw Unfinished(
+    throw world::Inconclusive(
         fmt::format("one path branches more than 800 times, and is at {}",
                     setting_.program.image().describe(state_.registers.pc)));
   }

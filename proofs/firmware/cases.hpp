@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "purse/instructions.hpp"
 #include "proofs/firmware/chip/memory_map.hpp"
+#include "purse/instructions.hpp"
 
 namespace mondex::firmware {
 
@@ -28,9 +28,9 @@ inline constexpr std::array kConcerns = {
 /// What is in RAM when a call begins.
 enum class Before : std::uint8_t {
   reset,  ///< Only the globals are set. The call is `mondex_card_init`.
-  /// It is as after `mondex_card_init`, and the slots may hold anything.
+  /// RAM is as after `mondex_card_init`, and the slots may hold anything.
   initialised,
-  /// It is as after `mondex_card_power_up`, and both slots hold the purse.
+  /// RAM is as after `mondex_card_power_up`, and both slots hold the purse.
   powered_up,
 };
 

@@ -62,13 +62,13 @@ class Executor {
     bool goes_on = false;
     try {
       if (run_.unfinished.size() >= kMaxUnfinished)
-        throw Unfinished(run_.unfinished.back().second);
+        throw world::Inconclusive(run_.unfinished.back().second);
       Machine machine(setting_, state, forks);
       std::invoke(action, machine);
       goes_on = true;
     } catch (const NeedsNoProof&) {
       run_.excused.push_back(state.path);
-    } catch (const Unfinished& limit) {
+    } catch (const world::Inconclusive& limit) {
       run_.unfinished.emplace_back(state.path, limit.what());
     }
     forks_ += forks.size() - before;

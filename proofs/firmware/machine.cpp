@@ -83,10 +83,10 @@ const Instruction& Machine::step() {
   if (instruction == nullptr) {
     if (program.image().section_at(pc) == nullptr)
       fault("jumps outside its code");
-    throw Unfinished(program.why_not(pc));
+    throw world::Inconclusive(program.why_not(pc));
   }
   if (++state_.steps > kMaxSteps) {
-    throw Unfinished(
+    throw world::Inconclusive(
         fmt::format("the call has not returned after a million instructions, "
                     "and is at {}",
                     program.image().describe(pc)));
@@ -139,7 +139,8 @@ Bits Machine::byte_at(Address address) {
 }
 
 Octets Machine::bytes_at(Address start, std::uint32_t size) {
-  if (size > 4096) throw Unfinished("the card gives the MAC more than 4 KiB");
+  if (size > 4096)
+    throw world::Inconclusive("the card gives the MAC more than 4 KiB");
   Octets bytes;
   for (std::uint32_t i = 0; i < size; ++i) bytes.push_back(byte_at(start + i));
   return bytes;

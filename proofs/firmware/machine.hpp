@@ -9,7 +9,7 @@ namespace mondex::firmware {
 State at_entry(Setting& setting, Memory ram);
 
 /// Each function may add paths to `forks`, which must begin it again. Each
-/// throws NeedsNoProof if the path ends there, and Unfinished at a limit.
+/// throws NeedsNoProof if the path ends there, and Inconclusive at a limit.
 class Machine final : Bus {
  public:
   Machine(Setting& setting, State& state, std::vector<State>& forks);

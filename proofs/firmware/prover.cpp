@@ -9,6 +9,7 @@
 #include "proofs/firmware/row_proof.hpp"
 #include "proofs/jobs.hpp"
 #include "world/errors.hpp"
+#include "world/parallel.hpp"
 
 namespace mondex::firmware {
 namespace {
@@ -32,7 +33,7 @@ bool is_refuted(const RowProof* proof) {
 /// The last rows take the longest, so they begin first.
 void prove_each(const Proofs& proofs, const ArbitraryBytes& arbitrary,
                 const Options& options) {
-  proofs::in_parallel(proofs.size(), options.threads, [&](std::size_t i) {
+  world::in_parallel(proofs.size(), options.threads, [&](std::size_t i) {
     proofs[proofs.size() - 1 - i]->prove(arbitrary);
   });
 }

@@ -29,7 +29,7 @@ void RowProof::prove(const ArbitraryBytes& arbitrary) {
     for (const Case& each : row.cases) prove_case(each, ram);
   } catch (Failure& first) {
     failure = std::move(first);
-  } catch (const Unfinished& limit) {
+  } catch (const world::Inconclusive& limit) {
     failure = {row.concerns.front(), {limit.what()}};
   }
   if (failure && std::ranges::count(row.concerns, failure->concern) == 0)
@@ -37,7 +37,7 @@ void RowProof::prove(const ArbitraryBytes& arbitrary) {
 }
 
 void RowProof::prove_case(const Case& given, const Ram& ram) {
-  if (world::must_stop()) throw Unfinished(world::stop_reason);
+  if (world::must_stop()) throw world::Inconclusive(world::stop_reason);
   const Reference reference(given, options_.clear_records, unknowns_, solver_);
   check_reference(reference);
   Setting setting{program_, solver_, unknowns_, given, reference};
@@ -73,7 +73,8 @@ void RowProof::check_reference(const Reference& reference) {
     if (!each.next.empty() &&
         satisfiable(reference, reference.hypotheses,
                     each.condition & ~has_blank_records(each.next))) {
-      throw Unfinished("the rules leave a record beyond the log's size");
+      throw world::Inconclusive(
+          "the rules leave a record beyond the log's size");
     }
   }
 }
@@ -94,7 +95,8 @@ void RowProof::check_all_followed(const Run& run, const Reference& reference) {
   for (const Path& path : run.excused) exclude(path);
   for (const auto& [path, limit] : run.unfinished) exclude(path);
   if (satisfiable(reference, reference.hypotheses, conjunction(left_out)))
-    throw Unfinished("the paths that were followed leave out an input");
+    throw world::Inconclusive(
+        "the paths that were followed leave out an input");
 }
 
 /// Returns the whole query, if the condition can hold on the path.
@@ -126,7 +128,7 @@ void RowProof::require(Setting& setting, const State& state,
 /// path in hand now and then.
 void RowProof::watch(Setting& setting, const State& state) {
   constexpr unsigned kTimeoutsForRow = 5;
-  if (world::must_stop()) throw Unfinished(world::stop_reason);
+  if (world::must_stop()) throw world::Inconclusive(world::stop_reason);
   const std::chrono::duration<double> elapsed =
       std::chrono::steady_clock::now() - start_;
   if (elapsed.count() < seconds_to_next_example_) return;

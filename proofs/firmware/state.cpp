@@ -14,7 +14,7 @@ bool go_on_alike(const Registers& a, const Registers& b, std::uint16_t live) {
   return true;
 }
 
-/// It is also true if neither is in any.
+/// Two paths that are in no comparison count too.
 bool are_in_one_comparison(const State& a, const State& b) {
   if (!a.comparison || !b.comparison) return !a.comparison && !b.comparison;
   const std::size_t start = a.comparison->start;

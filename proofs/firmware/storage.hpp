@@ -19,12 +19,12 @@ struct Claim {
 };
 
 enum class Holding : std::uint8_t {
-  unseen,  ///< It may be any of the next four.
+  unseen,  ///< The slot may hold any of the next four.
   purse,
   other_purse,
-  torn,  ///< It is any bytes with a wrong tag.
+  torn,  ///< The slot holds any bytes with a wrong tag.
   newer,
-  next,  ///< It is what this call has saved.
+  next,  ///< The slot holds what this call has saved.
 };
 
 struct Slot {

@@ -132,7 +132,7 @@ void concrete_step(Theory& theory, const AnyProtocol& protocol,
   const spec::Step<Symbolic> step = any_step(row);
   spec::purse_invariants(before, step.actor, theory.assuming());
   const Paths paths =
-      follow_paths([&] { return world::perform(protocol, before, step); },
+      follow_paths([&] { return spec::perform(protocol, before, step); },
                    theory.hypotheses());
   const spec::Effect<Symbolic>& effect = paths.effect;
   const AfterStep after(before, step.actor, effect);

@@ -5,8 +5,8 @@
 #include "proofs/counterexample.hpp"
 #include "proofs/obligations/obligations.hpp"
 #include "proofs/symbolic/paths.hpp"
-#include "spec/properties/invariants.hpp"
 #include "spec/machines/concrete.hpp"
+#include "spec/properties/invariants.hpp"
 
 namespace mondex::proofs {
 namespace {
@@ -24,7 +24,7 @@ AnyPurse any_sound_purse(Theory& theory, const Name& n) {
 AnyEffect run(Theory& theory, const AnyProtocol& protocol,
               const AnyPurse& purse, const AnyStep& step) {
   const Paths paths =
-      follow_paths([&] { return world::effect_of(protocol, purse, step); },
+      follow_paths([&] { return spec::effect_of(protocol, purse, step); },
                    theory.hypotheses());
   theory.prove("purse", "paths-cover", paths.covered);
   return paths.effect;

@@ -29,7 +29,7 @@ enum class Field : std::uint8_t {
 constexpr bool is_of_payment(Field field) { return field < Field::name; }
 
 struct Expression {
-  /// It is a field if this is `other`.
+  /// The expression is a field if this is `other`.
   term::Operator what = term::Operator::other;
   std::uint64_t number = 0;
   Field field{};

@@ -3,8 +3,8 @@
 #include "proofs/counterexample.hpp"
 #include "proofs/obligations/obligations.hpp"
 #include "proofs/symbolic/after.hpp"
-#include "spec/properties/safety.hpp"
 #include "spec/machines/concrete.hpp"
+#include "spec/properties/safety.hpp"
 
 namespace mondex::proofs {
 namespace {
@@ -106,7 +106,7 @@ AroundStep safe_step(Theory& theory, const AnyProtocol& protocol,
   const AnyPurse actor = AnyWorld::purse(step.actor);
   theory.assume(all(AnyWorld::authentic(step.actor), spec::log_fits(actor)));
   const Paths paths =
-      follow_paths([&] { return world::perform(protocol, before, step); },
+      follow_paths([&] { return spec::perform(protocol, before, step); },
                    theory.hypotheses());
   const spec::Effect<Symbolic>& effect = paths.effect;
   const AfterStep after(before, step.actor, effect);

@@ -1,6 +1,6 @@
 // What must be proved of the initial state and of each step for the money to be
-// safe. A verdict of `safe` rests on this file and on Z3, and not on the search
-// that chose the clauses.
+// safe. A verdict of `safe` rests on this file and on what it includes, which
+// docs/assurance.md lists, and not on the search that chose the clauses.
 #pragma once
 
 #include <string>

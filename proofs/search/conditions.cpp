@@ -7,8 +7,8 @@
 #include "proofs/prover.hpp"
 #include "proofs/smt/solver.hpp"
 #include "proofs/symbolic/paths.hpp"
-#include "spec/properties/safety.hpp"
 #include "spec/machines/concrete.hpp"
+#include "spec/properties/safety.hpp"
 #include "world/text/names.hpp"
 
 namespace mondex::proofs {
@@ -57,7 +57,7 @@ class Branches {
     known_ = Context::current().typing;
     known_.push_back(spec::log_fits(purse_).term);
     const Paths paths = follow_paths(
-        [&] { return world::effect_of(protocol, purse_, step_); }, known_);
+        [&] { return spec::effect_of(protocol, purse_, step_); }, known_);
     paths_ = paths.conditions;
     effect_ = terms_of(paths.effect);
     for (const Bool path : paths_) find_comparisons(path.term);
@@ -187,7 +187,7 @@ std::vector<Branches> branches_of(const spec::Protocol<Symbolic>& protocol) {
     if (row.by != spec::Performer::purse) continue;
     try {
       all.emplace_back(protocol, row);
-    } catch (const TooManyPaths&) {
+    } catch (const world::Inconclusive&) {
       continue;  // The proof meets the same fault, and reports it.
     }
   }
@@ -222,7 +222,7 @@ std::set<world::RareNumbers> numbers_in_properties(
     spec::for_each_property<Symbolic>(
         protocol, AnyWorld{},
         {{arbitrary<Name>("n")}, {arbitrary<AnyPayment>("p")}}, read);
-  } catch (const TooManyPaths&) {
+  } catch (const world::Inconclusive&) {
     return rare;  // The proof meets the same fault, and reports it.
   }
   return rare;

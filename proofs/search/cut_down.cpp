@@ -2,6 +2,7 @@
 // a counterexample far sooner than a proof, so clauses are added one for each
 // counterexample, and a claim is proved again only if it used a dropped clause.
 #include "proofs/search/cut_down.hpp"
+#include "world/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -49,7 +50,7 @@ class Cutter {
                             [](auto& each) { return each.load(); }) -
           failed.begin());
     };
-    in_parallel(cases_.size(), threads_, [&](std::size_t i) {
+    world::in_parallel(cases_.size(), threads_, [&](std::size_t i) {
       if (first_failed() < i) return;
       failed[i] = !prove_with_more(*cases_[i], claims_[i].emplace_back(claim),
                                    kept, invariant);

@@ -1,4 +1,5 @@
 #include "proofs/search/inference.hpp"
+#include "world/parallel.hpp"
 
 #include <algorithm>
 
@@ -64,7 +65,7 @@ Clauses strongest_invariant(AllQuestions& cases, ByFamily<Samples> samples,
     }
   };
   while (std::ranges::count(keeps, candidates.clauses()) != std::ssize(keeps)) {
-    in_parallel(cases.size(), threads, settle);
+    world::in_parallel(cases.size(), threads, settle);
   }
   return candidates.clauses();
 }

@@ -1,5 +1,6 @@
 #include "proofs/search/questions.hpp"
 
+#include "world/parallel.hpp"
 #include "world/stop.hpp"
 
 namespace mondex::proofs {
@@ -10,8 +11,9 @@ Questions::Questions(const SafetyCase& about, Deadline deadline)
   Theory theory(operation_, none_dropped);
   try {
     around_ = about.state(theory, Logs::as_sets);
-  } catch (const TooManyPaths& error) {
-    throw Undecided(operation_ + " could not be followed: " + error.what());
+  } catch (const world::Inconclusive& error) {
+    throw world::Inconclusive(operation_ +
+                              " could not be followed: " + error.what());
   }
   for (const Goal& goal : theory.goals()) {
     if (!goal.is_witness) safe_ = all(safe_, goal.formula);
@@ -53,8 +55,8 @@ bool Questions::possible(Bool formula, const Clauses& assumed) {
                             ? solver_.check(formula, on)
                             : Answer::unknown;
   if (answer != Answer::unknown) return answer == Answer::sat;
-  if (world::must_stop()) throw Undecided(world::stop_reason);
-  throw Undecided(
+  if (world::must_stop()) throw world::Inconclusive(world::stop_reason);
+  throw world::Inconclusive(
       std::chrono::steady_clock::now() >= deadline_
           ? "the time ran out; try a longer --timeout"
           : "Z3 gave up on " + operation_ +
@@ -102,7 +104,7 @@ std::vector<Sample> Questions::refuting_state() {
 AllQuestions questions_about(const std::vector<SafetyCase>& cases,
                              Deadline deadline, unsigned threads) {
   AllQuestions all(cases.size());
-  in_parallel(cases.size(), threads, [&](std::size_t i) {
+  world::in_parallel(cases.size(), threads, [&](std::size_t i) {
     all[i] = std::make_unique<Questions>(cases[i], deadline);
   });
   return all;

@@ -5,19 +5,12 @@
 #include <map>
 #include <memory>
 
-#include <stdexcept>
-
 #include "proofs/safety/obligations.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::proofs {
 
 using Deadline = std::chrono::steady_clock::time_point;
-
-/// Z3 gave no answer, or the time is up. The text says which, and where.
-class Undecided : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// Something to be shown of every step of one case.
 struct Claim {
@@ -26,7 +19,7 @@ struct Claim {
   Clauses uses;   ///< These, before the step, are enough to show it.
 };
 
-/// Any thread may use it, but only one at a time. The calls throw Undecided.
+/// Any thread may use it, but only one at a time. The calls throw Inconclusive.
 class Questions {
  public:
   Questions(const SafetyCase& about, Deadline deadline);

@@ -96,7 +96,7 @@ SafetyProof prove_safety(const spec::Protocol<>& native,
     if (proof.holds)
       proof.invariant = in_words(enough, atom_words(symbolic, vocabulary));
     return proof;
-  } catch (const Undecided& error) {
+  } catch (const world::Inconclusive& error) {
     return {.undecided = error.what()};
   }
 }

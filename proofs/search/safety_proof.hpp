@@ -24,7 +24,7 @@ struct SafetyProof {
   /// The obligations under the invariant that was found. If it is too weak they
   /// show where. There are none if the search did not finish.
   Report report;
-  std::vector<InvariantPart> invariant;  ///< It is empty unless it suffices.
+  std::vector<InvariantPart> invariant;  ///< Only one that suffices is kept.
   std::string undecided;                 ///< Why the search did not finish.
 
   /// Whether every obligation of every case has been proved.

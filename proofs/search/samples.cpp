@@ -1,8 +1,8 @@
 #include "proofs/search/samples.hpp"
 
+#include "spec/machines/concrete.hpp"
 #include "spec/properties/postconditions.hpp"
 #include "world/lockstep/step_checks.hpp"
-#include "spec/machines/concrete.hpp"
 #include "world/scenario/replay.hpp"
 
 namespace mondex::proofs {
@@ -23,7 +23,7 @@ class Sampler {
     for (const world::Line& line : run.lines) {
       const spec::Step<>& step = line.step;
       const Purse<> before = world.purse(step.actor);
-      const spec::Effect<> effect = world::perform(protocol_, world, step);
+      const spec::Effect<> effect = spec::perform(protocol_, world, step);
       if (!effect.accepted() && spec::refusal_changes_nothing(before, effect)) {
         continue;
       }

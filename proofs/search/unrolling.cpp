@@ -2,8 +2,8 @@
 
 #include "proofs/counterexample.hpp"
 #include "proofs/obligations/obligations.hpp"
-#include "spec/properties/safety.hpp"
 #include "spec/machines/concrete.hpp"
+#include "spec/properties/safety.hpp"
 #include "world/stop.hpp"
 
 namespace mondex::proofs {
@@ -108,7 +108,7 @@ class Unrolling {
       step.actor = actor;
       const Bool taken = any_of.which == any_of.steps.size();
       const Paths paths =
-          follow_paths([&] { return world::perform(protocol_, world_, step); },
+          follow_paths([&] { return spec::perform(protocol_, world_, step); },
                        std::array{UnrolledWorld::authentic(actor).term,
                                   spec::log_fits(purse).term});
       solver_.assume(implies(taken, all(paths.covered, is_written(step, row))));
@@ -188,7 +188,7 @@ std::optional<world::Scenario> unroll(const AnyProtocol& protocol,
       if (answer == Answer::sat) return run.scenario();
       if (answer == Answer::unknown) break;
     }
-  } catch (const TooManyPaths&) {
+  } catch (const world::Inconclusive&) {
     return std::nullopt;  // The proof meets the same fault, and reports it.
   }
   return std::nullopt;

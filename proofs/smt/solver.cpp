@@ -17,22 +17,10 @@ Z3_context z3() { return Context::current().z3(); }
 
 thread_local std::atomic<bool> checking = false;
 
-void configure(Z3_solver solver, double timeout_seconds) {
-  const auto key = [](const char* name) {
-    return Z3_mk_string_symbol(z3(), name);
-  };
-  const double milliseconds = std::ceil(timeout_seconds * 1000);
-  Z3_params params = Z3_mk_params(z3());
-  Z3_params_inc_ref(z3(), params);
-  Z3_params_set_uint(z3(), params, key("timeout"),
-                     static_cast<unsigned>(std::clamp(milliseconds, 1.0, 4e9)));
-  // Otherwise Z3 takes Ctrl-C for itself and the next query carries on.
-  Z3_params_set_bool(z3(), params, key("ctrl_c"), false);
-  // The queries are mostly equalities. These two make them three times faster.
-  Z3_params_set_uint(z3(), params, key("arith.solver"), 2);
-  Z3_params_set_uint(z3(), params, key("relevancy"), 0);
-  Z3_solver_set_params(z3(), solver, params);
-  Z3_params_dec_ref(z3(), params);
+/// Bit-vectors are quickest if each query is turned into one for a SAT solver.
+Z3_solver new_solver(Logic logic) {
+  if (logic != Logic::bit_vectors) return Z3_mk_simple_solver(z3());
+  return Z3_mk_solver_for_logic(z3(), Z3_mk_string_symbol(z3(), "QF_FD"));
 }
 
 /// The terms keep their first order, so that the same run gives the same
@@ -84,10 +72,32 @@ std::string Solution::decimal(Int number) const {
   return Z3_get_numeral_string(z3(), evaluate(number.term));
 }
 
-Solver::Solver(std::span<const Term> hypotheses, double timeout_seconds)
-    : solver_(Z3_mk_simple_solver(z3())) {
+template <class T>
+void Solver::set(const char* parameter, T value) {
+  Z3_params params = Z3_mk_params(z3());
+  Z3_params_inc_ref(z3(), params);
+  Z3_symbol name = Z3_mk_string_symbol(z3(), parameter);
+  if constexpr (std::same_as<T, bool>) {
+    Z3_params_set_bool(z3(), params, name, value);
+  } else {
+    Z3_params_set_uint(z3(), params, name, value);
+  }
+  Z3_solver_set_params(z3(), solver_, params);
+  Z3_params_dec_ref(z3(), params);
+}
+
+Solver::Solver(Logic logic) : solver_(new_solver(logic)) {
   Z3_solver_inc_ref(z3(), solver_);
-  configure(solver_, timeout_seconds);
+  // Otherwise Z3 takes Ctrl-C for itself and the next query carries on.
+  set("ctrl_c", false);
+  // The queries are mostly equalities. These two make them three times faster.
+  if (logic == Logic::integers) set("arith.solver", 2U);
+  if (logic != Logic::bit_vectors) set("relevancy", 0U);
+}
+
+Solver::Solver(std::span<const Term> hypotheses, double timeout_seconds)
+    : Solver(Logic::integers) {
+  set_timeout(timeout_seconds);
   for (const Term each : distinct(hypotheses)) {
     Z3_solver_assert(z3(), solver_, each);
   }
@@ -97,7 +107,17 @@ Solver::~Solver() { Z3_solver_dec_ref(z3(), solver_); }
 
 const std::atomic<bool>& Solver::busy() { return checking; }
 
-void Solver::set_timeout(double seconds) { configure(solver_, seconds); }
+void Solver::set_timeout(double seconds) {
+  const double milliseconds = std::clamp(std::ceil(seconds * 1000), 1.0, 4e9);
+  set("timeout", static_cast<unsigned>(milliseconds));
+}
+
+void Solver::set_patience(unsigned conflicts) {
+  set("max_conflicts", conflicts);
+}
+
+void Solver::push() { Z3_solver_push(z3(), solver_); }
+void Solver::pop() { Z3_solver_pop(z3(), solver_, 1); }
 
 void Solver::assume(Bool hypothesis) {
   Z3_solver_assert(z3(), solver_, hypothesis.term);
@@ -107,7 +127,23 @@ Solution Solver::solution() const {
   return Solution(Z3_solver_get_model(z3(), solver_));
 }
 
-std::set<Term> Solver::core() const { return core_of(z3(), solver_); }
+std::set<Term> Solver::core() const {
+  Z3_ast_vector found = Z3_solver_get_unsat_core(z3(), solver_);
+  Z3_ast_vector_inc_ref(z3(), found);
+  std::set<Term> literals;
+  for (unsigned i = 0; i < Z3_ast_vector_size(z3(), found); ++i)
+    literals.insert(Z3_ast_vector_get(z3(), found, i));
+  Z3_ast_vector_dec_ref(z3(), found);
+  return literals;
+}
+
+Answer Solver::check_assuming(std::span<const Term> literals) {
+  checking = true;
+  const Z3_lbool answer = stoppable_check(z3(), solver_, literals);
+  checking = false;
+  if (answer == Z3_L_UNDEF) return Answer::unknown;
+  return answer == Z3_L_TRUE ? Answer::sat : Answer::unsat;
+}
 
 // The formula is asserted under a new symbol that is then assumed. Unlike with
 // push and pop, Z3 keeps what it learns for the next query.
@@ -116,12 +152,8 @@ Answer Solver::check(Bool formula, std::vector<Term> switches) {
     Z3_solver_assert(z3(), solver_, term::negation(asked_));
   asked_ = Z3_mk_fresh_const(z3(), "asked", Z3_mk_bool_sort(z3()));
   Z3_solver_assert(z3(), solver_, Z3_mk_implies(z3(), asked_, formula.term));
-  checking = true;
   switches.push_back(asked_);
-  const Z3_lbool answer = stoppable_check(z3(), solver_, switches);
-  checking = false;
-  if (answer == Z3_L_UNDEF) return Answer::unknown;
-  return answer == Z3_L_TRUE ? Answer::sat : Answer::unsat;
+  return check_assuming(switches);
 }
 
 std::optional<Solution> Solver::small_solution(Bool formula) {
@@ -140,11 +172,9 @@ std::optional<Solution> Solver::small_solution(Bool formula) {
   for (int attempt = 1; attempt <= kAttempts; ++attempt) {
     const bool late = std::chrono::steady_clock::now() - start > kPatience;
     if (attempt == kAttempts || late) preferences.clear();
-    const Z3_lbool answer = stoppable_check(z3(), solver_, preferences);
-    if (answer == Z3_L_TRUE) {
-      return std::make_optional<Solution>(Z3_solver_get_model(z3(), solver_));
-    }
-    if (answer == Z3_L_UNDEF) break;
+    const Answer answer = check_assuming(preferences);
+    if (answer == Answer::sat) return solution();
+    if (answer == Answer::unknown) break;
     drop_preference(core(), preferences);
   }
   return std::nullopt;

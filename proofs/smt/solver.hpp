@@ -18,11 +18,14 @@ namespace mondex::proofs {
 
 enum class Answer : std::uint8_t { unsat, sat, unknown };
 
+/// What a solver is asked about. Z3 is set up differently for each.
+enum class Logic : std::uint8_t { integers, truths, bit_vectors };
+
 class Solution {
  public:
   explicit Solution(_Z3_model* solution);
   ~Solution();
-  Solution(const Solution&) = delete;
+  Solution(const Solution& other) : Solution(other.solution_) {}
   Solution& operator=(const Solution&) = delete;
 
   [[nodiscard]] bool holds(Bool formula) const;
@@ -38,13 +41,25 @@ class Solution {
 
 class Solver {
  public:
+  explicit Solver(Logic logic);
+  /// Makes one for integers.
   Solver(std::span<const Term> hypotheses, double timeout_seconds);
   ~Solver();
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
 
   void assume(Bool hypothesis);
+  /// What is assumed after a `push` is forgotten at its `pop`.
+  void push();
+  void pop();
+
   void set_timeout(double seconds);
+  /// A query gives up after meeting this many dead ends.
+  void set_patience(unsigned conflicts);
+
+  /// Can these symbols, or negated ones, be true together with the hypotheses?
+  /// It gives up soon after a request to stop (world/stop.hpp).
+  Answer check_assuming(std::span<const Term> literals);
 
   /// Can the formula be true together with the hypotheses? `switches` are plain
   /// symbols that are taken to be true for this query alone.
@@ -62,6 +77,9 @@ class Solver {
   std::optional<Solution> small_solution(Bool formula);
 
  private:
+  template <class T>
+  void set(const char* parameter, T value);
+
   _Z3_solver* solver_;
   Term asked_ = nullptr;  ///< It stands for the formula of the last query.
 };

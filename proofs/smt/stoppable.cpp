@@ -45,7 +45,8 @@ class RunningQueries {
 
 Z3_lbool stoppable_check(Z3_context z3, Z3_solver solver,
                          std::span<const Z3_ast> assumptions) {
-  // It is never destroyed, since its thread runs until the process has gone.
+  // The list is never destroyed, since its thread runs until the process has
+  // gone.
   static auto* const kRunning = new RunningQueries;
   struct Entry {
     Z3_solver solver;
@@ -55,16 +56,6 @@ Z3_lbool stoppable_check(Z3_context z3, Z3_solver solver,
   return Z3_solver_check_assumptions(z3, solver,
                                      static_cast<unsigned>(assumptions.size()),
                                      assumptions.data());
-}
-
-std::set<Z3_ast> core_of(Z3_context z3, Z3_solver solver) {
-  Z3_ast_vector found = Z3_solver_get_unsat_core(z3, solver);
-  Z3_ast_vector_inc_ref(z3, found);
-  std::set<Z3_ast> assumptions;
-  for (unsigned i = 0; i < Z3_ast_vector_size(z3, found); ++i)
-    assumptions.insert(Z3_ast_vector_get(z3, found, i));
-  Z3_ast_vector_dec_ref(z3, found);
-  return assumptions;
 }
 
 }  // namespace mondex::proofs

@@ -3,7 +3,6 @@
 
 #include <z3.h>
 
-#include <set>
 #include <span>
 
 namespace mondex::proofs {
@@ -12,8 +11,5 @@ namespace mondex::proofs {
 /// stop (world/stop.hpp).
 Z3_lbool stoppable_check(Z3_context z3, Z3_solver solver,
                          std::span<const Z3_ast> assumptions);
-
-/// After `unsat`, some of the assumptions that are enough for that answer.
-std::set<Z3_ast> core_of(Z3_context z3, Z3_solver solver);
 
 }  // namespace mondex::proofs

@@ -51,7 +51,7 @@ Context::Context() : z3_(new_context()) { current_context = this; }
 
 Context::~Context() {
   Z3_del_context(z3_);
-  current_context = nullptr;
+  if (current_context == this) current_context = nullptr;
 }
 
 void Context::enter() { current_context = this; }

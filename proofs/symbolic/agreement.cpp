@@ -7,9 +7,10 @@
 #include "proofs/counterexample.hpp"
 #include "proofs/jobs.hpp"
 #include "proofs/symbolic/paths.hpp"
+#include "spec/machines/concrete.hpp"
 #include "spec/properties/safety.hpp"
 #include "world/errors.hpp"
-#include "spec/machines/concrete.hpp"
+#include "world/parallel.hpp"
 
 namespace mondex::proofs {
 namespace {
@@ -27,7 +28,7 @@ class Comparison {
     std::vector<Term> known = context_.typing;
     known.push_back(spec::log_fits(purse_).term);
     paths_ = follow_paths(
-        [&] { return world::effect_of(symbolic, purse_, step_); }, known);
+        [&] { return spec::effect_of(symbolic, purse_, step_); }, known);
     for (const Term each : known) solver_.assume(Bool(each));
     // The proof rules these out, and natively they could crash.
     solver_.assume(all(paths_.no_wrap, paths_.in_bounds));
@@ -76,7 +77,7 @@ class Comparison {
     spec::Step<> step = evaluate(solution, step_);
     step.op = step_.op;
     const spec::Effect<> expected = evaluate(solution, paths_.effect);
-    const spec::Effect<> actual = world::effect_of(native_, purse, step);
+    const spec::Effect<> actual = spec::effect_of(native_, purse, step);
     if (actual.refusal == expected.refusal &&
         spec::same(actual.sent, expected.sent) &&
         spec::same(actual.purse, expected.purse)) {
@@ -116,11 +117,11 @@ void require_agreement(const spec::Protocol<>& native,
                        const spec::Protocol<Symbolic>& symbolic,
                        unsigned threads) {
   const auto rows = symbolic.table.operations;
-  in_parallel(rows.size(), threads, [&](std::size_t i) {
+  world::in_parallel(rows.size(), threads, [&](std::size_t i) {
     if (rows[i].by != spec::Performer::purse) return;
     try {
       Comparison(native, symbolic, rows[i]).run();
-    } catch (const TooManyPaths&) {
+    } catch (const world::Inconclusive&) {
       return;  // No proof of this rule can finish either.
     }
   });

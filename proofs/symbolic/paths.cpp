@@ -58,7 +58,8 @@ class Recorder {
 
   Decision first_choice(Bool test) {
     if (depth_ == kMaxDecisions) {
-      throw TooManyPaths("the code makes more than 200 decisions on one path");
+      throw world::Inconclusive(
+          "the code makes more than 200 decisions on one path");
     }
     const bool taken = possible(test);
     return {.taken = taken, .other_untried = taken && possible(!test)};
@@ -91,7 +92,7 @@ Result merged(const std::function<Result()>& code, std::span<const Term> known,
     paths.conditions.push_back(path.condition());
     if (!path.backtrack()) return result;
   }
-  throw TooManyPaths("the code has more than 1000 paths");
+  throw world::Inconclusive("the code has more than 1000 paths");
 }
 
 }  // namespace

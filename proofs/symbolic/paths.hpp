@@ -7,18 +7,12 @@
 
 #include <functional>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
 #include "proofs/symbolic/fields.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::proofs {
-
-/// The code has more paths than the prover will follow, or never returns.
-class TooManyPaths : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 struct Paths {
   spec::Effect<Symbolic> effect;  ///< of whichever path is taken

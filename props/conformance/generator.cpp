@@ -169,7 +169,7 @@ class Generator final : public Model {
     std::set<std::string> refusal_goals;
     for (const Try& attempt : tries_in(purse)) {
       const spec::Effect<> effect =
-          world::effect_of(kRules, purse, attempt.step);
+          spec::effect_of(kRules, purse, attempt.step);
       std::set<std::string> fresh;
       for (const std::string& goal : goals_of(purse, attempt, effect)) {
         if (covered_.insert(goal).second) fresh.insert(goal);
@@ -238,7 +238,7 @@ std::vector<ConformanceTest> tests_for_goals(const Mac& mac) {
   Generator generator(mac);
   const Search search(generator, {.threads = 1});
   if (!search.statistics().cut_off.empty())
-    throw TooLarge(search.statistics().cut_off);
+    throw world::Inconclusive(search.statistics().cut_off);
   return std::move(generator.tests);
 }
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "world/card/apdus.hpp"
 #include "spec/machines/concrete.hpp"
+#include "world/card/apdus.hpp"
 
 namespace mondex::props {
 
@@ -19,7 +19,7 @@ Apdu Script::command_for(const spec::Step<>& step) const {
 }
 
 bool Script::would_accept(const spec::Step<>& step) const {
-  return world::effect_of(RealRules<>{}, purse_, step).accepted();
+  return spec::effect_of(RealRules<>{}, purse_, step).accepted();
 }
 
 void Script::label(const spec::Step<>& step) {
@@ -40,7 +40,7 @@ void Script::label(const spec::Step<>& step) {
 void Script::send(spec::Step<> step, const Apdu& command) {
   step.actor = purse_.name;
   label(step);
-  const spec::Effect<> effect = world::effect_of(RealRules<>{}, purse_, step);
+  const spec::Effect<> effect = spec::effect_of(RealRules<>{}, purse_, step);
   sent_.push_back({step, command, purse_.next_seq});
   test_.probes.push_back(
       {test_.labels.text(step), command, world::response_for(effect, mac_)});

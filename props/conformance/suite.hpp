@@ -17,8 +17,8 @@ inline constexpr Purse<> kTestCard = new_purse(1, 2, {5, 4, 2});
 
 /// One command, and what the card must answer.
 struct Probe {
-  /// It is a line of a scenario, a comment for a command that the model lacks,
-  /// or empty for an enquiry.
+  /// The step is a line of a scenario, a comment for a command that the model
+  /// lacks, or empty for an enquiry.
   std::string step;
   Apdu command;
   Apdu expected;

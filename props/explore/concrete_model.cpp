@@ -149,7 +149,7 @@ void ConcreteModel::for_each_step(const Unpacked& world, auto&& visit) {
                                              Tally& fired) {
   try {
     return expand(unpack(state), next, fired);
-  } catch (const TooLarge&) {
+  } catch (const world::Inconclusive&) {
     // That its successors cannot be numbered must not hide a bad state.
     if (checks_ == world::Checks::accounting || check_state(state)) throw;
     return kBadState;

@@ -52,7 +52,8 @@ const Item* LocalStates::find(Items<Key>& items, const Key& key,
                               const Item& item) {
   const std::scoped_lock lock(mutex_);
   if (deliverable_ == StableArray<const Item*>::kMaxSize)
-    throw TooLarge("there are too many messages (try smaller bounds)");
+    throw world::Inconclusive(
+        "there are too many messages (try smaller bounds)");
   const auto [found, added] = items.try_emplace(key, item);
   if (added && item.deliverable()) {
     found->second.number = deliverable_;
@@ -85,7 +86,8 @@ LocalId LocalStates::number(Name n, const LocalState& local) {
   }
   const auto id = static_cast<LocalId>(table.by_hash.size());
   if (id == std::min<State>(mask_, StableArray<LocalState>::kMaxSize)) {
-    throw TooLarge("one purse has too many local states (try smaller bounds)");
+    throw world::Inconclusive(
+        "one purse has too many local states (try smaller bounds)");
   }
   table.locals[id] = local;
   table.by_hash.emplace(hash, id);

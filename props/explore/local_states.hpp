@@ -128,7 +128,7 @@ class LocalStates {
   const Item* record(const Message<>& result);
   const Item* clear(const spec::Clear<>& c);
 
-  /// Throws TooLarge if the numbers of n run out.
+  /// Throws Inconclusive if the numbers of n run out.
   LocalId number(Name n, const LocalState& local);
 
   [[nodiscard]] const LocalState& local(Name n, LocalId id) const {

@@ -21,7 +21,7 @@ class StateGraph {
     bool does_harm = false;
   };
 
-  /// Throws TooLarge if it has more states than the budget allows.
+  /// Throws Inconclusive if it has more states than the budget allows.
   StateGraph(const spec::Protocol<>& protocol, const world::Bounds& bounds,
              const Budget& budget);
 

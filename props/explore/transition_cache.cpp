@@ -1,7 +1,7 @@
 #include "props/explore/transition_cache.hpp"
 
-#include "world/lockstep/step_checks.hpp"
 #include "spec/machines/concrete.hpp"
+#include "world/lockstep/step_checks.hpp"
 
 namespace mondex::props {
 namespace {
@@ -163,7 +163,7 @@ std::vector<Transition> TransitionCache::own_transitions(
     }
   }
   for (const Step<>& step : issuer) {
-    if (world::check_step(protocol_.table, alone, step) == spec::Barrier::none)
+    if (spec::check_step(protocol_.table, alone, step) == spec::Barrier::none)
       add(step);
   }
   return transitions;
@@ -192,7 +192,7 @@ const Transition* TransitionCache::find_reaction(Name n, LocalId id,
 
 std::optional<Transition> TransitionCache::try_step(const LocalState& local,
                                                     const Step<>& step) {
-  const spec::Effect<> effect = world::effect_of(protocol_, local.purse, step);
+  const spec::Effect<> effect = spec::effect_of(protocol_, local.purse, step);
   const bool bad = checks_ == world::Checks::all &&
                    !as_asked(protocol_.table, local.purse, step, effect);
   if (!bad && !effect.accepted() && identical(local.purse, effect.purse) &&

@@ -70,7 +70,7 @@ class Attacker {
     for (const spec::HonestStep& honest : table_.honest_payment) {
       if (table_[honest.op].takes != Takes::start) continue;
       const spec::Step<> step = table_.step_for(honest, p);
-      const auto effect = world::perform(protocol_, world_, step);
+      const auto effect = spec::perform(protocol_, world_, step);
       if (!effect.accepted()) continue;
       (honest.party == Party::payer ? p.payer_seq : p.payee_seq) =
           spec::seq_of(honest.party, effect.purse.payment);
@@ -267,7 +267,7 @@ class Attacker {
   Message<> play(const spec::Step<>& step) {
     if (dice_.one_in(20) || !table_.has(step.op)) return {};
     run_.lines.push_back({step});
-    const spec::Effect<> effect = world::perform(protocol_, world_, step);
+    const spec::Effect<> effect = spec::perform(protocol_, world_, step);
     world_.apply(step.actor, effect);
     if (!spec::is_blank(effect.sent)) heard_.push_back(effect.sent);
     if (!spec::is_blank(effect.authorised))

@@ -5,10 +5,10 @@
 #include <atomic>
 #include <bitset>
 #include <chrono>
-#include <future>
 
 #include "props/fuzz/attacker.hpp"
 #include "props/fuzz/shrink.hpp"
+#include "world/parallel.hpp"
 #include "world/scenario/replay.hpp"
 #include "world/stop.hpp"
 
@@ -147,8 +147,8 @@ class Fuzzer {
   }
 
  private:
-  /// Tries the runs that come next, and at least one, on every thread. They are
-  /// handed out in order, so there is no gap before a run that fails.
+  /// Tries the runs that come next, and at least one, on every thread. No run
+  /// before the first that fails is left out.
   [[nodiscard]] std::vector<Trial> try_next(std::uint64_t most) const {
     constexpr std::uint64_t kRunsForAThread = 256;
     std::vector<rc::Random> seeds(
@@ -156,20 +156,13 @@ class Fuzzer {
     rc::Random random = random_;
     for (rc::Random& seed : seeds) seed = random.split();
     std::vector<Trial> trials(seeds.size());
-    std::atomic<std::size_t> next = 0;
-    std::atomic<bool> enough = false;
-    const auto work = [&] {
-      for (std::size_t i = 0; !enough && (i = next++) < seeds.size();) {
-        trials[i] =
-            try_run(protocol_, runs_(seeds[i]).value(), options_.checks);
-        if (trials[i].failed || world::must_stop()) enough = true;
-      }
-    };
-    std::vector<std::future<void>> others(options_.threads - 1);
-    for (auto& other : others) other = std::async(work);
-    work();
-    for (auto& other : others) other.get();
-    trials.resize(std::min<std::size_t>(next, trials.size()));
+    std::atomic<std::size_t> wanted = seeds.size();
+    world::in_parallel(seeds.size(), options_.threads, [&](std::size_t i) {
+      if (i >= wanted) return;
+      trials[i] = try_run(protocol_, runs_(seeds[i]).value(), options_.checks);
+      if (trials[i].failed || world::must_stop()) wanted = i + 1;
+    });
+    trials.resize(wanted);
     return trials;
   }
 

@@ -71,7 +71,7 @@ Advances advances_of(const spec::Protocol<>& protocol, const Scenario& run) {
   for (const world::Line& line : run.lines) {
     const Name actor = line.step.actor;
     const Seq from = world.purse(actor).next_seq;
-    const spec::Effect<> effect = world::perform(protocol, world, line.step);
+    const spec::Effect<> effect = spec::perform(protocol, world, line.step);
     const Seq to = std::max(effect.purse.next_seq, from);
     advances.push_back({actor, from, to - from, effect.accepted()});
     world.apply(actor, effect);

@@ -50,7 +50,7 @@ Graph::Graph(std::span<const State> roots, const Expand& expand,
   Recorder recorder(*this, roots, expand);
   const Search search(recorder, budget);
   const std::string& why = search.statistics().cut_off;
-  if (!stop_ && !why.empty()) throw TooLarge(why);
+  if (!stop_ && !why.empty()) throw world::Inconclusive(why);
 }
 
 std::vector<std::uint32_t> Graph::path_to(Node node) const {

@@ -20,7 +20,7 @@ class Graph {
   /// Adds a state's edges, and returns true to end the search there.
   using Expand = std::function<bool(State, const AddEdge&)>;
 
-  /// Throws TooLarge if the search is cut off.
+  /// Throws Inconclusive if the search is cut off.
   Graph(std::span<const State> roots, const Expand& expand, Budget budget);
 
   [[nodiscard]] Node size() const { return static_cast<Node>(nodes_.size()); }

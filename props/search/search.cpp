@@ -9,12 +9,12 @@
 #include <atomic>
 #include <bit>
 #include <chrono>
-#include <future>
 #include <mutex>
 #include <numeric>
 #include <utility>
 
 #include "props/search/memory_usage.hpp"
+#include "world/parallel.hpp"
 #include "world/stop.hpp"
 
 namespace mondex::props {
@@ -108,8 +108,8 @@ class Search::Engine {
     count_ = 1;
     do {
       if (count_ <= kKeptStates) first_layers_.push_back(layer_);
-      in_parallel(layer_.size() > workers_.size(),
-                  [&](Worker& worker) { work(worker); });
+      for_each_worker(layer_.size() > workers_.size(),
+                      [&](Worker& worker) { work(worker); });
       if (!stop_) statistics_.checked_depth = statistics_.depth;
     } while (next_layer());
     if (goes_deeper_) cut_off(kMaxDepthReached);
@@ -129,22 +129,16 @@ class Search::Engine {
     return !stop_ && !bad_step_;
   }
 
-  void in_parallel(bool worthwhile, auto&& job) {
-    // If the system has no thread to give, the job runs here, afterwards.
-    constexpr auto kIfPossible = std::launch::async | std::launch::deferred;
-    std::vector<std::future<void>> running;
-    for (Worker& worker : workers_) {
-      const bool thread = worthwhile && &worker != &workers_.front();
-      running.push_back(std::async(thread ? kIfPossible : std::launch::deferred,
-                                   [&] { guarded([&] { job(worker); }); }));
-    }
-    for (auto& each : running) each.get();
+  void for_each_worker(bool worth_threads, auto&& job) {
+    world::in_parallel(
+        workers_.size(), worth_threads ? workers_.size() : 1,
+        [&](std::size_t i) { guarded([&] { job(workers_[i]); }); });
   }
 
   void guarded(auto&& job) {
     try {
       job();
-    } catch (const TooLarge& error) {
+    } catch (const world::Inconclusive& error) {
       cut_off(error.what());
     } catch (const std::bad_alloc&) {
       cut_off("the system has no more memory");
@@ -231,7 +225,7 @@ class Search::Engine {
 
   void require_memory(std::uint64_t bytes) {
     if (measure_memory() + bytes > budget_.memory_bytes)
-      throw TooLarge("the memory limit was reached");
+      throw world::Inconclusive("the memory limit was reached");
   }
 
   void report(double now) {

@@ -7,11 +7,11 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "props/search/state_set.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::props {
 
@@ -23,12 +23,6 @@ inline constexpr Marks kBadStep = 2;
 
 /// How often each of a model's operations fired.
 using Tally = std::array<std::uint64_t, 32>;
-
-/// A model throws this when it cannot represent a state.
-class TooLarge : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 class Model {
  public:

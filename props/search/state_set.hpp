@@ -11,7 +11,7 @@ namespace mondex::props {
 /// Any word. A model with larger states numbers them.
 using State = std::uint64_t;
 
-/// It is cut into shards, each with a lock and a table. They grow one at a
+/// The set is cut into shards, each with a lock and a table. They grow one at a
 /// time, so the set never holds two copies of more than a small part of itself.
 class StateSet {
  public:

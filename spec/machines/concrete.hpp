@@ -1,5 +1,6 @@
 // The concrete machine: delivery to the real purse, the issuer, and loss.
-// It is written over a view (spec/step.hpp), so the prover runs it too.
+// The machine is written over a view (spec/step.hpp), so the prover runs it
+// too.
 #pragma once
 
 #include <type_traits>
@@ -7,18 +8,11 @@
 #include "spec/protocol.hpp"
 #include "spec/step.hpp"
 
-namespace mondex::world {
-
-using spec::Barrier;
-using spec::Clear;
-using spec::Effect;
-using spec::Op;
-using spec::Step;
-using spec::Takes;
+namespace mondex::spec {
 
 /// The domain is deduced from the step, so that plain rules can be passed too.
 template <class D>
-using ProtocolFor = std::type_identity_t<spec::Protocol<D>>;
+using ProtocolFor = std::type_identity_t<Protocol<D>>;
 
 /// A terminal can do anything with a protected message except make one.
 Barrier check_delivery(const auto& world, const auto& message) {
@@ -33,7 +27,7 @@ Barrier check_authorise(const View& world, const Step<D>& step) {
   if (any(records.size == 0, records.size > capacity)) {
     return Barrier::record_count;
   }
-  const auto archived = spec::every_record(records, [&](const Payment<D>& p) {
+  const auto archived = every_record(records, [&](const Payment<D>& p) {
     return world.archived(step.actor, p);
   });
   return archived ? Barrier::none : Barrier::not_archived;
@@ -41,11 +35,10 @@ Barrier check_authorise(const View& world, const Step<D>& step) {
 
 /// Why the step cannot happen in this world, if it cannot.
 template <class View, class D>
-Barrier check_step(const spec::Table& table, const View& world,
-                   const Step<D>& step) {
+Barrier check_step(const Table& table, const View& world, const Step<D>& step) {
   if (!table.has(step.op)) return Barrier::no_such_operation;
-  const spec::Operation& row = table[step.op];
-  if (row.by != spec::Performer::terminal && !world.authentic(step.actor)) {
+  const Operation& row = table[step.op];
+  if (row.by != Performer::terminal && !world.authentic(step.actor)) {
     return Barrier::stranger;
   }
   switch (row.takes) {
@@ -54,8 +47,8 @@ Barrier check_step(const spec::Table& table, const View& world,
     case Takes::clear: return check_delivery(world, step.clear);
     case Takes::records: return check_authorise(world, step);
     case Takes::message:
-      return spec::is_blank(step.lost) ? check_delivery(world, step.clear)
-                                       : check_delivery(world, step.lost);
+      return is_blank(step.lost) ? check_delivery(world, step.clear)
+                                 : check_delivery(world, step.lost);
     case Takes::nothing:
     case Takes::start:
     case Takes::amount:
@@ -95,4 +88,4 @@ Effect<D> perform(const ProtocolFor<D>& protocol, const View& world,
   return effect_of(protocol, actor, step);
 }
 
-}  // namespace mondex::world
+}  // namespace mondex::spec

@@ -6,7 +6,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
                                       std::size_t size) {
-  using namespace mondex::spec::contract;
+  using namespace mondex::contract;
   std::optional<Contract> contract;
   try {
     contract = parse_contract({reinterpret_cast<const char*>(data), size});
@@ -20,7 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
     for (Id action = 0; action < contract->actions.list().size(); ++action)
       monitor.step({action}, action);
     (void)monitor.unmet(0);
-  } catch (const TooComplex&) {
+  } catch (const world::Inconclusive&) {
     return -1;
   }
   return 0;

@@ -4,9 +4,9 @@
 #include "tests/support/catch.hpp"
 
 #include "props/fuzz/attacker.hpp"
+#include "spec/machines/concrete.hpp"
 #include "spec/properties/postconditions.hpp"
 #include "tests/support/cards.hpp"
-#include "spec/machines/concrete.hpp"
 #include "world/scenario/replay.hpp"
 #include "world/text/hex.hpp"
 
@@ -57,7 +57,7 @@ TEST_CASE("cards answer random runs, valid and mangled, as the model does") {
     for (const auto& [n, purse] : model.purses()) cards.try_emplace(n, purse);
     for (const world::Line& line : run.lines) {
       const Step& step = line.step;
-      const auto effect = world::perform(kRules, model, step);
+      const auto effect = spec::perform(kRules, model, step);
       model.apply(step.actor, effect);
       if (effect.barrier != spec::Barrier::none ||
           !has_postconditions(spec::Table{}[step.op]))

@@ -16,7 +16,7 @@ class BitTerms {
     return static_cast<std::uint32_t>(roll() % count);
   }
 
-  /// It is often small, or next to a power of two.
+  /// The number is often small, or next to a power of two.
   std::uint32_t word() {
     switch (below(4)) {
       case 0: return below(40);

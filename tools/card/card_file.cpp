@@ -50,19 +50,22 @@ CardFile::CardFile(io::Path path, const Rules<>& rules, Key key, int access)
   if (file_.get() < 0) io::fail("open", path_, errno);
 }
 
-CardFile::CardFile(io::Path path, const Rules<>& rules, Duration patience,
-                   Tear tear, const chip::Image* firmware)
+CardFile::CardFile(io::Path path, const Rules<>& rules,
+                   transport::Duration patience, Tear tear,
+                   const chip::Image* firmware)
     : CardFile(std::move(path), rules, Key(), O_RDWR) {
   tear_ = tear;
   power_up(patience, firmware);
 }
 
-CardFile::CardFile(io::Path path, ReadOnly /*tag*/, Duration patience)
+CardFile::CardFile(io::Path path, ReadOnly /*tag*/,
+                   transport::Duration patience)
     : CardFile(std::move(path), world::kRealRules, Key(), O_RDONLY) {
   power_up(patience, nullptr);
 }
 
-void CardFile::power_up(Duration patience, const chip::Image* firmware) {
+void CardFile::power_up(transport::Duration patience,
+                        const chip::Image* firmware) {
   lock(patience);
   read_key();
   Storage& storage = *this;
@@ -90,7 +93,7 @@ void CardFile::create(const io::Path& blank, const io::Path& name,
                              world::describe(status), file.fault()));
 }
 
-void CardFile::lock(Duration patience) {
+void CardFile::lock(transport::Duration patience) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
   while (flock(file_.get(), LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) io::fail("lock", path_, errno);

@@ -32,11 +32,12 @@ class CardFile final : Storage {
   /// Locks the file and powers the card up. Throws BadInput if it is no sound
   /// card, and Refused if another process still has it after `patience`. If
   /// there is `firmware`, it runs in place of the rules and must outlive this.
-  CardFile(io::Path path, const Rules<>& rules, Duration patience = {},
-           Tear tear = {}, const chip::Image* firmware = nullptr);
+  CardFile(io::Path path, const Rules<>& rules,
+           transport::Duration patience = {}, Tear tear = {},
+           const chip::Image* firmware = nullptr);
   /// The same, but only for its `state`. It never writes to the file.
   struct ReadOnly {};
-  CardFile(io::Path path, ReadOnly tag, Duration patience);
+  CardFile(io::Path path, ReadOnly tag, transport::Duration patience);
   CardFile(const CardFile&) = delete;
   CardFile& operator=(const CardFile&) = delete;
 
@@ -50,7 +51,7 @@ class CardFile final : Storage {
   std::optional<Apdu> transmit(Bytes command);
   Sw reset() { return emulated_ ? emulated_->power_up() : card_.power_up(); }
 
-  /// It is blank if firmware runs the card.
+  /// The state is blank if firmware runs the card.
   [[nodiscard]] const CardState& state() const { return card_.state(); }
   [[nodiscard]] const Key& key() const { return key_; }
   [[nodiscard]] bool torn() const {
@@ -62,8 +63,8 @@ class CardFile final : Storage {
  private:
   CardFile(io::Path path, const Rules<>& rules, Key key, int access);
 
-  void power_up(Duration patience, const chip::Image* firmware);
-  void lock(Duration patience);
+  void power_up(transport::Duration patience, const chip::Image* firmware);
+  void lock(transport::Duration patience);
   void read_key();
   bool mend_headers();
   /// Keeps the reason if a system call failed.

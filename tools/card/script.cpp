@@ -36,8 +36,8 @@ bool looks_like_hex(const std::string& text) {
          std::string::npos;
 }
 
-Frame command_in(const std::string& text) {
-  Frame command = from_hex(bare_hex(text));
+transport::Frame command_in(const std::string& text) {
+  transport::Frame command = from_hex(bare_hex(text));
   if (command.size() >= kShortestApdu && command.size() <= kLongestApdu)
     return command;
   throw world::BadInput(fmt::format(

@@ -8,7 +8,7 @@
 namespace mondex::card {
 
 /// An empty frame stands for a reset.
-using Script = std::vector<Frame>;
+using Script = std::vector<transport::Frame>;
 
 /// Each argument is a command, a script's file, or `-` for standard input. If
 /// each is one byte, together they are one command. Throws BadInput.

@@ -119,6 +119,8 @@ class CommandLine {
       return fail(Failure::bad_input, error.what(), json);
     } catch (const world::Refused& error) {
       return fail(Failure::refused, error.what(), json);
+    } catch (const std::logic_error& error) {
+      return fail(Failure::internal, error.what(), json);
     } catch (const std::exception& error) {
       return fail(Failure::unfinished, error.what(), json);
     }

@@ -19,7 +19,8 @@ Flag declare_firmware(Flags& flags, std::string& file, const char* help) {
 }
 
 void declare_only_safety(Flags& flags, world::Checks& checks) {
-  flags.choice("--only", checks, "Check only for harm, whatever our table says",
+  flags.choice("--only", checks,
+               "Check only for harm, whatever our specification says",
                {{"safety", world::Checks::safety}});
 }
 

@@ -23,6 +23,9 @@ FailureRow row_of(Failure failure) {
     case Failure::usage: return {"usage", "", Exit::bad_input};
     case Failure::bad_input: return {"bad_input", "", Exit::bad_input};
     case Failure::refused: return {"refused", "refused: ", Exit::refused};
+    case Failure::internal:
+      return {"internal",
+              "internal error; please report it: ", Exit::inconclusive};
     case Failure::unfinished: break;
   }
   return {"unfinished", "could not finish: ", Exit::inconclusive};

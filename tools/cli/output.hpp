@@ -28,7 +28,13 @@ void print_json_line(const Json& object);
 void print_json_text(const char* key, const std::string& text);
 
 /// The ways in which a command ends without its usual answer.
-enum class Failure : std::uint8_t { usage, bad_input, refused, unfinished };
+enum class Failure : std::uint8_t {
+  usage,
+  bad_input,
+  refused,
+  unfinished,
+  internal
+};
 
 /// Prints the message on standard error and, with `json`, as an object too.
 /// The keys of `so_far` hold what the command had found before it failed.

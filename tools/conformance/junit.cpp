@@ -4,7 +4,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-namespace mondex::card {
+namespace mondex::conformance {
 namespace {
 
 using world::Verdict;
@@ -50,4 +50,4 @@ std::string junit_xml(const std::vector<props::ConformanceTest>& suite,
   return xml.str();
 }
 
-}  // namespace mondex::card
+}  // namespace mondex::conformance

@@ -3,10 +3,10 @@
 
 #include "tools/conformance/runner.hpp"
 
-namespace mondex::card {
+namespace mondex::conformance {
 
 /// The tests beyond the last result are reported as skipped.
 std::string junit_xml(const std::vector<props::ConformanceTest>& suite,
                       const std::vector<TestResult>& results);
 
-}  // namespace mondex::card
+}  // namespace mondex::conformance

@@ -11,7 +11,7 @@
 #include "world/errors.hpp"
 #include "world/text/line_reader.hpp"
 
-namespace mondex::card {
+namespace mondex::conformance {
 namespace {
 
 /// Calls `visit(variable, field)` for each of a card's terms.
@@ -25,11 +25,12 @@ void for_each_term(auto& card, auto&& visit) {
 
 /// A card that has just been reset may take a moment to come back, and until
 /// then a reader may still offer the one that has gone.
-std::unique_ptr<Link> reach(const std::string& address, Duration timeout) {
+std::unique_ptr<transport::Link> reach(const std::string& address,
+                                       transport::Duration timeout) {
   const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (true) {
     try {
-      auto link = open_link(address, timeout);
+      auto link = transport::open_link(address, timeout);
       link->select();
       return link;
     } catch (const std::runtime_error&) {
@@ -42,7 +43,7 @@ std::unique_ptr<Link> reach(const std::string& address, Duration timeout) {
 }  // namespace
 
 NewCard by_reset_command(const std::string& command, const std::string& address,
-                         Duration timeout) {
+                         transport::Duration timeout) {
   // The command prints to stderr, which keeps stdout for the report.
   return
       [script = "exec >&2\n" + command, address, timeout](const Purse<>& card) {
@@ -76,4 +77,4 @@ Purse<> test_card_in_environment() {
   return card;
 }
 
-}  // namespace mondex::card
+}  // namespace mondex::conformance

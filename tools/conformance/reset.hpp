@@ -3,14 +3,14 @@
 
 #include "tools/conformance/runner.hpp"
 
-namespace mondex::card {
+namespace mondex::conformance {
 
 /// Runs the shell command with the terms in its environment, and then connects.
 NewCard by_reset_command(const std::string& command, const std::string& address,
-                         Duration timeout);
+                         transport::Duration timeout);
 
 /// The usual test card, but for the terms that this process's environment
 /// gives. Throws BadInput.
 Purse<> test_card_in_environment();
 
-}  // namespace mondex::card
+}  // namespace mondex::conformance

@@ -7,7 +7,7 @@
 #include "world/text/hex.hpp"
 #include "world/text/labels.hpp"
 
-namespace mondex::card {
+namespace mondex::conformance {
 namespace {
 
 using world::BadInput;
@@ -68,15 +68,15 @@ std::string difference(const world::Labels& labels, Bytes expected,
                        : fmt::format("expected [{}] but got [{}]", wanted, got);
 }
 
-void compare(const props::ConformanceTest& test, Link& link,
+void compare(const props::ConformanceTest& test, transport::Link& link,
              TestResult& result) {
   for (std::size_t i = 0; i < test.probes.size(); ++i) {
     const props::Probe& probe = test.probes[i];
-    Frame reply;
+    transport::Frame reply;
     try {
       if (probe.after_power_cut) link.cut_power();
       reply = link.exchange(probe.command.bytes());
-    } catch (const Gone&) {
+    } catch (const transport::Gone&) {
       note_steps(test, i, {}, result);
       throw;
     }
@@ -108,11 +108,12 @@ std::vector<TestResult> run_suite(
     } catch (const std::runtime_error& error) {
       result.verdict = Verdict::inconclusive;
       result.difference = error.what();
-      result.bad_set_up = dynamic_cast<const Gone*>(&error) == nullptr;
+      result.bad_set_up =
+          dynamic_cast<const transport::Gone*>(&error) == nullptr;
       break;
     }
   }
   return results;
 }
 
-}  // namespace mondex::card
+}  // namespace mondex::conformance

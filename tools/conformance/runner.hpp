@@ -7,7 +7,7 @@
 #include "tools/transport/link.hpp"
 #include "world/verdict.hpp"
 
-namespace mondex::card {
+namespace mondex::conformance {
 
 struct TestResult {
   world::Verdict verdict = world::Verdict::holds;
@@ -23,11 +23,11 @@ struct TestResult {
 };
 
 /// Makes the card a new one, on these terms if it can, and connects to it.
-using NewCard = std::function<std::unique_ptr<Link>(const Purse<>&)>;
+using NewCard = std::function<std::unique_ptr<transport::Link>(const Purse<>&)>;
 
 /// It stops after a test in which the card is silent or cannot be reset, and
 /// keeps the results so far.
 std::vector<TestResult> run_suite(
     const std::vector<props::ConformanceTest>& suite, const NewCard& new_card);
 
-}  // namespace mondex::card
+}  // namespace mondex::conformance

@@ -25,7 +25,8 @@ add_library(mondex_contract STATIC
   monitor/purse_events.cpp
   monitor/scenario_monitor.cpp
   reach/frames.cpp
-  reach/reachability.cpp)
+  reach/reachability.cpp
+  reach/sat_solver.cpp)
 target_link_libraries(mondex_contract
   PUBLIC mondex_proofs mondex_props PRIVATE fmt::fmt)
 compile_in_batches(mondex_contract language/ "analysis/|reach/")

@@ -9,7 +9,7 @@
 #include "tools/issuer/issuing.hpp"
 #include "world/errors.hpp"
 
-namespace mondex::card {
+namespace mondex::issuer {
 namespace {
 
 using SQLite::Transaction;
@@ -53,9 +53,9 @@ void write_version(SQLite::Database& db) {
   db.exec(fmt::format("PRAGMA user_version = {}", kDatabaseVersion));
 }
 
-void check_events_have_cards(const issuer::Books& books) {
-  for (const issuer::Event& each : books.events()) {
-    if (each.state == issuer::Event::State::called_off ||
+void check_events_have_cards(const Books& books) {
+  for (const Event& each : books.events()) {
+    if (each.state == Event::State::called_off ||
         books.cards().contains(each.card)) {
       continue;
     }
@@ -130,7 +130,7 @@ void Database::read_books(bool writable) {
   // or two processes could each keep a reader's lock and wait for the other.
   db_->exec("PRAGMA locking_mode = EXCLUSIVE");
   scheme_ = read_scheme(*db_);
-  const issuer::Entries entries = read_entries(*db_, found);
+  const Entries entries = read_entries(*db_, found);
   if (entries.purse && !is_sealed(*entries.purse, Purpose::state, key()))
     throw Damaged("its purse has the wrong tag");
   books_ = {};
@@ -142,7 +142,7 @@ void Database::read_books(bool writable) {
   transaction.commit();
 }
 
-void Database::commit(const issuer::Entries& entries) {
+void Database::commit(const Entries& entries) {
   using_database(path_, [&] {
     Transaction transaction(*db_, kExclusive);
     // This makes SQLite sync even if the entries are there already, as they
@@ -161,4 +161,4 @@ void Database::make_next_commit_the_last() {
   });
 }
 
-}  // namespace mondex::card
+}  // namespace mondex::issuer

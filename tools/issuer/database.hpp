@@ -4,14 +4,14 @@
 #include <memory>
 
 #include "tools/io/file.hpp"
-#include "tools/issuer/tables.hpp"
 #include "tools/issuer/issuer.hpp"
+#include "tools/issuer/tables.hpp"
 
-namespace mondex::card {
+namespace mondex::issuer {
 
 /// Nobody else can use the file while this is open. Whoever needs cards as well
 /// opens the database first.
-class Database final : public issuer::Scheme {
+class Database final : public Scheme {
  public:
   /// Makes a new scheme. It never overwrites a file. Throws BadInput.
   static void init(const io::Path& path, const SchemeRow& scheme);
@@ -23,9 +23,9 @@ class Database final : public issuer::Scheme {
   ~Database();
 
   [[nodiscard]] std::uint64_t id() const override { return scheme_.id; }
-  [[nodiscard]] const Key& key() const override { return scheme_.key; }
-  [[nodiscard]] const issuer::Books& books() const override { return books_; }
-  void commit(const issuer::Entries& entries) override;
+  [[nodiscard]] const card::Key& key() const override { return scheme_.key; }
+  [[nodiscard]] const Books& books() const override { return books_; }
+  void commit(const Entries& entries) override;
 
   /// Reads the file afresh, as is needed after a commit has failed.
   void reopen();
@@ -44,7 +44,7 @@ class Database final : public issuer::Scheme {
   io::Path path_;
   std::unique_ptr<SQLite::Database> db_;
   SchemeRow scheme_;
-  issuer::Books books_;
+  Books books_;
 };
 
-}  // namespace mondex::card
+}  // namespace mondex::issuer

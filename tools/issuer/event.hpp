@@ -35,7 +35,7 @@ struct Event {
   State state{};
   Native::Name card = 0;
   spec::Wide value = 0;
-  /// It is blank unless the issuer's purse is a party.
+  /// This field is blank unless the issuer's purse is a party.
   Payment<> payment;
   /// Until its command has said that it is done, the same command again is
   /// taken for a second try, and not for a new order.

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "world/errors.hpp"
 #include "tools/issuer/evidence.hpp"
 #include "tools/issuer/own_purse.hpp"
+#include "world/errors.hpp"
 #include "world/terminal/trouble.hpp"
 
 namespace mondex::issuer {

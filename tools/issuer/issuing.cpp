@@ -8,15 +8,12 @@
 
 #include "tools/card/card_file.hpp"
 #include "tools/io/protect.hpp"
+#include "tools/issuer/evidence.hpp"
 #include "tools/transport/link.hpp"
 #include "world/errors.hpp"
-#include "tools/issuer/evidence.hpp"
 
-namespace mondex::card {
+namespace mondex::issuer {
 namespace {
-
-using issuer::Event;
-using issuer::Receipt;
 
 constexpr std::size_t kCardFileSize = 2 * io::kCardHalfSize;
 
@@ -34,7 +31,7 @@ bool is_blank(const io::Path& path) {
   return std::ranges::count(bytes, 0) == std::ssize(bytes);
 }
 
-Native::Name least_unused_name(const issuer::Books& books) {
+Native::Name least_unused_name(const Books& books) {
   Native::Name name = 1;
   while (books.is_taken(name)) ++name;
   return name;
@@ -53,15 +50,15 @@ std::optional<Event> earlier_try(const Database& scheme, const io::Path& file) {
 bool holds_card_of(const Event& issue, const Database& scheme,
                    const io::Path& file, const Purse<>& wanted) {
   if (issue.card != wanted.name || issue.value != wanted.balance) return false;
-  const CardFile card(file, world::kRealRules);
+  const card::CardFile card(file, world::kRealRules);
   const CardState& found = card.state();
   return found.scheme == scheme.id() && found.purse.name == wanted.name &&
-         !issuer::unknown_card(scheme.books(), wanted);
+         !unknown_card(scheme.books(), wanted);
 }
 
 Receipt book_and_write(Database& scheme, const io::Descriptor& blank,
                        const io::Path& file, const Purse<>& card) {
-  CardFile::reserve(blank, file);
+  card::CardFile::reserve(blank, file);
   if (!io::sync_folder_of(file)) io::fail("create", file, errno);
   const Event event{.number = scheme.books().events().size() + 1,
                     .kind = Event::Kind::issue,
@@ -69,8 +66,8 @@ Receipt book_and_write(Database& scheme, const io::Descriptor& blank,
                     .value = card.balance,
                     .file = relative(file, scheme.folder())};
   scheme.commit({.cards = {card}, .events = {event}});
-  CardFile::create(file, file, scheme.key(),
-                   {scheme.id(), card.name, card.balance, card.limits});
+  card::CardFile::create(file, file, scheme.key(),
+                         {scheme.id(), card.name, card.balance, card.limits});
   return {card.name, {event}};
 }
 
@@ -98,7 +95,7 @@ Receipt issue_card(Database& scheme, const io::Path& file,
                    const Limits<>& limits) {
   if (balance > limits.max_balance)
     throw world::BadInput("--balance is above --max-balance");
-  check_card_file_name(file);
+  transport::check_card_file_name(file);
   io::check_not_a_journal(file);
   const auto earlier = earlier_try(scheme, weakly_canonical(absolute(file)));
   if (earlier && exists(file) &&
@@ -108,7 +105,7 @@ Receipt issue_card(Database& scheme, const io::Path& file,
   }
   // The earlier card has been moved away, so this is a new order.
   if (earlier && !exists(file))
-    issuer::mark_reported(scheme, {earlier->card, {*earlier}});
+    mark_reported(scheme, {earlier->card, {*earlier}});
   if (name && scheme.books().is_taken(*name)) {
     throw world::Refused(fmt::format(
         "the scheme has {} named {} already",
@@ -135,4 +132,4 @@ void settle_issues(Database& scheme) {
   }
 }
 
-}  // namespace mondex::card
+}  // namespace mondex::issuer

@@ -7,14 +7,14 @@
 
 #include "tools/issuer/database.hpp"
 
-namespace mondex::card {
+namespace mondex::issuer {
 
 /// The name is by default the least unused. A second try finishes the first.
-issuer::Receipt issue_card(Database& scheme, const io::Path& file,
-                           std::optional<Native::Name> name,
-                           Native::Value balance, const Limits<>& limits);
+Receipt issue_card(Database& scheme, const io::Path& file,
+                   std::optional<Native::Name> name, Native::Value balance,
+                   const Limits<>& limits);
 
 /// Calls off each issue under way whose file is blank, and confirms the others.
 void settle_issues(Database& scheme);
 
-}  // namespace mondex::card
+}  // namespace mondex::issuer

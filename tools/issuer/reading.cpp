@@ -8,10 +8,8 @@
 #include "tools/transport/link.hpp"
 #include "world/errors.hpp"
 
-namespace mondex::card {
+namespace mondex::issuer {
 namespace {
-
-using issuer::SeenCard;
 
 void allow_a_descriptor_for_each_card() {
   rlimit limit{};
@@ -20,7 +18,7 @@ void allow_a_descriptor_for_each_card() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-SeenCard see_file(const std::string& address, const CardFile& file,
+SeenCard see_file(const std::string& address, const card::CardFile& file,
                   const Database& scheme) {
   if (file.state().scheme != scheme.id() ||
       file.key().secret() != scheme.key().secret()) {
@@ -30,25 +28,25 @@ SeenCard see_file(const std::string& address, const CardFile& file,
 }
 
 /// A port with no server, or an empty reader, is a card that is away.
-std::unique_ptr<Link> reach_card(const std::string& address, Duration timeout) {
+std::unique_ptr<transport::Link> reach_card(const std::string& address,
+                                            transport::Duration timeout) {
   try {
-    return open_link(address, timeout);
+    return transport::open_link(address, timeout);
   } catch (const world::BadInput& error) {
-    throw Gone(error.what());
+    throw transport::Gone(error.what());
   }
 }
 
 // Reading a record aborts, which leaves only a purse in eaFrom as it was.
-SeenCard see_link(const std::string& address, Link& link,
+SeenCard see_link(const std::string& address, transport::Link& link,
                   const Database& scheme) {
   const auto exchange = [&](Bytes command) { return link.exchange(command); };
   try {
     link.select();
-    SeenCard seen{address, issuer::enquire(exchange, scheme.id())};
+    SeenCard seen{address, enquire(exchange, scheme.id())};
     Purse<>& purse = seen.purse;
     seen.has_records = purse.log.size == 0 || purse.status == Status::ea_from;
-    if (seen.has_records)
-      purse.log = issuer::read_log(exchange, purse, scheme.key());
+    if (seen.has_records) purse.log = read_log(exchange, purse, scheme.key());
     return seen;
   } catch (const world::Refused& error) {
     throw world::BadInput(address + ": " + error.what());
@@ -58,18 +56,18 @@ SeenCard see_link(const std::string& address, Link& link,
 }  // namespace
 
 Reading read_together(const std::vector<std::string>& addresses,
-                      const Database& scheme, Duration timeout) {
+                      const Database& scheme, transport::Duration timeout) {
   allow_a_descriptor_for_each_card();
   std::map<std::string, std::string> in_order;
   for (const std::string& each : addresses)
-    in_order.emplace(canonical_address(each), each);
-  std::list<CardFile> files;
-  std::vector<std::unique_ptr<Link>> links;
+    in_order.emplace(transport::canonical_address(each), each);
+  std::list<card::CardFile> files;
+  std::vector<std::unique_ptr<transport::Link>> links;
   Reading reading;
   for (const auto& [canonical, address] : in_order) {
     try {
-      if (names_a_file(address)) {
-        files.emplace_back(address, CardFile::ReadOnly{}, timeout);
+      if (transport::names_a_file(address)) {
+        files.emplace_back(address, card::CardFile::ReadOnly{}, timeout);
         reading.cards.push_back(see_file(address, files.back(), scheme));
       } else {
         links.push_back(reach_card(address, timeout));
@@ -77,7 +75,7 @@ Reading read_together(const std::vector<std::string>& addresses,
       }
     } catch (const world::Refused& in_use) {
       reading.unreached.emplace_back(in_use.what());
-    } catch (const Gone& error) {
+    } catch (const transport::Gone& error) {
       reading.unreached.push_back(address + ": " + error.what());
     }
   }
@@ -85,4 +83,4 @@ Reading read_together(const std::vector<std::string>& addresses,
   return reading;
 }
 
-}  // namespace mondex::card
+}  // namespace mondex::issuer

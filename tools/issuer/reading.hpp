@@ -1,14 +1,14 @@
 // Reads many cards at one moment, and changes none.
 #pragma once
 
+#include "tools/issuer/audit.hpp"
 #include "tools/issuer/database.hpp"
 #include "tools/transport/socket.hpp"
-#include "tools/issuer/audit.hpp"
 
-namespace mondex::card {
+namespace mondex::issuer {
 
 struct Reading {
-  std::vector<issuer::SeenCard> cards;
+  std::vector<SeenCard> cards;
   /// Why each of the others was not read: it was busy, or gave no answer.
   std::vector<std::string> unreached;
 };
@@ -17,6 +17,6 @@ struct Reading {
 /// between one that has been read and one that has not. Throws BadInput for a
 /// file that is no card, or a card of another scheme.
 Reading read_together(const std::vector<std::string>& addresses,
-                      const Database& scheme, Duration timeout);
+                      const Database& scheme, transport::Duration timeout);
 
-}  // namespace mondex::card
+}  // namespace mondex::issuer

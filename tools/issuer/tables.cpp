@@ -8,10 +8,9 @@
 
 #include "world/text/hex.hpp"
 
-namespace mondex::card {
+namespace mondex::issuer {
 namespace {
 
-using issuer::Event;
 using spec::Wide;
 
 // Every number of the protocol is decimal text, since SQLite's integers are
@@ -92,7 +91,7 @@ class Rows {
             std::string::npos) {
       throw Damaged(complaint);
     }
-    std::ranges::copy(from_hex(digits), array.begin());
+    std::ranges::copy(card::from_hex(digits), array.begin());
     return array;
   }
 
@@ -117,9 +116,9 @@ void write_event(SQLite::Database& db, const Event& event) {
   }
 }
 
-void read_version_2(SQLite::Database& db, issuer::Entries& entries) {
+void read_version_2(SQLite::Database& db, Entries& entries) {
   for (Rows row(db, "SELECT slot FROM purse"); row.next();)
-    entries.purse = row.bytes<issuer::PurseSlot>("its purse is not one");
+    entries.purse = row.bytes<PurseSlot>("its purse is not one");
   for (Rows row(db, "SELECT * FROM events ORDER BY number"); row.next();) {
     entries.events.push_back(
         {row.number(), row.one_of<Event::Kind>(Event::kKinds),
@@ -150,10 +149,10 @@ SchemeRow read_scheme(SQLite::Database& db) {
   Rows row(
       db, "SELECT id, key FROM scheme WHERE (SELECT count(*) FROM scheme) = 1");
   if (!row.next()) throw Damaged(kNoKey);
-  return {row.number(), Key(row.bytes<Key::Secret>(kNoKey))};
+  return {row.number(), card::Key(row.bytes<card::Key::Secret>(kNoKey))};
 }
 
-void write_entries(SQLite::Database& db, const issuer::Entries& entries) {
+void write_entries(SQLite::Database& db, const Entries& entries) {
   if (entries.purse)
     execute(db, "REPLACE INTO purse VALUES (1, ?)", world::hex(*entries.purse));
   for (const Purse<>& card : entries.cards) {
@@ -173,8 +172,8 @@ void write_entries(SQLite::Database& db, const issuer::Entries& entries) {
   }
 }
 
-issuer::Entries read_entries(SQLite::Database& db, int version) {
-  issuer::Entries entries;
+Entries read_entries(SQLite::Database& db, int version) {
+  Entries entries;
   for (Rows row(db, "SELECT * FROM cards"); row.next();) {
     const Native::Name name = row.number();
     const Native::Value balance = row.number();
@@ -188,4 +187,4 @@ issuer::Entries read_entries(SQLite::Database& db, int version) {
   return entries;
 }
 
-}  // namespace mondex::card
+}  // namespace mondex::issuer

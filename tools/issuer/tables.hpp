@@ -10,7 +10,7 @@ namespace SQLite {
 class Database;
 }
 
-namespace mondex::card {
+namespace mondex::issuer {
 
 inline constexpr int kDatabaseVersion = 2;
 
@@ -21,7 +21,7 @@ struct Damaged : std::runtime_error {
 
 struct SchemeRow {
   std::uint64_t id = 0;
-  Key key;
+  card::Key key;
 };
 
 // Each of these runs within its caller's transaction.
@@ -32,7 +32,7 @@ void upgrade_tables(SQLite::Database& db, int version);
 void write_scheme(SQLite::Database& db, const SchemeRow& scheme);
 SchemeRow read_scheme(SQLite::Database& db);
 
-void write_entries(SQLite::Database& db, const issuer::Entries& entries);
-issuer::Entries read_entries(SQLite::Database& db, int version);
+void write_entries(SQLite::Database& db, const Entries& entries);
+Entries read_entries(SQLite::Database& db, int version);
 
-}  // namespace mondex::card
+}  // namespace mondex::issuer

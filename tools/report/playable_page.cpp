@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "report_files.hpp"
+#include "spec/machines/concrete.hpp"
 #include "tools/report/html.hpp"
 #include "tools/report/replay_formats.hpp"
 #include "tools/report/world_formats.hpp"
-#include "spec/machines/concrete.hpp"
 
 namespace mondex::formats {
 namespace {
@@ -128,7 +128,7 @@ class PlayablePage {
 
   Json move(const Purse<>& before, const spec::Step<>& step) {
     const spec::Effect<> effect =
-        world::effect_of(small_.protocol, before, step);
+        spec::effect_of(small_.protocol, before, step);
     const world::Scene scene{
         .refusal = world::refusal_word(effect),
         .cause = world::refusal_cause(effect),

@@ -12,7 +12,7 @@
 #include "world/errors.hpp"
 #include "world/text/line_reader.hpp"
 
-namespace mondex::card {
+namespace mondex::transport {
 namespace {
 
 constexpr std::string_view kPcsc = "pcsc:";
@@ -36,7 +36,7 @@ class FileLink final : public Link {
 
  private:
   RealRules<> rules_;
-  CardFile card_;
+  card::CardFile card_;
   std::optional<Apdu> reply_;
 };
 
@@ -130,4 +130,4 @@ std::string canonical_address(const std::string& address) {
   return fmt::format("file:{}:{}", file.st_dev, file.st_ino);
 }
 
-}  // namespace mondex::card
+}  // namespace mondex::transport

@@ -7,7 +7,7 @@
 #include "purse/commands.hpp"
 #include "tools/transport/socket.hpp"
 
-namespace mondex::card {
+namespace mondex::transport {
 
 /// While a link is open, nobody else can talk to its card. Replies come in the
 /// order of their commands.
@@ -61,4 +61,4 @@ void check_card_file_name(const std::string& name);
 /// several cards takes them in the order of these, so nobody can deadlock.
 std::string canonical_address(const std::string& address);
 
-}  // namespace mondex::card
+}  // namespace mondex::transport

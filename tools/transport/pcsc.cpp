@@ -15,7 +15,7 @@
 #include "world/errors.hpp"
 #include "world/text/line_reader.hpp"
 
-namespace mondex::card {
+namespace mondex::transport {
 namespace {
 
 using world::BadInput;
@@ -190,4 +190,4 @@ std::unique_ptr<Link> open_reader(const std::string& reader, Duration timeout) {
   }
 }
 
-}  // namespace mondex::card
+}  // namespace mondex::transport

@@ -4,11 +4,11 @@
 
 #include "tools/transport/link.hpp"
 
-namespace mondex::card {
+namespace mondex::transport {
 
 /// Returns the reader's whole name. Throws BadInput.
 std::string reader_name(const std::string& reader);
 
 std::unique_ptr<Link> open_reader(const std::string& reader, Duration timeout);
 
-}  // namespace mondex::card
+}  // namespace mondex::transport

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-namespace mondex::card {
+namespace mondex::transport {
 namespace {
 
 /// This is the shortest answer to reset that offers the T=1 protocol.
 constexpr std::array<std::uint8_t, 5> kAtr{0x3B, 0x80, 0x80, 0x01, 0x01};
 
-void answer(CardFile& card, Socket& socket, const Frame& frame) {
+void answer(card::CardFile& card, Socket& socket, const Frame& frame) {
   if (frame.size() != 1) {
     const std::optional<Apdu> response = card.transmit(frame);
     if (!card.fault().empty())
@@ -23,7 +23,7 @@ void answer(CardFile& card, Socket& socket, const Frame& frame) {
 
 }  // namespace
 
-void serve(CardFile& card, Socket& socket, Duration idle) {
+void serve(card::CardFile& card, Socket& socket, Duration idle) {
   try {
     while (!card.torn()) {
       const std::optional<Frame> frame = socket.receive(idle);
@@ -35,4 +35,4 @@ void serve(CardFile& card, Socket& socket, Duration idle) {
   }
 }
 
-}  // namespace mondex::card
+}  // namespace mondex::transport

@@ -1,6 +1,6 @@
 #include "tools/transport/short_apdus.hpp"
 
-namespace mondex::card {
+namespace mondex::transport {
 namespace {
 
 /// CLA, INS, P1 and P2. The next byte is Lc if there is data, and otherwise Le.
@@ -60,4 +60,4 @@ std::optional<Frame> whole_response(Bytes command, bool t0,
   return std::nullopt;
 }
 
-}  // namespace mondex::card
+}  // namespace mondex::transport

@@ -6,7 +6,7 @@
 
 #include "tools/transport/socket.hpp"
 
-namespace mondex::card {
+namespace mondex::transport {
 
 /// Returns nothing if the command or its reply was lost.
 using Transmit = std::function<std::optional<Frame>(Bytes)>;
@@ -16,4 +16,4 @@ using Transmit = std::function<std::optional<Frame>(Bytes)>;
 std::optional<Frame> whole_response(Bytes command, bool t0,
                                     const Transmit& transmit);
 
-}  // namespace mondex::card
+}  // namespace mondex::transport

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <string>
 
-namespace mondex::card {
+namespace mondex::transport {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -126,4 +126,4 @@ Socket Listener::accept() {
   }
 }
 
-}  // namespace mondex::card
+}  // namespace mondex::transport

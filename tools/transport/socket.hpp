@@ -11,7 +11,7 @@
 #include "purse/bytes.hpp"
 #include "tools/io/file.hpp"
 
-namespace mondex::card {
+namespace mondex::transport {
 
 /// vpcd controls a card's power with frames of one byte, which no APDU can be.
 enum class Control : std::uint8_t { off = 0, on = 1, reset = 2, atr = 4 };
@@ -57,4 +57,4 @@ class Listener {
   std::uint16_t port_ = 0;
 };
 
-}  // namespace mondex::card
+}  // namespace mondex::transport

@@ -18,7 +18,7 @@ auto guarded_call(const std::string& what, const auto& code) {
   const Running running(what);
   try {
     return code();
-  } catch (const proofs::TooManyPaths&) {
+  } catch (const world::Inconclusive&) {
     throw;  // The prover reports this itself, as an undecided obligation.
   } catch (const std::exception& error) {
     Running::fail(fmt::format("threw: {}", error.what()).c_str());

@@ -64,7 +64,8 @@ struct Watchdog {
   };
 };
 
-/// It is never destroyed, since its thread runs until the process has gone.
+/// The list is never destroyed, since its thread runs until the process has
+/// gone.
 Watchdog& watchdog() {
   static auto* const kOnly = new Watchdog;
   return *kOnly;

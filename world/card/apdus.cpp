@@ -8,6 +8,10 @@
 namespace mondex::world {
 namespace {
 
+using spec::Effect;
+using spec::Step;
+using spec::Takes;
+
 std::string_view meaning(Sw status) {
   switch (status) {
     case Sw::ok: return "ok";

@@ -5,14 +5,19 @@
 #include <set>
 #include <utility>
 
+#include "spec/machines/concrete.hpp"
 #include "spec/machines/totals.hpp"
 #include "spec/properties/safety.hpp"
 #include "world/lockstep/step_checks.hpp"
-#include "spec/machines/concrete.hpp"
 #include "world/text/names.hpp"
 
 namespace mondex::world {
 namespace {
+
+using spec::Barrier;
+using spec::Clear;
+using spec::Effect;
+using spec::Step;
 
 using Part = spec::abstract::Totals<spec::Wide>;
 

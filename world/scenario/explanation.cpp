@@ -5,11 +5,15 @@
 
 #include <map>
 
-#include "spec/properties/safety.hpp"
 #include "spec/machines/concrete.hpp"
+#include "spec/properties/safety.hpp"
 
 namespace mondex::world {
 namespace {
+
+using spec::Barrier;
+using spec::Effect;
+using spec::Step;
 
 using spec::Wide;
 

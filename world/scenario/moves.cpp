@@ -9,6 +9,12 @@
 namespace mondex::world {
 namespace {
 
+using spec::Clear;
+using spec::Effect;
+using spec::Op;
+using spec::Step;
+using spec::Takes;
+
 using Steps = std::vector<Step<>>;
 
 /// New payments are suggested only among this many purses.

@@ -35,7 +35,7 @@ std::string observe(const Expectation& e, const auto& world, const auto& sums) {
     case Of::in_purses: return fmt::to_string(sums.totals().in_purses);
     case Of::in_transit: return fmt::to_string(sums.totals().in_transit);
     case Of::lost: return fmt::to_string(sums.totals().lost);
-    case Of::outcome: break;  // It is about a step, and not about a world.
+    case Of::outcome: break;  // An outcome is about a step, not a world.
   }
   return {};
 }

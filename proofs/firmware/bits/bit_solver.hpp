@@ -19,7 +19,7 @@ using Decide = std::function<bool(Bit)>;
 /// Values for symbols. It makes a number of any term.
 using Model = Substitution;
 
-/// Each function throws Unfinished if Z3 gives no answer.
+/// Each function throws Inconclusive if Z3 gives no answer.
 class BitSolver {
  public:
   BitSolver(double timeout_seconds, std::filesystem::path export_to)

@@ -7,24 +7,19 @@
 
 #include <cstdint>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-namespace mondex::firmware {
+#include "world/errors.hpp"
 
-/// The proof has met one of its limits. The text says which.
-class Unfinished : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+namespace mondex::firmware {
 
 /// `==` says whether two values are written alike. `equal` gives the condition
 /// under which they have the same value.
 struct Bits {
-  std::uint32_t payload = 0;  ///< It is the number, or the index of the term.
-  std::uint16_t width = 0;    ///< It is 0 for no value at all.
+  std::uint32_t payload = 0;  ///< The number, or the term's index.
+  std::uint16_t width = 0;    ///< A width of 0 means no value at all.
   bool is_term = false;
 
   [[nodiscard]] bool is_number() const { return !is_term; }
@@ -51,7 +46,7 @@ enum class Operator : std::uint8_t {
   subtract,
   multiply,
   equal,
-  less,  ///< It is unsigned.
+  less,  ///< The comparison is unsigned.
   if_then_else,
 };
 
@@ -82,7 +77,7 @@ class Terms {
   [[nodiscard]] const Node& node(Bits term) const {
     return nodes_[term.payload];
   }
-  /// It is empty for a fresh symbol.
+  /// The name of a fresh symbol is empty.
   [[nodiscard]] const std::string& name(Bits symbol) const {
     return names_[node(symbol).a.payload];
   }
@@ -95,7 +90,7 @@ class Terms {
 
   std::vector<Node> nodes_;
   std::vector<std::uint16_t> depths_;
-  /// It is a hash table with open addressing, of indexes plus 1. Most of the
+  /// This is a hash table with open addressing, of indexes plus 1. Most of the
   /// interpreter's time goes in looking nodes up.
   std::vector<std::uint32_t> table_ = std::vector<std::uint32_t>(1024);
   std::vector<std::string> names_{""};
@@ -134,7 +129,7 @@ inline Bit implies(Bit premise, Bit conclusion) {
   return ~premise | conclusion;
 }
 Bit conjunction(std::span<const Bit> truths);
-/// It is false if the sizes differ.
+/// Lists of different sizes are not equal.
 Bit equal(std::span<const Bits> a, std::span<const Bits> b);
 
 /// Gives symbols other values, and simplifies again.

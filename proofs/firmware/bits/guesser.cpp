@@ -82,7 +82,7 @@ class Circuit {
 
   std::uint32_t roll() { return static_cast<std::uint32_t>(dice_() >> 8U); }
 
-  /// It is most often 0, so that numbers stay close to their bounds.
+  /// The gap is most often 0, so that numbers stay close to their bounds.
   std::uint32_t gap() { return roll() % 2 == 0 ? 0 : roll() % 4; }
 
   void want_of_operands(const Gate& gate, std::uint32_t wanted) {

@@ -1,7 +1,8 @@
 // Looks for a solution without Z3, by mending one false condition at a time, as
 // in Niemetz, Preiner and Biere's propagation-based local search. Most
 // questions about a branch have easy solutions, and this finds them a hundred
-// times sooner. It is not trusted: it can only show that something is possible.
+// times sooner. A wrong guess can add a path or lose one, but cannot make a
+// proof: only Z3 says that a claim holds, or that the paths leave out no input.
 #pragma once
 
 #include <random>

@@ -40,7 +40,7 @@ Bits Terms::make(const Node& node) {
     if (part.is_term) depth = std::max(depth, depths_[part.payload]);
   }
   if (depth == kMaxDepth || nodes_.size() == kMaxTerms) {
-    throw Unfinished("the code computes too much from its inputs");
+    throw world::Inconclusive("the code computes too much from its inputs");
   }
   const auto index = static_cast<std::uint32_t>(nodes_.size());
   place = index + 1;

@@ -4,88 +4,48 @@
 #include <z3.h>
 
 #include <algorithm>
-#include <cmath>
 #include <fstream>
 #include <map>
-#include <memory>
 
-#include "proofs/smt/stoppable.hpp"
+#include "proofs/smt/solver.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::firmware {
-namespace {
 
 using proofs::Term;
 
-/// Makes a solver that turns its query into one for a SAT solver.
-std::shared_ptr<_Z3_solver> new_solver(Z3_context z3, double timeout_seconds) {
-  Z3_solver solver =
-      Z3_mk_solver_for_logic(z3, Z3_mk_string_symbol(z3, "QF_FD"));
-  Z3_solver_inc_ref(z3, solver);
-  Z3_params params = Z3_mk_params(z3);
-  Z3_params_inc_ref(z3, params);
-  const double milliseconds = std::ceil(timeout_seconds * 1000);
-  Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "timeout"),
-                     static_cast<unsigned>(std::clamp(milliseconds, 1.0, 4e9)));
-  // Otherwise Z3 takes Ctrl-C for itself and the next query carries on.
-  Z3_params_set_bool(z3, params, Z3_mk_string_symbol(z3, "ctrl_c"), false);
-  Z3_solver_set_params(z3, solver, params);
-  Z3_params_dec_ref(z3, params);
-  return {solver, [z3](Z3_solver each) { Z3_solver_dec_ref(z3, each); }};
-}
-
-std::vector<Bit> core_of(Z3_context z3, Z3_solver solver,
-                         const std::map<Term, Bit>& meanings) {
-  Z3_ast_vector found = Z3_solver_get_unsat_core(z3, solver);
-  Z3_ast_vector_inc_ref(z3, found);
-  std::vector<Bit> core(Z3_ast_vector_size(z3, found));
-  for (unsigned i = 0; i < core.size(); ++i)
-    core[i] = meanings.at(Z3_ast_vector_get(z3, found, i));
-  Z3_ast_vector_dec_ref(z3, found);
-  std::ranges::sort(core);
-  return core;
-}
-
-}  // namespace
-
 // A core names only plain symbols, so each condition gets one as its switch.
 Z3Bits::Answer Z3Bits::ask(std::span<const Bit> conditions) {
-  Z3_context z3 = context_.z3();
-  const auto solver = new_solver(z3, timeout_seconds_);
+  namespace term = proofs::term;
+  context_.enter();
+  proofs::Solver solver(proofs::Logic::bit_vectors);
+  solver.set_timeout(timeout_seconds_);
   std::vector<Term> switches;
   std::map<Term, Bit> meanings;
   for (const Bit each : conditions) {
-    const auto index = static_cast<int>(switches.size());
-    Term on = Z3_mk_const(z3, Z3_mk_int_symbol(z3, index), Z3_mk_bool_sort(z3));
-    Z3_solver_assert(z3, solver.get(), Z3_mk_implies(z3, on, as_truth(each)));
+    Term on = term::symbol(std::to_string(switches.size()), term::Sort::truth);
+    solver.assume(proofs::Bool(term::implication(on, as_truth(each))));
     switches.push_back(on);
     meanings[on] = each;
   }
   ++queries_;
-  const Z3_lbool result = proofs::stoppable_check(z3, solver.get(), switches);
-  if (result == Z3_L_UNDEF) {
+  const proofs::Answer result = solver.check_assuming(switches);
+  if (result == proofs::Answer::unknown) {
     export_query(conditions, "unknown");
-    throw Unfinished("Z3 timed out or gave up; try a longer --timeout");
+    throw world::Inconclusive(
+        "Z3 timed out or gave up; try a longer --timeout");
   }
-  Answer answer{result == Z3_L_TRUE};
+  Answer answer{result == proofs::Answer::sat};
   if (!answer.satisfiable) {
-    answer.core = core_of(z3, solver.get(), meanings);
+    for (const Term on : solver.core()) answer.core.push_back(meanings.at(on));
+    std::ranges::sort(answer.core);
     export_query(answer.core, "unsat");
     return answer;
   }
   export_query(conditions, "sat");
-  Z3_model model = Z3_solver_get_model(z3, solver.get());
-  Z3_model_inc_ref(z3, model);
-  for (const Bits symbol :
-       Terms::current().symbols_in(conjunction(conditions))) {
-    Term found = nullptr;
-    unsigned value = 0;
-    Z3_model_eval(z3, model, as_vector(symbol), /*model_completion=*/true,
-                  &found);
-    Z3_get_numeral_uint(z3, found, &value);
-    answer.values.emplace_back(symbol, value);
-  }
-  Z3_model_dec_ref(z3, model);
+  const proofs::Solution solution = solver.solution();
+  for (const Bits symbol : Terms::current().symbols_in(conjunction(conditions)))
+    answer.values.emplace_back(symbol, solution.word(as_vector(symbol)));
   return answer;
 }
 

@@ -22,7 +22,7 @@ class Z3Bits {
     std::vector<Bit> core;
   };
 
-  /// Can the conditions all hold? Throws Unfinished if Z3 does not say.
+  /// Can the conditions all hold? Throws Inconclusive if Z3 does not say.
   Answer ask(std::span<const Bit> conditions);
 
   [[nodiscard]] std::size_t queries() const { return queries_; }

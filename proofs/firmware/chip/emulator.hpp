@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "purse/wire.hpp"
 #include "proofs/firmware/chip/memory_map.hpp"
+#include "purse/wire.hpp"
 
 struct uc_struct;
 
@@ -75,7 +75,7 @@ class Emulator {
   std::uint8_t fill_;
   std::unique_ptr<uc_struct, void (*)(uc_struct*)> engine_;
   Permissions permissions_;
-  Address instruction_ = 0;  ///< It is the last that the program began.
+  Address instruction_ = 0;  ///< The last one that the program began.
   std::uint64_t steps_ = 0;
   /// No exception may pass through the engine, so a hook leaves it here.
   std::exception_ptr failure_;

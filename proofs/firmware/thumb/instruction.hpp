@@ -33,7 +33,7 @@ enum class Condition : std::uint8_t {
 
 struct Operand {
   bool is_register = false;
-  std::uint32_t value = 0;  ///< It is a register's number, or an immediate.
+  std::uint32_t value = 0;  ///< A register's number, or an immediate.
 };
 
 struct Instruction {

@@ -9,9 +9,9 @@
 #include "proofs/counterexample.hpp"
 #include "proofs/prover.hpp"
 #include "proofs/symbolic/paths.hpp"
+#include "spec/machines/concrete.hpp"
 #include "spec/properties/postconditions.hpp"
 #include "tests/support/property.hpp"
-#include "spec/machines/concrete.hpp"
 
 namespace mondex::test {
 namespace {
@@ -90,7 +90,7 @@ class SymbolicOp {
         purse_(proofs::AnyWorld::purse(step_.actor)),
         paths_(proofs::follow_paths(
             [&] {
-              return world::effect_of(proofs::symbolic_rules(), purse_, step_);
+              return spec::effect_of(proofs::symbolic_rules(), purse_, step_);
             },
             {})) {}
 
@@ -141,7 +141,7 @@ TEST_CASE("the symbolic and the native purse agree") {
   check_property(3, [&] {
     const Purse<> purse = any_purse();
     const spec::Step<> step = any_step_for(purse, op);
-    const auto native = world::effect_of(RealRules<>{}, purse, step);
+    const auto native = spec::effect_of(RealRules<>{}, purse, step);
     seen.insert(native.refusal);
     RC_ASSERT(symbolic.gives(purse, step, native));
   });

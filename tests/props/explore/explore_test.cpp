@@ -7,8 +7,8 @@
 
 #include "props/explore/concrete_checks.hpp"
 #include "props/explore/symmetry.hpp"
-#include "tests/support/steps.hpp"
 #include "spec/machines/concrete.hpp"
+#include "tests/support/steps.hpp"
 #include "world/scenario/replay.hpp"
 
 namespace mondex::test {
@@ -88,7 +88,7 @@ Count plain_search(const Rules<>& rules, const Bounds& bounds, bool symmetry) {
   std::uint64_t steps = 0;
   for (reach(first); !queue.empty(); queue.pop_front()) {
     for (const Step& step : steps_in(queue.front(), bounds)) {
-      const auto effect = world::perform(rules, queue.front(), step);
+      const auto effect = spec::perform(rules, queue.front(), step);
       if (!effect.accepted()) continue;
       World next = queue.front();
       next.apply(step.actor, effect);
@@ -250,7 +250,7 @@ TEST_CASE("the explorer finds a step that breaks no invariant") {
 TEST_CASE("a bad state is reported even if its successors are too large") {
   struct Mints final : Rules<> {
     Reply<> val(Purse<>& purse, Payment<> p) const override {
-      if (purse.balance > 2) throw props::TooLarge("too large");
+      if (purse.balance > 2) throw world::Inconclusive("too large");
       const Reply<> reply = Rules::val(purse, p);
       if (reply.refusal == Refusal::none) purse.balance += 2;
       return reply;

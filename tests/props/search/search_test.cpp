@@ -105,7 +105,7 @@ TEST_CASE("a search that is cut off says why") {
   CHECK(Search(tree, {.memory_bytes = 1000}).statistics().cut_off ==
         "the memory limit was reached");
   Grid grid;
-  grid.marks = [](State) -> Marks { throw TooLarge("too large"); };
+  grid.marks = [](State) -> Marks { throw world::Inconclusive("too large"); };
   CHECK(Search(grid, {}).statistics().cut_off == "too large");
 }
 

@@ -2,10 +2,10 @@
 #include <map>
 #include "tests/support/catch.hpp"
 
-#include "tools/contract/check/compose.hpp"
 #include "props/terminal/card_pair.hpp"
 #include "props/terminal/estimate.hpp"
 #include "tests/support/steps.hpp"
+#include "tools/contract/check/compose.hpp"
 #include "tools/io/text_file.hpp"
 
 namespace mondex::test {
@@ -47,9 +47,9 @@ std::vector<std::string> fault_free_run() {
 TEST_CASE("the terminal's fault-free run is the orchestration of the roles") {
   const std::string roles =
       io::read_text(MONDEX_EXAMPLES "/contracts/payment.automata", 1000);
-  std::vector<props::Automaton> automata;
+  std::vector<contract::Automaton> automata;
   read_automata(roles, "roles", automata);
-  const props::Orchestration plan = orchestrate(automata, true, {});
+  const contract::Orchestration plan = orchestrate(automata, true, {});
   REQUIRE(plan.finals == std::vector{false, false, false, false, false, true});
   std::vector<std::string> chain;
   for (const auto& move : plan.moves) {

@@ -11,13 +11,13 @@
 namespace mondex::test {
 namespace {
 
-using card::Frame;
+using transport::Frame;
 
 /// Our card, which a fault can reach around: it sees each command first, and
 /// may change the command, the storage or the purse.
-class FaultyCard final : public card::Link {
+class FaultyCard final : public transport::Link {
  public:
-  /// It is called with each command, and gives the reply.
+  /// The fault takes each command, and gives the reply.
   using Fault = std::function<Frame(FaultyCard&, Frame)>;
 
   FaultyCard(const Purse<>& terms, Fault fault, const Rules<>& rules = kRules)
@@ -209,24 +209,26 @@ const std::vector<props::ConformanceTest>& whole_suite() {
   return kSuite;
 }
 
-std::vector<card::TestResult> results_of(const card::NewCard& new_card) {
-  return card::run_suite(whole_suite(), new_card);
+std::vector<conformance::TestResult> results_of(
+    const conformance::NewCard& new_card) {
+  return conformance::run_suite(whole_suite(), new_card);
 }
 
-auto count_of(const std::vector<card::TestResult>& results,
+auto count_of(const std::vector<conformance::TestResult>& results,
               world::Verdict verdict) {
-  return std::ranges::count(results, verdict, &card::TestResult::verdict);
+  return std::ranges::count(results, verdict,
+                            &conformance::TestResult::verdict);
 }
 
-card::NewCard with_fault(const Fault& fault) {
+conformance::NewCard with_fault(const Fault& fault) {
   return [=](const Purse<>& terms) {
     return std::make_unique<FaultyCard>(terms, fault);
   };
 }
 
-bool is_caught(const card::NewCard& new_card) {
+bool is_caught(const conformance::NewCard& new_card) {
   return std::ranges::any_of(whole_suite(), [&](const auto& test) {
-    return card::run_suite({test}, new_card)[0].verdict ==
+    return conformance::run_suite({test}, new_card)[0].verdict ==
            world::Verdict::violated;
   });
 }
@@ -234,7 +236,7 @@ bool is_caught(const card::NewCard& new_card) {
 TEST_CASE("the suite passes a sound card, and catches each planted fault") {
   const auto sound = results_of(with_fault(&FaultyCard::run));
   CHECK(count_of(sound, world::Verdict::holds) == std::ssize(sound));
-  CHECK(std::ranges::none_of(sound, &card::TestResult::skipped));
+  CHECK(std::ranges::none_of(sound, &conformance::TestResult::skipped));
   for (const auto& faults : {faults_of_commands(), faults_of_state()}) {
     for (const auto& each : faults) {
       CAPTURE(each.first);

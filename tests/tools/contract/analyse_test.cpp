@@ -10,10 +10,10 @@
 #include "tests/support/property.hpp"
 #include "tools/contract/monitor/log_monitor.hpp"
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 namespace {
 
-using proofs::Lines;
+using contract::Lines;
 using namespace test::formulas;
 using Tuple = std::vector<Clause>;
 
@@ -62,12 +62,12 @@ class BruteForce {
   }
 
   /// Do just these clauses conflict where the analysis says that some do?
-  bool conflict_at(const proofs::Conflict& found, const Lines& names) {
+  bool conflict_at(const contract::Conflict& found, const Lines& names) {
     Tuple tuple = clauses(names);
     for (const std::string& line : found.steps) {
       const bool t = line.starts_with("t? ");
-      const Step step = world::read_step(contract_, line.substr(t ? 3 : 0),
-                                         world::LineReader("", ""));
+      const Step step = contract::read_step(contract_, line.substr(t ? 3 : 0),
+                                            world::LineReader("", ""));
       tuple = after(tuple, {t ? 1U : 0U}, step);
     }
     return conflict(tuple, found.when.empty() ? 0 : 1);
@@ -158,11 +158,11 @@ Lines without(Lines names, const std::string& name) {
   return names;
 }
 
-void check_conflicts(const proofs::Analysis& analysis, BruteForce& truth) {
+void check_conflicts(const contract::Analysis& analysis, BruteForce& truth) {
   const auto first = truth.first_conflict();
   RC_ASSERT(first.has_value() == !analysis.conflicts.empty());
   if (first) RC_ASSERT(analysis.conflicts[0].steps.size() == *first);
-  for (const proofs::Conflict& each : analysis.conflicts) {
+  for (const contract::Conflict& each : analysis.conflicts) {
     RC_ASSERT(truth.conflict_at(each, each.clauses));
     for (const std::string& name : each.clauses)
       RC_ASSERT(!truth.conflict_at(each, without(each.clauses, name)));
@@ -170,7 +170,7 @@ void check_conflicts(const proofs::Analysis& analysis, BruteForce& truth) {
 }
 
 /// Returns the other clauses.
-Lines check_impossible(const proofs::Analysis& analysis, BruteForce& truth,
+Lines check_impossible(const contract::Analysis& analysis, BruteForce& truth,
                        Lines rest) {
   for (const Lines& set : analysis.impossible) {
     RC_ASSERT(!truth.keeps(set).has_value());
@@ -187,15 +187,15 @@ Lines check_impossible(const proofs::Analysis& analysis, BruteForce& truth,
 Lines failures(Contract& contract, const Lines& log) {
   Lines names;
   const std::string text = fmt::to_string(fmt::join(log, "\n"));
-  for (const world::Finding& finding :
-       world::audit_log(contract, Enforcement::history, text, "").findings) {
-    if (finding.kind != world::Finding::Kind::unmet) names.emplace_back();
+  for (const contract::Finding& finding :
+       contract::audit_log(contract, Enforcement::history, text, "").findings) {
+    if (finding.kind != contract::Finding::Kind::unmet) names.emplace_back();
     names.push_back(finding.what);
   }
   return names;
 }
 
-void check_need(const proofs::Need& need, BruteForce& truth,
+void check_need(const contract::Need& need, BruteForce& truth,
                 Contract& contract) {
   const Lines clause{need.clause};
   if (need.superfluous) {
@@ -214,18 +214,18 @@ TEST_CASE("the analysis agrees with brute force, and its witnesses replay") {
     const std::string rules = any_rules();
     RC_LOG() << rules << '\n';
     Contract contract = parse_contract(rules);
-    const proofs::Analysis analysis = proofs::analyse(contract);
+    const contract::Analysis analysis = contract::analyse(contract);
     RC_ASSERT(analysis.cut_off.empty());
     BruteForce truth(contract);
     check_conflicts(analysis, truth);
-    for (const proofs::Conflict& each : analysis.conflicts) {
+    for (const contract::Conflict& each : analysis.conflicts) {
       // An empty name stands for a violation, which must not come earlier.
       RC_ASSERT(std::ranges::count(failures(contract, each.steps), "") == 0);
     }
     const Lines rest = check_impossible(analysis, truth, contract.names.list());
     for (const std::string& name : rest) {
       const auto need =
-          std::ranges::find(analysis.needs, name, &proofs::Need::clause);
+          std::ranges::find(analysis.needs, name, &contract::Need::clause);
       const bool listed = need != analysis.needs.end();
       RC_ASSERT(listed || !analysis.impossible.empty());
       RC_ASSERT(truth.keeps(without(rest, name), {name}).has_value() ==
@@ -246,4 +246,4 @@ TEST_CASE("the analysis agrees with brute force, and its witnesses replay") {
 }
 
 }  // namespace
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

@@ -2,23 +2,23 @@
 #include <map>
 #include "tests/support/catch.hpp"
 
-#include "tools/contract/check/check.hpp"
 #include "tests/support/formulas.hpp"
 #include "tests/support/property.hpp"
+#include "tools/contract/check/check.hpp"
 #include "tools/contract/monitor/log_monitor.hpp"
 #include "tools/contract/monitor/scenario_monitor.hpp"
 
 namespace mondex::test::formulas {
 namespace {
 
-using props::Outcome;
-using spec::contract::Contract;
-using spec::contract::Enforcement;
+using contract::Contract;
+using contract::Enforcement;
+using contract::Outcome;
 
 Contract contract_of(const Tree& clause) {
   RC_LOG() << text(clause) << '\n';
-  return spec::contract::parse_contract(kDeclarations +
-                                        ("rule: " + text(clause) + ";"));
+  return contract::parse_contract(kDeclarations +
+                                  ("rule: " + text(clause) + ";"));
 }
 
 std::string log_of(const Run& run) {
@@ -37,9 +37,9 @@ TEST_CASE("the monitor agrees with the semantics on every prefix of a run") {
     Run run{{}, {below(2) == 1}};
     while (run.steps.size() < 7) {
       RC_LOG() << log_of(run) << "\n\n";
-      const auto outcome =
-          world::audit_log(contract, Enforcement::history, log_of(run), "log")
-              .outcome();
+      const auto outcome = contract::audit_log(contract, Enforcement::history,
+                                               log_of(run), "log")
+                               .outcome();
       RC_ASSERT((outcome == "holds") == holds(clause, run));
       ++seen[outcome];
       run.steps.push_back(any_step());
@@ -65,10 +65,11 @@ TEST_CASE("what is left of a contract judges the rest of a run alike") {
     const Run first{{whole.steps.begin(), steps}, {whole.t.begin(), t + 1}};
     const Run rest{{steps, whole.steps.end()}, {t, whole.t.end()}};
     std::string left;
-    world::audit_log(contract, Enforcement::history, log_of(first), "", &left);
+    contract::audit_log(contract, Enforcement::history, log_of(first), "",
+                        &left);
     RC_LOG() << log_of(whole) << "\nafter " << cut << ":\n" << left;
-    Contract again = spec::contract::parse_contract(left);
-    RC_ASSERT(world::audit_log(again, Enforcement::history, log_of(rest), "")
+    Contract again = contract::parse_contract(left);
+    RC_ASSERT(contract::audit_log(again, Enforcement::history, log_of(rest), "")
                   .findings.empty() == holds(clause, whole));
   });
 }
@@ -89,8 +90,8 @@ TEST_CASE("what is left of a contract is withdrawn as the contract would be") {
     const auto keeps = [](const std::string& rules, const std::string& log,
                           std::string* left) {
       RC_LOG() << rules << '\n' << log;
-      Contract contract = spec::contract::parse_contract(rules);
-      return world::audit_log(contract, Enforcement::history, log, "", left)
+      Contract contract = contract::parse_contract(rules);
+      return contract::audit_log(contract, Enforcement::history, log, "", left)
           .findings.empty();
     };
     const std::string rules =
@@ -144,7 +145,7 @@ TEST_CASE(
     RC_LOG() << model.text;
     Contract contract = contract_of(clause);
     const auto found =
-        props::check_on_model(contract, model.text, "model", {}).at(0);
+        contract::check_on_model(contract, model.text, "model", {}).at(0);
     const auto fails_within = [&](std::size_t steps) {
       return model.fails(clause, {{}, {false}}, 0, steps);
     };
@@ -165,7 +166,7 @@ TEST_CASE(
 Contract long_memory() {
   std::string rule = "actions a b; rule: always [a";
   for (int i = 0; i < 30; ++i) rule += ".any";
-  return spec::contract::parse_contract(rule + "] F(b);");
+  return contract::parse_contract(rule + "] F(b);");
 }
 
 TEST_CASE("a step leaves little behind, and a search nothing") {
@@ -173,15 +174,15 @@ TEST_CASE("a step leaves little behind, and a search nothing") {
   const auto at_first = contract.clauses.size();
   std::string log;
   for (int i = 0; i < 1000; ++i) log += i * i % 1009 % 2 == 0 ? "a\n" : "-\n";
-  CHECK(world::audit_log(contract, Enforcement::history, log, "log")
+  CHECK(contract::audit_log(contract, Enforcement::history, log, "log")
             .findings.empty());
   const auto later = contract.clauses.size();
   CHECK(later.clauses - at_first.clauses < 1100);
   CHECK(later.bytes - at_first.bytes > 100'000);
 
   const auto found =
-      props::check_on_model(contract, "initial 0\nfinal 0\n0: a>0 ->0", "model",
-                            {.max_states = 1000});
+      contract::check_on_model(contract, "initial 0\nfinal 0\n0: a>0 ->0",
+                               "model", {.max_states = 1000});
   CHECK(found.at(0).outcome == Outcome::inconclusive);
   CHECK(contract.clauses.size().clauses == later.clauses);
 }
@@ -189,9 +190,9 @@ TEST_CASE("a step leaves little behind, and a search nothing") {
 TEST_CASE("residuals stop at the limit on their memory") {
   Contract contract = long_memory();
   auto full = contract.clauses.size();
-  full.bytes = spec::contract::kMaxClauseBytes;
+  full.bytes = contract::kMaxClauseBytes;
   contract.clauses.shrink(full);
-  const auto found = props::check_on_model(
+  const auto found = contract::check_on_model(
       contract, "initial 0\nfinal 0\n0: a>0", "model", {});
   CHECK_THAT(found.at(0).why, Catch::Matchers::ContainsSubstring("1 GiB"));
 }
@@ -203,10 +204,10 @@ TEST_CASE("a debit is seen under whatever operation makes it") {
       return Rules::resend(purse);
     }
   } const greedy;
-  Contract contract = spec::contract::parse_contract(
+  Contract contract = contract::parse_contract(
       "actions debit; once: always [debit] always F(debit);");
-  const auto found = props::check_on_purse(contract, greedy,
-                                           {{.max_seq = 1, .balance = 2}}, {})
+  const auto found = contract::check_on_purse(
+                         contract, greedy, {{.max_seq = 1, .balance = 2}}, {})
                          .at(0);
   CHECK(found.outcome == Outcome::violated);
   CHECK(found.steps.size() == 4);
@@ -219,11 +220,11 @@ TEST_CASE("a check follows a refusal that changes the purse") {
       return {Refusal::not_waiting};
     }
   } const sly;
-  Contract contract = spec::contract::parse_contract(
+  Contract contract = contract::parse_contract(
       "actions debit; once: always [debit] always F(debit);");
-  const auto found =
-      props::check_on_purse(contract, sly, {{.max_seq = 1, .balance = 2}}, {})
-          .at(0);
+  const auto found = contract::check_on_purse(
+                         contract, sly, {{.max_seq = 1, .balance = 2}}, {})
+                         .at(0);
   CHECK(found.outcome == Outcome::violated);
   CHECK(found.steps.size() == 4);
 }
@@ -239,7 +240,7 @@ TEST_CASE("an audit sees what a wrong purse does on the side") {
       return {};
     }
   } const sly;
-  Contract contract = spec::contract::parse_contract(
+  Contract contract = contract::parse_contract(
       "actions debit; props debited;"
       "once: always [debit] always F(debit);"
       "kept: always [debited?] always F(!debited?);");
@@ -255,13 +256,13 @@ TEST_CASE("an audit sees what a wrong purse does on the side") {
   CHECK(findings("").empty());
   CHECK(findings("a resend").at(0).what == "once");
   CHECK(findings("a increase 0\nc abort").at(0).kind ==
-        world::Finding::Kind::violated);
+        contract::Finding::Kind::violated);
 }
 
 /// The first step at which the clause fails in a run of two purses, or 0.
 std::size_t first_finding(const Rules<>& purse, const std::string& clause,
                           const std::string& steps) {
-  Contract contract = spec::contract::parse_contract(
+  Contract contract = contract::parse_contract(
       "actions credit abort log; rule: " + clause + ";");
   const auto found =
       audit_scenario(

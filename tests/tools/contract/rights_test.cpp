@@ -1,11 +1,11 @@
 // The three enforcements of rights against trying every assignment.
 #include "tests/support/catch.hpp"
 
-#include "tools/contract/language/monitor.hpp"
 #include "tests/support/formulas.hpp"
 #include "tests/support/property.hpp"
+#include "tools/contract/language/monitor.hpp"
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 namespace {
 
 using test::formulas::below;
@@ -131,4 +131,4 @@ TEST_CASE("online enforcement is complete for rights to a single action") {
 }
 
 }  // namespace
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

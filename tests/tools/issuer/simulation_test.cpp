@@ -9,10 +9,10 @@
 
 #include "tests/support/cards.hpp"
 #include "tests/support/catch.hpp"
-#include "tools/issuer/database.hpp"
-#include "world/errors.hpp"
 #include "tools/issuer/audit.hpp"
+#include "tools/issuer/database.hpp"
 #include "tools/issuer/own_purse.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::test {
 namespace {
@@ -33,10 +33,11 @@ struct Fuse {
 
 /// A database that can be cut off just before or just after a commit.
 struct FragileScheme final : issuer::Scheme {
-  card::Database& database;
+  issuer::Database& database;
   Fuse& fuse;
 
-  FragileScheme(card::Database& kept, Fuse& cut) : database(kept), fuse(cut) {}
+  FragileScheme(issuer::Database& kept, Fuse& cut)
+      : database(kept), fuse(cut) {}
 
   [[nodiscard]] std::uint64_t id() const override { return database.id(); }
   [[nodiscard]] const Mac& key() const override { return database.key(); }
@@ -64,7 +65,7 @@ struct SchemeFolder {
   SchemeFolder() {
     std::string name = std::filesystem::temp_directory_path() / "scheme-XXXXXX";
     path = mkdtemp(name.data());
-    card::Database::init(path / "db", {kScheme, kKey});
+    issuer::Database::init(path / "db", {kScheme, kKey});
   }
   SchemeFolder(const SchemeFolder&) = delete;
   SchemeFolder& operator=(const SchemeFolder&) = delete;
@@ -148,7 +149,7 @@ class Simulation {
   [[nodiscard]] const issuer::Books& books() const { return database.books(); }
 
   SchemeFolder folder;
-  card::Database database{folder.path / "db"};
+  issuer::Database database{folder.path / "db"};
   Wide cash = 0;  ///< in the issuer's till
   std::map<std::string, int> tally;
 
@@ -175,7 +176,7 @@ class Simulation {
       fuse_.burn();
       const Apdu reply = holder.card.card.transmit(command);
       fuse_.burn();
-      return card::Frame(reply.bytes().begin(), reply.bytes().end());
+      return transport::Frame(reply.bytes().begin(), reply.bytes().end());
     };
   }
 

@@ -38,9 +38,9 @@ Exit exit_for(Sw status) {
   return status == Sw::ok ? Exit::done : Exit::refused;
 }
 
-Exit send_and_show(card::Link& link, Bytes command, bool json,
+Exit send_and_show(transport::Link& link, Bytes command, bool json,
                    Json& responses) {
-  const card::Frame reply = link.exchange(command);
+  const transport::Frame reply = link.exchange(command);
   const Response response(reply);
   const std::string meaning = world::describe(response.status) + link.fault();
   responses.push_back({{"command", world::hex(command)},
@@ -62,9 +62,9 @@ Exit CardApduCommand::run() const {
   Exit status = Exit::done;
   Json responses = Json::array();
   try {
-    const auto link = card::open_link(card, card::Duration(timeout));
+    const auto link = transport::open_link(card, transport::Duration(timeout));
     link->select();
-    for (const card::Frame& command : script) {
+    for (const transport::Frame& command : script) {
       if (command.empty()) {
         link->cut_power();
         link->select();
@@ -73,7 +73,7 @@ Exit CardApduCommand::run() const {
             std::max(status, send_and_show(*link, command, json, responses));
       }
     }
-  } catch (const card::Gone& error) {
+  } catch (const transport::Gone& error) {
     return fail(Failure::unfinished, error.what(), json,
                 {{"responses", responses}});
   }

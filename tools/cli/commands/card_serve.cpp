@@ -42,7 +42,7 @@ struct CardServeCommand final : Command {
 
 namespace {
 
-using card::Duration;
+using transport::Duration;
 
 constexpr std::uint16_t kVpcdPort = 35963;
 /// Only one terminal has the card at a time, so a silent one is dropped.
@@ -65,15 +65,15 @@ Exit CardServeCommand::run() const {
   card::CardFile file(card, variants::find_for_card(variant), {}, tear,
                       image ? &*image : nullptr);
   if (vpcd) {
-    auto reader = card::Socket::connect(port.value_or(kVpcdPort),
-                                        Duration(kDefaultTimeout));
+    auto reader = transport::Socket::connect(port.value_or(kVpcdPort),
+                                             Duration(kDefaultTimeout));
     announce(json, "in the reader of vpcd at", port.value_or(kVpcdPort));
     serve(file, reader, Duration(-1));
   } else {
-    card::Listener listener(port.value_or(0));
+    transport::Listener listener(port.value_or(0));
     announce(json, "listening on", listener.port());
     while (!file.torn()) {
-      card::Socket terminal = listener.accept();
+      transport::Socket terminal = listener.accept();
       serve(file, terminal, kIdleLimit);
     }
   }

@@ -1,5 +1,5 @@
-// `mondex check` asks two questions: does the purse keep our table, and is the
-// money safe?
+// `mondex check` asks two questions: does the purse keep our specification, and
+// is the money safe?
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -34,8 +34,9 @@ struct CheckCommand final : Command {
     declare_report(flags, report);
     declare_trace(flags, trace);
     flags.number("--seed", options.seed, "The fuzzer's seed");
-    flags.toggle("--safety", only_safety,
-                 "Ask only whether the money is safe, whatever our table says");
+    flags.toggle(
+        "--safety", only_safety,
+        "Ask only whether the money is safe, whatever our specification says");
     flags
         .number("--timeout", options.timeout_seconds,
                 "Seconds to look for a proof of safety", 0.001, 1e6)
@@ -138,8 +139,9 @@ class Check {
   }
 
  private:
-  /// Without --safety the verdict is about our table. A variant's own property
-  /// is no part of that, but one that breaks or is unproved must not pass.
+  /// Without --safety the verdict is about our specification. A variant's own
+  /// property is no part of that, but one that breaks or is unproved must not
+  /// pass.
   [[nodiscard]] Verdict verdict_with(const safety::Answer& answer) const {
     const bool counts = command_.only_safety || answer.attack ||
                         world::must_stop() ||
@@ -234,10 +236,10 @@ class Check {
     return fmt::format(
         safety_.answer.verdict == Verdict::holds
             ? fmt::runtime("the money is safe, but the purse does not keep our "
-                           "table: {}")
-            : fmt::runtime(
-                  "the purse does not keep our table: {}; `check --safety` "
-                  "shows why its safety is unknown"),
+                           "specification: {}")
+            : fmt::runtime("the purse does not keep our specification: {}; "
+                           "`check --safety` "
+                           "shows why its safety is unknown"),
         fault);
   }
 

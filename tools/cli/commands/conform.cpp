@@ -47,7 +47,7 @@ struct ConformCommand final : Command {
 
 namespace {
 
-using card::TestResult;
+using conformance::TestResult;
 using props::ConformanceTest;
 
 using world::Verdict;
@@ -55,8 +55,8 @@ using Suite = std::vector<ConformanceTest>;
 using Results = std::vector<TestResult>;
 
 void make_card(const std::string& path) {
-  const Purse<> terms = card::test_card_in_environment();
-  card::check_card_file_name(path);
+  const Purse<> terms = conformance::test_card_in_environment();
+  transport::check_card_file_name(path);
   io::check_not_a_journal(path);
   io::NewFile file(path);
   card::CardFile::create(
@@ -181,9 +181,11 @@ Exit ConformCommand::run() const {
     if (json) print_json({{"tests", suite.size()}});
     return Exit::done;
   }
-  const Results results = card::run_suite(
-      suite, card::by_reset_command(reset, card, card::Duration(timeout)));
-  if (!junit.empty()) io::write_text(junit, card::junit_xml(suite, results));
+  const Results results = conformance::run_suite(
+      suite,
+      conformance::by_reset_command(reset, card, transport::Duration(timeout)));
+  if (!junit.empty())
+    io::write_text(junit, conformance::junit_xml(suite, results));
   const bool failed =
       std::ranges::count(results, Verdict::violated, &TestResult::verdict) > 0;
   if (results.back().bad_set_up && !failed) {

@@ -4,11 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tools/contract/analysis/analyse.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/contract_common.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/progress.hpp"
+#include "tools/contract/analysis/analyse.hpp"
 
 namespace mondex::cli {
 
@@ -26,9 +26,9 @@ struct ContractAnalyseCommand final : Command {
 
 namespace {
 
-using proofs::Analysis;
+using contract::Analysis;
 
-std::string why_needed(const proofs::Need& need) {
+std::string why_needed(const contract::Need& need) {
   Lines denials;
   for (const auto& [what, after] : need.denials) {
     denials.push_back(fmt::format(
@@ -51,7 +51,7 @@ void print_analysis(const Analysis& analysis) {
     fmt::print("IMPOSSIBLE: no run that ends keeps {}{}\n", listed(clauses, ""),
                clauses.size() == 1 ? "" : " together");
   }
-  for (const proofs::Need& need : analysis.needs) {
+  for (const contract::Need& need : analysis.needs) {
     if (need.superfluous) {
       fmt::print("{} is SUPERFLUOUS beside {}\n", need.clause,
                  listed(need.beside, "nothing: it cannot fail"));
@@ -88,7 +88,7 @@ Json analysis_json(const Analysis& analysis) {
 
 std::string analysis_summary(const Analysis& analysis) {
   const auto superfluous = static_cast<std::size_t>(
-      std::ranges::count_if(analysis.needs, &proofs::Need::superfluous));
+      std::ranges::count_if(analysis.needs, &contract::Need::superfluous));
   return fmt::format(
       "{}{} and {}{}", counted(analysis.conflicts.size(), "conflict"),
       analysis.impossible.empty()
@@ -103,9 +103,9 @@ std::string analysis_summary(const Analysis& analysis) {
 
 Exit ContractAnalyseCommand::run() const {
   Lines left_out;
-  spec::contract::Contract contract = read_clauses(contract_file, left_out);
+  contract::Contract contract = read_clauses(contract_file, left_out);
   stop_cleanly(seconds);
-  const Analysis analysis = proofs::analyse(contract);
+  const Analysis analysis = contract::analyse(contract);
   if (!json) print_analysis(analysis);
   const bool faulty =
       !analysis.conflicts.empty() || !analysis.impossible.empty();

@@ -5,13 +5,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tools/contract/check/check.hpp"
-#include "tools/contract/check/machine.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/contract_common.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/progress.hpp"
 #include "tools/cli/trace.hpp"
+#include "tools/contract/check/check.hpp"
+#include "tools/contract/check/machine.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/variants/variant.hpp"
 #include "world/errors.hpp"
@@ -44,8 +44,8 @@ struct ContractCheckCommand final : Command {
 
 namespace {
 
-using props::ClauseResult;
-using props::Outcome;
+using contract::ClauseResult;
+using contract::Outcome;
 using world::Verdict;
 
 Verdict clause_verdict(Outcome outcome) {
@@ -72,7 +72,7 @@ std::vector<world::Bounds> worlds_of(const ContractCheckCommand& command) {
 }
 
 std::vector<ClauseResult> check_clauses(const ContractCheckCommand& command,
-                                        spec::contract::Contract& contract,
+                                        contract::Contract& contract,
                                         Lines& notes) {
   const spec::Protocol<> purse = variants::find(command.variant).native;
   props::Budget budget = command.budget;
@@ -82,7 +82,7 @@ std::vector<ClauseResult> check_clauses(const ContractCheckCommand& command,
     return check_on_purse(contract, purse, worlds_of(command), budget);
   }
   const std::string model =
-      io::read_text(command.model, props::kMaxMachineBytes);
+      io::read_text(command.model, contract::kMaxMachineBytes);
   stop_cleanly(command.seconds);
   return check_on_model(contract, model, io::input_name(command.model), budget,
                         &notes);
@@ -108,7 +108,7 @@ Exit ContractCheckCommand::run() const {
         "flags");
   }
   Lines left_out;
-  spec::contract::Contract contract = read_clauses(contract_file, left_out);
+  contract::Contract contract = read_clauses(contract_file, left_out);
   Lines notes;
   const std::vector<ClauseResult> results =
       check_clauses(*this, contract, notes);

@@ -11,7 +11,7 @@
 
 namespace mondex::cli {
 
-using spec::contract::Contract;
+using contract::Contract;
 using world::Verdict;
 
 void declare_contract(Flags& flags, std::string& file) {
@@ -20,21 +20,21 @@ void declare_contract(Flags& flags, std::string& file) {
 
 Contract read_contract(const std::string& file) {
   try {
-    return spec::contract::parse_contract(
-        io::read_text(file, spec::contract::kMaxRulesBytes));
-  } catch (const spec::contract::Error& error) {
+    return contract::parse_contract(
+        io::read_text(file, contract::kMaxRulesBytes));
+  } catch (const contract::Error& error) {
     throw world::BadInput(io::input_name(file) + ":" + error.what());
   }
 }
 
 Contract read_clauses(const std::string& file, Lines& left_out) {
   Contract contract = read_contract(file);
-  const std::vector<spec::contract::Id> initial = contract.initial_clauses();
+  const std::vector<contract::Id> initial = contract.initial_clauses();
   if (initial.empty())
     throw world::BadInput(
         io::input_name(file) +
         " has no clause about runs that is in force from the start");
-  for (spec::contract::Id item = 0; item < contract.items.size(); ++item) {
+  for (contract::Id item = 0; item < contract.items.size(); ++item) {
     if (std::ranges::count(initial, item) == 0)
       left_out.push_back(contract.names[item]);
   }

@@ -1,9 +1,9 @@
 // What `mondex contract check`, `analyse` and `monitor` share.
 #pragma once
 
-#include "tools/contract/language/contract.hpp"
 #include "tools/cli/flags.hpp"
 #include "tools/cli/output.hpp"
+#include "tools/contract/language/contract.hpp"
 
 namespace mondex::cli {
 
@@ -12,11 +12,11 @@ using Lines = std::vector<std::string>;
 void declare_contract(Flags& flags, std::string& file);
 
 /// Throws BadInput.
-spec::contract::Contract read_contract(const std::string& file);
+contract::Contract read_contract(const std::string& file);
 
 /// Reads a contract for a command that looks only at the clauses in force from
 /// the start. The names of the other items are added to `left_out`.
-spec::contract::Contract read_clauses(const std::string& file, Lines& left_out);
+contract::Contract read_clauses(const std::string& file, Lines& left_out);
 
 /// Joins the lines with commas, or gives `otherwise` if there are none.
 std::string listed(const Lines& lines, const char* otherwise);

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tools/contract/check/compose.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/contract_common.hpp"
+#include "tools/contract/check/compose.hpp"
 #include "tools/io/text_file.hpp"
 
 namespace mondex::cli {
@@ -32,7 +32,7 @@ struct ContractComposeCommand final : Command {
 
 namespace {
 
-using props::Orchestration;
+using contract::Orchestration;
 
 /// Graphviz reads backslashes and entities inside quotes too.
 std::string dot_text(std::string_view text) {
@@ -101,17 +101,17 @@ Json to_json(const Orchestration& plan, const Lines& notes) {
 }  // namespace
 
 Exit ContractComposeCommand::run() const {
-  std::vector<props::Automaton> automata;
+  std::vector<contract::Automaton> automata;
   for (const std::string& file : files) {
-    props::read_automata(io::read_text(file, props::kMaxMachineBytes),
-                         io::input_name(file), automata);
+    contract::read_automata(io::read_text(file, contract::kMaxMachineBytes),
+                            io::input_name(file), automata);
   }
-  const Lines notes = props::notes_on(automata);
+  const Lines notes = contract::notes_on(automata);
   if (!json && format == "text") print_notes(notes);
   Orchestration plan;
   try {
     plan = orchestrate(automata, strong, {});
-  } catch (const props::TooLarge& error) {
+  } catch (const world::Inconclusive& error) {
     return fail(Failure::unfinished, error.what(), json,
                 {{"verdict", "inconclusive"}, {"cut_off", error.what()}});
   }

@@ -3,20 +3,20 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tools/contract/language/rights.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/contract_common.hpp"
 #include "tools/cli/common_flags.hpp"
-#include "tools/io/text_file.hpp"
-#include "tools/variants/variant.hpp"
+#include "tools/contract/language/rights.hpp"
 #include "tools/contract/monitor/log_monitor.hpp"
 #include "tools/contract/monitor/scenario_monitor.hpp"
+#include "tools/io/text_file.hpp"
+#include "tools/variants/variant.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::cli {
 
 struct ContractMonitorCommand final : Command {
-  using Enforcement = spec::contract::Enforcement;
+  using Enforcement = contract::Enforcement;
 
   std::string contract_file;
   std::string log;
@@ -42,30 +42,30 @@ struct ContractMonitorCommand final : Command {
 
 namespace {
 
-using spec::contract::Contract;
+using contract::Contract;
 
 Lines unchecked_in(const Contract& contract) {
   Lines names;
-  for (spec::contract::Id item = 0; item < contract.items.size(); ++item) {
-    const spec::contract::Item& each = contract.items[item];
+  for (contract::Id item = 0; item < contract.items.size(); ++item) {
+    const contract::Item& each = contract.items[item];
     if (!each.power && contract.clauses.needs_model(each.clause))
       names.push_back(contract.names[item]);
   }
   return names;
 }
 
-world::Audit audit_file(const ContractMonitorCommand& command,
-                        Contract& contract) {
+contract::Audit audit_file(const ContractMonitorCommand& command,
+                           Contract& contract) {
   const std::string name = io::input_name(command.log);
-  const std::string text = io::read_text(command.log, world::kMaxLogBytes);
-  if (!world::is_scenario(text)) {
+  const std::string text = io::read_text(command.log, contract::kMaxLogBytes);
+  if (!contract::is_scenario(text)) {
     if (!command.variant.empty()) {
       throw world::BadInput("--variant needs a scenario, not a log of actions");
     }
     std::string left;
-    world::Audit audit =
-        world::audit_log(contract, command.enforcement, text, name,
-                         command.left_file.empty() ? nullptr : &left);
+    contract::Audit audit =
+        contract::audit_log(contract, command.enforcement, text, name,
+                            command.left_file.empty() ? nullptr : &left);
     if (!left.empty()) io::write_text(command.left_file, left);
     return audit;
   }
@@ -82,12 +82,12 @@ world::Audit audit_file(const ContractMonitorCommand& command,
                         world::parse_scenario(text, name, purse.table));
 }
 
-const char* kind_name(world::Finding::Kind kind) {
+const char* kind_name(contract::Finding::Kind kind) {
   constexpr std::array kNames = {"violated", "refused", "unmet"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
-Json findings_json(const world::Audit& audit) {
+Json findings_json(const contract::Audit& audit) {
   Json findings = Json::array();
   for (const auto& [kind, step, line, what, payment] : audit.findings) {
     findings.push_back({{"kind", kind_name(kind)},
@@ -99,9 +99,9 @@ Json findings_json(const world::Audit& audit) {
   return findings;
 }
 
-void print_audit(const world::Audit& audit, const Lines& unchecked) {
+void print_audit(const contract::Audit& audit, const Lines& unchecked) {
   for (const auto& [kind, step, line, what, payment] : audit.findings) {
-    const std::string where = kind == world::Finding::Kind::unmet
+    const std::string where = kind == contract::Finding::Kind::unmet
                                   ? "at the end"
                                   : fmt::format("step {}, line {}", step, line);
     fmt::print("{}: {} {}{}\n", where, kind_name(kind), what,
@@ -123,7 +123,7 @@ void print_audit(const world::Audit& audit, const Lines& unchecked) {
 
 Exit ContractMonitorCommand::run() const {
   Contract contract = read_contract(contract_file);
-  const world::Audit audit = audit_file(*this, contract);
+  const contract::Audit audit = audit_file(*this, contract);
   const world::Verdict verdict =
       verdict_of(!audit.findings.empty(), audit.cut_off);
   const Lines unchecked = unchecked_in(contract);

@@ -47,7 +47,7 @@ world::Bounds world_to_play(const spec::Protocol<>& protocol,
     try {
       const props::StateGraph fits(protocol, bounds, options.budget);
       return bounds;
-    } catch (const props::TooLarge&) {
+    } catch (const world::Inconclusive&) {
       continue;
     }
   }
@@ -60,7 +60,7 @@ props::StateGraph whole_graph(const spec::Protocol<>& protocol,
   bounds.validate();
   try {
     return {protocol, bounds, for_a_graph(budget)};
-  } catch (const props::TooLarge& error) {
+  } catch (const world::Inconclusive& error) {
     throw world::BadInput(fmt::format(
         "--format takes a world of at most {} states, and with {} {}; try "
         "smaller bounds{}",

@@ -58,9 +58,9 @@ void print_audit(const issuer::Audit& audit, spec::Wide circulation) {
 }  // namespace
 
 Exit IssuerAuditCommand::run() const {
-  const card::Database scheme(database);
-  const card::Reading reading =
-      card::read_together(cards, scheme, card::Duration(timeout));
+  const issuer::Database scheme(database);
+  const issuer::Reading reading =
+      issuer::read_together(cards, scheme, transport::Duration(timeout));
   issuer::Audit audit = issuer::audit(scheme.books(), reading.cards);
   audit.unreached = reading.unreached;
   const spec::Wide circulation = scheme.books().circulation();

@@ -10,10 +10,10 @@
 namespace mondex::cli {
 
 struct IssuerCollectCommand final : IssuerCardCommand {
-  void act(card::Database& scheme, issuer::Issuer& issuer) const override;
+  void act(issuer::Database& scheme, issuer::Issuer& issuer) const override;
 };
 
-void IssuerCollectCommand::act(card::Database& /*scheme*/,
+void IssuerCollectCommand::act(issuer::Database& /*scheme*/,
                                issuer::Issuer& issuer) const {
   const Log<> log = issuer.collect();
   const Native::Name name = issuer.card().name;

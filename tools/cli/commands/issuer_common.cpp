@@ -40,13 +40,13 @@ void IssuerAmountCommand::declare(Flags& flags) {
 
 Exit IssuerCardCommand::run() const {
   return advising_a_second_try([&] {
-    card::Database scheme(database);
-    const auto link = card::open_link(card, card::Duration(timeout));
+    issuer::Database scheme(database);
+    const auto link = transport::open_link(card, transport::Duration(timeout));
     link->select();
-    card::FrameCounter frames(tear_at);
+    transport::FrameCounter frames(tear_at);
     const auto exchange = [&](Bytes command) {
       frames.count();
-      card::Frame reply = link->exchange(command);
+      transport::Frame reply = link->exchange(command);
       frames.count();
       if (link->fault().empty()) return reply;
       throw std::runtime_error("cannot use " + card + link->fault());
@@ -70,7 +70,7 @@ Exit advising_a_second_try(const std::function<void()>& work) {
   return Exit::done;
 }
 
-void give_receipt(card::Database& scheme, const issuer::Receipt& receipt,
+void give_receipt(issuer::Database& scheme, const issuer::Receipt& receipt,
                   bool json, const Json& keys, const std::string& sentence) {
   if (json) {
     Json report{{"name", std::to_string(receipt.card)}};
@@ -96,7 +96,7 @@ void give_receipt(card::Database& scheme, const issuer::Receipt& receipt,
   }
 }
 
-void give_payment_receipt(card::Database& scheme,
+void give_payment_receipt(issuer::Database& scheme,
                           const issuer::Receipt& receipt, const Purse<>& card,
                           bool json, const std::string& sentence) {
   spec::Wide value = 0;

@@ -22,7 +22,7 @@ struct IssuerCardCommand : Command {
   [[nodiscard]] bool moves_money() const final { return true; }
   [[nodiscard]] Exit run() const final;
 
-  virtual void act(card::Database& scheme, issuer::Issuer& issuer) const = 0;
+  virtual void act(issuer::Database& scheme, issuer::Issuer& issuer) const = 0;
 };
 
 struct IssuerAmountCommand : IssuerCardCommand {
@@ -36,11 +36,11 @@ Exit advising_a_second_try(const std::function<void()>& work);
 
 /// Prints the sentence, or the keys with `name` and `resumed`. Only then does
 /// it enter in the books that the user has been told.
-void give_receipt(card::Database& scheme, const issuer::Receipt& receipt,
+void give_receipt(issuer::Database& scheme, const issuer::Receipt& receipt,
                   bool json, const Json& keys, const std::string& sentence);
 
 /// The same for a payment, with its value and the card's new balance.
-void give_payment_receipt(card::Database& scheme,
+void give_payment_receipt(issuer::Database& scheme,
                           const issuer::Receipt& receipt, const Purse<>& card,
                           bool json, const std::string& sentence);
 

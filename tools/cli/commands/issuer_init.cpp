@@ -20,7 +20,7 @@ struct IssuerInitCommand final : Command {
 
 Exit IssuerInitCommand::run() const {
   const std::uint64_t scheme = Reader(card::Key::random().secret()).u64();
-  card::Database::init(database, {scheme, card::Key::random()});
+  issuer::Database::init(database, {scheme, card::Key::random()});
   if (json) {
     print_json({{"scheme", fmt::format("{:016X}", scheme)}});
   } else {

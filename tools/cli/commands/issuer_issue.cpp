@@ -33,9 +33,9 @@ struct IssuerIssueCommand final : Command {
 
 Exit IssuerIssueCommand::run() const {
   return advising_a_second_try([&] {
-    card::Database scheme(database);
+    issuer::Database scheme(database);
     const issuer::Receipt receipt =
-        card::issue_card(scheme, card, name, terms.balance, terms.limits);
+        issuer::issue_card(scheme, card, name, terms.balance, terms.limits);
     give_receipt(scheme, receipt, json,
                  {{"balance", std::to_string(terms.balance)}},
                  fmt::format("issued card {} with balance {} as {}",

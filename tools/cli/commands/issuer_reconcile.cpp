@@ -55,7 +55,7 @@ std::string list_records(const issuer::Books& books, Json& report) {
 }  // namespace
 
 Exit IssuerReconcileCommand::run() const {
-  const card::Database scheme(database);
+  const issuer::Database scheme(database);
   const issuer::Books& books = scheme.books();
   const std::vector<issuer::Evidence> evidence = evidence_in(books);
   Json report{{"issued", sum_json(books.issued())},

@@ -7,7 +7,7 @@
 namespace mondex::cli {
 
 struct IssuerRedeemCommand final : IssuerAmountCommand {
-  void act(card::Database& scheme, issuer::Issuer& issuer) const override {
+  void act(issuer::Database& scheme, issuer::Issuer& issuer) const override {
     const issuer::Receipt receipt = issuer.redeem(amount);
     give_payment_receipt(
         scheme, receipt, issuer.card(), json,

@@ -7,10 +7,10 @@
 namespace mondex::cli {
 
 struct IssuerRefundCommand final : IssuerCardCommand {
-  void act(card::Database& scheme, issuer::Issuer& issuer) const override;
+  void act(issuer::Database& scheme, issuer::Issuer& issuer) const override;
 };
 
-void IssuerRefundCommand::act(card::Database& scheme,
+void IssuerRefundCommand::act(issuer::Database& scheme,
                               issuer::Issuer& issuer) const {
   const issuer::Receipt receipt = issuer.refund();
   const spec::Wide value = receipt.total(issuer::Event::Kind::refund);

@@ -9,10 +9,10 @@
 namespace mondex::cli {
 
 struct IssuerRetireCommand final : IssuerCardCommand {
-  void act(card::Database& scheme, issuer::Issuer& issuer) const override;
+  void act(issuer::Database& scheme, issuer::Issuer& issuer) const override;
 };
 
-void IssuerRetireCommand::act(card::Database& scheme,
+void IssuerRetireCommand::act(issuer::Database& scheme,
                               issuer::Issuer& issuer) const {
   using Part = issuer::Event::Kind;
   const issuer::Receipt receipt = issuer.retire();

@@ -76,7 +76,7 @@ void print_events(const issuer::Books& books) {
 }  // namespace
 
 Exit IssuerShowCommand::run() const {
-  const card::Database scheme(database);
+  const issuer::Database scheme(database);
   const issuer::Books& books = scheme.books();
   if (json) {
     print_json({{"scheme", fmt::format("{:016X}", scheme.id())},

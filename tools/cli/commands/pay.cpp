@@ -62,7 +62,7 @@ class PaymentRun {
     try {
       open_links();
       while (state_.ending == Ending::none) exchange();
-    } catch (const card::Gone& error) {
+    } catch (const transport::Gone& error) {
       detail_ = error.what();
       world::Terminal::on_tear(state_);
     } catch (const world::Refused& error) {
@@ -87,8 +87,8 @@ class PaymentRun {
 
  private:
   void open_links() {
-    const std::string payer = card::canonical_address(command_.cards[0]);
-    const std::string payee = card::canonical_address(command_.cards[1]);
+    const std::string payer = transport::canonical_address(command_.cards[0]);
+    const std::string payee = transport::canonical_address(command_.cards[1]);
     if (payer == payee) throw world::Refused("a purse cannot pay itself");
     const std::size_t first = payer < payee ? 0 : 1;
     for (const std::size_t i : {first, 1 - first}) {
@@ -103,11 +103,11 @@ class PaymentRun {
     // If this fails, the message names the card in `state_.to`.
     state_.to = party;
     auto& link = links_.at(index(party));
-    link = card::open_link(command_.cards.at(index(party)),
-                           card::Duration(command_.timeout));
+    link = transport::open_link(command_.cards.at(index(party)),
+                                transport::Duration(command_.timeout));
     while (state_.ending == Ending::none) {
       link->send(select_command().bytes());
-      if (const std::optional<card::Frame> reply = link->receive()) {
+      if (const std::optional<transport::Frame> reply = link->receive()) {
         link->check_selected(*reply);
         return true;
       }
@@ -118,12 +118,12 @@ class PaymentRun {
   }
 
   void exchange() {
-    card::Link& link = *links_.at(index(state_.to));
+    transport::Link& link = *links_.at(index(state_.to));
     frames_.count();
     link.send(state_.command.bytes());
     // Each earlier time-out may have left one late reply to be skipped.
     for (int late = 0; late <= state_.silences; ++late) {
-      const std::optional<card::Frame> reply = link.receive();
+      const std::optional<transport::Frame> reply = link.receive();
       if (!reply) break;
       frames_.count();
       if (terminal_.on_reply(state_, *reply)) return;
@@ -133,9 +133,9 @@ class PaymentRun {
 
   const PayCommand& command_;
   world::Terminal terminal_;
-  card::FrameCounter frames_;
+  transport::FrameCounter frames_;
   TerminalState state_ = terminal_.start();
-  std::array<std::unique_ptr<card::Link>, 2> links_;
+  std::array<std::unique_ptr<transport::Link>, 2> links_;
   std::string detail_;
 };
 

@@ -7,7 +7,7 @@
 #include "tools/contract/analysis/conflicts.hpp"
 #include "tools/contract/language/writer.hpp"
 
-namespace mondex::proofs {
+namespace mondex::contract {
 namespace {
 
 class Analyser {
@@ -86,19 +86,17 @@ class Analyser {
 }  // namespace
 
 Analysis analyse(Contract& contract) {
-  const Context context;
+  const proofs::Context context;
   Analysis analysis;
-  contract.clauses.allow(spec::contract::kWorkForASearch);
+  contract.clauses.allow(kWorkForASearch);
   try {
     Demands demands(contract);
     find_conflicts(demands, analysis.conflicts);
     Analyser(demands).find(analysis);
-  } catch (const spec::contract::TooComplex& error) {
-    analysis.cut_off = error.what();
-  } catch (const Stopped& error) {
+  } catch (const world::Inconclusive& error) {
     analysis.cut_off = error.what();
   }
   return analysis;
 }
 
-}  // namespace mondex::proofs
+}  // namespace mondex::contract

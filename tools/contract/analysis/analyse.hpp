@@ -5,7 +5,7 @@
 
 #include "tools/contract/language/contract.hpp"
 
-namespace mondex::proofs {
+namespace mondex::contract {
 
 using Lines = std::vector<std::string>;
 
@@ -41,6 +41,6 @@ struct Analysis {
 };
 
 /// It heeds world/stop.hpp.
-Analysis analyse(spec::contract::Contract& contract);
+Analysis analyse(Contract& contract);
 
-}  // namespace mondex::proofs
+}  // namespace mondex::contract

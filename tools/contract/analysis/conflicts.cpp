@@ -9,11 +9,8 @@
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 
-namespace mondex::proofs {
+namespace mondex::contract {
 namespace {
-
-using spec::contract::Atom;
-using spec::contract::Moment;
 
 /// A part that some step breaches.
 struct Strict : Demands::Part {
@@ -64,7 +61,7 @@ class ConflictFinder {
 
   void add(const Demands::Part& part) {
     // A run that has already broken a clause is not followed.
-    if (part.clause == spec::contract::kFalse) {
+    if (part.clause == kFalse) {
       wanted_.push_back(term::negation(part.demanded));
       return;
     }
@@ -72,9 +69,8 @@ class ConflictFinder {
                     now.reparations = false;
                     return contract_.clauses.after(part.clause, now, step);
                   })};
-    std::erase_if(strict.breaches, [](const Case& each) {
-      return each.result != spec::contract::kFalse;
-    });
+    std::erase_if(strict.breaches,
+                  [](const Case& each) { return each.result != kFalse; });
     for (const Case& each : strict.breaches) note_reads(each, strict);
     if (!strict.breaches.empty()) strict_.push_back(std::move(strict));
   }
@@ -249,4 +245,4 @@ void find_conflicts(Demands& demands, std::vector<Conflict>& conflicts) {
   ConflictFinder(demands).find(conflicts);
 }
 
-}  // namespace mondex::proofs
+}  // namespace mondex::contract

@@ -3,15 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-namespace mondex::proofs {
+namespace mondex::contract {
 namespace {
-
-using spec::contract::Atom;
-using spec::contract::Clause;
-using spec::contract::kFalse;
-using spec::contract::kTrue;
-using spec::contract::Moment;
-using spec::contract::Word;
 
 /// Is the atom true as soon as the model offers this step?
 Term is_granted_by(const Inputs& inputs, const Atom& atom, const Input& step) {
@@ -56,7 +49,7 @@ std::size_t Demands::number(Id item, Clause part) {
       numbers_.try_emplace({item, part}, parts_.size());
   if (!is_new) return found->second;
   if (parts_.size() == kMaxParts) {
-    throw spec::contract::TooComplex(
+    throw world::Inconclusive(
         "what can be left of the clauses has more than 20,000 parts");
   }
   parts_.push_back({item, part, term::fresh_truth()});
@@ -157,4 +150,4 @@ std::vector<std::string> names_of(const Contract& contract,
   return names;
 }
 
-}  // namespace mondex::proofs
+}  // namespace mondex::contract

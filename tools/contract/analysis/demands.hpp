@@ -6,7 +6,7 @@
 
 #include "tools/contract/analysis/inputs.hpp"
 
-namespace mondex::proofs {
+namespace mondex::contract {
 
 inline constexpr std::size_t kMaxParts = 20'000;
 
@@ -19,11 +19,11 @@ class Demands {
  public:
   struct Part {
     Id item;
-    spec::contract::Clause clause;
+    Clause clause;
     Term demanded;
   };
 
-  /// Throws TooComplex.
+  /// Throws Inconclusive.
   explicit Demands(Contract& contract);
 
   [[nodiscard]] Inputs& inputs() { return inputs_; }
@@ -35,7 +35,7 @@ class Demands {
   Term can_end(Id item);
 
  private:
-  std::size_t number(Id item, spec::contract::Clause part);
+  std::size_t number(Id item, Clause part);
   void follow(std::size_t part);
   void offer_steps(BitSystem& system) const;
 
@@ -43,7 +43,7 @@ class Demands {
   std::vector<Id> items_;
   Inputs inputs_;
   std::vector<Part> parts_;
-  std::map<std::pair<Id, spec::contract::Clause>, std::size_t> numbers_;
+  std::map<std::pair<Id, Clause>, std::size_t> numbers_;
   std::size_t parts_at_first_ = 0;
   /// For each part, the things that make it demanded after a step.
   std::vector<std::vector<Term>> causes_;
@@ -57,4 +57,4 @@ std::vector<Id> least_of(
 std::vector<std::string> names_of(const Contract& contract,
                                   const std::vector<Id>& items);
 
-}  // namespace mondex::proofs
+}  // namespace mondex::contract

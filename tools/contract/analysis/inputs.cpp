@@ -1,6 +1,6 @@
 #include "tools/contract/analysis/inputs.hpp"
 
-namespace mondex::proofs {
+namespace mondex::contract {
 namespace {
 
 /// A call of Z3 takes about as long as this many units of work.
@@ -85,7 +85,7 @@ Case Inputs::case_in(const Values& values, const Function& function) {
     return found.possible[atom] = values.contains(now_.possible.at(atom));
   };
   struct Noting {
-    spec::contract::Clauses& clauses;
+    Clauses& clauses;
     ~Noting() { clauses.note_answers_in(nullptr); }
   } const noting{contract_.clauses};
   noting.clauses.note_answers_in(&found.letters);
@@ -107,8 +107,8 @@ std::vector<Case> Inputs::cases_of(const Function& function) {
   return cases;
 }
 
-spec::contract::Step Inputs::step_in(const Values& values) const {
-  spec::contract::Step step;
+Step Inputs::step_in(const Values& values) const {
+  Step step;
   for (const auto& [key, symbol] : now_.has) {
     if (values.contains(symbol)) step.push_back(key.first);
   }
@@ -133,4 +133,4 @@ std::vector<std::string> Inputs::log_of(const Run& run) const {
   return lines;
 }
 
-}  // namespace mondex::proofs
+}  // namespace mondex::contract

@@ -1,15 +1,10 @@
 // A step and the moment before it as symbols, so that Z3 can choose them.
 #pragma once
 
-#include "tools/contract/reach/reachability.hpp"
 #include "tools/contract/language/contract.hpp"
+#include "tools/contract/reach/reachability.hpp"
 
-namespace mondex::proofs {
-
-using spec::contract::Contract;
-using spec::contract::Id;
-using spec::contract::Letter;
-using spec::contract::Props;
+namespace mondex::contract {
 
 /// The truth of everything that the clauses can ask.
 struct Input {
@@ -23,13 +18,12 @@ struct Input {
 struct Case {
   std::map<Letter, bool> letters;
   std::map<Id, bool> possible;
-  spec::contract::Clause result = spec::contract::kFalse;
+  Clause result = kFalse;
 };
 
 class Inputs {
  public:
-  using Function = std::function<spec::contract::Clause(
-      const spec::contract::Moment&, const spec::contract::Step&)>;
+  using Function = std::function<Clause(const Moment&, const Step&)>;
 
   explicit Inputs(Contract& contract);
 
@@ -53,7 +47,7 @@ class Inputs {
   [[nodiscard]] std::vector<std::string> log_of(const Run& run) const;
 
  private:
-  [[nodiscard]] spec::contract::Step step_in(const Values& values) const;
+  [[nodiscard]] Step step_in(const Values& values) const;
   Case case_in(const Values& values, const Function& function);
 
   Contract& contract_;
@@ -62,4 +56,4 @@ class Inputs {
   SatSolver solver_;
 };
 
-}  // namespace mondex::proofs
+}  // namespace mondex::contract

@@ -7,10 +7,8 @@
 
 #include "tools/contract/check/data_file.hpp"
 
-namespace mondex::props {
+namespace mondex::contract {
 namespace {
-
-using spec::contract::Id;
 
 constexpr std::size_t kMaxNameBytes = 200;
 
@@ -130,4 +128,4 @@ std::vector<std::string> notes_on(const std::vector<Automaton>& automata) {
   return notes;
 }
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

@@ -3,7 +3,7 @@
 
 #include "tools/contract/check/machine.hpp"
 
-namespace mondex::props {
+namespace mondex::contract {
 
 inline constexpr std::size_t kMaxAutomata = 32;
 
@@ -19,4 +19,4 @@ void read_automata(std::string_view text, std::string_view file,
 /// What looks like a slip in them, although it has a meaning.
 std::vector<std::string> notes_on(const std::vector<Automaton>& automata);
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

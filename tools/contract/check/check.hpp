@@ -1,12 +1,12 @@
 // Checks a contract's clauses on a model from a file, or on the purse.
 #pragma once
 
-#include "tools/contract/check/model_check.hpp"
 #include "spec/protocol.hpp"
+#include "tools/contract/check/model_check.hpp"
 #include "world/machine/bounds.hpp"
 #include "world/scenario/scenario.hpp"
 
-namespace mondex::props {
+namespace mondex::contract {
 
 struct ClauseResult {
   std::string name;
@@ -22,13 +22,13 @@ struct ClauseResult {
 /// Throws BadInput: "file:line: cause". `notes` gets what looks like a slip in
 /// the model, although it has a meaning.
 std::vector<ClauseResult> check_on_model(
-    contract::Contract& contract, std::string_view text, std::string_view file,
-    const Budget& budget, std::vector<std::string>* notes = nullptr);
+    Contract& contract, std::string_view text, std::string_view file,
+    const props::Budget& budget, std::vector<std::string>* notes = nullptr);
 
 /// Checks each clause for every payment of each world. A run may end in any
 /// state in which all purses are idle.
 std::vector<ClauseResult> check_on_purse(
-    contract::Contract& contract, const spec::Protocol<>& purse,
-    const std::vector<world::Bounds>& worlds, const Budget& budget);
+    Contract& contract, const spec::Protocol<>& purse,
+    const std::vector<world::Bounds>& worlds, const props::Budget& budget);
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

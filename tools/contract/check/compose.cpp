@@ -7,10 +7,9 @@
 
 #include "props/search/graph.hpp"
 
-namespace mondex::props {
+namespace mondex::contract {
 namespace {
 
-using spec::contract::Id;
 using Move = Orchestration::Move;
 using Tuple = std::vector<Id>;
 
@@ -34,15 +33,15 @@ class Composition {
     }
   }
 
-  spec::contract::Table<Tuple> tuples;
+  Numbering<Tuple> tuples;
   std::vector<Move> moves;  ///< between tuples
 
-  void expand(Id from, const Graph::AddEdge& add) {
+  void expand(Id from, const props::Graph::AddEdge& add) {
     const std::size_t first = moves.size();
     for (std::size_t i = 0; i < automata_.size(); ++i) {
       for (const Machine::Edge& edge : edges(from, i)) {
         if (++edges_tried_ > kMaxEdgesTried)
-          throw TooLarge("the limit on work was reached");
+          throw world::Inconclusive("the limit on work was reached");
         if (edge.label[0] == '!') offer(from, i, edge);
       }
     }
@@ -71,7 +70,7 @@ class Composition {
     const std::string action = edge.label.substr(1);
     const auto keep = [&](const Tuple& to, const std::string& requester) {
       if (moves.size() == kMaxMoves)
-        throw TooLarge("the limit on moves was reached");
+        throw world::Inconclusive("the limit on moves was reached");
       moves.push_back(
           {from, tuples.id(to), action, automata_[i].name, requester});
     };
@@ -123,13 +122,13 @@ std::string Move::text() const {
 }
 
 Orchestration orchestrate(const std::vector<Automaton>& automata, bool strong,
-                          Budget budget) {
+                          props::Budget budget) {
   Composition all(automata, strong);
   budget.max_states = kMaxComposedStates;
   // Tuples are numbered as they are found, so each one's number is its node.
-  const Graph graph(
-      std::array<State, 1>{0},
-      [&](State tuple, const Graph::AddEdge& add) {
+  const props::Graph graph(
+      std::array<props::State, 1>{0},
+      [&](props::State tuple, const props::Graph::AddEdge& add) {
         all.expand(static_cast<Id>(tuple), add);
         return false;
       },
@@ -161,4 +160,4 @@ Orchestration orchestrate(const std::vector<Automaton>& automata, bool strong,
   return result;
 }
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

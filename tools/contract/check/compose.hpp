@@ -1,10 +1,10 @@
 // Composes contract automata and finds their orchestration.
 #pragma once
 
-#include "tools/contract/check/automata.hpp"
 #include "props/search/search.hpp"
+#include "tools/contract/check/automata.hpp"
 
-namespace mondex::props {
+namespace mondex::contract {
 
 inline constexpr std::uint64_t kMaxComposedStates = 200'000;
 
@@ -29,8 +29,8 @@ struct Orchestration {
   std::vector<std::string> unfinished;
 };
 
-/// `strong` agreement lets no offer go untaken either. Throws TooLarge.
+/// `strong` agreement lets no offer go untaken either. Throws Inconclusive.
 Orchestration orchestrate(const std::vector<Automaton>& automata, bool strong,
-                          Budget budget);
+                          props::Budget budget);
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

@@ -2,7 +2,7 @@
 
 #include <boost/algorithm/string.hpp>
 
-namespace mondex::props {
+namespace mondex::contract {
 namespace {
 
 /// Takes the whole line, in which spaces mean nothing.
@@ -82,4 +82,4 @@ void read_data_file(world::LineReader& in, Machine& machine,
   }
 }
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

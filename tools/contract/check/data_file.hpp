@@ -9,7 +9,7 @@
 
 #include "tools/contract/check/machine.hpp"
 
-namespace mondex::props {
+namespace mondex::contract {
 
 /// Does it begin with a rank?
 bool is_data_file(std::string_view text);
@@ -18,4 +18,4 @@ bool is_data_file(std::string_view text);
 void read_data_file(world::LineReader& in, Machine& machine,
                     const Machine::CheckLabel& check_label);
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

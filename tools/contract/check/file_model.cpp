@@ -3,17 +3,16 @@
 #include "tools/contract/check/machine.hpp"
 #include "tools/contract/monitor/log_monitor.hpp"
 
-namespace mondex::props {
+namespace mondex::contract {
 namespace {
 
 class FileModel final : public System {
  public:
-  FileModel(const contract::Contract& contract, std::string_view text,
+  FileModel(const Contract& contract, std::string_view text,
             std::string_view file) {
     world::LineReader in(text, file);
     const auto learn = [&](std::string_view label) {
-      step_of_[std::string(label)] =
-          steps.id(world::read_step(contract, label, in));
+      step_of_[std::string(label)] = steps.id(read_step(contract, label, in));
     };
     while (in.next_line()) {
       if (!machine_.edges.empty() && in.accept("prop")) {
@@ -34,24 +33,23 @@ class FileModel final : public System {
     }
     return list;
   }
-  contract::Props props(std::uint32_t state) override { return props_[state]; }
+  Props props(std::uint32_t state) override { return props_[state]; }
   bool is_final(std::uint32_t state) override {
     return machine_.finals.contains(state);
   }
 
   /// A rule about something that never happens holds for no good reason.
-  [[nodiscard]] std::vector<std::string> notes(
-      const contract::Contract& contract) const {
-    contract::Mentions missing = contract.mentions(contract.initial_clauses());
-    for (const contract::Id prop : mentioned_) missing.props.erase(prop);
-    for (contract::Id step = 0; step < steps.size(); ++step) {
-      for (const contract::Id each : steps[step]) missing.actions.erase(each);
+  [[nodiscard]] std::vector<std::string> notes(const Contract& contract) const {
+    Mentions missing = contract.mentions(contract.initial_clauses());
+    for (const Id prop : mentioned_) missing.props.erase(prop);
+    for (Id step = 0; step < steps.size(); ++step) {
+      for (const Id each : steps[step]) missing.actions.erase(each);
     }
     std::vector<std::string> lines = machine_.dead_ends();
     const auto note = [&](std::string_view name, const char* so) {
       lines.push_back("the model never mentions " + world::quoted(name) + so);
     };
-    for (const contract::Id prop : missing.props)
+    for (const Id prop : missing.props)
       note(contract.props[prop], ", so it is false everywhere");
     for (const auto& [action, repeats] : missing.actions)
       note(contract.actions[action], ", so it never happens");
@@ -59,39 +57,39 @@ class FileModel final : public System {
   }
 
  private:
-  void read_prop(const contract::Contract& contract, world::LineReader& in) {
+  void read_prop(const Contract& contract, world::LineReader& in) {
     const std::string_view name = take_name(in, "a proposition");
     const auto prop = contract.props.find(name);
     if (!prop) in.fail(world::quoted(name) + " is not declared under 'props'");
     mentioned_.insert(*prop);
     while (has_more_names(in))
-      props_[machine_.mention(in)] |= contract::Props{1} << *prop;
+      props_[machine_.mention(in)] |= Props{1} << *prop;
   }
 
   Machine machine_;
-  std::set<contract::Id> mentioned_;  ///< propositions
-  std::map<std::string, contract::Id> step_of_;
-  std::map<std::uint32_t, contract::Props> props_;
+  std::set<Id> mentioned_;  ///< propositions
+  std::map<std::string, Id> step_of_;
+  std::map<std::uint32_t, Props> props_;
 };
 
 }  // namespace
 
-std::vector<ClauseResult> check_on_model(contract::Contract& contract,
+std::vector<ClauseResult> check_on_model(Contract& contract,
                                          std::string_view text,
                                          std::string_view file,
-                                         const Budget& budget,
+                                         const props::Budget& budget,
                                          std::vector<std::string>* notes) {
   FileModel model(contract, text, file);
   if (notes != nullptr) *notes = model.notes(contract);
   std::vector<ClauseResult> results;
-  for (const contract::Id item : contract.initial_clauses()) {
+  for (const Id item : contract.initial_clauses()) {
     const Judgement found = model_check(
         contract.clauses, contract.items[item].clause, model, budget);
     results.push_back({contract.names[item], found.outcome, found.why});
-    for (const contract::Id step : found.trace)
+    for (const Id step : found.trace)
       results.back().steps.push_back(contract.text(model.steps[step]));
   }
   return results;
 }
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

@@ -4,13 +4,13 @@
 
 #include "world/errors.hpp"
 
-namespace mondex::props {
+namespace mondex::contract {
 namespace {
 
 std::vector<bool> reachable(const Machine& machine) {
   std::vector<bool> reached(machine.edges.size());
   reached[0] = true;
-  for (std::vector<spec::contract::Id> todo{0}; !todo.empty();) {
+  for (std::vector<Id> todo{0}; !todo.empty();) {
     const auto from = todo.back();
     todo.pop_back();
     for (const Machine::Edge& edge : machine.edges[from]) {
@@ -39,13 +39,13 @@ bool has_more_names(world::LineReader& in) {
   return !in.left().empty();
 }
 
-spec::contract::Id Machine::state(std::string_view name) {
+Id Machine::state(std::string_view name) {
   const auto id = states.add(name);
   edges.resize(states.list().size());
   return id;
 }
 
-spec::contract::Id Machine::mention(std::string_view name, std::size_t line) {
+Id Machine::mention(std::string_view name, std::size_t line) {
   const auto id = state(name);
   line_of_mention.emplace(id, line);
   return id;
@@ -61,7 +61,7 @@ void Machine::add_edge(std::string_view from, std::string_view label,
 
 std::vector<std::string> Machine::dead_ends() const {
   std::vector<std::string> lines;
-  for (spec::contract::Id id = 0; id < edges.size(); ++id) {
+  for (Id id = 0; id < edges.size(); ++id) {
     if (!edges[id].empty() || finals.contains(id)) continue;
     lines.push_back(fmt::format("the state {} is not final and has no edge",
                                 world::quoted(states[id])));
@@ -117,4 +117,4 @@ void Machine::read_line(world::LineReader& in, const CheckLabel& check_label) {
   }
 }
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

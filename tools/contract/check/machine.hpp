@@ -10,7 +10,7 @@
 #include "tools/contract/language/contract.hpp"
 #include "world/text/line_reader.hpp"
 
-namespace mondex::props {
+namespace mondex::contract {
 
 inline constexpr std::size_t kMaxMachineBytes = 8U << 20U;
 
@@ -23,23 +23,23 @@ bool has_more_names(world::LineReader& in);
 struct Machine {
   struct Edge {
     std::string label;
-    spec::contract::Id to = 0;
+    Id to = 0;
   };
   using CheckLabel = std::function<void(std::string_view)>;
 
-  spec::contract::Names states;  ///< the initial one is first
-  std::set<spec::contract::Id> finals;
+  Names states;  ///< the initial one is first
+  std::set<Id> finals;
   std::vector<std::vector<Edge>> edges;
 
   /// Reads a line `initial S`, `final S...` or `S: label>S...`.
   void read_line(world::LineReader& in, const CheckLabel& check_label);
-  spec::contract::Id state(std::string_view name);
+  Id state(std::string_view name);
   /// Reads a state that this line refers to but does not create. `check_states`
   /// makes sure that some edge has it.
-  spec::contract::Id mention(world::LineReader& in) {
+  Id mention(world::LineReader& in) {
     return mention(take_name(in, "a state"), in.line());
   }
-  spec::contract::Id mention(std::string_view name, std::size_t line);
+  Id mention(std::string_view name, std::size_t line);
   void add_edge(std::string_view from, std::string_view label,
                 std::string_view to, std::size_t line);
   /// Throws BadInput if a mentioned state does not exist, or if no run can take
@@ -49,8 +49,8 @@ struct Machine {
   /// target would be.
   [[nodiscard]] std::vector<std::string> dead_ends() const;
 
-  std::map<spec::contract::Id, std::size_t> line_of_mention;
-  std::map<spec::contract::Id, std::size_t> line_of_edges;
+  std::map<Id, std::size_t> line_of_mention;
+  std::map<Id, std::size_t> line_of_edges;
 };
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

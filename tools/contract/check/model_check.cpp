@@ -4,28 +4,25 @@
 #include <algorithm>
 #include <array>
 
-namespace mondex::props {
+namespace mondex::contract {
 namespace {
 
-using contract::Atom;
-using contract::Clause;
-using contract::Id;
-using Node = Graph::Node;
+using Node = props::Graph::Node;
 
 /// A search keeps its edges, so this bounds its memory too.
 constexpr std::uint64_t kWorkForAnEdge = 10;
 
-State pair_of(std::uint32_t state, Clause clause) {
-  return State{state} << 32U | clause;
+props::State pair_of(std::uint32_t state, Clause clause) {
+  return props::State{state} << 32U | clause;
 }
-std::uint32_t state_of(State pair) {
+std::uint32_t state_of(props::State pair) {
   return static_cast<std::uint32_t>(pair >> 32U);
 }
-Clause clause_of(State pair) { return static_cast<Clause>(pair); }
+Clause clause_of(props::State pair) { return static_cast<Clause>(pair); }
 
 class Checker {
  public:
-  Checker(contract::Clauses& clauses, System& system, Budget budget)
+  Checker(Clauses& clauses, System& system, props::Budget budget)
       : clauses_(clauses), system_(system), budget_(std::move(budget)) {
     budget_.max_states = std::min(budget_.max_states, kMaxPairs);
   }
@@ -33,7 +30,7 @@ class Checker {
   ~Checker() { clauses_.shrink(size_at_first_); }
 
   Judgement judge(Clause clause) {
-    const Graph pairs = product(std::array{pair_of(0, clause)}, true);
+    const props::Graph pairs = product(std::array{pair_of(0, clause)}, true);
     if (const auto stop = pairs.stop())
       return {Outcome::violated, pairs.path_to(*stop)};
     const std::vector<Outcome> outcomes = outcomes_in(pairs);
@@ -43,7 +40,7 @@ class Checker {
 
  private:
   /// Sets `looked` if the clause asks about more than the propositions.
-  contract::Moment moment(std::uint32_t state, bool& looked) {
+  Moment moment(std::uint32_t state, bool& looked) {
     return {
         system_.props(state),
         [this, state, &looked, known = std::map<Id, bool>()](Id atom) mutable {
@@ -54,12 +51,14 @@ class Checker {
         }};
   }
 
-  Graph product(std::span<const State> roots, bool stop_at_false) {
-    const auto expand = [&](State pair, const Graph::AddEdge& add) {
+  props::Graph product(std::span<const props::State> roots,
+                       bool stop_at_false) {
+    const auto expand = [&](props::State pair,
+                            const props::Graph::AddEdge& add) {
       const Clause clause = clause_of(pair);
-      if (clause == contract::kFalse) return stop_at_false;
+      if (clause == kFalse) return stop_at_false;
       bool looked = false;
-      const contract::Moment now = moment(state_of(pair), looked);
+      const Moment now = moment(state_of(pair), looked);
       for (const System::Edge& edge : system_.edges(state_of(pair))) {
         clauses_.spend(kWorkForAnEdge);
         const std::tuple key(clause, now.props, edge.step);
@@ -77,7 +76,7 @@ class Checker {
   }
 
   /// Judges each pair as a place for a run to be, whatever run led to it.
-  std::vector<Outcome> outcomes_in(const Graph& pairs) {
+  std::vector<Outcome> outcomes_in(const props::Graph& pairs) {
     const auto is_final = [&](Node node) {
       return system_.is_final(state_of(pairs.state(node)));
     };
@@ -85,8 +84,8 @@ class Checker {
     std::vector<Outcome> outcomes(pairs.size());
     bool looked = false;
     for (Node node = 0; node < pairs.size(); ++node) {
-      const State pair = pairs.state(node);
-      if (clause_of(pair) == contract::kFalse) {
+      const props::State pair = pairs.state(node);
+      if (clause_of(pair) == kFalse) {
         outcomes[node] = Outcome::violated;
       } else if (is_final(node) &&
                  !clauses_.can_end(clause_of(pair),
@@ -101,10 +100,10 @@ class Checker {
 
   /// Follows the atom's words through the model, in search of an end.
   bool possible(const Atom& atom, std::uint32_t start) {
-    using Place = std::pair<std::uint32_t, contract::Words>;
+    using Place = std::pair<std::uint32_t, Words>;
     std::set<Place> seen;
     std::vector<const Place*> todo;
-    const auto ends_at = [&](std::uint32_t state, contract::Words words) {
+    const auto ends_at = [&](std::uint32_t state, Words words) {
       if (words.empty()) return false;
       const auto [place, is_new] = seen.emplace(state, std::move(words));
       if (!is_new) return false;
@@ -118,9 +117,9 @@ class Checker {
       const auto& [state, words] = *todo.back();
       todo.pop_back();
       if (words.rbegin()->empty()) continue;
-      const contract::Props props = system_.props(state);
+      const Props props = system_.props(state);
       for (const System::Edge& edge : system_.edges(state)) {
-        const contract::Step& step = system_.steps[edge.step];
+        const Step& step = system_.steps[edge.step];
         if (ends_at(edge.to, clauses_.tails(words, props, step))) return true;
       }
     }
@@ -132,11 +131,11 @@ class Checker {
   const std::set<std::uint32_t>& where_holds(Clause clause) {
     if (const auto known = holding_.find(clause); known != holding_.end())
       return known->second;
-    const Graph all = product(std::array{pair_of(0, contract::kTrue)}, false);
-    std::vector<State> roots(all.size());
+    const props::Graph all = product(std::array{pair_of(0, kTrue)}, false);
+    std::vector<props::State> roots(all.size());
     for (Node node = 0; node < all.size(); ++node)
       roots[node] = pair_of(state_of(all.state(node)), clause);
-    const Graph pairs = product(roots, false);
+    const props::Graph pairs = product(roots, false);
     const std::vector<Outcome> outcomes = outcomes_in(pairs);
     const std::vector<bool> fails = pairs.can_reach(
         [&](Node node) { return outcomes[node] != Outcome::holds; });
@@ -147,11 +146,11 @@ class Checker {
     return states;
   }
 
-  contract::Clauses& clauses_;
-  contract::Clauses::Size size_at_first_ = clauses_.size();
+  Clauses& clauses_;
+  Clauses::Size size_at_first_ = clauses_.size();
   System& system_;
-  Budget budget_;
-  std::map<std::tuple<Clause, contract::Props, Id>, Clause> residuals_;
+  props::Budget budget_;
+  std::map<std::tuple<Clause, Props, Id>, Clause> residuals_;
   std::map<Clause, std::set<std::uint32_t>> holding_;
 };
 
@@ -163,16 +162,14 @@ std::string_view word(Outcome outcome) {
   return kWords.at(static_cast<std::size_t>(outcome));
 }
 
-Judgement model_check(contract::Clauses& clauses, Clause clause, System& system,
-                      const Budget& budget) {
-  clauses.allow(contract::kWorkForASearch);
+Judgement model_check(Clauses& clauses, Clause clause, System& system,
+                      const props::Budget& budget) {
+  clauses.allow(kWorkForASearch);
   try {
     return Checker(clauses, system, budget).judge(clause);
-  } catch (const TooLarge& error) {
-    return {.outcome = Outcome::inconclusive, .why = error.what()};
-  } catch (const contract::TooComplex& error) {
+  } catch (const world::Inconclusive& error) {
     return {.outcome = Outcome::inconclusive, .why = error.what()};
   }
 }
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

@@ -6,9 +6,7 @@
 #include "props/search/graph.hpp"
 #include "tools/contract/language/contract.hpp"
 
-namespace mondex::props {
-
-namespace contract = spec::contract;
+namespace mondex::contract {
 
 /// A transition system. Its states are numbered from 0, the initial one.
 class System {
@@ -16,15 +14,15 @@ class System {
   struct Edge {
     std::uint32_t label;  ///< says which step this is, in a trace
     std::uint32_t to;
-    contract::Id step;  ///< in `steps`
+    Id step;  ///< in `steps`
   };
 
   virtual ~System() = default;
   virtual std::vector<Edge> edges(std::uint32_t state) = 0;
-  virtual contract::Props props(std::uint32_t state) = 0;
+  virtual Props props(std::uint32_t state) = 0;
   virtual bool is_final(std::uint32_t state) = 0;
 
-  contract::Table<contract::Step> steps;
+  Numbering<Step> steps;
 };
 
 /// These are ordered from best to worst, so that they can be compared.
@@ -46,7 +44,7 @@ struct Judgement {
 
 inline constexpr std::uint64_t kMaxPairs = 2'000'000;
 
-Judgement model_check(contract::Clauses& clauses, contract::Clause clause,
-                      System& system, const Budget& budget);
+Judgement model_check(Clauses& clauses, Clause clause, System& system,
+                      const props::Budget& budget);
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

@@ -2,22 +2,19 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "tools/contract/check/check.hpp"
 #include "props/explore/concrete_model.hpp"
-#include "tools/contract/monitor/purse_events.hpp"
 #include "spec/machines/concrete.hpp"
+#include "tools/contract/check/check.hpp"
+#include "tools/contract/monitor/purse_events.hpp"
 
-namespace mondex::props {
+namespace mondex::contract {
 namespace {
-
-using contract::Clause;
-using contract::Id;
 
 /// A world as one payment sees it. Its graph is built only as far as a search
 /// goes, and is kept for the next payment to be watched.
 class PurseModel final : public System {
  public:
-  PurseModel(const contract::Contract& contract, const spec::Protocol<>& purse,
+  PurseModel(const Contract& contract, const spec::Protocol<>& purse,
              const world::Bounds& bounds)
       : purse_(purse),
         vocabulary_(contract),
@@ -52,45 +49,46 @@ class PurseModel final : public System {
     return list;
   }
 
-  contract::Props props(std::uint32_t state) override {
+  Props props(std::uint32_t state) override {
     return vocabulary_.props(model_.view(nodes_[state].packed), payment_);
   }
 
   bool is_final(std::uint32_t state) override {
-    const PackedView view = model_.view(nodes_[state].packed);
-    return std::ranges::all_of(
-        std::span(view.locals).first(view.purses),
-        [](const LocalState* local) { return spec::idle(local->purse); });
+    const props::PackedView view = model_.view(nodes_[state].packed);
+    return std::ranges::all_of(std::span(view.locals).first(view.purses),
+                               [](const props::LocalState* local) {
+                                 return spec::idle(local->purse);
+                               });
   }
 
  private:
   struct Node {
-    State packed;
+    props::State packed;
     std::vector<Edge> edges;
   };
   struct Happening {
     const spec::Step<>* step;
-    std::vector<world::Event> events;
+    std::vector<Event> events;
   };
 
-  std::uint32_t number(State packed) {
+  std::uint32_t number(props::State packed) {
     const auto [found, added] = numbers_.try_emplace(packed, nodes_.size());
     if (added) nodes_.push_back({packed});
     return found->second;
   }
 
   void expand(std::uint32_t state) {
-    const State packed = nodes_[state].packed;
+    const props::State packed = nodes_[state].packed;
     std::vector<Edge> list;
     for (const auto& [step, to, marks] : model_.steps_from(packed)) {
       const Purse<>& before = model_.view(packed).purse(step->actor);
       const auto [found, added] =
           labels_.try_emplace({&before, step}, happenings_.size());
       if (added) {
-        const auto effect = world::effect_of(purse_, before, *step);
+        const auto effect = spec::effect_of(purse_, before, *step);
         happenings_.push_back(
-            {step, world::events_of(purse_.table, before, *step, effect)});
-        for (const world::Event& event : happenings_.back().events) {
+            {step, events_of(purse_.table, before, *step, effect)});
+        for (const Event& event : happenings_.back().events) {
           if (known_.insert(event.payment).second)
             payments.push_back(event.payment);
         }
@@ -101,10 +99,10 @@ class PurseModel final : public System {
   }
 
   spec::Protocol<> purse_;
-  world::Vocabulary vocabulary_;
-  ConcreteModel model_;
+  Vocabulary vocabulary_;
+  props::ConcreteModel model_;
   std::vector<Node> nodes_;
-  std::unordered_map<State, std::uint32_t> numbers_;
+  std::unordered_map<props::State, std::uint32_t> numbers_;
   std::vector<Happening> happenings_;  ///< by label
   std::map<std::pair<const Purse<>*, const spec::Step<>*>, std::uint32_t>
       labels_;
@@ -115,7 +113,7 @@ class PurseModel final : public System {
 
 class PurseCheck {
  public:
-  PurseCheck(contract::Contract& contract, Budget budget)
+  PurseCheck(Contract& contract, props::Budget budget)
       : contract_(contract),
         budget_(std::move(budget)),
         items_(contract.initial_clauses()) {
@@ -172,15 +170,15 @@ class PurseCheck {
   /// Joins the clauses that have held so far. If that is too large it returns
   /// `false`, which fails at once, so that each clause is then checked alone.
   Clause holding_so_far() {
-    Clause all = contract::kTrue;
-    contract_.clauses.allow(contract::kWorkForASearch);
+    Clause all = kTrue;
+    contract_.clauses.allow(kWorkForASearch);
     try {
       for (std::size_t i = 0; i < items_.size(); ++i) {
         if (results_[i].outcome != Outcome::holds) continue;
         all = contract_.clauses.both(all, contract_.items[items_[i]].clause);
       }
-    } catch (const contract::TooComplex&) {
-      return contract::kFalse;
+    } catch (const world::Inconclusive&) {
+      return kFalse;
     }
     return all;
   }
@@ -199,8 +197,8 @@ class PurseCheck {
       result.steps.push_back(scenario.labels.text(step));
   }
 
-  contract::Contract& contract_;
-  Budget budget_;
+  Contract& contract_;
+  props::Budget budget_;
   std::vector<Id> items_;
   std::vector<ClauseResult> results_;
   std::string cut_off_;
@@ -210,8 +208,8 @@ class PurseCheck {
 }  // namespace
 
 std::vector<ClauseResult> check_on_purse(
-    contract::Contract& contract, const spec::Protocol<>& purse,
-    const std::vector<world::Bounds>& worlds, const Budget& budget) {
+    Contract& contract, const spec::Protocol<>& purse,
+    const std::vector<world::Bounds>& worlds, const props::Budget& budget) {
   PurseCheck check(contract, budget);
   for (const world::Bounds& bounds : worlds) {
     bounds.validate();
@@ -220,4 +218,4 @@ std::vector<ClauseResult> check_on_purse(
   return std::move(check).results();
 }
 
-}  // namespace mondex::props
+}  // namespace mondex::contract

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 
 Words ActionParser::between(std::string_view open, std::string_view close) {
   in_.expect(open);
@@ -147,7 +147,7 @@ Words ActionParser::located(std::size_t sign,
 
 ActionParser::Nested::Nested(ActionParser& parser) : depth_(parser.depth_) {
   if (++depth_ > kMaxNesting)
-    throw TooComplex("a rule is nested more than 100 deep");
+    throw world::Inconclusive("a rule is nested more than 100 deep");
 }
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

@@ -8,7 +8,7 @@
 #include "tools/contract/language/contract.hpp"
 #include "tools/contract/language/lexer.hpp"
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 
 class ActionParser {
  protected:
@@ -59,4 +59,4 @@ class ActionParser {
   int depth_ = 0;
 };
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 namespace {
 
 Id guard_of(const Word& word, const char* sign) {
@@ -15,13 +15,15 @@ Id guard_of(const Word& word, const char* sign) {
 
 void check_count(std::size_t words) {
   if (words <= kMaxWords) return;
-  throw TooComplex("an action expression has more than 1000 alternatives");
+  throw world::Inconclusive(
+      "an action expression has more than 1000 alternatives");
 }
 
 }  // namespace
 
 void Actions::spend(std::uint64_t work) {
-  if (work > work_left_) throw TooComplex("the limit on work was reached");
+  if (work > work_left_)
+    throw world::Inconclusive("the limit on work was reached");
   work_left_ -= work;
 }
 
@@ -67,7 +69,7 @@ Words Actions::sequence(const Words& a, const Words& b) {
       Word word = left;
       word.insert(word.end(), right.begin(), right.end());
       if (word.size() > kMaxWordLength)
-        throw TooComplex("a sequence has more than 100 parts");
+        throw world::Inconclusive("a sequence has more than 100 parts");
       spend(word.size());
       words.insert(word);
     }
@@ -153,4 +155,4 @@ Words Actions::unfolded(Words words) {
   return all;
 }
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

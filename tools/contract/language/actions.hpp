@@ -11,7 +11,9 @@
 #include <stdexcept>
 #include <vector>
 
-namespace mondex::spec::contract {
+#include "world/errors.hpp"
+
+namespace mondex::contract {
 
 using Id = std::uint32_t;
 /// The actions that happen together in one step, sorted, with any repeats.
@@ -25,19 +27,13 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A limit on size or work was reached, so there is no answer.
-class TooComplex : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
 /// Numbers values as they arrive, and gives equal values the same number.
 template <class T>
-class Table {
+class Numbering {
  public:
-  Table() = default;
-  Table(Table&&) noexcept = default;
-  Table& operator=(Table&&) noexcept = default;
+  Numbering() = default;
+  Numbering(Numbering&&) noexcept = default;
+  Numbering& operator=(Numbering&&) noexcept = default;
 
   Id id(T value) {
     const auto [found, added] = ids_.try_emplace(std::move(value), size());
@@ -113,7 +109,7 @@ class Actions {
   void note_answers_in(std::map<Letter, bool>* answers) { answers_ = answers; }
 
   /// Sets the allowance of work. Everything that builds or steps a contract
-  /// spends from it, and throws TooComplex when it runs out.
+  /// spends from it, and throws Inconclusive when it runs out.
   void allow(std::uint64_t work) { work_left_ = work; }
   void spend(std::uint64_t work);
 
@@ -124,10 +120,10 @@ class Actions {
   bool noted(Letter letter, bool answer);
   bool any_front(Rest word, const Props* props, Words& opened, auto&& found);
 
-  Table<Guard> guards_;
-  Table<Words> stars_;
+  Numbering<Guard> guards_;
+  Numbering<Words> stars_;
   std::map<Letter, bool>* answers_ = nullptr;
   std::uint64_t work_left_ = UINT64_MAX;
 };
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 namespace {
 
 /// A node of a map, or a small vector, takes about this much memory.
@@ -17,7 +17,7 @@ std::size_t bytes_of(const Words& words) {
 
 void check_alternatives(std::size_t alternatives) {
   if (alternatives <= kMaxAlternatives) return;
-  throw TooComplex("a clause has more than 1000 alternatives");
+  throw world::Inconclusive("a clause has more than 1000 alternatives");
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ void Clauses::shrink(const Size& size) {
 void Clauses::take_room(std::size_t bytes) {
   bytes_ += bytes;
   if (bytes_ > kMaxClauseBytes)
-    throw TooComplex("what is left of the clauses has filled 1 GiB");
+    throw world::Inconclusive("what is left of the clauses has filled 1 GiB");
 }
 
 /// Returns the clause that demands only this atom.
@@ -342,4 +342,4 @@ bool Clauses::needs_model(Clause clause) const {
                              [&](Id id) { return atoms_[id].needs_model(); });
 }
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

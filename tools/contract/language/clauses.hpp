@@ -14,7 +14,7 @@
 
 #include "tools/contract/language/actions.hpp"
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 
 using Clause = Id;
 inline constexpr Clause kFalse = 0;
@@ -138,11 +138,11 @@ class Clauses : public Actions {
   Clause atom_after(Id id, const Moment& now, const Step& step);
   bool atom_can_end(Id id, const Moment& now);
 
-  Table<Atom> atoms_;
-  Table<Terms> clauses_;
+  Numbering<Atom> atoms_;
+  Numbering<Terms> clauses_;
   /// Remembers the results of `both`, by the pair of its operands.
   std::unordered_map<std::uint64_t, Clause> conjunctions_;
   std::size_t bytes_ = 0;
 };
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 namespace {
 
 void note_letter(const Clauses& clauses, Letter letter, Mentions& mentions,
@@ -107,4 +107,4 @@ std::string Contract::text(Props holding) const {
   return line.erase(0, 1);
 }
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

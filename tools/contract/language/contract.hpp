@@ -7,7 +7,7 @@
 
 #include "tools/contract/language/clauses.hpp"
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 
 inline constexpr std::size_t kMaxRulesBytes = 1U << 20U;
 inline constexpr std::size_t kMaxItems = 1000;
@@ -82,4 +82,4 @@ struct Contract {
 /// Takes UTF-8 with LF line ends. Throws Error: "line:column: cause".
 Contract parse_contract(std::string_view text);
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

@@ -7,7 +7,7 @@
 
 #include "tools/contract/language/actions.hpp"
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 namespace {
 
 constexpr std::size_t kMaxNameBytes = 200;
@@ -148,4 +148,4 @@ void Lexer::fail_at(std::size_t position, const std::string& cause) const {
       cause);
 }
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

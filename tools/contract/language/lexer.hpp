@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 
 class Lexer {
  public:
@@ -50,4 +50,4 @@ class Lexer {
   std::size_t next_ = 0;
 };
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

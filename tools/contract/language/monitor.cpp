@@ -4,7 +4,7 @@
 
 #include "tools/contract/language/writer.hpp"
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 namespace {
 
 /// The allowance is renewed at each step, so that a log may be of any length.
@@ -171,4 +171,4 @@ std::string Monitor::left() const {
          write_contract(*contract_, items);
 }
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

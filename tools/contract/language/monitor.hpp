@@ -5,7 +5,7 @@
 
 #include "tools/contract/language/rights.hpp"
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 
 /// A monitor and its copies share one contract, which must outlive them.
 class Monitor {
@@ -47,4 +47,4 @@ class Monitor {
   std::deque<Id> duties_;  ///< oldest first
 };
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

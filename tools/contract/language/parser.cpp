@@ -6,7 +6,7 @@
 
 #include "tools/contract/language/action_parser.hpp"
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 namespace {
 
 // Reading a contract may spend this much work, a fraction of a second.
@@ -26,7 +26,7 @@ class Parser : ActionParser {
     });
     try {
       while (!in_.at_end()) statement();
-    } catch (const TooComplex& error) {
+    } catch (const world::Inconclusive& error) {
       in_.fail_at(in_.position() - 1, error.what());
     }
     if (contract_.items.empty()) in_.expected("a rule, like 'once: F(a);',");
@@ -236,4 +236,4 @@ class Parser : ActionParser {
 
 Contract parse_contract(std::string_view text) { return Parser(text).parse(); }
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 namespace {
 
 /// Online enforcement takes the rights as they are written. For the others the
@@ -94,7 +94,7 @@ Rights::Wallets Rights::strike(const Wallets& wallets, Id action) const {
       if (enforcement_ == Enforcement::online) break;
     }
     if (next.size() > kMaxWallets) {
-      throw TooComplex(
+      throw world::Inconclusive(
           "there are more than 10,000 possible wallets; offline "
           "enforcement gives the same answer without them");
     }
@@ -167,4 +167,4 @@ bool Rights::has_other_ways() const {
              lists_, [](const auto& kinds) { return kinds.size() > 1; });
 }
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

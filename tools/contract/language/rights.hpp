@@ -4,7 +4,7 @@
 
 #include "tools/contract/language/contract.hpp"
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 
 enum class Enforcement : std::uint8_t {
   offline,  ///< match all uses so far to rights
@@ -61,4 +61,4 @@ class Rights {
   std::vector<std::vector<Id>> lists_;
 };
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

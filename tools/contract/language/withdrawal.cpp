@@ -3,7 +3,7 @@
 
 #include "tools/contract/language/clauses.hpp"
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 
 Clause Clauses::with_standing_rules(Clause clause) {
   return substitute(clause, [&](Id id) { return as_standing_rule(id); });
@@ -52,4 +52,4 @@ bool Clauses::has_outer_star(Clause clause) const {
   });
 }
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 namespace {
 
 class Writer {
@@ -128,4 +128,4 @@ std::string write_contract(Contract& contract, const std::vector<Item>& items) {
   return text;
 }
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

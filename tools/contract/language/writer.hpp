@@ -3,7 +3,7 @@
 
 #include "tools/contract/language/contract.hpp"
 
-namespace mondex::spec::contract {
+namespace mondex::contract {
 
 // These spend from the contract's allowance of work.
 
@@ -11,4 +11,4 @@ std::string write_atom(Contract& contract, Id atom);
 /// Writes the contract's declarations, and `items` in the place of its own.
 std::string write_contract(Contract& contract, const std::vector<Item>& items);
 
-}  // namespace mondex::spec::contract
+}  // namespace mondex::contract

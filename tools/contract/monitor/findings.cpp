@@ -1,6 +1,6 @@
 #include "tools/contract/monitor/findings.hpp"
 
-namespace mondex::world {
+namespace mondex::contract {
 
 std::string_view Audit::outcome() const {
   if (findings.empty()) return cut_off.empty() ? "holds" : "inconclusive";
@@ -13,13 +13,13 @@ void Audit::note(Finding where, Finding::Kind kind,
   for (const std::string& item : items) {
     where.what = item;
     if (findings.size() == kMaxFindings)
-      throw contract::TooComplex("there are more than 20 findings");
+      throw world::Inconclusive("there are more than 20 findings");
     findings.push_back(where);
   }
 }
 
 void Audit::note(const Finding& where, const std::string& step,
-                 const contract::Monitor::Result& result) {
+                 const Monitor::Result& result) {
   if (!result.refusal.empty())
     note(where, Finding::Kind::refused, {step + ": " + result.refusal});
   note(where, Finding::Kind::violated, result.violated);
@@ -29,10 +29,10 @@ Audit audit_within_limits(const std::function<void(Audit&)>& fill) {
   Audit audit;
   try {
     fill(audit);
-  } catch (const contract::TooComplex& error) {
+  } catch (const world::Inconclusive& error) {
     audit.cut_off = error.what();
   }
   return audit;
 }
 
-}  // namespace mondex::world
+}  // namespace mondex::contract

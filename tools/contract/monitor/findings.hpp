@@ -7,9 +7,7 @@
 
 #include "tools/contract/language/monitor.hpp"
 
-namespace mondex::world {
-
-namespace contract = spec::contract;
+namespace mondex::contract {
 
 /// An audit stops at this many findings.
 inline constexpr std::size_t kMaxFindings = 20;
@@ -33,16 +31,16 @@ struct Audit {
   [[nodiscard]] std::string_view outcome() const;
 
   /// Adds a finding for each item, at the step, line and payment of `where`.
-  /// Throws TooComplex rather than pass kMaxFindings.
+  /// Throws Inconclusive rather than pass kMaxFindings.
   void note(Finding where, Finding::Kind kind,
             const std::vector<std::string>& items);
   /// Adds whatever the monitor found at the step with this text.
   void note(const Finding& where, const std::string& step,
-            const contract::Monitor::Result& result);
+            const Monitor::Result& result);
 };
 
 /// Returns the audit that `fill` makes. If `fill` reaches a limit, the audit
 /// says which, and keeps what had been found by then.
 Audit audit_within_limits(const std::function<void(Audit&)>& fill);
 
-}  // namespace mondex::world
+}  // namespace mondex::contract

@@ -2,23 +2,23 @@
 
 #include <algorithm>
 
-namespace mondex::world {
+namespace mondex::contract {
 namespace {
 
 /// Reads the propositions, such as `high?`, at the start of a line.
-contract::Props read_props(const contract::Contract& contract, LineReader& in) {
-  contract::Props props = 0;
+Props read_props(const Contract& contract, world::LineReader& in) {
+  Props props = 0;
   while (!in.left().empty() && in.left()[0].ends_with('?')) {
     const std::string_view word = in.take("");
     const auto prop = contract.props.find(word.substr(0, word.size() - 1));
-    if (!prop) in.fail(quoted(word) + " is not declared under 'props'");
-    props |= contract::Props{1} << *prop;
+    if (!prop) in.fail(world::quoted(word) + " is not declared under 'props'");
+    props |= Props{1} << *prop;
   }
   return props;
 }
 
 /// Returns the rest of the line, with any spaces around & taken out.
-std::string read_actions(LineReader& in) {
+std::string read_actions(world::LineReader& in) {
   std::string text(in.take("a step"));
   while (!in.left().empty()) {
     if (in.left()[0].ends_with('?'))
@@ -31,13 +31,13 @@ std::string read_actions(LineReader& in) {
   return text;
 }
 
-void follow_log(Audit& audit, contract::Contract& contract,
-                contract::Enforcement enforcement, std::string_view text,
-                std::string_view file, std::string* left) {
-  contract::Monitor monitor(contract, enforcement);
+void follow_log(Audit& audit, Contract& contract, Enforcement enforcement,
+                std::string_view text, std::string_view file,
+                std::string* left) {
+  Monitor monitor(contract, enforcement);
   audit.note({}, Finding::Kind::violated, monitor.take_violations());
-  LineReader in(text, file);
-  contract::Props props = 0;
+  world::LineReader in(text, file);
+  Props props = 0;
   while (in.next_line()) {
     props |= read_props(contract, in);
     if (in.left().empty()) continue;
@@ -51,7 +51,7 @@ void follow_log(Audit& audit, contract::Contract& contract,
                  change
                      ? monitor.change(actions, *change)
                      : monitor.step(read_step(contract, actions, in), props));
-    } catch (const contract::Error& error) {
+    } catch (const Error& error) {
       in.fail(error.what());
     }
     props = 0;
@@ -63,26 +63,27 @@ void follow_log(Audit& audit, contract::Contract& contract,
 
 }  // namespace
 
-contract::Step read_step(const contract::Contract& contract,
-                         std::string_view text, const LineReader& in) {
-  contract::Step step;
+Step read_step(const Contract& contract, std::string_view text,
+               const world::LineReader& in) {
+  Step step;
   for (std::size_t start = 0; text != "-" && start <= text.size();) {
     const std::size_t end = std::min(text.find('&', start), text.size());
     const std::string_view name = text.substr(start, end - start);
     const auto action = contract.actions.find(name);
     if (contract.change(name) && name != text)
       in.fail("a change is a step on its own");
-    if (!action) in.fail(quoted(name) + " is not declared under 'actions'");
+    if (!action)
+      in.fail(world::quoted(name) + " is not declared under 'actions'");
     step.push_back(*action);
     start = end + 1;
   }
   std::ranges::sort(step);
   if (!contract.allows(step))
-    in.fail(quoted(text) + " has actions that are exclusive");
+    in.fail(world::quoted(text) + " has actions that are exclusive");
   return step;
 }
 
-Audit audit_log(contract::Contract& contract, contract::Enforcement enforcement,
+Audit audit_log(Contract& contract, Enforcement enforcement,
                 std::string_view text, std::string_view file,
                 std::string* left) {
   return audit_within_limits([&](Audit& audit) {
@@ -90,4 +91,4 @@ Audit audit_log(contract::Contract& contract, contract::Enforcement enforcement,
   });
 }
 
-}  // namespace mondex::world
+}  // namespace mondex::contract

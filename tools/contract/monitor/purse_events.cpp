@@ -7,7 +7,7 @@
 
 #include "world/errors.hpp"
 
-namespace mondex::world {
+namespace mondex::contract {
 namespace {
 
 using spec::Op;
@@ -29,8 +29,9 @@ std::vector<std::string> offered_actions() {
 
 [[noreturn]] void not_offered(const char* kind, const std::string& name,
                               const auto& offered) {
-  throw BadInput(fmt::format("the purse world has no {} '{}'; it has: {}", kind,
-                             name, fmt::join(offered, " ")));
+  throw world::BadInput(
+      fmt::format("the purse world has no {} '{}'; it has: {}", kind, name,
+                  fmt::join(offered, " ")));
 }
 
 /// A wrong purse may drop its payment under any operation.
@@ -101,8 +102,7 @@ std::vector<Event> events_of(const spec::Table& table, const Purse<>& before,
   return events;
 }
 
-Vocabulary::Vocabulary(const contract::Contract& contract)
-    : actions_(contract.actions) {
+Vocabulary::Vocabulary(const Contract& contract) : actions_(contract.actions) {
   const std::vector<std::string> offered = offered_actions();
   for (const std::string& name : contract.actions.list()) {
     if (std::ranges::count(offered, name) == 0 && !contract.change(name))
@@ -116,9 +116,9 @@ Vocabulary::Vocabulary(const contract::Contract& contract)
   }
 }
 
-contract::Step Vocabulary::step(const std::vector<Event>& events,
-                                const Payment<>& p) const {
-  contract::Step step;
+Step Vocabulary::step(const std::vector<Event>& events,
+                      const Payment<>& p) const {
+  Step step;
   const auto add = [&](std::string_view name) {
     if (const auto id = actions_.find(name)) step.push_back(*id);
   };
@@ -133,4 +133,4 @@ contract::Step Vocabulary::step(const std::vector<Event>& events,
   return step;
 }
 
-}  // namespace mondex::world
+}  // namespace mondex::contract

@@ -5,14 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include "tools/contract/language/contract.hpp"
 #include "spec/properties/accounting.hpp"
 #include "spec/step.hpp"
 #include "spec/table.hpp"
+#include "tools/contract/language/contract.hpp"
 
-namespace mondex::world {
-
-namespace contract = spec::contract;
+namespace mondex::contract {
 
 /// The last five also come as `payer_abort`, `payee_abort` and so on.
 enum class PurseAction : std::uint8_t {
@@ -49,14 +47,13 @@ inline constexpr std::array<std::string_view, 9> kPurseProps = {
 class Vocabulary {
  public:
   /// Throws BadInput if the contract has a name that the world does not offer.
-  explicit Vocabulary(const contract::Contract& contract);
+  explicit Vocabulary(const Contract& contract);
 
   /// The step that the monitor of p sees.
-  [[nodiscard]] contract::Step step(const std::vector<Event>& events,
-                                    const Payment<>& p) const;
+  [[nodiscard]] Step step(const std::vector<Event>& events,
+                          const Payment<>& p) const;
 
-  [[nodiscard]] contract::Props props(const auto& world,
-                                      const Payment<>& p) const {
+  [[nodiscard]] Props props(const auto& world, const Payment<>& p) const {
     if (props_.empty()) return 0;
     const spec::Standing<> in = spec::standing(spec::AsIntermediate(world), p);
     const auto logs = [&](Native::Name n) {
@@ -72,16 +69,16 @@ class Vocabulary {
         in.debited(),
         in.in_transit(),
         in.lost()};
-    contract::Props bits = 0;
+    Props bits = 0;
     for (std::size_t i = 0; i < props_.size(); ++i) {
-      bits |= contract::Props{values[props_[i]]} << i;
+      bits |= Props{values[props_[i]]} << i;
     }
     return bits;
   }
 
  private:
-  const contract::Names& actions_;
+  const Names& actions_;
   std::vector<std::size_t> props_;  ///< into kPurseProps
 };
 
-}  // namespace mondex::world
+}  // namespace mondex::contract

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "spec/machines/concrete.hpp"
 #include "spec/properties/postconditions.hpp"
 #include "tools/contract/monitor/purse_events.hpp"
-#include "spec/machines/concrete.hpp"
 #include "world/scenario/replay.hpp"
 #include "world/text/line_reader.hpp"
 
-namespace mondex::world {
+namespace mondex::contract {
 namespace {
 
 /// The monitors of a scenario's payments. Once an empty step leaves a monitor
@@ -17,19 +17,18 @@ namespace {
 /// the time of an audit linear in the length of the scenario.
 class PaymentMonitors {
  public:
-  PaymentMonitors(contract::Contract& contract,
-                  contract::Enforcement enforcement, const Labels& labels,
-                  Audit& audit)
+  PaymentMonitors(Contract& contract, Enforcement enforcement,
+                  const world::Labels& labels, Audit& audit)
       : contract_(contract),
         vocabulary_(contract),
         labels_(labels),
         audit_(audit) {
-    monitors_.push_back({{}, contract::Monitor(contract, enforcement)});
+    monitors_.push_back({{}, Monitor(contract, enforcement)});
     audit.note({}, Finding::Kind::violated,
                monitors_[0].monitor.take_violations());
   }
 
-  void step(const World& before, Native::Name actor,
+  void step(const world::World& before, Native::Name actor,
             const std::vector<Event>& events, Finding where) {
     // A wrong purse can change its payment's propositions with no event.
     const Payment<>& held = before.purse(actor).payment;
@@ -42,8 +41,8 @@ class PaymentMonitors {
     }
     std::erase_if(awake_, [&](std::size_t place) {
       auto& [payment, monitor] = monitors_[place];
-      const contract::Step step = vocabulary_.step(events, payment);
-      const contract::Monitor::Result result =
+      const Step step = vocabulary_.step(events, payment);
+      const Monitor::Result result =
           monitor.step(step, vocabulary_.props(before, payment));
       where.payment = name(place);
       audit_.note(where, contract_.text(step), result);
@@ -52,7 +51,7 @@ class PaymentMonitors {
     });
   }
 
-  void end(const World& world, Finding where) {
+  void end(const world::World& world, Finding where) {
     for (std::size_t place = 1; place < monitors_.size(); ++place) {
       const auto& [payment, monitor] = monitors_[place];
       where.payment = name(place);
@@ -64,7 +63,7 @@ class PaymentMonitors {
  private:
   struct Watched {
     Payment<> payment;
-    contract::Monitor monitor;
+    Monitor monitor;
   };
 
   [[nodiscard]] std::string name(std::size_t place) const {
@@ -72,27 +71,27 @@ class PaymentMonitors {
                       : labels_.text(monitors_[place].payment);
   }
 
-  const contract::Contract& contract_;
+  const Contract& contract_;
   Vocabulary vocabulary_;
-  const Labels& labels_;
+  const world::Labels& labels_;
   Audit& audit_;
   /// The first monitor stands for every payment that no step has touched yet.
   /// A payment's own monitor starts as a copy of it.
   std::vector<Watched> monitors_;
-  std::unordered_map<Payment<>, std::size_t, Hash> places_;
+  std::unordered_map<Payment<>, std::size_t, world::Hash> places_;
   std::set<std::size_t> awake_{0};
 };
 
-void follow_scenario(Audit& audit, contract::Contract& contract,
-                     contract::Enforcement enforcement,
-                     const spec::Protocol<>& purse, const Scenario& scenario) {
+void follow_scenario(Audit& audit, Contract& contract, Enforcement enforcement,
+                     const spec::Protocol<>& purse,
+                     const world::Scenario& scenario) {
   PaymentMonitors monitors(contract, enforcement, scenario.labels, audit);
-  World world = initial_world(scenario);
+  world::World world = world::initial_world(scenario);
   Finding where;
   // A replay settles which message each line means.
-  for (const Scene& scene : replay(purse, scenario).scenes) {
-    const Step<>& step = scene.step;
-    const Effect<> effect = perform(purse, world, step);
+  for (const world::Scene& scene : world::replay(purse, scenario).scenes) {
+    const spec::Step<>& step = scene.step;
+    const spec::Effect<> effect = perform(purse, world, step);
     where = {.step = ++audit.steps, .line = scene.line};
     const Purse<>& before = world.purse(step.actor);
     if (effect.accepted() || !spec::refusal_changes_nothing(before, effect))
@@ -105,20 +104,20 @@ void follow_scenario(Audit& audit, contract::Contract& contract,
 
 }  // namespace
 
-Audit audit_scenario(contract::Contract& contract,
-                     contract::Enforcement enforcement,
-                     const spec::Protocol<>& purse, const Scenario& scenario) {
+Audit audit_scenario(Contract& contract, Enforcement enforcement,
+                     const spec::Protocol<>& purse,
+                     const world::Scenario& scenario) {
   return audit_within_limits([&](Audit& audit) {
     follow_scenario(audit, contract, enforcement, purse, scenario);
   });
 }
 
 bool is_scenario(std::string_view text) {
-  LineReader in(text, "");
+  world::LineReader in(text, "");
   return in.next_line() && in.left().size() > 1 &&
          !in.left()[1].starts_with('&') &&
          (in.accept("purse") || in.accept("limits") || in.accept("stranger") ||
           in.accept("expect"));
 }
 
-}  // namespace mondex::world
+}  // namespace mondex::contract

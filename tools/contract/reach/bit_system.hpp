@@ -1,9 +1,9 @@
 // A deterministic machine whose state and inputs are truth values.
 #pragma once
 
-#include "proofs/smt/sat_solver.hpp"
+#include "tools/contract/reach/sat_solver.hpp"
 
-namespace mondex::proofs {
+namespace mondex::contract {
 
 /// A goal is a formula of the bits, and of the inputs at the end of a run.
 struct BitSystem {
@@ -26,4 +26,4 @@ struct BitSystem {
   std::vector<Term> hidden;  ///< any further symbols of the rules
 };
 
-}  // namespace mondex::proofs
+}  // namespace mondex::contract

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace mondex::proofs {
+namespace mondex::contract {
 
 Frames::Frames(const BitSystem& system)
     : system_(system), switches_{term::fresh_truth()}, excluded_(2) {
@@ -164,4 +164,4 @@ Frames::Finding Frames::search(Term goal, std::uint64_t effort) {
   }
 }
 
-}  // namespace mondex::proofs
+}  // namespace mondex::contract

@@ -5,7 +5,7 @@
 
 #include "tools/contract/reach/bit_system.hpp"
 
-namespace mondex::proofs {
+namespace mondex::contract {
 
 /// The facts do not depend on the goal, so each goal gains from those before.
 class Frames {
@@ -47,4 +47,4 @@ class Frames {
   std::uint64_t effort_ = 0;
 };
 
-}  // namespace mondex::proofs
+}  // namespace mondex::contract

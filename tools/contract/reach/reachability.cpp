@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace mondex::proofs {
+namespace mondex::contract {
 namespace {
 
 constexpr std::size_t kFirstSteps = 3;
@@ -106,4 +106,4 @@ std::optional<Run> Reachability::run_to(Term goal, std::size_t at_least) {
   return run;
 }
 
-}  // namespace mondex::proofs
+}  // namespace mondex::contract

@@ -7,12 +7,12 @@
 
 #include "tools/contract/reach/frames.hpp"
 
-namespace mondex::proofs {
+namespace mondex::contract {
 
 /// The bits and inputs that are true before each step, and at the end.
 using Run = std::vector<Values>;
 
-/// Its functions throw Stopped.
+/// Its functions throw Inconclusive.
 class Reachability {
  public:
   explicit Reachability(BitSystem system);
@@ -39,4 +39,4 @@ class Reachability {
   std::size_t longest_ = 0;
 };
 
-}  // namespace mondex::proofs
+}  // namespace mondex::contract
