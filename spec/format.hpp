@@ -1,5 +1,5 @@
 // The bytes of docs/card-format.md, over any domain that has bytes. It shares
-// no code with the card: `prove --firmware` compares the two.
+// no parser or writer with the card: `prove --firmware` compares the two.
 #pragma once
 
 #include <functional>
@@ -121,6 +121,13 @@ Stored<D> stored_in(Field<D> slot) {
   Stored<D> stored;
   slot_fields(Reading<D>{slot.subspan(2)}, stored);
   return stored;
+}
+
+template <class D>
+typename D::Value generation_in(Field<D> slot) {
+  typename D::Value generation;
+  Reading<D>{slot.subspan(2)}(generation, 8);
+  return generation;
 }
 
 template <class D>

@@ -109,7 +109,7 @@ Sw first_fault(const Command<D>& command, const Instruction& shape,
   return current == purse.next_seq ? Sw::ok : Sw::stale_permit;
 }
 
-/// Gives the code of a log. A proof may refuse to do so for a long one.
+/// Gives the code of a log. A proof may leave that of a long one open.
 template <class D>
 using CodeOf = std::function<Octets<D>(const Log<D>&)>;
 

@@ -1,4 +1,5 @@
 add_library(mondex_firmware STATIC
+  any_order.cpp
   bits/bit_solver.cpp
   bits/bits.cpp
   bits/guesser.cpp
@@ -6,8 +7,10 @@ add_library(mondex_firmware STATIC
   bits/z3_bits.cpp
   brancher.cpp
   cases.cpp
+  chip/constructors.cpp
   chip/emulator.cpp
   chip/image.cpp
+  chip/loading.cpp
   chip/memory_map.cpp
   counterexample.cpp
   executor.cpp
@@ -17,6 +20,7 @@ add_library(mondex_firmware STATIC
   reference.cpp
   replay.cpp
   row_proof.cpp
+  sorts.cpp
   state.cpp
   storage.cpp
   thumb/decoder.cpp

@@ -78,8 +78,11 @@ void Brancher::fork(Bit condition) {
 std::uint32_t Brancher::value_of(Bits bits) {
   end_comparison();
   const Bits value = number(setting_.solver.some_value(state_.path, bits));
-  // The value is possible on any path that some input takes.
-  if (!decide(equal(bits, value))) throw NeedsNoProof();
+  if (!decide(equal(bits, value))) {
+    // The value may be a guess, so Z3 has to say that no input comes this way.
+    if (!setting_.solver.solve(state_.path)) throw NeedsNoProof();
+    throw world::Inconclusive("no value was found for an address or a size");
+  }
   for (Bits& each : state_.registers.r) {
     const Bits offset = each - bits;
     if (each.is_term && offset.is_number()) each = value + offset;

@@ -28,13 +28,25 @@ Log<> example_log(std::uint32_t size, std::mt19937& dice) {
   return log;
 }
 
-void add_long_logs(Row& row, const Form& form, unsigned clear_records) {
+/// Divides each case of a clear by the length of the log.
+void divide_by_length(Row& row, const Form& form, unsigned clear_records) {
   constexpr int kExamplesOfEachSize = 8;
   std::mt19937 dice;
+  for (Case& each : row.cases) each.records = clear_records;
+  const std::vector<Case> short_logs = row.cases;
   for (std::uint32_t size = clear_records + 1; size <= kLogSlots; ++size) {
     for (int i = 0; i < kExamplesOfEachSize; ++i) {
-      row.cases.push_back(
-          {{}, Before::powered_up, form, example_log(size, dice)});
+      row.cases.push_back({{},
+                           Before::powered_up,
+                           form,
+                           size,
+                           Case::Length::just,
+                           example_log(size, dice)});
+    }
+    for (Case each : short_logs) {
+      each.records = size;
+      each.length = Case::Length::just;
+      row.cases.push_back(each);
     }
   }
 }
@@ -89,7 +101,7 @@ std::vector<Row> every_row(unsigned clear_records) {
     const Form bare{each, false};
     Row row = commands(word_for(each.ins), {bare, Form{each, true}});
     row.goes_first = each.ins == Ins::abort;
-    if (each.ins == Ins::clear) add_long_logs(row, bare, clear_records);
+    if (each.ins == Ins::clear) divide_by_length(row, bare, clear_records);
     rows.push_back(row);
   }
   rows.push_back(commands("other", {std::nullopt}));

@@ -52,8 +52,16 @@ struct Case {
   Before before = Before::initialised;
   /// With none, a command is any bytes that have no instruction's form.
   std::optional<Form> form;
-  /// With none, the purse has any log.
-  std::optional<Log<>> log;
+  /// For a clear, the log has up to this many records, or just this many.
+  std::uint32_t records = kLogSlots;
+  enum class Length : std::uint8_t { up_to, just } length = Length::up_to;
+  /// With none, the records are any at all.
+  std::optional<Log<>> example;
+
+  /// Such a log is too long to follow each order of its records.
+  [[nodiscard]] bool has_long_log() const {
+    return length == Length::just && !example;
+  }
 };
 
 /// A row of the table of obligations: an instruction, all other commands, or
@@ -67,7 +75,7 @@ struct Row {
   bool goes_first = false;
 };
 
-/// A log of more than `clear_records` is cleared only in some examples.
+/// The code of a log of more than `clear_records` is checked only in examples.
 std::vector<Row> every_row(unsigned clear_records);
 
 }  // namespace mondex::firmware

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "proofs/firmware/replay.hpp"
 #include "proofs/firmware/chip/emulator.hpp"
+#include "proofs/firmware/replay.hpp"
 
 namespace mondex::firmware {
 namespace {
@@ -75,6 +75,18 @@ void use_real_tags(const std::vector<Octets>& messages, Narrowing& narrowing,
   }
 }
 
+/// Fixes a long log, and gives it its real code.
+void use_real_code(const Reference& reference, Narrowing& narrowing,
+                   const Mac& mac) {
+  if (reference.code.empty()) return;
+  Model model = narrowing.model();
+  Octets slot = reference.purse;
+  for (Bits& byte : slot) byte = model(byte);
+  Unknowns real(model, mac);
+  narrowing.prefer(equal(records_in(reference.purse), records_in(slot)) &
+                   equal(reference.code, code_of(slot, real)));
+}
+
 }  // namespace
 
 std::optional<Refutation> confirm(Path query, const Accesses& accesses,
@@ -82,14 +94,14 @@ std::optional<Refutation> confirm(Path query, const Accesses& accesses,
   const std::vector<Octets> messages = setting.unknowns.messages_in(query);
   Narrowing narrowing(std::move(query), setting.solver);
   narrowing.prefer_each(simplicity(accesses, setting));
+  use_real_code(setting.reference, narrowing, *options.mac);
   use_real_tags(messages, narrowing, setting.unknowns, *options.mac);
 
   Model model = narrowing.model();
   Accesses made{accesses.made};
   for (Bit& each : made.made) each = model(each);
   Unknowns numbers(model, *options.mac);
-  const Reference reference(setting.given, options.clear_records, numbers,
-                            setting.solver);
+  const Reference reference(setting.given, numbers, setting.solver);
   const auto holds = [](const Path& all) { return conjunction(all).is(1); };
   if (!holds(reference.hypotheses) || !holds(reference.blank_records) ||
       less(number(chip::Emulator::kLongestCommand), reference.size).is(1)) {

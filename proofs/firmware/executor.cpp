@@ -12,7 +12,7 @@ constexpr std::size_t kMaxUnfinished = 20;
 constexpr unsigned kMaxCallDepth = 500;
 
 /// Why a path has stopped running for now.
-enum class Stop : std::uint8_t { at_join, called, jumped, returned };
+enum class Stop : std::uint8_t { at_join, called, jumped, returned, sorted };
 
 /// Is it one of the ways in which compilers return?
 bool looks_like_return(const Instruction& instruction) {
@@ -104,13 +104,21 @@ class Executor {
     const Flow& flow = setting_.program.flow_from(root);
     Stop stop{};
     Address last = 0;
+    std::vector<State> sorted;
     const auto stretch = [&](Machine& machine) {
-      stop = run_to_stop(machine, state.registers, flow, last);
+      try {
+        stop = run_to_stop(machine, state.registers, flow, last);
+      } catch (const BeginsSort&) {
+        stop = Stop::sorted;
+        sorted = setting_.sort(state);
+      }
     };
     setting_.watch(state);
     if (!attempt(state, forks, stretch)) return;
     if (stop == Stop::at_join) {
       wait(std::move(state), root, last, frame);
+    } else if (stop == Stop::sorted) {
+      for (State& each : sorted) jump(std::move(each), false, frame);
     } else if (stop == Stop::called) {
       const Address next = state.registers.r[kLr].payload - 1;
       for (State& back : run_function(std::move(state), frame.depth + 1)) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "spec/responses.hpp"
 
@@ -95,6 +96,26 @@ const Instruction& Machine::step() {
   return *instruction;
 }
 
+bool Machine::decide(Bit condition) {
+  if (compares_records(condition)) throw BeginsSort();
+  return decide_(condition);
+}
+
+/// Does it depend on several records of a long log, and on nothing else?
+bool Machine::compares_records(Bit condition) const {
+  const Reference& reference = setting_.reference;
+  if (condition.is_number() || reference.code.empty() || state_.has_code)
+    return false;
+  const auto log = records_in(reference.purse);
+  std::set<std::size_t> records;
+  for (const Bits symbol : Terms::current().symbols_in(condition)) {
+    const auto byte = std::ranges::find(log, symbol);
+    if (byte == log.end()) return false;
+    records.insert(static_cast<std::size_t>(byte - log.begin()) / kPaymentSize);
+  }
+  return records.size() > 1;
+}
+
 void Machine::fault(const std::string& what) {
   const std::string place =
       setting_.program.image().describe(state_.registers.pc);
@@ -115,7 +136,7 @@ void Machine::check(Access access, Address start, std::uint32_t size) {
   permissions.command_size = chip::kMaxCommand;
   const Bits end = number(start + size - permissions.call.command());
   if (!permissions.allow(access, start, size) ||
-      decide(less(setting_.reference.size, end))) {
+      decide_(less(setting_.reference.size, end))) {
     fault(permissions.describe(access, start, size));
   }
 }
@@ -128,11 +149,8 @@ Address Machine::aligned(Access access, Bits address, unsigned size) {
 }
 
 Bits Machine::byte_at(Address address) {
-  Bits byte = state_.memory.get(address);
+  Bits byte = byte_in(state_.memory, setting_.program.image(), address);
   if (byte.width != 0) return byte;
-  const chip::Section* section = setting_.program.image().section_at(address);
-  if (section != nullptr && section->is_initialised)
-    return number(section->bytes[address - section->start], 8);
   byte = Terms::current().fresh(8);
   state_.memory.set(address, byte);
   return byte;
@@ -159,7 +177,7 @@ Bits Machine::load(Bits address, unsigned size) {
   if (address.is_term && size == 1) {
     const Bits offset = address - number(setting_.given.call.command());
     if (!setting_.solver.has_few_values(state_.path, offset) &&
-        decide(less(offset, setting_.reference.size)))
+        decide_(less(offset, setting_.reference.size)))
       return byte_of_command(offset);
   }
   const Address start = aligned(Access::read, address, size);
@@ -192,7 +210,7 @@ void Machine::call_host() {
       function != chip::kMac) {
     fault("jumps outside its code");
   }
-  if (!decide(equal(r_[0], number(chip::kContext))))
+  if (!decide_(equal(r_[0], number(chip::kContext))))
     fault("gives the host another context than its own");
   if (state_.stack_pointer() % 8 != 0)
     fault("calls the host with a stack that is not aligned to 8 bytes");
@@ -210,12 +228,30 @@ void Machine::call_host() {
   state_.registers.pc = back - 1;
 }
 
+/// Only one message on a path is taken to be the sorted log, since two might
+/// differ.
+bool Machine::asks_for_code(Address message) {
+  if (setting_.reference.code.empty() || state_.has_code) return false;
+  const chip::Permissions permissions{
+      setting_.program.image(), setting_.given.call, state_.stack_pointer()};
+  auto longest = static_cast<std::uint32_t>(2 + kLogSlots * kPaymentSize);
+  while (longest > 2 && !permissions.allow(Access::read, message, longest))
+    longest -= std::uint32_t{kPaymentSize};
+  return longest > 2 && byte_at(message).is(kWireVersion) &&
+         byte_at(message + 1).is(static_cast<std::uint8_t>(Purpose::code)) &&
+         decide_(less(r_[2] - number(2), number(longest - 1)));
+}
+
 void Machine::call_mac() {
   const Address message = value_of(r_[1]);
-  const std::uint32_t size = value_of(r_[2]);
   const Address tag = value_of(r_[3]);
-  check(Access::read, message, size);
   check(Access::write, tag, sizeof(Tag));
+  if (asks_for_code(message)) {
+    state_.has_code = true;
+    return state_.memory.set(tag, setting_.reference.code);
+  }
+  const std::uint32_t size = value_of(r_[2]);
+  check(Access::read, message, size);
   state_.memory.set(tag, setting_.unknowns.tag(bytes_at(message, size)));
 }
 
@@ -244,11 +280,11 @@ Bits Machine::call_storage(bool reads) {
 Octets Machine::response() {
   const chip::Call& call = setting_.given.call;
   if (call.function != Function::transmit) {
-    if (decide(less(number(UINT16_MAX), r_[0])))
+    if (decide_(less(number(UINT16_MAX), r_[0])))
       fault("returns more than 16 bits");
     return {extract(r_[0], 8, 8), extract(r_[0], 0, 8)};
   }
-  if (decide(less(number(MONDEX_MAX_RESPONSE - 2), r_[0] - number(2))))
+  if (decide_(less(number(MONDEX_MAX_RESPONSE - 2), r_[0] - number(2))))
     fault("returns a size that no response has");
   return bytes_at(call.response(), value_of(r_[0]));
 }
@@ -258,7 +294,7 @@ void Machine::finish() {
   Bit restored = truth(state_.stack_pointer() == chip::kStackTop);
   for (unsigned i = kFirstKept; i <= kLastKept; ++i)
     restored = restored & equal(r_[i], callers_register(i));
-  if (!decide(restored)) fault("does not restore its caller's registers");
+  if (!decide_(restored)) fault("does not restore its caller's registers");
   if (setting_.given.call.function == Function::init) return;
   const Octets given = response();
   setting_.require(state_, storage_.answer(state_.storage.slots, given));

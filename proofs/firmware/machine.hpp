@@ -8,13 +8,16 @@ namespace mondex::firmware {
 /// The state in which a call begins, given the card's RAM.
 State at_entry(Setting& setting, Memory ram);
 
+/// The instruction at the PC would branch on the order of a long log.
+struct BeginsSort {};
+
 /// Each function may add paths to `forks`, which must begin it again. Each
 /// throws NeedsNoProof if the path ends there, and Inconclusive at a limit.
 class Machine final : Bus {
  public:
   Machine(Setting& setting, State& state, std::vector<State>& forks);
 
-  /// Runs the instruction at the PC, and returns it.
+  /// Runs the instruction at the PC, and returns it. Throws BeginsSort.
   const Instruction& step();
   /// Runs the host's function at the PC, and returns from it.
   void call_host();
@@ -22,7 +25,7 @@ class Machine final : Bus {
   void finish();
 
  private:
-  bool decide(Bit condition) override { return brancher_.decide(condition); }
+  bool decide(Bit condition) override;
   std::uint32_t value_of(Bits bits) override {
     return bits.is_number() ? bits.payload : brancher_.value_of(bits);
   }
@@ -37,6 +40,8 @@ class Machine final : Bus {
   Bits byte_at(Address address);
   Octets bytes_at(Address start, std::uint32_t size);
   Bits byte_of_command(Bits offset);
+  [[nodiscard]] bool compares_records(Bit condition) const;
+  bool asks_for_code(Address message);
   void call_mac();
   Bits call_storage(bool reads);
   Octets response();
@@ -45,7 +50,9 @@ class Machine final : Bus {
   State& state_;
   Brancher brancher_;
   std::array<Bits, 15>& r_ = state_.registers.r;
-  Decide decide_ = [this](Bit condition) { return decide(condition); };
+  Decide decide_ = [this](Bit condition) {
+    return brancher_.decide(condition);
+  };
   StorageRules storage_;
 };
 

@@ -4,14 +4,14 @@
 
 #include <map>
 
+#include "proofs/firmware/chip/image.hpp"
 #include "proofs/prover.hpp"
 #include "purse/sealed.hpp"
-#include "proofs/firmware/chip/image.hpp"
 
 namespace mondex::firmware {
 
 struct Options : proofs::Options {
-  /// A clear is proved for every log of up to this many records.
+  /// The code in a clear is proved for every log of up to this many records.
   unsigned clear_records = 3;
   /// The MAC under which counterexamples are run. Several threads use it.
   const Mac* mac = nullptr;

@@ -42,17 +42,18 @@ void add_possible(std::span<const std::pair<Address, Bit>> differences,
 
 }  // namespace
 
-// These two runs only propose what RAM holds. The rows check both calls.
+// The last two runs only propose what RAM holds. The rows check both calls.
 Ram::Ram(Program& program, BitSolver& solver, Unknowns& unknowns,
          const ArbitraryBytes& arbitrary)
     : image_(program.image()) {
   const Case init{{chip::Function::init}, Before::reset};
   const Case power_up{{chip::Function::power_up}, Before::powered_up};
-  const Reference reference(power_up, 0, unknowns, solver);
+  const Reference reference(power_up, unknowns, solver);
   const Require anything = [](const auto&...) {};
   slot_ = reference.purse;
 
   Setting first{program, solver, unknowns, init, reference, anything};
+  constructed_ = constructed(first);
   initialised_ = after(first, {}, {}, arbitrary.initialised);
   StorageRules storage(power_up, reference, unknowns);
   Path no_failure;
@@ -60,6 +61,42 @@ Ram::Ram(Program& program, BitSolver& solver, Unknowns& unknowns,
     no_failure.push_back(equal(storage.result_of(i), number(0)));
   Setting second{program, solver, unknowns, power_up, reference, anything};
   powered_up_ = after(second, no_failure, slot_, arbitrary.powered_up);
+}
+
+/// Nothing checks this run again, so it counts only if each constructor has one
+/// path, on which it breaks no claim. Otherwise the globals may be anything.
+auto Ram::constructed(Setting setting) const -> Contents {
+  bool faults = false;
+  setting.require = [&](const auto&...) { faults = true; };
+  Memory memory;
+  for (const Address each : image_.constructors()) {
+    State entry = at_entry(setting, memory);
+    entry.registers.pc = each - 1;
+    for (const unsigned i : {0U, 1U})
+      entry.registers.r[i] = Terms::current().fresh(32);
+    const Run done = each % 2 == 0 ? Run() : run(setting, entry);
+    if (faults || done.ends.size() != 1 || done.ends[0].path != entry.path)
+      return any_globals();
+    memory = done.ends[0].memory;
+  }
+  Contents contents;
+  for (const Address each : memory.set_below(chip::kHostArea)) {
+    if (memory.get(each).is_number()) {
+      contents.known.set(each, memory.get(each));
+    } else {
+      contents.arbitrary.insert(each);
+    }
+  }
+  return contents;
+}
+
+auto Ram::any_globals() const -> Contents {
+  Contents globals;
+  for (const chip::Section& section : image_.sections()) {
+    for (Address i = 0; section.writable && i < section.bytes.size(); ++i)
+      globals.arbitrary.insert(section.start + i);
+  }
+  return globals;
 }
 
 auto Ram::after(Setting& setting, const Path& assumed, const Octets& slot,
@@ -94,12 +131,8 @@ auto Ram::after(Setting& setting, const Path& assumed, const Octets& slot,
 }
 
 Bits Ram::byte_in(const Memory& memory, Address address) const {
-  const Bits byte = memory.get(address);
-  if (byte.width != 0) return byte;
-  const chip::Section* section = image_.section_at(address);
-  if (section == nullptr || !section->is_initialised)
-    return Terms::current().fresh(8);
-  return number(section->bytes[address - section->start], 8);
+  const Bits byte = firmware::byte_in(memory, image_, address);
+  return byte.width != 0 ? byte : Terms::current().fresh(8);
 }
 
 Memory Ram::filled(const Contents& contents, const Octets& slot) const {
@@ -120,13 +153,7 @@ Memory Ram::filled(const Contents& contents, const Octets& slot) const {
 Memory Ram::at_start(Before before, const Octets& slot) const {
   if (before == Before::powered_up) return filled(powered_up_, slot);
   if (before == Before::initialised) return filled(initialised_, {});
-  Contents globals;
-  for (const chip::Section& section : image_.sections()) {
-    if (!section.writable || !image_.has_constructors()) continue;
-    for (Address i = 0; i < section.bytes.size(); ++i)
-      globals.arbitrary.insert(section.start + i);
-  }
-  return filled(globals, {});
+  return filled(constructed_, {});
 }
 
 std::optional<Address> Ram::address_of(Bits symbol) {

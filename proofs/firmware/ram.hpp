@@ -45,6 +45,8 @@ class Ram {
   /// For each byte, the condition under which it is not as expected.
   using Differences = std::vector<std::pair<Address, Bit>>;
 
+  [[nodiscard]] Contents constructed(Setting setting) const;
+  [[nodiscard]] Contents any_globals() const;
   Contents after(Setting& setting, const Path& assumed, const Octets& slot,
                  const ChangedBytes& arbitrary) const;
   [[nodiscard]] Memory filled(const Contents& contents,
@@ -57,6 +59,7 @@ class Ram {
   const chip::Image& image_;
   /// The symbols of the slot in terms of which `powered_up_` is written.
   Octets slot_;
+  Contents constructed_;
   Contents initialised_;
   Contents powered_up_;
 };

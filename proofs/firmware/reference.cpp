@@ -1,6 +1,8 @@
 #include "proofs/firmware/reference.hpp"
 
+#include "proofs/decisions.hpp"
 #include "proofs/firmware/bits/domain.hpp"
+#include "spec/format_numbers.hpp"
 #include "spec/properties/invariants.hpp"
 #include "spec/responses.hpp"
 
@@ -11,9 +13,6 @@ namespace format = spec::format;
 using D = BitVectors;
 using Stored = format::Stored<D>;
 using Command = format::Command<D>;
-
-/// The rule has asked for the code of a log that is beyond the proof's bound.
-struct LogTooLong {};
 
 format::MacOf<D> mac_of(Unknowns& unknowns) {
   return [&unknowns](const Octets& message) { return unknowns.tag(message); };
@@ -38,9 +37,9 @@ class Builder {
   Builder(Reference& made, Unknowns& unknowns, BitSolver& solver)
       : made_(made), unknowns_(unknowns), solver_(solver) {}
 
-  void add_slots(const std::optional<Log<>>& log) {
-    const Stored purse = any_stored("purse", log);
-    const Stored other = any_stored("other", log);
+  void add_slots(const Case& given) {
+    const Stored purse = any_stored("purse", given);
+    const Stored other = any_stored("other", {});
     made_.purse = format::slot_of(purse, mac_);
     made_.other_purse = format::slot_of(other, mac_);
     assume(purse.generation != other.generation);
@@ -74,24 +73,35 @@ class Builder {
     });
   }
 
-  void add_transmit(const std::optional<Form>& form, unsigned clear_records) {
+  void add_transmit(const Case& given) {
+    const std::optional<Form>& form = given.form;
     const Command command = form ? command_of(*form) : other_command();
     made_.argument = command.bytes;
     made_.size = command.size.parts[0];
+    if (given.has_long_log() && !unknowns_.are_numbers())
+      made_.code = unknowns_.bytes("code", sizeof(Tag));
     const format::CodeOf<D> code_of = [&](const Log<D>& log) {
-      if (log.size > clear_records) throw LogTooLong();
-      return format::code_of(log, mac_);
+      return made_.code.empty() ? format::code_of(log, mac_) : made_.code;
     };
     add_outcomes([&] { return outcome_of(command, code_of); });
-    if (form && form->instruction.ins == Ins::clear) add_order(clear_records);
+    if (form && form->instruction.ins == Ins::clear &&
+        given.length == Case::Length::up_to)
+      add_order(given.records);
   }
 
  private:
   void assume(Bool condition) { made_.hypotheses.push_back(condition.bit); }
 
-  Stored any_stored(const std::string& name, const std::optional<Log<>>& log) {
+  Stored any_stored(const std::string& name, const Case& given) {
     Stored stored = format::stored_in<D>(unknowns_.bytes(name, kSlotSize));
-    if (log) stored.purse.log = on_bits(*log);
+    Log<D>& log = stored.purse.log;
+    if (given.example) log = on_bits(*given.example);
+    if (given.has_long_log()) {
+      log.size = given.records;
+      std::ranges::fill(std::span(log.records.items).subspan(given.records),
+                        Payment<D>{});
+    }
+    if (given.records < kLogSlots) assume(log.size <= given.records);
     spec::local_invariants(stored.purse,
                            [&](const char*, Bool holds) { assume(holds); });
     assume(stored.generation != UINT64_MAX);
@@ -111,7 +121,6 @@ class Builder {
       }
       made_.order_of_records.emplace_back((i < log.size).bit, questions);
     }
-    made_.order_of_records.emplace_back((count < log.size).bit, Path());
   }
 
   Command any_command() {
@@ -161,26 +170,23 @@ class Builder {
 
   /// Runs the code again for each path through it.
   void add_outcomes(const std::function<Outcome()>& code) {
-    const auto assumed = std::ssize(made_.hypotheses);
-    for (std::vector<Path> open{made_.hypotheses}; !open.empty();) {
-      Path path = std::move(open.back());
-      open.pop_back();
+    proofs::Decisions decisions;
+    do {
+      Path path = made_.hypotheses;
       const Decide decide = [&](Bit condition) {
-        return solver_.decide(path, condition, [&](Bit other_side) {
-          open.emplace_back(path).push_back(other_side);
-        });
-      };
-      const auto taken = [&] {
-        return conjunction({path.begin() + assumed, path.end()});
+        const auto side_of = [&](bool side) {
+          return side ? condition : ~condition;
+        };
+        const auto [side, forks] = decisions.next(
+            [&](bool each) { return solver_.may_hold(path, side_of(each)); });
+        if (forks) path.push_back(side_of(side));
+        return side;
       };
       const Branching branching(decide);
-      try {
-        made_.outcomes.push_back(code());
-        made_.outcomes.back().condition = taken();
-      } catch (const LogTooLong&) {
-        made_.hypotheses.push_back(~taken());
-      }
-    }
+      made_.outcomes.push_back(code());
+      made_.outcomes.back().condition =
+          conjunction(std::span(path).subspan(made_.hypotheses.size()));
+    } while (decisions.backtrack());
   }
 
   Reference& made_;
@@ -191,17 +197,14 @@ class Builder {
 
 }  // namespace
 
-Reference::Reference(const Case& given, unsigned clear_records,
-                     Unknowns& unknowns, BitSolver& solver) {
+Reference::Reference(const Case& given, Unknowns& unknowns, BitSolver& solver) {
   Builder builder(*this, unknowns, solver);
-  builder.add_slots(given.log);
+  builder.add_slots(given);
   switch (given.call.function) {
     case chip::Function::init:
     case chip::Function::power_up: outcomes.emplace_back(); break;
     case chip::Function::issue: builder.add_issue(); break;
-    case chip::Function::transmit:
-      builder.add_transmit(given.form, given.log ? kLogSlots : clear_records);
-      break;
+    case chip::Function::transmit: builder.add_transmit(given); break;
   }
 }
 
@@ -211,8 +214,7 @@ Bit Reference::records_compared_in(Bit condition) const {
   const auto is_used = [&](Bits byte) {
     return std::ranges::binary_search(symbols, byte);
   };
-  const auto log =
-      std::span(purse).last(kLogSlots * kPaymentSize + sizeof(Tag));
+  const auto log = records_in(purse);
   std::span<const Bits> first;
   Bit all_equal = truth(true);
   for (std::size_t i = 0; i < kLogSlots; ++i) {
@@ -224,8 +226,22 @@ Bit Reference::records_compared_in(Bit condition) const {
   return all_equal;
 }
 
-Bit has_blank_records(const Octets& slot) {
-  return blank_beyond_size(format::stored_in<D>(slot).purse.log);
+std::span<const Bits> records_in(const Octets& slot) {
+  constexpr std::size_t kSize = kLogSlots * kPaymentSize;
+  return std::span(slot).last(kSize + sizeof(Tag)).first(kSize);
+}
+
+Octets code_of(const Octets& slot, Unknowns& unknowns) {
+  return format::code_of(format::stored_in<D>(slot).purse.log,
+                         mac_of(unknowns));
+}
+
+Path local_invariants_of(const Octets& slot) {
+  const Purse<D> purse = format::stored_in<D>(slot).purse;
+  Path each{blank_beyond_size(purse.log)};
+  spec::local_invariants(
+      purse, [&](const char*, Bool holds) { each.push_back(holds.bit); });
+  return each;
 }
 
 Path has_small_fields(const Octets& slot) {
@@ -238,9 +254,7 @@ Path has_small_fields(const Octets& slot) {
 }
 
 Bit has_earlier_generation(const Octets& slot, const Octets& than) {
-  return (format::stored_in<D>(slot).generation <
-          format::stored_in<D>(than).generation)
-      .bit;
+  return (format::generation_in<D>(slot) < format::generation_in<D>(than)).bit;
 }
 
 Bit has_right_tag(const Octets& sealed, Unknowns& unknowns) {

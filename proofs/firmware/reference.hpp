@@ -21,8 +21,7 @@ struct Outcome {
 };
 
 struct Reference {
-  Reference(const Case& given, unsigned clear_records, Unknowns& unknowns,
-            BitSolver& solver);
+  Reference(const Case& given, Unknowns& unknowns, BitSolver& solver);
 
   /// A slot that holds any purse that meets the local invariants.
   Octets purse;
@@ -48,9 +47,17 @@ struct Reference {
   /// If this is a clear and the condition depends on several records, a term
   /// with just their symbols. Otherwise it is a number.
   [[nodiscard]] Bit records_compared_in(Bit condition) const;
+
+  /// For a clear of a long log: any bytes, which stand for the log's code.
+  Octets code;
 };
 
-Bit has_blank_records(const Octets& slot);
+/// The bytes of all the records in a slot.
+std::span<const Bits> records_in(const Octets& slot);
+/// The slot must be numbers.
+Octets code_of(const Octets& slot, Unknowns& unknowns);
+/// All that a call assumes of a stored purse, apart from its generation.
+Path local_invariants_of(const Octets& slot);
 /// For each number in the slot, that it is below 256.
 Path has_small_fields(const Octets& slot);
 Bit has_earlier_generation(const Octets& slot, const Octets& than);

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
+#include "proofs/firmware/chip/emulator.hpp"
 #include "purse/store.hpp"
 #include "world/card/apdus.hpp"
-#include "proofs/firmware/chip/emulator.hpp"
 #include "world/text/hex.hpp"
 #include "world/text/labels.hpp"
 
@@ -64,7 +64,8 @@ class Replay final : chip::Host {
         reference_(reference),
         unknowns_(unknowns),
         rules_(given, reference, unknowns),
-        emulator_(image, *this, fill) {}
+        emulator_(image, *this, fill),
+        has_constructors_(!image.constructors().empty()) {}
 
   std::optional<Refutation> run(const Accesses& accesses) {
     state_ = {rules_.at_start().slots, accesses};
@@ -80,7 +81,7 @@ class Replay final : chip::Host {
     } catch (const chip::Crash& crash) {
       require({{Concern::memory, crash.what(), {truth(false)}}});
     }
-    if (!broken_) return std::nullopt;
+    if (!broken_ || !emulator_.has_started_whole()) return std::nullopt;
     found_.lines.insert(found_.lines.begin(), broken_->failure);
     return Refutation{broken_->concern, found_};
   }
@@ -106,10 +107,12 @@ class Replay final : chip::Host {
   void call() {
     const Function function = case_.call.function;
     const bool powered_up = case_.before == Before::powered_up;
-    say("calls", fmt::format("init{}{}", powered_up ? ", power_up" : "",
-                             function == Function::init
-                                 ? ""
-                                 : std::string(", ") + word(function)));
+    say("calls",
+        fmt::format("{}init{}{}", has_constructors_ ? "constructors, " : "",
+                    powered_up ? ", power_up" : "",
+                    function == Function::init
+                        ? ""
+                        : std::string(", ") + word(function)));
     emulator_.start();
     preparing_ = true;
     if (powered_up) emulator_.power_up();
@@ -216,6 +219,7 @@ class Replay final : chip::Host {
   Unknowns& unknowns_;
   StorageRules rules_;
   chip::Emulator emulator_;
+  bool has_constructors_;
   StorageState state_;
   /// The power-up before the call is not under test, and its storage works.
   bool preparing_ = false;

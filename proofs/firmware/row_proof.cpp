@@ -8,6 +8,10 @@
 
 namespace mondex::firmware {
 
+constexpr const char* kAnyOrder =
+    "in a long log each comparison of records is taken to go either way, and a "
+    "sort must be safe even so; --clear-records 8 follows the true order";
+
 RowProof::RowProof(Row proved, const chip::Image& image, const Options& options)
     : row(std::move(proved)),
       options_(options),
@@ -38,11 +42,13 @@ void RowProof::prove(const ArbitraryBytes& arbitrary) {
 
 void RowProof::prove_case(const Case& given, const Ram& ram) {
   if (world::must_stop()) throw world::Inconclusive(world::stop_reason);
-  const Reference reference(given, options_.clear_records, unknowns_, solver_);
-  check_reference(reference);
+  const Reference& reference = reference_for(given);
   Setting setting{program_, solver_, unknowns_, given, reference};
   setting.require = [&](const State& state, const std::vector<Claim>& claims) {
     require(setting, state, claims);
+  };
+  setting.sort = [&](const State& state) {
+    return sorts_.run_through(setting, state);
   };
   setting.watch = [&](const State& state) { watch(setting, state); };
   const Run done = run(
@@ -64,19 +70,41 @@ void RowProof::prove_case(const Case& given, const Ram& ram) {
   }
 }
 
-/// The next call assumes of the new slot what this one did of the old. `prove`
-/// shows that for the local invariants, which leaves the blank records.
+/// Cases that differ only in the card's RAM and buffers share one.
+const Reference& RowProof::reference_for(const Case& given) {
+  const auto key = [](const Case& each) {
+    return std::tuple(each.call.function, each.form ? each.form->size() : 0,
+                      each.records, each.length, each.example.has_value());
+  };
+  for (const auto& [earlier, reference] : references_) {
+    if (!given.example && key(*earlier) == key(given)) return reference;
+  }
+  Reference made(given, unknowns_, solver_);
+  check_reference(made);
+  return references_.emplace_back(&given, std::move(made)).second;
+}
+
+/// Claims are made of each outcome, so an input with none would go unchecked.
+/// And the next call assumes of the new slot what this one did of the old.
 void RowProof::check_reference(const Reference& reference) {
-  if (!satisfiable(reference, reference.hypotheses, truth(true)))
+  const auto can = [&](Bit condition) {
+    return satisfiable(reference, reference.hypotheses, condition).has_value();
+  };
+  if (!can(truth(true)))
     throw std::logic_error("the hypotheses of " + row.name + " are impossible");
+  Path no_outcome;
   for (const Outcome& each : reference.outcomes) {
-    if (!each.next.empty() &&
-        satisfiable(reference, reference.hypotheses,
-                    each.condition & ~has_blank_records(each.next))) {
-      throw world::Inconclusive(
-          "the rules leave a record beyond the log's size");
+    no_outcome.push_back(~each.condition);
+    if (each.next.empty()) continue;
+    for (const Bit holds : local_invariants_of(each.next)) {
+      if (std::ranges::count(reference.hypotheses, holds) == 0 &&
+          can(each.condition & ~holds))
+        throw world::Inconclusive("the rules break a local invariant");
     }
   }
+  if (can(conjunction(no_outcome)))
+    throw std::logic_error("the outcomes of " + row.name +
+                           " leave out an input");
 }
 
 /// Z3 confirms that the paths leave out no input, so that no slip in following
@@ -118,7 +146,9 @@ void RowProof::require(Setting& setting, const State& state,
       const auto query = satisfiable(setting.reference, state.path, ~holds);
       if (!query) continue;
       try_example(setting, state, *query);
-      throw unconfirmed(claim, *query);
+      Failure unshown = unconfirmed(claim, *query);
+      if (state.sorts > 0) unshown.explanation.emplace_back(kAnyOrder);
+      throw unshown;
     }
   }
 }

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <chrono>
+#include <list>
 
 #include "proofs/firmware/counterexample.hpp"
 #include "proofs/firmware/executor.hpp"
 #include "proofs/firmware/ram.hpp"
+#include "proofs/firmware/sorts.hpp"
 
 namespace mondex::firmware {
 
@@ -35,6 +37,7 @@ class RowProof {
 
  private:
   void prove_case(const Case& given, const Ram& ram);
+  const Reference& reference_for(const Case& given);
   void check_reference(const Reference& reference);
   void check_all_followed(const Run& run, const Reference& reference);
   std::optional<Path> satisfiable(const Reference& reference, const Path& path,
@@ -56,6 +59,8 @@ class RowProof {
   BitSolver solver_;
   Unknowns unknowns_;
   Program program_;
+  std::list<std::pair<const Case*, Reference>> references_;
+  Sorts sorts_;
 };
 
 }  // namespace mondex::firmware

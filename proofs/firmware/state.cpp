@@ -70,6 +70,14 @@ void choose(Bit mine, Accesses& to, Accesses other) {
 
 }  // namespace
 
+Bits byte_in(const Memory& memory, const chip::Image& image, Address address) {
+  const Bits byte = memory.get(address);
+  if (byte.width != 0) return byte;
+  const chip::Section* section = image.section_at(address);
+  if (section == nullptr || !section->is_initialised) return {};
+  return number(section->bytes[address - section->start], 8);
+}
+
 // Once every byte has been looked at, a look at the first begins another. A
 // wrong guess costs only time, since it just decides when Z3 is asked.
 bool Comparison::goes_on(const Path& path, Bit compared, Bit condition) {
@@ -84,6 +92,7 @@ bool Comparison::goes_on(const Path& path, Bit compared, Bit condition) {
 bool join(State& state, const State& other, const Place& place) {
   if (!go_on_alike(state.registers, other.registers, place.live) ||
       !are_in_one_comparison(state, other) || state.order != other.order ||
+      state.sorts != other.sorts || state.has_code != other.has_code ||
       state.storage.slots != other.storage.slots) {
     return false;
   }

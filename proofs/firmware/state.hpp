@@ -31,12 +31,20 @@ struct State {
   StorageState storage;
   /// The answers to `Reference::order_of_records`, once they are needed.
   std::vector<bool> order;
+  /// How often it has been through a sort of a long log: see sorts.hpp.
+  unsigned sorts = 0;
+  /// The card has asked the MAC for the code of a long log.
+  bool has_code = false;
   std::uint32_t steps = 0;
 
   [[nodiscard]] Address stack_pointer() const {
     return registers.r[kSp].payload;
   }
 };
+
+/// The byte that the path has set, or else the one that the program is loaded
+/// with. One that nothing has initialised has a width of 0.
+Bits byte_in(const Memory& memory, const chip::Image& image, Address address);
 
 /// Gets what must be true on a path, and throws if it need not be.
 using Require = std::function<void(const State&, const std::vector<Claim>&)>;
@@ -51,6 +59,9 @@ struct Setting {
   Require require;
   /// Sees each path as it goes on, and may throw to end the proof.
   std::function<void(const State&)> watch = [](const State&) {};
+  /// Takes a path that is about to compare the records of a long log, and gives
+  /// those that come out of the sort.
+  std::function<std::vector<State>(const State&)> sort;
   Address lowest_stack_pointer = chip::kStackTop;
 };
 

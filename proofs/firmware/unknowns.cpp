@@ -12,10 +12,10 @@ Bits Unknowns::value(const std::string& name, unsigned width) {
 }
 
 Octets Unknowns::bytes(const std::string& name, std::size_t count) {
-  Octets made;
-  for (std::size_t i = 0; i < count; ++i)
-    made.push_back(value(fmt::format("{}.{}", name, i), 8));
-  return made;
+  Octets& made = bytes_[name];
+  while (made.size() < count)
+    made.push_back(value(fmt::format("{}.{}", name, made.size()), 8));
+  return {made.begin(), made.begin() + static_cast<std::ptrdiff_t>(count)};
 }
 
 Octets Unknowns::tag(const Octets& message) {

@@ -16,6 +16,8 @@ class Unknowns {
   Unknowns(Model model, const Mac& mac)
       : model_(std::move(model)), mac_(&mac) {}
 
+  [[nodiscard]] bool are_numbers() const { return model_.has_value(); }
+
   Bits value(const std::string& name, unsigned width);
   Octets bytes(const std::string& name, std::size_t count);
 
@@ -40,6 +42,7 @@ class Unknowns {
 
   std::optional<Model> model_;
   const Mac* mac_ = nullptr;
+  std::map<std::string, Octets> bytes_;  ///< Making their names is slow.
   std::map<Octets, Octets> tags_;
   /// Each symbol of a tag leads to its message.
   std::map<Bits, const Octets*> messages_;

@@ -33,7 +33,7 @@ std::optional<Bits> joined(Bits high, Bits low) {
     return number(high.payload << low.width | low.payload, width);
   }
   const auto upper = made_by(Operator::extract, high);
-  const auto lower = made_by(Operator::extract, low);
+  const auto lower = upper ? made_by(Operator::extract, low) : std::nullopt;
   if (upper && lower && upper->a == lower->a &&
       upper->b.payload == lower->b.payload + low.width) {
     return extract(lower->a, lower->b.payload, width);

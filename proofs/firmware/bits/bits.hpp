@@ -86,6 +86,7 @@ class Terms {
   const std::vector<Bits>& symbols_in(Bits term);
 
  private:
+  Bits append(const Node& node);
   std::uint32_t& place_for(const Node& node);
 
   std::vector<Node> nodes_;
@@ -93,6 +94,7 @@ class Terms {
   /// This is a hash table with open addressing, of indexes plus 1. Most of the
   /// interpreter's time goes in looking nodes up.
   std::vector<std::uint32_t> table_ = std::vector<std::uint32_t>(1024);
+  std::size_t in_table_ = 0;
   std::vector<std::string> names_{""};
   std::unordered_map<std::string, std::uint32_t> name_indexes_;
   std::unordered_map<std::uint32_t, std::vector<Bits>> symbols_;

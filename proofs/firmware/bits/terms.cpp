@@ -1,6 +1,7 @@
 // The table of terms.
 #include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 #include "proofs/firmware/bits/bits.hpp"
 
@@ -24,17 +25,13 @@ std::uint32_t& Terms::place_for(const Node& node) {
   for (const Bits part : {node.a, node.b, node.c})
     hash =
         (hash + 2 * std::size_t{part.payload} + (part.is_term ? 1 : 0)) * kOdd;
-  for (hash >>= 32U;; ++hash) {
+  for (hash = (hash ^ hash >> 32U) * kOdd >> 32U;; ++hash) {
     std::uint32_t& place = table_[hash & (table_.size() - 1)];
     if (place == 0 || nodes_[place - 1] == node) return place;
   }
 }
 
-Bits Terms::make(const Node& node) {
-  const auto width = static_cast<std::uint16_t>(node.width);
-  std::uint32_t& place = place_for(node);
-  if (place != 0) return {place - 1, width, true};
-
+Bits Terms::append(const Node& node) {
   std::uint16_t depth = 0;
   for (const Bits part : {node.a, node.b, node.c}) {
     if (part.is_term) depth = std::max(depth, depths_[part.payload]);
@@ -42,15 +39,26 @@ Bits Terms::make(const Node& node) {
   if (depth == kMaxDepth || nodes_.size() == kMaxTerms) {
     throw world::Inconclusive("the code computes too much from its inputs");
   }
-  const auto index = static_cast<std::uint32_t>(nodes_.size());
-  place = index + 1;
   nodes_.push_back(node);
   depths_.push_back(++depth);
-  if (2 * nodes_.size() > table_.size()) {
-    table_.assign(2 * table_.size(), 0);
-    for (std::uint32_t i = 0; i <= index; ++i) place_for(nodes_[i]) = i + 1;
+  return {static_cast<std::uint32_t>(nodes_.size() - 1),
+          static_cast<std::uint16_t>(node.width), true};
+}
+
+Bits Terms::make(const Node& node) {
+  std::uint32_t& place = place_for(node);
+  if (place != 0)
+    return {place - 1, static_cast<std::uint16_t>(node.width), true};
+  const Bits made = append(node);
+  place = made.payload + 1;
+  if (4 * ++in_table_ > table_.size()) {
+    const auto old =
+        std::exchange(table_, std::vector<std::uint32_t>(2 * table_.size()));
+    for (const std::uint32_t each : old) {
+      if (each != 0) place_for(nodes_[each - 1]) = each;
+    }
   }
-  return {index, width, true};
+  return made;
 }
 
 Bits Terms::symbol(const std::string& name, unsigned width) {
@@ -60,9 +68,9 @@ Bits Terms::symbol(const std::string& name, unsigned width) {
   return make({Operator::symbol, width, number(entry->second)});
 }
 
+// Nothing looks for one of these, so it stays out of the table.
 Bits Terms::fresh(unsigned width) {
-  const auto serial = static_cast<std::uint32_t>(nodes_.size());
-  return make({Operator::symbol, width, number(0), number(serial)});
+  return append({Operator::symbol, width, number(0)});
 }
 
 const std::vector<Bits>& Terms::symbols_in(Bits term) {

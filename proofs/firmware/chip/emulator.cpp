@@ -123,6 +123,14 @@ void Emulator::start() {
     if (!each.is_initialised)
       fill(each.start, static_cast<std::uint32_t>(each.bytes.size()));
   }
+  started_whole_ = true;
+  for (const Address each : image_.constructors()) {
+    try {
+      call_at(each, {Function::init}, {});
+    } catch (const Crash&) {
+      started_whole_ = false;
+    }
+  }
   init();
 }
 
@@ -164,6 +172,11 @@ std::vector<std::uint8_t> Emulator::transmit(Bytes command, Buffers buffers) {
 
 std::uint32_t Emulator::call(Call call,
                              std::array<std::uint32_t, 3> arguments) {
+  return call_at(image_.entry(call.function), call, arguments);
+}
+
+std::uint32_t Emulator::call_at(Address entry, Call call,
+                                std::array<std::uint32_t, 3> arguments) {
   permissions_.call = call;
   steps_ = 0;
   fill(kStackBottom, kStackTop - kStackBottom);
@@ -179,7 +192,7 @@ std::uint32_t Emulator::call(Call call,
   set_reg(UC_ARM_REG_SP, kStackTop);
   set_reg(UC_ARM_REG_LR, kReturn + 1);
 
-  run(image_.entry(call.function));
+  run(entry);
   while (reg(UC_ARM_REG_PC) != kReturn) {
     call_host(reg(UC_ARM_REG_PC));
     run(reg(UC_ARM_REG_LR));

@@ -42,8 +42,11 @@ class Emulator {
   /// program has not set hold `fill` in each byte.
   Emulator(const Image& image, Host& host, std::uint8_t fill = 0);
 
-  /// Loses all that was in RAM, and calls `mondex_card_init`.
+  /// Loses all that was in RAM, runs the constructors and calls
+  /// `mondex_card_init`. A constructor may touch hardware that is not emulated.
+  /// It is left there, and `has_started_whole` is then false.
   void start();
+  [[nodiscard]] bool has_started_whole() const { return started_whole_; }
   /// Calls it again, with the globals as they are.
   void init();
   Sw issue(Bytes terms);
@@ -57,6 +60,8 @@ class Emulator {
   struct Hooks;
 
   std::uint32_t call(Call call, std::array<std::uint32_t, 3> arguments);
+  std::uint32_t call_at(Address entry, Call call,
+                        std::array<std::uint32_t, 3> arguments);
   void run(Address start);
   void call_host(Address function);
   Sw status_in(std::uint32_t result) const;
@@ -77,6 +82,7 @@ class Emulator {
   Permissions permissions_;
   Address instruction_ = 0;  ///< The last one that the program began.
   std::uint64_t steps_ = 0;
+  bool started_whole_ = true;
   /// No exception may pass through the engine, so a hook leaves it here.
   std::exception_ptr failure_;
 };

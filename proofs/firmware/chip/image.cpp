@@ -12,6 +12,8 @@
 #include <memory>
 #include <set>
 
+#include "proofs/firmware/chip/constructors.hpp"
+#include "proofs/firmware/chip/loading.hpp"
 #include "proofs/firmware/chip/memory_map.hpp"
 #include "world/errors.hpp"
 
@@ -65,6 +67,8 @@ class Image::Loader {
                                 Function::power_up, Function::transmit}) {
       image_.entries_.at(static_cast<std::size_t>(each)) = find_entry(each);
     }
+    check_loading();
+    image_.constructors_ = find_constructors(image_);
   }
 
  private:
@@ -111,46 +115,40 @@ class Image::Loader {
   void read_section(Elf_Scn* section, const GElf_Shdr& header) {
     const bool writable = (header.sh_flags & SHF_WRITE) != 0;
     check_room(header, writable);
-    image_.has_constructors_ |=
-        header.sh_type == SHT_INIT_ARRAY || header.sh_type == SHT_PREINIT_ARRAY;
     std::vector<std::uint8_t> bytes(header.sh_size);
+    const std::string name = name_in(header);
     const bool has_contents = header.sh_type != SHT_NOBITS;
     if (has_contents) {
-      check_segments(header);
       const Elf_Data* data = elf_rawdata(section, nullptr);
       if (data == nullptr || data->d_size != bytes.size()) damaged();
       std::memcpy(bytes.data(), data->d_buf, bytes.size());
     }
-    image_.sections_.push_back({static_cast<Address>(header.sh_addr),
-                                std::move(bytes), writable,
-                                has_contents || is_zeroed(header)});
+    image_.sections_.push_back(
+        {static_cast<Address>(header.sh_addr), std::move(bytes), writable,
+         has_contents || name == ".bss" || name.starts_with(".bss."), name,
+         header.sh_type});
+    if (has_contents)
+      placed_.push_back(
+          {header.sh_addr, header.sh_size, header.sh_offset, writable});
   }
 
-  [[nodiscard]] bool is_zeroed(const GElf_Shdr& header) const {
+  [[nodiscard]] std::string name_in(const GElf_Shdr& header) const {
     std::size_t names = 0;
     if (elf_getshdrstrndx(elf_.get(), &names) != 0) damaged();
     const char* found = elf_strptr(elf_.get(), names, header.sh_name);
-    const std::string_view name = found == nullptr ? "" : found;
-    return name == ".bss" || name.starts_with(".bss.");
+    return found == nullptr ? "" : found;
   }
 
-  /// We read sections, but most loaders read segments. Both must give the same
-  /// bytes, or what is proved would not be what runs.
-  void check_segments(const GElf_Shdr& section) const {
-    GElf_Phdr segment{};
-    for (int i = 0; gelf_getphdr(elf_.get(), i, &segment) != nullptr; ++i) {
-      const bool overlaps =
-          segment.p_type == PT_LOAD &&
-          section.sh_addr < segment.p_vaddr + segment.p_memsz &&
-          segment.p_vaddr < section.sh_addr + section.sh_size;
-      const bool agrees = section.sh_offset - segment.p_offset ==
-                              section.sh_addr - segment.p_vaddr &&
-                          section.sh_addr + section.sh_size <=
-                              segment.p_vaddr + segment.p_filesz;
-      if (!overlaps || agrees) continue;
-      refuse(fmt::format("has a segment and a section that differ at 0x{:X}",
-                         section.sh_addr));
+  void check_loading() const {
+    std::vector<Segment> segments;
+    GElf_Phdr each{};
+    for (int i = 0; gelf_getphdr(elf_.get(), i, &each) != nullptr; ++i) {
+      if (each.p_type != PT_LOAD) continue;
+      segments.push_back({each.p_vaddr, each.p_paddr, each.p_offset,
+                          each.p_filesz, each.p_memsz});
     }
+    const std::string fault = fault_in_loading(placed_, segments);
+    if (!fault.empty()) refuse(fault);
   }
 
   void read_symbols(Elf_Scn* section, const GElf_Shdr& header) {
@@ -162,7 +160,8 @@ class Image::Loader {
       if (name == nullptr || symbol.st_shndx == SHN_UNDEF) continue;
       image_.symbols_.push_back({name, static_cast<Address>(symbol.st_value),
                                  static_cast<std::uint32_t>(symbol.st_size),
-                                 GELF_ST_BIND(symbol.st_info) != STB_LOCAL});
+                                 GELF_ST_BIND(symbol.st_info) != STB_LOCAL,
+                                 GELF_ST_TYPE(symbol.st_info) == STT_FUNC});
     }
   }
 
@@ -192,6 +191,7 @@ class Image::Loader {
   const std::string& path_;
   Image& image_;
   std::unique_ptr<Elf, decltype(&elf_end)> elf_{nullptr, elf_end};
+  std::vector<Placed> placed_;
   std::uint64_t code_ = 0;
   std::uint64_t globals_ = 0;
 };

@@ -20,6 +20,16 @@ struct Section {
   bool writable = false;
   /// Start-up code leaves a section such as `.noinit` as it finds it.
   bool is_initialised = true;
+  std::string name;
+  std::uint32_t type = 0;  ///< as the ELF file has it
+};
+
+struct Symbol {
+  std::string name;
+  Address value = 0;
+  std::uint32_t size = 0;
+  bool is_global = false;
+  bool is_function = false;
 };
 
 class Image {
@@ -36,25 +46,23 @@ class Image {
   }
   /// Returns null for an address that is in no section.
   [[nodiscard]] const Section* section_at(Address address) const;
-  /// Does start-up code run functions that may set any global?
-  [[nodiscard]] bool has_constructors() const { return has_constructors_; }
+  [[nodiscard]] const std::vector<Symbol>& symbols() const { return symbols_; }
+  /// The functions that start-up code calls once it has loaded the globals, in
+  /// order.
+  [[nodiscard]] const std::vector<Address>& constructors() const {
+    return constructors_;
+  }
 
   /// "0x1A4 (memcpy+12)", with the symbol only if one covers the address.
   [[nodiscard]] std::string describe(Address address) const;
 
  private:
-  struct Symbol {
-    std::string name;
-    Address value = 0;
-    std::uint32_t size = 0;
-    bool is_global = false;
-  };
   class Loader;
 
   std::vector<Section> sections_;
   std::vector<Symbol> symbols_;
   std::array<Address, 4> entries_{};
-  bool has_constructors_ = false;
+  std::vector<Address> constructors_;
 };
 
 /// "mondex_card_init", and so on.

@@ -30,6 +30,9 @@ const std::map<unsigned, Mnemonic> kMnemonics = {
     {ARM_INS_B, b},         {ARM_INS_BL, bl},       {ARM_INS_BX, bx},
     {ARM_INS_BLX, blx},     {ARM_INS_NOP, nop},     {ARM_INS_DMB, nop},
     {ARM_INS_DSB, nop},     {ARM_INS_ISB, nop},
+#if CS_API_MAJOR >= 5
+    {ARM_INS_MOVS, mov},    {ARM_INS_HINT, nop},
+#endif
 };
 
 void free_one(cs_insn* decoded) { cs_free(decoded, 1); }
@@ -102,7 +105,9 @@ void note_registers(Instruction& instruction) {
 bool is_in_armv6m(const Instruction& instruction, const cs_insn& decoded) {
   const Mnemonic mnemonic = instruction.mnemonic;
   if (instruction.size == 4) {
-    return mnemonic == bl || (mnemonic == nop && decoded.id != ARM_INS_NOP);
+    constexpr std::array<unsigned, 4> kLong = {ARM_INS_BL, ARM_INS_DMB,
+                                               ARM_INS_DSB, ARM_INS_ISB};
+    return std::ranges::count(kLong, decoded.id) != 0;
   }
   const unsigned bits = decoded.bytes[1] * 256U + decoded.bytes[0];
   const auto is_pc = [](const Operand& each) {
@@ -114,6 +119,7 @@ bool is_in_armv6m(const Instruction& instruction, const cs_insn& decoded) {
     case blx: return pcs == 0 && bits % 8 == 0;
     case cmp: return pcs == 0 && (bits & 0xFFC0U) != 0x4500;
     case add: return pcs <= 1;
+    case nop: return bits == 0xBF00;  // The other hints wait, or wake others.
     case push:
     case pop: return !instruction.operands.empty();
     case ldm: return instruction.operands.size() > 1;

@@ -21,7 +21,13 @@ void Memory::set(Address address, Bits byte) {
 }
 
 void Memory::set(Address start, std::span<const Bits> bytes) {
-  for (const Bits byte : bytes) set(start++, byte);
+  while (!bytes.empty()) {
+    const auto count =
+        std::min<std::size_t>(bytes.size(), kPageSize - start % kPageSize);
+    std::ranges::copy(bytes.first(count), &own_page(start)[start % kPageSize]);
+    start += static_cast<Address>(count);
+    bytes = bytes.subspan(count);
+  }
 }
 
 void Memory::unset(Address start, Address end) {
@@ -41,6 +47,17 @@ std::vector<Address> Memory::set_below(Address end) const {
     }
   }
   return addresses;
+}
+
+std::size_t Memory::hash() const {
+  constexpr std::size_t kOdd = 0x9E3779B97F4A7C15;
+  std::size_t hash = 0;
+  for (const auto& [index, page] : pages_) {
+    for (const Bits byte : *page) {
+      if (byte.width != 0) hash = (hash + byte.payload + index) * kOdd;
+    }
+  }
+  return hash;
 }
 
 bool Memory::every_difference(const Memory& other,

@@ -28,6 +28,9 @@ class Memory {
   bool every_difference(const Memory& other,
                         const std::function<bool(Address)>& test) const;
 
+  /// Two that have no difference have the same hash.
+  [[nodiscard]] std::size_t hash() const;
+
  private:
   static constexpr Address kPageSize = 128;
   using Page = std::array<Bits, kPageSize>;

@@ -16,6 +16,8 @@ struct Registers {
   Bits last_result = number(1);
   Bit carry = truth(false);
   Bit overflow = truth(false);
+
+  friend bool operator==(const Registers&, const Registers&) = default;
 };
 
 /// The world around the processor.

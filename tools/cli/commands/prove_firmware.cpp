@@ -111,14 +111,22 @@ class FirmwareAnswer {
         "any stored purse, any command, and any failures of its storage",
         options_.clear_records == kLogSlots
             ? "a clear of any log"
-            : fmt::format("a clear of any log of up to {}, and of examples of "
-                          "longer ones",
+            : fmt::format("a clear of any log, with the bytes under its code "
+                          "proved for up to {} and tried in examples of more",
                           counted(options_.clear_records, "record"))};
     if (!options_.only.empty()) {
       parts.push_back(fmt::format(
           "only those matching '{}', which rest on the others", options_.only));
     }
     return parts;
+  }
+
+  [[nodiscard]] std::string left_out() const {
+    if (options_.clear_records == kLogSlots) return {};
+    return fmt::format(
+        ", except that a log of more than {} goes under the MAC whole and in "
+        "order, by a sort that ends",
+        counted(options_.clear_records, "record"));
   }
 
   [[nodiscard]] std::string summary() const {
@@ -129,7 +137,8 @@ class FirmwareAnswer {
     const std::string total = counted(report_.obligations.size(), "obligation");
     switch (report_.verdict()) {
       case Verdict::holds:
-        return fmt::format("{} proved of the machine code{}", total,
+        return fmt::format("{} proved of the machine code{}{}", total,
+                           left_out(),
                            options_.only.empty() ? "" : ", given the others");
       case Verdict::inconclusive:
         if (!report_.cut_off.empty()) return how_far(report_);

@@ -1,0 +1,305 @@
+#include "proofs/firmware/any_order.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace mondex::firmware {
+namespace {
+
+constexpr std::size_t kMaxSortStates = 200'000;
+constexpr std::size_t kMaxSortSteps = 50'000'000;
+
+/// The instruction is left to the exact run.
+struct LeavesSort {};
+
+/// A card may sort pointers or indexes and not records, and those have as many
+/// orders. So for each element of such an array, by its address and size, only
+/// the set of the numbers that it ever holds is kept.
+using Arrays = std::map<std::pair<Address, unsigned>, std::set<std::uint32_t>>;
+
+class AnyOrder final : Bus {
+ public:
+  AnyOrder(Setting& setting, const State& entry, Forgotten& forgotten,
+           Arrays& arrays)
+      : setting_(setting),
+        entry_(entry),
+        forgotten_(forgotten),
+        arrays_(arrays) {}
+
+  SortResult result;
+
+  /// Returns false if there are too many states.
+  bool run() {
+    open_.push_back(
+        {{forgotten_.in(entry_.registers), {}, entry_.stack_pointer()}});
+    while (!open_.empty() && seen_.size() < kMaxSortStates &&
+           steps_ < kMaxSortSteps) {
+      now_ = std::move(open_.back());
+      open_.pop_back();
+      try {
+        while (step() && steps_ < kMaxSortSteps) continue;
+      } catch (const LeavesSort&) {
+        if (is_new(true)) result.ends.push_back(now_);
+      }
+      if (++turns_ % 1024 == 0) setting_.watch(entry_);
+    }
+    return open_.empty() && steps_ < kMaxSortSteps;
+  }
+
+  /// An array is where one instruction, at one depth of the stack, has stored
+  /// numbers at several addresses.
+  [[nodiscard]] Arrays arrays_met() const {
+    Arrays found;
+    for (const auto& [instruction, places] : stores_) {
+      if (places.size() < 3) continue;
+      for (const auto& place : places) found[place];
+    }
+    return found;
+  }
+
+ private:
+  /// A state, and how far it has come with its next instruction.
+  struct Open : SortState {
+    std::vector<std::uint32_t> answers;
+    /// These may hold terms that are to be forgotten.
+    std::vector<Address> recent;
+  };
+
+  /// Returns false if it comes to a state that has been seen.
+  bool step() {
+    const Instruction* instruction = setting_.program.at(now_.registers.pc);
+    if (instruction == nullptr) throw LeavesSort();
+    ++steps_;
+    answered_ = 0;
+    execute(*instruction, now_.registers, *this);
+    now_.answers.clear();
+    return (answered_ == 0 && !instruction->is_call()) || is_new(false);
+  }
+
+  /// Forgets all terms over the records at once, so that their symbols can be
+  /// used again, and then notes the state.
+  bool is_new(bool as_end) {
+    now_.registers = forgotten_.in(now_.registers);
+    for (const Address each : std::exchange(now_.recent, {})) {
+      if (forgotten_.has(now_.written.get(each)))
+        now_.written.set(each, forgotten_.in_memory(each));
+    }
+    std::size_t hash = now_.written.hash() + now_.registers.pc + as_end;
+    for (const Bits each : now_.registers.r)
+      hash = hash * 1'000'003 + each.payload;
+    const auto [first, last] = seen_.equal_range(hash);
+    const bool seen = std::any_of(first, last, [&](const auto& entry) {
+      const SortState& other = entry.second;
+      return other.registers == now_.registers &&
+             other.highest_stack == now_.highest_stack &&
+             other.written.every_difference(now_.written,
+                                            [](Address) { return false; });
+    });
+    if (!seen) seen_.emplace(hash, now_);
+    return !seen;
+  }
+
+  /// Takes one of the values. A copy of the state begins the instruction again
+  /// with each of the others.
+  std::uint32_t one_of(const std::set<std::uint32_t>& values) {
+    if (answered_ == now_.answers.size()) {
+      for (const std::uint32_t each : values | std::views::drop(1))
+        open_.emplace_back(now_).answers.push_back(each);
+      now_.answers.push_back(*values.begin());
+    }
+    return now_.answers[answered_++];
+  }
+
+  bool decide(Bit condition) override {
+    if (condition.is_number()) return condition.is(1);
+    if (!forgotten_.has(condition)) throw LeavesSort();
+    return one_of({0, 1}) != 0;
+  }
+
+  // Code with no branch may still choose between a few addresses.
+  std::uint32_t value_of(Bits bits) override {
+    if (bits.is_number()) return bits.payload;
+    if (!forgotten_.has(bits)) throw LeavesSort();
+    std::set<std::uint32_t> values;
+    for (Path others; auto model = setting_.solver.solve(others);) {
+      const Bits value = (*model)(bits);
+      if (values.size() > kLogSlots || !values.insert(value.payload).second)
+        throw LeavesSort();
+      others.push_back(~equal(bits, value));
+    }
+    return one_of(values);
+  }
+
+  Address allowed(chip::Access access, Bits address, unsigned size) {
+    const Address start = value_of(address);
+    const chip::Permissions permissions{setting_.program.image(),
+                                        {chip::Function::power_up},
+                                        now_.registers.r[kSp].payload};
+    if (start % size != 0 || !permissions.allow(access, start, size))
+      throw LeavesSort();
+    return start;
+  }
+
+  Bits byte_at(Address address) {
+    const Bits byte = now_.written.get(address);
+    if (byte.width != 0)
+      return is_element(byte) ? Terms::current().fresh(8) : byte;
+    if (address >= chip::kStackBottom && address < now_.highest_stack)
+      return Terms::current().fresh(8);
+    const auto [read, is_first] = result.reads.try_emplace(address);
+    if (is_first)
+      read->second =
+          byte_before(entry_, setting_.program.image(), forgotten_, address);
+    return read->second;
+  }
+
+  /// Each byte of an array's element holds this mark, which gives its size.
+  static Bits element(unsigned size) { return number(size, 3); }
+  static bool is_element(Bits byte) { return byte.width == 3; }
+
+  Bits load(Bits address, unsigned size) override {
+    const Address start = allowed(chip::Access::read, address, size);
+    unsigned marked = 0;
+    while (marked < size && now_.written.get(start + marked) == element(size))
+      ++marked;
+    if (marked == size)
+      return number(one_of(arrays_.at({start, size})), 8 * size);
+    Bits value = byte_at(start);
+    for (unsigned i = 1; i < size; ++i)
+      value = concat(byte_at(start + i), value);
+    return value;
+  }
+
+  void store(Bits address, Bits value) override {
+    const unsigned size = value.width / 8U;
+    const Address start = allowed(chip::Access::write, address, size);
+    const bool in_array =
+        value.is_number() && note_number(start, size, value.payload);
+    for (unsigned i = 0; i < size; ++i) {
+      now_.written.set(start + i,
+                       in_array ? element(size) : extract(value, 8 * i, 8));
+      if (value.is_term) now_.recent.push_back(start + i);
+    }
+  }
+
+  /// Returns whether the place is an element of an array.
+  bool note_number(Address start, unsigned size, std::uint32_t value) {
+    const Registers& registers = now_.registers;
+    if (setting_.program.at(registers.pc)->mnemonic == Mnemonic::push)
+      return false;
+    stores_[{registers.pc, registers.r[kSp].payload}].emplace(start, size);
+    const auto found = arrays_.find({start, size});
+    if (found != arrays_.end()) found->second.insert(value);
+    return found != arrays_.end();
+  }
+
+  void set_stack_pointer(Address address) override {
+    if (address < chip::kStackBottom || address > chip::kStackTop ||
+        address % 4 != 0)
+      throw LeavesSort();
+    now_.written.unset(now_.registers.r[kSp].payload, address);
+    now_.registers.r[kSp] = number(address);
+    now_.highest_stack = std::max(now_.highest_stack, address);
+    result.lowest_stack = std::min(result.lowest_stack, address);
+  }
+
+  [[noreturn]] void leave_thumb(Address /*target*/) override {
+    throw LeavesSort();
+  }
+
+  Setting& setting_;
+  const State& entry_;
+  Forgotten& forgotten_;
+  Arrays& arrays_;
+  Open now_;
+  std::size_t answered_ = 0;
+  std::vector<Open> open_;
+  std::unordered_multimap<std::size_t, SortState> seen_;
+  std::map<std::pair<Address, Address>, std::set<Arrays::key_type>> stores_;
+  std::size_t steps_ = 0;
+  std::size_t turns_ = 0;
+};
+
+}  // namespace
+
+Forgotten::Forgotten(std::span<const Bits> records) {
+  Terms& terms = Terms::current();
+  for (const Bits byte : records) {
+    if (byte.is_term) added(byte);
+  }
+  const auto named = [&](const std::string& place, unsigned width) {
+    return added(terms.symbol("forgotten." + place, width));
+  };
+  for (std::size_t i = 0; i < in_registers_.r.size(); ++i)
+    in_registers_.r[i] = named(fmt::format("r{}", i), 32);
+  in_registers_.last_result = named("result", 32);
+  in_registers_.carry = named("carry", 1);
+  in_registers_.overflow = named("overflow", 1);
+}
+
+Bits Forgotten::added(Bits symbol) {
+  known_[symbol.payload] = true;
+  return symbol;
+}
+
+bool Forgotten::has(Bits bits) {
+  if (bits.is_number()) return false;
+  const auto found = known_.find(bits.payload);
+  if (found != known_.end()) return found->second;
+  const Node node = Terms::current().node(bits);
+  // A symbol with no name is what the host or an earlier call has left behind.
+  if (node.op == Operator::symbol) return Terms::current().name(bits).empty();
+  const bool result = has(node.a) || has(node.b) || has(node.c);
+  return known_[bits.payload] = result;
+}
+
+Bits Forgotten::in_memory(Address address) {
+  const auto [entry, is_new] = in_memory_.try_emplace(address);
+  if (is_new)
+    entry->second =
+        added(Terms::current().symbol(fmt::format("forgotten.{}", address), 8));
+  return entry->second;
+}
+
+Registers Forgotten::in(Registers registers) {
+  const auto forget = [&](Bits& bits, Bits symbol) {
+    if (has(bits)) bits = symbol;
+  };
+  for (std::size_t i = 0; i < registers.r.size(); ++i)
+    forget(registers.r[i], in_registers_.r[i]);
+  forget(registers.last_result, in_registers_.last_result);
+  forget(registers.carry, in_registers_.carry);
+  forget(registers.overflow, in_registers_.overflow);
+  return registers;
+}
+
+Bits byte_before(const State& entry, const chip::Image& image,
+                 Forgotten& forgotten, Address address) {
+  const Bits byte = byte_in(entry.memory, image, address);
+  return byte.width == 0 || forgotten.has(byte) ? forgotten.in_memory(address)
+                                                : byte;
+}
+
+SortResult sort_in_any_order(Setting& setting, const State& entry,
+                             Forgotten& forgotten) {
+  // A run counts only if no element of an array has met a new number in it.
+  for (Arrays arrays;;) {
+    const Arrays before = arrays;
+    AnyOrder sort(setting, entry, forgotten, arrays);
+    const bool finished = sort.run();
+
+    if (finished && arrays == before) return std::move(sort.result);
+    if (!finished) arrays.merge(sort.arrays_met());
+    if (arrays != before) continue;
+    throw world::Inconclusive(
+        fmt::format("the sort of a log of {} records, which begins at {}, has "
+                    "too many states",
+                    setting.given.records,
+                    setting.program.image().describe(entry.registers.pc)));
+  }
+}
+
+}  // namespace mondex::firmware
