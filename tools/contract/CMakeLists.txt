@@ -10,6 +10,7 @@ add_library(mondex_contract STATIC
   check/machine.cpp
   check/model_check.cpp
   check/purse_model.cpp
+  check/triggers.cpp
   language/action_parser.cpp
   language/actions.cpp
   language/clauses.cpp

@@ -10,6 +10,20 @@
 #include "world/errors.hpp"
 
 namespace mondex::world {
+namespace {
+
+/// The first place that has a # outside all square brackets, or the end.
+std::size_t end_of_brackets(std::string_view line) {
+  std::size_t place = 0;
+  for (int depth = 0; place < line.size(); ++place) {
+    if (line[place] == '#' && depth <= 0) break;
+    depth += static_cast<int>(line[place] == '[') -
+             static_cast<int>(line[place] == ']');
+  }
+  return place;
+}
+
+}  // namespace
 
 std::string folded(std::string_view word) {
   std::string plain;
@@ -34,7 +48,8 @@ bool LineReader::next_line() {
     ++line_;
     std::string_view line = rest_.substr(0, rest_.find('\n'));
     rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
-    line = line.substr(0, line.find('#'));
+    line =
+        line.substr(0, line.find('#', brackets_ ? end_of_brackets(line) : 0));
     for (auto start = line.find_first_not_of(" \t"); start < line.size();) {
       const auto end = std::min(line.find_first_of(" \t", start), line.size());
       words_.push_back(line.substr(start, end - start));
@@ -53,6 +68,12 @@ std::string_view LineReader::take(std::string_view what) {
     fail(fmt::format("expected {} after {}", what, quoted(words_.back())));
   }
   return words_[taken_++];
+}
+
+std::string_view LineReader::take_rest() {
+  const char* start = take("").data();
+  taken_ = words_.size();
+  return {start, words_.back().data() + words_.back().size()};
 }
 
 bool LineReader::accept(std::string_view keyword) {

@@ -19,8 +19,10 @@ std::string quoted(std::string_view word);
 /// Reads a text one line at a time, skipping blank lines and # comments.
 class LineReader {
  public:
-  LineReader(std::string_view text, std::string_view file)
-      : rest_(text), file_(file) {}
+  /// With `brackets`, a # between [ and ] begins no comment.
+  LineReader(std::string_view text, std::string_view file,
+             bool brackets = false)
+      : rest_(text), file_(file), brackets_(brackets) {}
 
   /// Returns false at the end of the text. Fails if the last line has words
   /// left.
@@ -35,6 +37,8 @@ class LineReader {
 
   /// `what` names the word for the error if there is none: "a balance".
   std::string_view take(std::string_view what);
+  /// Takes all the words that are left, with their spaces as they are.
+  std::string_view take_rest();
   /// Takes the next word if it is this keyword.
   bool accept(std::string_view keyword);
   std::uint64_t number(std::string_view what, std::uint64_t max,
@@ -55,6 +59,7 @@ class LineReader {
  private:
   std::string_view rest_;
   std::string_view file_;
+  bool brackets_;
   std::size_t line_ = 0;
   std::vector<std::string_view> words_;
   std::size_t taken_ = 0;

@@ -114,10 +114,8 @@ int valid_but_refused(Enforcement enforcement,
 
 const std::vector<std::string> kLists{"a", "c", "a|b", "a|c", "b|c", "a|b|c"};
 
-TEST_CASE(
-    "history-based and offline enforcement accept just what can be matched") {
-  const Enforcement enforcement =
-      GENERATE(Enforcement::history, Enforcement::offline);
+TEST_CASE("offline enforcement accepts just what can be matched") {
+  const Enforcement enforcement = Enforcement::offline;
   CHECK(valid_but_refused(enforcement, kLists, GENERATE(false, true)) == 0);
 }
 

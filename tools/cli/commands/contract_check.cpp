@@ -12,6 +12,7 @@
 #include "tools/cli/trace.hpp"
 #include "tools/contract/check/check.hpp"
 #include "tools/contract/check/machine.hpp"
+#include "tools/contract/check/triggers.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/variants/variant.hpp"
 #include "world/errors.hpp"
@@ -57,6 +58,7 @@ Verdict clause_verdict(Outcome outcome) {
 void print(const ClauseResult& result) {
   fmt::print("{}: {}", result.name, word(result.outcome));
   if (!result.payment.empty()) fmt::print(" for {}", result.payment);
+  if (!result.world.empty()) fmt::print(", in the world {},", result.world);
   if (!result.why.empty()) fmt::print(": {}", result.why);
   if (clause_verdict(result.outcome) == Verdict::violated) {
     fmt::print(result.steps.empty() ? fmt::runtime(" at the start")
@@ -72,20 +74,27 @@ std::vector<world::Bounds> worlds_of(const ContractCheckCommand& command) {
 }
 
 std::vector<ClauseResult> check_clauses(const ContractCheckCommand& command,
-                                        contract::Contract& contract,
+                                        contract::Contract&& contract,
                                         Lines& notes) {
   const spec::Protocol<> purse = variants::find(command.variant).native;
   props::Budget budget = command.budget;
   const ProgressWatch watch(budget);
-  if (command.model.empty()) {
-    stop_cleanly(command.seconds);
-    return check_on_purse(contract, purse, worlds_of(command), budget);
-  }
   const std::string model =
-      io::read_text(command.model, contract::kMaxMachineBytes);
+      command.model.empty()
+          ? ""
+          : io::read_text(command.model, contract::kMaxMachineBytes);
+  const auto check = [&](contract::Contract& clauses, Lines* slips = nullptr) {
+    if (command.model.empty())
+      return check_on_purse(clauses, purse, worlds_of(command), budget);
+    return check_on_model(clauses, model, io::input_name(command.model), budget,
+                          slips);
+  };
   stop_cleanly(command.seconds);
-  return check_on_model(contract, model, io::input_name(command.model), budget,
-                        &notes);
+  std::vector<ClauseResult> results = check(contract, &notes);
+  for (const std::string& name :
+       never_triggered(std::move(contract), results, check))
+    notes.push_back(name + " has a rule that no run sets off");
+  return results;
 }
 
 std::string scope(const ContractCheckCommand& command) {
@@ -111,7 +120,7 @@ Exit ContractCheckCommand::run() const {
   contract::Contract contract = read_clauses(contract_file, left_out);
   Lines notes;
   const std::vector<ClauseResult> results =
-      check_clauses(*this, contract, notes);
+      check_clauses(*this, std::move(contract), notes);
   if (!json) print_notes(notes);
   Verdict verdict = Verdict::holds;
   Json details{{"clauses", Json::array()}, {"notes", notes}};
@@ -121,7 +130,8 @@ Exit ContractCheckCommand::run() const {
                                   {"outcome", word(result.outcome)},
                                   {"why", result.why},
                                   {"steps", result.steps},
-                                  {"payment", result.payment}});
+                                  {"payment", result.payment},
+                                  {"world", result.world}});
     if (!json) print(result);
     if (!result.scenario || details.contains("trace")) continue;
     const Trace saved = Trace::save(*result.scenario, variant, trace);

@@ -81,13 +81,15 @@ void print_text(const Orchestration& plan) {
 
 Json to_json(const Orchestration& plan, const Lines& notes) {
   Json moves = Json::array();
-  for (const auto& [from, to, action, offerer, requester] : plan.moves) {
+  for (const auto& [from, to, action, offerer, requester, internal] :
+       plan.moves) {
     moves.push_back(
         {{"from", from},
          {"to", to},
          {"action", action},
          {"offerer", offerer},
-         {"requester", requester.empty() ? Json() : Json(requester)}});
+         {"requester", requester.empty() ? Json() : Json(requester)},
+         {"internal", internal}});
   }
   return {{"verdict", plan.finals.empty() ? "violated" : "holds"},
           {"states", plan.finals.size()},

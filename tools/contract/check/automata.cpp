@@ -95,9 +95,10 @@ std::string party_name(std::string_view file,
 
 void read_automata(std::string_view text, std::string_view file,
                    std::vector<Automaton>& automata) {
-  world::LineReader in(text, file);
+  const bool is_data = is_data_file(text);
+  world::LineReader in(text, file, is_data);
   const std::size_t earlier = automata.size();
-  if (is_data_file(text)) {
+  if (is_data) {
     read_data_file(in, add_automaton(in, party_name(file, automata), automata),
                    [&](auto label) { check_label(in, label); });
   } else {
@@ -106,7 +107,8 @@ void read_automata(std::string_view text, std::string_view file,
   for (const Automaton& each : std::span(automata).subspan(earlier)) {
     if (each.machine.finals.empty())
       in.fail(world::quoted(each.name) + " has no final state");
-    each.machine.check_states(file);
+    // The tools that write .data files leave unreachable states in them.
+    if (!is_data) each.machine.check_states(file);
   }
   if (automata.size() == earlier) in.fail("there is no automaton");
 }

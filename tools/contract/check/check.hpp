@@ -17,6 +17,7 @@ struct ClauseResult {
   /// for which the clause fails.
   std::optional<world::Scenario> scenario;
   std::string payment;
+  std::string world;  ///< its bounds, as flags
 };
 
 /// Throws BadInput: "file:line: cause". `notes` gets what looks like a slip in

@@ -43,6 +43,7 @@ class Composition {
         if (++edges_tried_ > kMaxEdgesTried)
           throw world::Inconclusive("the limit on work was reached");
         if (edge.label[0] == '!') offer(from, i, edge);
+        if (is_internal(edge.label)) move_alone(from, i, edge);
       }
     }
     for (std::size_t move = first; move < moves.size(); ++move)
@@ -66,14 +67,22 @@ class Composition {
   }
 
  private:
+  void keep(Move move, const Tuple& to) {
+    if (moves.size() == kMaxMoves)
+      throw world::Inconclusive("the limit on moves was reached");
+    move.to = tuples.id(to);
+    moves.push_back(std::move(move));
+  }
+
+  void move_alone(Id from, std::size_t i, const Machine::Edge& edge) {
+    Tuple next = tuples[from];
+    next[i] = edge.to;
+    keep({from, 0, edge.label, automata_[i].name, "", true}, next);
+  }
+
   void offer(Id from, std::size_t i, const Machine::Edge& edge) {
     const std::string action = edge.label.substr(1);
-    const auto keep = [&](const Tuple& to, const std::string& requester) {
-      if (moves.size() == kMaxMoves)
-        throw world::Inconclusive("the limit on moves was reached");
-      moves.push_back(
-          {from, tuples.id(to), action, automata_[i].name, requester});
-    };
+    const std::string& offerer = automata_[i].name;
     Tuple next = tuples[from];
     next[i] = edge.to;
     const std::size_t before = moves.size();
@@ -84,10 +93,11 @@ class Composition {
       Tuple matched = next;
       for (const Id to : found->second) {
         matched[j] = to;
-        keep(matched, automata_[j].name);
+        keep({from, 0, action, offerer, automata_[j].name}, matched);
       }
     }
-    if (moves.size() == before && !strong_) keep(next, "");
+    if (moves.size() == before && !strong_)
+      keep({from, 0, action, offerer}, next);
   }
 
   [[nodiscard]] const std::vector<Machine::Edge>& edges(Id tuple,
@@ -116,6 +126,7 @@ Id dead_end(const std::vector<Move>& moves, Id states) {
 }  // namespace
 
 std::string Move::text() const {
+  if (is_internal) return fmt::format("{} does {} by itself", offerer, action);
   if (requester.empty())
     return fmt::format("{} offers {}, untaken", offerer, action);
   return fmt::format("{} from {} to {}", action, offerer, requester);

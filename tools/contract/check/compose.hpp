@@ -15,6 +15,7 @@ struct Orchestration {
     std::string action;
     std::string offerer;
     std::string requester;  ///< empty for an offer that nobody takes
+    bool is_internal = false;
 
     [[nodiscard]] std::string text() const;
   };

@@ -5,19 +5,29 @@
 namespace mondex::contract {
 namespace {
 
-/// Takes the whole line, in which spaces mean nothing.
-std::string take_line(world::LineReader& in) {
-  std::string line;
-  while (!in.left().empty()) line += in.take("");
-  return line;
+std::string without_spaces(std::string text) {
+  std::erase_if(text, boost::is_space());
+  return text;
 }
 
-/// The names in a text, between its brackets and commas.
+/// The names in a text, between its brackets and commas. Spaces count only
+/// inside a name.
 std::vector<std::string> names_in(const std::string& text) {
   std::vector<std::string> names;
   boost::split(names, text, boost::is_any_of("[](),;"));
+  for (std::string& name : names) boost::trim(name);
   std::erase(names, "");
   return names;
+}
+
+/// An addressed label, `from_to@!a`, matches only one with the same address. So
+/// the address becomes part of the action.
+std::string plain_label(const std::string& label) {
+  const std::size_t sign = label.find_first_of("!?");
+  if (sign == std::string::npos) return label;
+  const std::string address = label.substr(0, sign);
+  if (!address.empty() && !address.ends_with('@')) return label;
+  return label[sign] + address + boost::trim_copy(label.substr(sign + 1));
 }
 
 void read_transition(const world::LineReader& in, const std::string& line,
@@ -30,15 +40,17 @@ void read_transition(const world::LineReader& in, const std::string& line,
   if (names.size() != 3)
     in.fail(world::quoted(line) + " is not a transition like ([0],[!a],[1])");
   if (machine.edges.empty()) in.fail("'Initial state:' comes first");
-  check_label(names[1]);
-  machine.add_edge(names[0], names[1], names[2], in.line());
+  const std::string label = plain_label(names[1]);
+  if (!is_internal(label)) check_label(label);
+  machine.add_edge(names[0], label, names[2], in.line());
 }
 
 void read_heading(const world::LineReader& in, const std::string& line,
                   Machine& machine) {
   const std::size_t colon = std::min(line.find(':'), line.size() - 1);
-  const std::string key = world::folded(line.substr(0, colon + 1));
-  const std::string value = line.substr(colon + 1);
+  const std::string key =
+      world::folded(without_spaces(line.substr(0, colon + 1)));
+  const std::string value = boost::trim_copy(line.substr(colon + 1));
   const std::vector<std::string> names = names_in(value);
   if (key == "rank:") {
     if (value == "1") return;
@@ -65,7 +77,8 @@ void read_heading(const world::LineReader& in, const std::string& line,
 
 bool is_data_file(std::string_view text) {
   world::LineReader in(text, "");
-  const std::string line = in.next_line() ? world::folded(take_line(in)) : "";
+  const std::string line =
+      in.next_line() ? world::folded(without_spaces(in.text())) : "";
   return line.starts_with("rank:") &&
          line.find_first_of("0123456789") == line.find(':') + 1;
 }
@@ -73,7 +86,7 @@ bool is_data_file(std::string_view text) {
 void read_data_file(world::LineReader& in, Machine& machine,
                     const Machine::CheckLabel& check_label) {
   while (in.next_line()) {
-    const std::string line = take_line(in);
+    const std::string line(in.take_rest());
     if (line[0] == '(' || line[0] == '!') {
       read_transition(in, line, machine, check_label);
     } else {

@@ -53,4 +53,9 @@ struct Machine {
   std::map<Id, std::size_t> line_of_edges;
 };
 
+/// A party makes an internal move by itself, whatever the agreement.
+inline bool is_internal(std::string_view label) {
+  return label.starts_with("tau_");
+}
+
 }  // namespace mondex::contract

@@ -145,9 +145,11 @@ class PurseCheck {
 
   void check_payment(PurseModel& model, const world::Bounds& bounds) {
     // Usually all the clauses hold, and one search of them together shows it.
+    const Clause holding = holding_so_far();
     const Outcome together =
-        model_check(contract_.clauses, holding_so_far(), model, budget_)
-            .outcome;
+        holding == kTrue
+            ? Outcome::holds
+            : model_check(contract_.clauses, holding, model, budget_).outcome;
     const bool no_news =
         together == Outcome::holds ||
         (together == Outcome::inconclusive && !cut_off_.empty());
@@ -192,7 +194,8 @@ class PurseCheck {
     result = {.name = result.name,
               .outcome = found.outcome,
               .scenario = scenario,
-              .payment = scenario.labels.text(model.watched())};
+              .payment = scenario.labels.text(model.watched()),
+              .world = bounds.flags()};
     for (const spec::Step<>& step : steps)
       result.steps.push_back(scenario.labels.text(step));
   }

@@ -1,5 +1,5 @@
 // A right allows some uses of any of its actions. When several rights could pay
-// for an action, the choice matters later, and there are three ways to make it.
+// for an action, the choice matters later.
 #pragma once
 
 #include "tools/contract/language/contract.hpp"
@@ -9,10 +9,10 @@ namespace mondex::contract {
 enum class Enforcement : std::uint8_t {
   offline,  ///< match all uses so far to rights
   online,   ///< spend the first right that fits, and never reconsider
-  history,  ///< keep every set of rights that could still be unspent
+  /// Keeping every set of rights that could still be unspent accepts just the
+  /// same runs, and those sets grow with the run. So they are not kept.
+  history = offline,
 };
-
-inline constexpr std::size_t kMaxWallets = 10'000;
 
 class Rights {
  public:
@@ -29,35 +29,24 @@ class Rights {
   [[nodiscard]] bool has_other_ways() const;
 
  private:
-  /// A wallet counts the unspent uses of each kind.
-  using Wallet = std::vector<std::uint32_t>;
-  using Wallets = std::set<Wallet>;
-  /// The uses that are matched to one kind. They are counted by the list of the
-  /// kinds that could have paid, since that is all that tells them apart.
+  /// The uses that are matched to one right. They are counted by the list of
+  /// the rights that could have paid, since that is all that tells them apart.
   struct Matched {
     std::uint32_t room = 0;  ///< for how many more
     std::map<Id, std::uint32_t> by_list;
   };
 
-  void change_each(const std::function<void(Wallet&)>& change);
-  [[nodiscard]] Wallets strike(const Wallets& wallets, Id action) const;
-  bool match(const Step& uses);
+  bool pay_for(Id action);
   bool rematch(Id list, std::vector<bool>& tried);
-  bool make_room(Id kind, std::vector<bool>& tried);
+  bool make_room(Id right, std::vector<bool>& tried);
 
   const Contract* contract_;
-  std::set<Id> granted_;
   Enforcement enforcement_;
-  /// The kind of each right. Under history-based enforcement, rights that have
-  /// the same actions and cannot be cancelled share a kind, which keeps the
-  /// wallets few. Otherwise each right is a kind of its own.
-  std::map<Id, Id> kinds_;
-  /// This maps each action that a right names to the kinds that can pay for it.
+  std::set<Id> granted_;
+  /// This maps each action that a right names to the rights that can pay for
+  /// it.
   std::map<Id, std::vector<Id>> payers_;
-  /// Offline enforcement has one wallet, of all rights in force, used or not.
-  Wallets wallets_;
-  /// Offline enforcement also keeps its matching, by kind.
-  std::vector<Matched> matched_;
+  std::vector<Matched> matched_;  ///< by item
   std::vector<std::vector<Id>> lists_;
 };
 
