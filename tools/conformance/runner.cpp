@@ -75,6 +75,12 @@ void compare(const props::ConformanceTest& test, transport::Link& link,
     transport::Frame reply;
     try {
       if (probe.after_power_cut) link.cut_power();
+      // A command that the model refuses changes nothing, so the test goes on.
+      if (!link.carries(probe.command.bytes()) &&
+          Response(probe.expected.bytes()).status != Sw::ok) {
+        ++result.left_out;
+        continue;
+      }
       reply = link.exchange(probe.command.bytes());
     } catch (const transport::Gone&) {
       note_steps(test, i, {}, result);

@@ -15,6 +15,8 @@ struct TestResult {
   bool skipped = false;
   /// The reset failed, or did not give the test card.
   bool bad_set_up = false;
+  /// How many of its wrong commands the link had no way to send.
+  std::size_t left_out = 0;
   std::string difference;
   /// The steps up to the difference, with their APDUs as comments.
   std::string scenario;

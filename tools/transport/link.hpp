@@ -21,6 +21,8 @@ class Link {
   virtual std::optional<Frame> receive() = 0;
   /// Cuts the card's power and gives it back. Throws Gone.
   virtual void cut_power() = 0;
+  /// Can the link bring this command to the card just as it is meant?
+  [[nodiscard]] virtual bool carries(Bytes /*command*/) const { return true; }
   /// Says why the card's storage last failed, if the link can know that.
   [[nodiscard]] virtual std::string fault() const { return {}; }
 

@@ -73,6 +73,10 @@ class Session {
     check(result, "connect to " + reader);
   }
 
+  [[nodiscard]] bool speaks_t0() const {
+    return protocol_ == SCARD_PROTOCOL_T0;
+  }
+
   void cut_power() {
     const LONG result = SCardReconnect(card_, SCARD_SHARE_SHARED, kProtocols,
                                        SCARD_UNPOWER_CARD, &protocol_);
@@ -80,23 +84,27 @@ class Session {
   }
 
   [[nodiscard]] std::optional<Frame> exchange(Bytes command) const {
-    return whole_response(command, protocol_ == SCARD_PROTOCOL_T0,
+    return whole_response(command, speaks_t0(),
                           [this](Bytes part) { return transmit(part); });
   }
 
  private:
   static void check(LONG result, const std::string& doing) {
     if (result == SCARD_S_SUCCESS) return;
+    constexpr const char* kPolkit =
+        " By default pcscd serves only users at the console, and not over SSH; "
+        "a polkit rule for org.debian.pcsc-lite can let others in.";
     throw BadInput(
-        fmt::format("cannot {}: {}", doing, pcsc_stringify_error(result)));
+        fmt::format("cannot {}: {}{}", doing, pcsc_stringify_error(result),
+                    result == SCARD_W_SECURITY_VIOLATION ? kPolkit : ""));
   }
 
   [[nodiscard]] std::optional<Frame> transmit(Bytes command) const {
     Frame reply(MAX_BUFFER_SIZE);
     DWORD size = reply.size();
     const LONG result = SCardTransmit(
-        card_, protocol_ == SCARD_PROTOCOL_T0 ? SCARD_PCI_T0 : SCARD_PCI_T1,
-        command.data(), command.size(), nullptr, reply.data(), &size);
+        card_, speaks_t0() ? SCARD_PCI_T0 : SCARD_PCI_T1, command.data(),
+        command.size(), nullptr, reply.data(), &size);
     // The command or its reply was lost, as it may be on any link.
     if (result == SCARD_E_NOT_TRANSACTED) return std::nullopt;
     if (result != SCARD_S_SUCCESS) throw Gone(pcsc_stringify_error(result));
@@ -129,6 +137,10 @@ class ReaderLink final : public Link {
   }
 
   std::optional<Frame> receive() override { return next_reply(); }
+
+  [[nodiscard]] bool carries(Bytes command) const override {
+    return !session_->speaks_t0() || t0_carries(command);
+  }
 
   void cut_power() override {
     start([](Session& session) {

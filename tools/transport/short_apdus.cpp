@@ -43,6 +43,14 @@ std::optional<Frame> with_right_le(Frame command, const Transmit& transmit) {
 
 }  // namespace
 
+bool t0_carries(Bytes command) {
+  if (command.size() <= kHeader + 1) return command.size() >= kHeader;
+  const std::size_t with_data = kHeader + 1 + command[kHeader];
+  return command[kHeader] != 0 &&
+         (command.size() == with_data ||
+          (command.size() == with_data + 1 && command.back() == 0));
+}
+
 std::optional<Frame> whole_response(Bytes command, bool t0,
                                     const Transmit& transmit) {
   const Frame given(command.begin(), command.end());

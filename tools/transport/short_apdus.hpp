@@ -11,6 +11,10 @@ namespace mondex::transport {
 /// Returns nothing if the command or its reply was lost.
 using Transmit = std::function<std::optional<Frame>(Bytes)>;
 
+/// Does a command reach the card with its meaning intact? T=0 has no way to
+/// send an Lc that does not fit, or data together with a limit on the response.
+bool t0_carries(Bytes command);
+
 /// Sends the command, again if the card asks for another Le, and fetches each
 /// part of the response.
 std::optional<Frame> whole_response(Bytes command, bool t0,

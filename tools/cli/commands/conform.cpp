@@ -118,12 +118,14 @@ Exit report_results(const Suite& suite, const Results& results, bool json) {
   Verdict verdict = Verdict::holds;
   std::size_t goals = 0;
   std::size_t met = 0;
+  std::size_t left_out = 0;
   Json failures = Json::array();
   Json skipped = Json::array();
   for (const ConformanceTest& test : suite) goals += test.goals.size();
   for (std::size_t i = 0; i < results.size(); ++i) {
     const TestResult& result = results[i];
     verdict = worst(verdict, result.verdict);
+    left_out += result.left_out;
     if (result.skipped) skipped.push_back(suite[i].name);
     if (result.verdict == Verdict::holds) {
       met += suite[i].goals.size();
@@ -144,13 +146,18 @@ Exit report_results(const Suite& suite, const Results& results, bool json) {
                 {"goals", goals},
                 {"goals_met", met},
                 {"failures", failures},
-                {"skipped", skipped}});
+                {"skipped", skipped},
+                {"commands_left_out", left_out}});
     return exit_status(verdict);
   }
   fmt::print("{}: {} of {} tests pass, covering {} of the model's {} goals\n",
              word(verdict), passed, tests, met, goals);
   if (results.size() < suite.size()) {
     fmt::print("The last {} were not run.\n", suite.size() - results.size());
+  }
+  if (left_out > 0) {
+    fmt::print("T=0 has no way to send {} with a wrong length.\n",
+               counted(left_out, "command"));
   }
   if (!skipped.empty()) {
     fmt::print(
