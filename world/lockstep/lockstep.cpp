@@ -118,6 +118,14 @@ Lockstep::Lockstep(const spec::Protocol<>& protocol, World initial,
   }
 }
 
+Lockstep::Lockstep(const Lockstep& other)
+    : protocol_(other.protocol_),
+      world_(other.world_),
+      checks_(other.checks_),
+      sums_(std::make_unique<Sums>(*other.sums_)),
+      recent_(other.recent_),
+      sound_so_far_(other.sound_so_far_) {}
+
 Lockstep::~Lockstep() = default;
 
 Outcome Lockstep::step(const Step<>& step) {

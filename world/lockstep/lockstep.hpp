@@ -57,7 +57,7 @@ class Lockstep {
   Lockstep(const spec::Protocol<>& protocol, World initial,
            Checks checks = Checks::all);
   ~Lockstep();
-  Lockstep(const Lockstep&) = delete;
+  Lockstep(const Lockstep& other);
   Lockstep& operator=(const Lockstep&) = delete;
 
   Outcome step(const spec::Step<>& step);

@@ -44,12 +44,17 @@ auto Game::enter(std::string_view text, std::size_t line_number) -> Entered {
   return history_.emplace_back(Entered::declaration);
 }
 
-void Game::add_expectation(Expectation expectation) {
+std::vector<std::string>& Game::last_faults() {
   std::vector<Scene>& scenes = replay_.scenes;
+  return scenes.empty() ? replay_.first_faults : scenes.back().faults;
+}
+
+void Game::add_expectation(Expectation expectation) {
+  const std::vector<Scene>& scenes = replay_.scenes;
+  fault_counts_.push_back(last_faults().size());
   std::ranges::move(player_->check({expectation},
                                    scenes.empty() ? "" : scenes.back().refusal),
-                    std::back_inserter(scenes.empty() ? replay_.first_faults
-                                                      : scenes.back().faults));
+                    std::back_inserter(last_faults()));
   scenario_.last_expectations().push_back(std::move(expectation));
 }
 
@@ -57,19 +62,39 @@ bool Game::undo() {
   if (history_.empty()) return false;
   if (history_.back() == Entered::step) {
     scenario_.lines.pop_back();
+    rewind();
   } else if (history_.back() == Entered::expectation) {
     scenario_.last_expectations().pop_back();
+    last_faults().resize(fault_counts_.back());
+    fault_counts_.pop_back();
   } else {
     swap_settings(scenario_, settings_.back());
     settings_.pop_back();
+    play_from_start();
   }
   history_.pop_back();
-  play_from_start();
   return true;
+}
+
+// Each copy is kept half way to the end, so a series of undos plays each step
+// only a few times, and few copies are kept.
+void Game::rewind() {
+  const std::size_t steps = scenario_.lines.size();
+  while (earlier_.back().first > steps) earlier_.pop_back();
+  player_ = std::make_unique<Player>(earlier_.back().second);
+  for (std::size_t done = earlier_.back().first; done < steps;) {
+    const std::size_t half_way = (done + steps + 1) / 2;
+    while (done < half_way) player_->play(scenario_.lines[done++]);
+    if (done < steps) earlier_.emplace_back(done, *player_);
+  }
+  replay_.scenes.resize(steps);
+  replay_.last = run().world().purses();
 }
 
 void Game::play_from_start() {
   player_ = std::make_unique<Player>(protocol_, scenario_, checks_);
+  earlier_.clear();
+  earlier_.emplace_back(0, *player_);
   replay_ = opening(protocol_, scenario_, *player_);
   for (const Line& line : scenario_.lines)
     replay_.scenes.push_back(player_->play(line));

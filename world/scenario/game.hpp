@@ -27,13 +27,19 @@ class Game {
  private:
   void add_expectation(Expectation expectation);
   void play_from_start();
+  void rewind();
+  std::vector<std::string>& last_faults();
 
   spec::Protocol<> protocol_;
   Checks checks_;
   Scenario scenario_;
   std::unique_ptr<Player> player_;
+  /// The player as it was after some numbers of steps, the first being 0.
+  std::vector<std::pair<std::size_t, Player>> earlier_;
   Replay replay_;
   std::vector<Entered> history_;
+  /// How many faults the last step had before each expectation.
+  std::vector<std::size_t> fault_counts_;
   /// The names, balances and limits from before each declaration.
   std::vector<Scenario> settings_;
 };
