@@ -73,7 +73,7 @@ class Packaging(CommandTest):
         listing = self.sh("dpkg-deb", "--contents", package)
         for name in ("usr/bin/mondex", "mondex.pc", "mondexConfig.cmake",
                      "purse/mondex.h", "spec/variant.hpp", "libmondex_purse.a",
-                     "man/man1/mondex.1", "completions/mondex",
+                     "man/man1/mondex.1.gz", "completions/mondex",
                      "doc/mondex/README.md", "doc/mondex/docs/card.md"):
             self.assertIn(name, listing)
         self.assertRegex(listing, r"(?m)^-rwx.*doc/mondex/.*/reset\.sh$")

@@ -138,8 +138,9 @@ add_dependencies(mondex mondex_purse_shared)
 include(GNUInstallDirs)
 add_custom_command(TARGET mondex POST_BUILD
   COMMAND mondex --man-page > mondex.1
+  COMMAND gzip --force --best --no-name mondex.1
   COMMAND mondex --bash-completion > mondex.bash)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/mondex.1
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/mondex.1.gz
   DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/mondex.bash RENAME mondex
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

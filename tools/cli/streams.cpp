@@ -55,7 +55,8 @@ void Streams::check_outputs() const {
   for (const auto& [flag, file] : outputs_) {
     if (!file->empty()) io::check_writable(*file);
   }
-  if (queries_ == nullptr) return;
+  if (queries_ == nullptr || queries_->empty()) return;
+  io::check_not_a_journal(*queries_);
   std::error_code missing;
   for (const io::Path& each :
        std::filesystem::directory_iterator(*queries_, missing)) {

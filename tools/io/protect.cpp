@@ -61,13 +61,19 @@ void check_replaceable(const Path& path) {
   check_not_a_journal(path);
 }
 
+// A folder of that name stops the database from opening just as a file does.
 void check_not_a_journal(const Path& path) {
-  const std::string name = resolved(path);
-  for (const std::string_view suffix : kJournalSuffixes) {
-    if (!name.ends_with(suffix)) continue;
-    if (has_at(name.substr(0, name.size() - suffix.size()), 0, kDatabaseMagic))
-      throw world::BadInput(path.string() +
-                            " is a name that the database uses");
+  Path part;
+  for (const Path& each : resolved(path)) {
+    const std::string name = part /= each;
+    for (const std::string_view suffix : kJournalSuffixes) {
+      if (name.ends_with(suffix) &&
+          has_at(name.substr(0, name.size() - suffix.size()), 0,
+                 kDatabaseMagic)) {
+        throw world::BadInput(path.string() +
+                              " is a name that the database uses");
+      }
+    }
   }
 }
 
