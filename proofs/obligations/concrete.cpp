@@ -130,7 +130,7 @@ void concrete_step(Theory& theory, const AnyProtocol& protocol,
                    const spec::Operation& row) {
   const AnyWorld before;
   const spec::Step<Symbolic> step = any_step(row);
-  spec::purse_invariants(before, step.actor, theory.assuming());
+  spec::invariants_of_purse(before, step.actor, theory.assuming());
   const Paths paths =
       follow_paths([&] { return spec::perform(protocol, before, step); },
                    theory.hypotheses());

@@ -1,13 +1,12 @@
 #include "props/explore/sides.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "props/explore/concrete_checks.hpp"
 
 namespace mondex::props {
 namespace {
-
-using spec::Party;
 
 /// Each local state keeps two bytes for each of its purse's payments.
 constexpr std::uint64_t kMaxPlaces = 1024;
@@ -16,24 +15,33 @@ auto order_of(const Payment<>& p) {
   return std::tuple(p.payer, p.payee, p.value, p.payer_seq, p.payee_seq);
 }
 
-Side bits_of(std::initializer_list<bool> truths) {
+Side side_of(const auto& alone, const Payment<>& p) {
+  const auto truths =
+      std::bit_cast<std::array<bool, kSideBits>>(spec::facts_of(alone, p));
   unsigned bits = 0;
-  for (const bool truth : truths) bits = bits << 1U | (truth ? 1U : 0U);
+  for (std::size_t i = 0; i < truths.size(); ++i)
+    bits |= unsigned{truths[i]} << i;
   return static_cast<Side>(bits);
 }
 
 Side standing_bits(const PackedView& alone, const Payment<>& p) {
-  const auto [req, val, ack] = spec::heard(alone, p);
-  const auto [from_logs, from_in_epa, to_logs, to_in_epv] =
-      spec::standing(spec::AsIntermediate(alone), p);
-  return bits_of({req, val, ack, from_logs, from_in_epa, to_logs, to_in_epv});
+  return side_of(alone, p) & kStandingMask;
 }
 
-Side progress_bits(Party party, const Purse<>& purse, const Payment<>& p) {
-  const auto [past, moved_on] = spec::progress(party, purse, p);
-  const int shift = kStandingBits + (party == Party::payer ? 0 : 2);
-  return static_cast<Side>(bits_of({past, moved_on}) << shift);
-}
+/// What one purse knows of a payment that none of its messages or records
+/// mentions. Most payments are such, and this view of them is quick.
+struct OnlyPurse {
+  using Domain = Native;
+  const Purse<>& own;
+
+  [[nodiscard]] bool authentic(Name n) const { return n == own.name; }
+  [[nodiscard]] const Purse<>& purse(Name n) const {
+    return authentic(n) ? own : world::kNoPurse;
+  }
+  static bool sent(const Message<>& /*m*/) { return false; }
+  static bool archived(Name /*n*/, const Payment<>& /*p*/) { return false; }
+  static bool has_in_log(Name /*n*/, const Payment<>& /*p*/) { return false; }
+};
 
 void append_bare(std::string& bytes, const Purse<>& purse) {
   bytes += world::bytes_of(purse.balance);
@@ -88,16 +96,15 @@ std::optional<Sides> SideFinder::sides(Name n, const LocalState& local) const {
   Sides sides{.held = other_side(n, purse.payment)};
   if (payments_[n - 1].empty()) return std::nullopt;
   if (purse.payment != Payment<>{} && !sides.held) return std::nullopt;
-  for (const Payment<>& p : payments_[n - 1]) {
-    sides.by_place.push_back(
-        progress_bits(p.payer == n ? Party::payer : Party::payee, purse, p));
-  }
+  if (purse.name != n) return std::nullopt;
+  for (const Payment<>& p : payments_[n - 1])
+    sides.by_place.push_back(side_of(OnlyPurse{purse}, p));
   const PackedView alone = locals_.alone(n, local);
   for (const Payment<>& p : points_in(alone).payments) {
     const auto other = other_side(n, p);
     if (!other) return std::nullopt;
     Side& own = sides.by_place[place(n, p).value_or(0)];
-    own |= standing_bits(alone, p);
+    own = side_of(alone, p);
     sides.mentions.push_back({own, *other});
   }
   return sides;

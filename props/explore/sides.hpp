@@ -6,17 +6,20 @@
 #include <string>
 
 #include "props/explore/local_states.hpp"
-#include "spec/step.hpp"
+#include "spec/properties/invariants.hpp"
 
 namespace mondex::props {
 
-/// One bit for each truth. The "or" of its two sides is the whole payment.
+/// One bit for each of a payment's facts, in their order. The "or" of its two
+/// sides is the whole payment.
 using Side = std::uint16_t;
+inline constexpr int kSideBits = sizeof(spec::PaymentFacts<>);
 /// The lowest bits say which of its messages were sent, and give its standing.
-inline constexpr int kStandingBits = 7;
+inline constexpr int kStandingBits =
+    sizeof(spec::Heard<>) + sizeof(spec::Standing<>);
 inline constexpr Side kStandingMask = (1U << kStandingBits) - 1;
-/// The others say how far each party's numbers have passed it.
-inline constexpr int kSideBits = kStandingBits + 4;
+static_assert(kSideBits <= 16 &&
+              offsetof(spec::PaymentFacts<>, payer) == kStandingBits);
 
 /// Where to find the other party's side of a payment.
 struct OtherSide {

@@ -61,8 +61,9 @@ struct Points {
 template <class D>
 void concrete_invariants(const auto& world, const Points<D>& at, auto&& check) {
   for (const auto& [n, p] : at.records) record_invariants(world, n, p, check);
-  for (const auto& p : at.payments) payment_invariants(world, p, check);
-  for (const auto& n : at.names) purse_invariants(world, n, check);
+  for (const auto& p : at.payments)
+    payment_invariants(facts_of(world, p), check);
+  for (const auto& n : at.names) invariants_of_purse(world, n, check);
   for (const auto& m : at.messages) message_invariants(world, m, check);
   for (const auto& c : at.clears) clear_invariants(world, c, check);
 }

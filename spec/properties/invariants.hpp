@@ -45,60 +45,80 @@ void local_invariants(const Purse<D>& purse, auto&& check) {
 
 /// What a purse's status implies about the messages sent for its payment (7 to
 /// 9, and 15), together with its local invariants.
-template <class View, class D = DomainOf<View>>
-void purse_invariants(const View& world, const Name<D>& n, auto&& check) {
-  const auto authentic = world.authentic(n);
-  const auto if_authentic = [&](const char* name, const Bool<D>& truth) {
-    check(name, implies(authentic, truth));
-  };
-  const auto& purse = world.purse(n);
-  const Heard<D> sent = heard(world, purse.payment);
+template <class D>
+void purse_invariants(const Purse<D>& purse, const Heard<D>& sent,
+                      auto&& check) {
   const auto epr = purse.status == Status::epr;
   const auto epv = purse.status == Status::epv;
   const auto epa = purse.status == Status::epa;
 
-  if_authentic("epa-requested", implies(epa, sent.req));
-  if_authentic("epr-fresh", implies(epr, all(!sent.val, !sent.ack)));
-  if_authentic("epv-open", implies(epv, all(sent.req, !sent.ack)));
-  if_authentic("epa-sent", implies(epa, sent.val));
-  local_invariants(purse, if_authentic);
+  check("epa-requested", implies(epa, sent.req));
+  check("epr-fresh", implies(epr, all(!sent.val, !sent.ack)));
+  check("epv-open", implies(epv, all(sent.req, !sent.ack)));
+  check("epa-sent", implies(epa, sent.val));
+  local_invariants(purse, check);
 }
 
-/// How far one party's purse has come since a payment's number.
+template <class View, class D = DomainOf<View>>
+void invariants_of_purse(const View& world, const Name<D>& n, auto&& check) {
+  const auto authentic = world.authentic(n);
+  const auto& purse = world.purse(n);
+  purse_invariants<D>(purse, heard(world, purse.payment),
+                      [&](const char* name, const Bool<D>& truth) {
+                        check(name, implies(authentic, truth));
+                      });
+}
+
+/// How far one party's purse has come since a payment's number. Both are false
+/// of a stranger.
 template <class D>
 struct Progress {
-  Bool<D> past;      ///< Its counter has passed that number.
-  Bool<D> moved_on;  ///< If it plays this part now, it is with a later number.
+  Bool<D> past;     ///< Its counter has passed that number.
+  Bool<D> lingers;  ///< It plays this part now, and not with a later number.
 };
 
-template <class D>
-Progress<D> progress(Party party, const Purse<D>& purse, const Payment<D>& p) {
+template <class View, class D = DomainOf<View>>
+Progress<D> progress(Party party, const View& world, const Payment<D>& p) {
+  const auto authentic = world.authentic(name_of(party, p));
+  const auto& purse = world.purse(name_of(party, p));
   const Bool<D> plays = party == Party::payer ? any(purse.status == Status::epr,
                                                     purse.status == Status::epa)
                                               : purse.status == Status::epv;
   const auto& seq = seq_of(party, p);
-  return {seq < purse.next_seq,
-          implies(plays, seq < seq_of(party, purse.payment))};
+  return {all(authentic, seq < purse.next_seq),
+          all(authentic, plays, seq_of(party, purse.payment) <= seq)};
+}
+
+/// All that the invariants may read of a payment. The explorer remembers the
+/// facts on which they have held, and relies on each being a truth that only
+/// one party's purse, messages or records can make true.
+template <class D = Native>
+struct PaymentFacts {
+  Heard<D> sent;
+  Standing<D> in;
+  Progress<D> payer;
+  Progress<D> payee;
+};
+
+template <class View, class D = DomainOf<View>>
+PaymentFacts<D> facts_of(const View& world, const Payment<D>& p) {
+  return {heard(world, p), standing(AsIntermediate(world), p),
+          progress(Party::payer, world, p), progress(Party::payee, world, p)};
 }
 
 /// What the messages and records of a payment imply about its two parties (2 to
 /// 6, 10 and 11).
-template <class View, class D = DomainOf<View>>
-void payment_invariants(const View& world, const Payment<D>& p, auto&& check) {
-  const Progress<D> payer = progress(Party::payer, world.purse(p.payer), p);
-  const Progress<D> payee = progress(Party::payee, world.purse(p.payee), p);
-  const Heard<D> sent = heard(world, p);
-  const Standing<D> in = standing(AsIntermediate(world), p);
-  const auto payer_past = all(world.authentic(p.payer), payer.past);
-  const auto payee_past = all(world.authentic(p.payee), payee.past);
+template <class D>
+void payment_invariants(const PaymentFacts<D>& facts, auto&& check) {
+  const auto& [sent, in, payer, payee] = facts;
 
-  check("req-past", implies(sent.req, payee_past));
-  check("val-past", implies(sent.val, all(payer_past, payee_past)));
-  check("ack-past", implies(sent.ack, all(payer_past, payee_past)));
+  check("req-past", implies(sent.req, payee.past));
+  check("val-past", implies(sent.val, all(payer.past, payee.past)));
+  check("ack-past", implies(sent.ack, all(payer.past, payee.past)));
   check("from-logged",
-        implies(in.from_logs, all(sent.req, payer_past, payer.moved_on)));
+        implies(in.from_logs, all(sent.req, payer.past, !payer.lingers)));
   check("to-logged",
-        implies(in.to_logs, all(sent.req, !sent.ack, payee.moved_on)));
+        implies(in.to_logs, all(sent.req, !sent.ack, !payee.lingers)));
   tracking_invariants(sent, in, check);
 }
 
