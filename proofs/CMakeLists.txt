@@ -14,12 +14,17 @@ add_library(mondex_proofs STATIC
   smt/term.cpp
   symbolic/agreement.cpp
   symbolic/any_world.cpp
+  symbolic/comparison.cpp
+  symbolic/evaluator.cpp
   symbolic/paths.cpp
   symbolic/rules.cpp)
 target_link_libraries(mondex_proofs
   PUBLIC mondex_world
   PRIVATE PkgConfig::z3 fmt::fmt Threads::Threads)
 compile_in_batches(mondex_proofs "solver|obligations/intermediate")
+# These two run thousands of inputs through each rule of a variant.
+set_source_files_properties(symbolic/comparison.cpp symbolic/evaluator.cpp
+  PROPERTIES COMPILE_OPTIONS -O2)
 
 # These two are the only hot code in the search for an invariant.
 add_library(mondex_sampling STATIC search/candidates.cpp search/samples.cpp)

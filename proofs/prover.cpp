@@ -89,13 +89,24 @@ std::set<std::string> invariant_names() {
   return names;
 }
 
-Report prove(const AnyProtocol& protocol, const Options& options) {
+Report prove_on_symbols(const AnyProtocol& protocol, const Options& options) {
   validate(options);
   Report report = discharge(all_jobs(protocol), options);
   if (report.obligations.empty()) {
     throw BadInput(fmt::format(
         "no obligation matches '{}'; names look like concrete/val/val-backed",
         options.only));
+  }
+  return report;
+}
+
+Report prove(const Variant& variant, const Options& options) {
+  Report report = prove_on_symbols(variant.symbolic, options);
+  if (report.verdict() != Verdict::holds) return report;
+  try {
+    require_agreement(variant, options.threads);
+  } catch (const world::Inconclusive& error) {
+    report.cut_off = error.what();
   }
   return report;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "proofs/symbolic/domain.hpp"
+#include "proofs/symbolic/agreement.hpp"
 #include "spec/protocol.hpp"
 #include "world/verdict.hpp"
 
@@ -53,7 +53,11 @@ std::set<std::string> invariant_names();
 
 /// Throws BadInput for an unknown invariant, a pattern that matches nothing or
 /// a directory that cannot be written.
-Report prove(const spec::Protocol<Symbolic>& protocol, const Options& options);
+Report prove_on_symbols(const spec::Protocol<Symbolic>& protocol,
+                        const Options& options);
+
+/// The same, but it holds only if the two domains also agree.
+Report prove(const Variant& variant, const Options& options);
 
 /// Gives a variant on symbols or, with no name, the purse that ships. Throws
 /// BadInput.

@@ -101,7 +101,8 @@ Bool<D> every_record(const Log<D>& log, Test test) {
 
 template <class D>
 Bool<D> contains(const Log<D>& log, const Payment<D>& p) {
-  return !every_record(log, [&](const Payment<D>& q) { return q != p; });
+  return any_record(
+      log, OnlyReads{[&](const auto&, const Payment<D>& q) { return q == p; }});
 }
 
 template <class D>
@@ -127,9 +128,9 @@ class SetCode final : public ClearCode<D> {
 /// Does `log` hold the records of `prefix` in the same places?
 template <class D>
 Bool<D> begins_with(const Log<D>& log, const Log<D>& prefix) {
-  return !any_record(prefix, [&](const auto& i, const auto& p) {
-    return log.records.get(i) != p;
-  });
+  return !any_record(prefix, OnlyReads{[&](const auto& i, const auto& p) {
+                       return log.records.get(i) != p;
+                     }});
 }
 
 template <class D>

@@ -48,6 +48,11 @@ Purse<D> with_bounded_log(Purse<D> purse) {
   return purse;
 }
 
+template <class D>
+Payment<D> with_bounded_log(Payment<D> payment) {
+  return payment;
+}
+
 /// Any view as a WorldView. The view must outlive it.
 template <class View, class D = DomainOf<View>>
 class AsWorldView final : public WorldView<D> {
@@ -101,18 +106,11 @@ struct Statements {
 /// special, and the prover has a version of this that follows every path.
 inline bool truth_of(Native /*domain*/, const auto& test) { return test(); }
 
-template <class D>
-Bool<D> holds(const Statement<D, Payment>& statement, const auto& world,
-              const Payment<D>& p) {
+template <class D, template <class> class Subject>
+Bool<D> holds(const Statement<D, Subject>& statement, const auto& world,
+              const Subject<D>& subject) {
   const AsWorldView view(world);
-  return truth_of(D{}, [&] { return statement.test(view, p); });
-}
-
-template <class D>
-Bool<D> holds(const Statement<D, Purse>& statement, const auto& world,
-              const Purse<D>& purse) {
-  const AsWorldView view(world);
-  const Purse<D> bounded = with_bounded_log(purse);
+  const Subject<D> bounded = with_bounded_log(subject);
   return truth_of(D{}, [&] { return statement.test(view, bounded); });
 }
 

@@ -11,6 +11,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "spec/operations.hpp"
 
@@ -62,8 +63,13 @@ class After {
     return before_.authentic(n);
   }
 
+  /// It gives a reference just if the view before it does.
   [[nodiscard]] decltype(auto) purse(const Name<D>& n) const {
-    return choose(n == actor_, effect_.purse, before_.purse(n));
+    if constexpr (std::is_reference_v<decltype(before_.purse(n))>) {
+      return n == actor_ ? effect_.purse : before_.purse(n);
+    } else {
+      return choose(n == actor_, effect_.purse, before_.purse(n));
+    }
   }
 
   [[nodiscard]] Bool<D> sent(const Message<D>& m) const {

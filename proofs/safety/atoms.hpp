@@ -4,16 +4,17 @@
 #pragma once
 
 #include "proofs/safety/clauses.hpp"
-#include "proofs/search/conditions.hpp"
+#include "proofs/safety/expression.hpp"
 #include "proofs/symbolic/paths.hpp"
 #include "spec/properties/every_invariant.hpp"
+#include "spec/protocol.hpp"
 #include "world/text/names.hpp"
 
 namespace mondex::proofs {
 
 /// Which atoms there are, besides the standard ones and the variant's hints.
 struct Vocabulary {
-  OwnConditions conditions;
+  Conditions conditions;
   /// Adds atoms that few protocols need, and that make the search slower.
   bool rich = false;
 };

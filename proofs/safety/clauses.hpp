@@ -1,4 +1,4 @@
-// The candidates for an invariant: every short clause that no sample falsifies.
+// The form of an invariant: clauses over atoms.
 //
 // A sample is the truth values that the atoms of one family had at some point
 // of some world. A clause is "if these atoms all hold, then one of those does".
@@ -8,7 +8,6 @@
 #include <bit>
 #include <compare>
 #include <cstdint>
-#include <set>
 #include <vector>
 
 namespace mondex::proofs {
@@ -57,14 +56,5 @@ struct Clause {
 };
 
 using Clauses = std::vector<Clause>;
-
-struct Samples {
-  std::size_t atoms = 0;
-  std::set<AtomSet> seen;  ///< Each has the atoms that were true.
-};
-
-/// Clauses that together say as much as all those of at most `size` atoms that
-/// hold of every sample. The shortest come first.
-Clauses candidates(Family family, const Samples& samples, int size);
 
 }  // namespace mondex::proofs

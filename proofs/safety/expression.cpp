@@ -1,4 +1,5 @@
 #include "proofs/safety/expression.hpp"
+#include "world/text/names.hpp"
 
 #include <algorithm>
 #include <map>
@@ -99,6 +100,15 @@ bool Expression::holds(const Payment<>& p, const Purse<>& purse) const {
 
 Bool Expression::holds(const AnyPayment& p, const AnyPurse& purse) const {
   return comparison_in(*this, p, purse, symbolic_arithmetic);
+}
+
+std::string Condition::payment_words() const {
+  return comparison.text("its ",
+                         "its " + std::string(world::word(party)) + "'s ");
+}
+
+std::string Condition::purse_words() const {
+  return comparison.text("its payment's ", "its ");
 }
 
 }  // namespace mondex::proofs

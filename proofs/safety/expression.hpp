@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,23 @@ struct Expression {
   /// The expression must be a comparison. Its arithmetic is exact.
   [[nodiscard]] bool holds(const Payment<>& p, const Purse<>& purse) const;
   [[nodiscard]] Bool holds(const AnyPayment& p, const AnyPurse& purse) const;
+};
+
+/// A condition, read as being about a payment and the purse of one party.
+struct Condition {
+  Expression comparison;
+  spec::Party party{};
+
+  /// As it is said of a payment, and as it is said of a purse.
+  [[nodiscard]] std::string payment_words() const;
+  [[nodiscard]] std::string purse_words() const;
+};
+
+struct Conditions {
+  std::vector<Condition> of_payments;
+  std::vector<Condition> of_purses;
+  /// The operations that do not do just what ours do.
+  std::set<spec::Op> changed;
 };
 
 template <class D>

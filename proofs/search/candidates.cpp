@@ -1,4 +1,4 @@
-#include "proofs/safety/clauses.hpp"
+#include "proofs/search/candidates.hpp"
 
 #include <algorithm>
 

@@ -33,8 +33,10 @@ std::optional<Expression> translated(Term t, const Reading& reading) {
     return found->second;
   }
   const Operator what = term::operator_of(t);
-  if (what == Operator::number) return Expression{what, term::value_of(t)};
-  if (what == Operator::other || what == Operator::connective) return {};
+  if (what == Operator::number)
+    return Expression{what, static_cast<std::uint64_t>(term::value_of(t))};
+  if (what == Operator::other || what == Operator::truth || is_connective(what))
+    return {};
   // Machine arithmetic is the exact result if that fits, and a proof shows that
   // it does.
   if (what == Operator::if_then_else) {
@@ -52,12 +54,14 @@ std::optional<Expression> translated(Term t, const Reading& reading) {
 /// One operation, run on a purse and a step that are plain symbols.
 class Branches {
  public:
-  Branches(const spec::Protocol<Symbolic>& protocol, const spec::Operation& row)
+  Branches(const spec::Protocol<Symbolic>& protocol, const spec::Operation& row,
+           Deadline deadline)
       : step_(any_step(row)) {
     known_ = Context::current().typing;
     known_.push_back(spec::log_fits(purse_).term);
-    const Paths paths = follow_paths(
-        [&] { return spec::effect_of(protocol, purse_, step_); }, known_);
+    const Paths paths =
+        follow_paths([&] { return spec::effect_of(protocol, purse_, step_); },
+                     known_, deadline);
     paths_ = paths.conditions;
     effect_ = terms_of(paths.effect);
     for (const Bool path : paths_) find_comparisons(path.term);
@@ -109,9 +113,9 @@ class Branches {
   void find_comparisons(Term formula) {
     if (!visited_.insert(formula).second) return;
     const Operator what = term::operator_of(formula);
-    if (what == Operator::connective) {
+    if (is_connective(what)) {
       for (const Term each : term::arguments(formula)) find_comparisons(each);
-    } else if (what >= Operator::equal && what <= Operator::at_most) {
+    } else if (is_comparison(what)) {
       comparisons_.push_back(formula);
     }
   }
@@ -180,15 +184,18 @@ class Branches {
   std::vector<Term> comparisons_;
 };
 
-/// The purse's operations, but for any whose paths cannot all be followed.
-std::vector<Branches> branches_of(const spec::Protocol<Symbolic>& protocol) {
+/// Leaves out an operation whose paths cannot all be followed, and says why.
+std::vector<Branches> branches_of(const spec::Protocol<Symbolic>& protocol,
+                                  Deadline deadline, std::string& unfollowed) {
   std::vector<Branches> all;
   for (const spec::Operation& row : protocol.table.operations) {
     if (row.by != spec::Performer::purse) continue;
     try {
-      all.emplace_back(protocol, row);
-    } catch (const world::Inconclusive&) {
-      continue;  // The proof meets the same fault, and reports it.
+      all.emplace_back(protocol, row, deadline);
+    } catch (const world::Inconclusive& error) {
+      if (!unfollowed.empty()) continue;
+      unfollowed =
+          std::string(row.word) + " could not be followed: " + error.what();
     }
   }
   return all;
@@ -200,9 +207,10 @@ void find_constants(Term formula, std::set<Term>& visited,
   for (const Term each : term::arguments(formula))
     find_constants(each, visited, found);
   if (term::operator_of(formula) != Operator::number) return;
-  const std::uint64_t value = term::value_of(formula);
+  if (term::value_of(formula) >= UINT64_MAX) return;
+  const auto value = static_cast<std::uint64_t>(term::value_of(formula));
   // The ends of the words come from the checks for wrapping.
-  if (value <= kLogSlots || value == UINT32_MAX || value == UINT64_MAX) return;
+  if (value <= kLogSlots || value == UINT32_MAX) return;
   found.amounts.push_back(value);
   if (value < UINT32_MAX)
     found.counters.push_back(static_cast<Native::Seq>(value));
@@ -230,28 +238,22 @@ std::set<world::RareNumbers> numbers_in_properties(
 
 }  // namespace
 
-std::string Condition::payment_words() const {
-  return comparison.text("its ",
-                         "its " + std::string(world::word(party)) + "'s ");
-}
-
-std::string Condition::purse_words() const {
-  return comparison.text("its payment's ", "its ");
-}
-
-OwnConditions own_conditions(const spec::Protocol<Symbolic>& protocol) {
+OwnConditions own_conditions(const spec::Protocol<Symbolic>& protocol,
+                             Deadline deadline) {
   const Context context;
+  OwnConditions found;
   // Our own comparisons are left out, since the standard atoms cover them.
   std::set<Term> ours;
-  const std::vector<Branches> our_rules = branches_of(symbolic_rules());
+  const std::vector<Branches> our_rules =
+      branches_of(symbolic_rules(), deadline, found.unfollowed);
   for (const Branches& each : our_rules) {
     ours.insert(each.comparisons().begin(), each.comparisons().end());
   }
-  OwnConditions found;
   std::set<std::string> of_payments;
   std::set<std::string> of_purses;
   std::set<world::RareNumbers> rare = numbers_in_properties(protocol);
-  for (const Branches& each : branches_of(protocol)) {
+  for (const Branches& each :
+       branches_of(protocol, deadline, found.unfollowed)) {
     const auto alike = [&](const Branches& rule) {
       return each.does_the_same_as(rule);
     };

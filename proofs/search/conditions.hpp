@@ -7,31 +7,20 @@
 #include <vector>
 
 #include "proofs/safety/expression.hpp"
+#include "proofs/symbolic/paths.hpp"
 #include "spec/protocol.hpp"
 #include "world/scenario/rare_numbers.hpp"
 
 namespace mondex::proofs {
 
-/// A condition, read as being about a payment and the purse of one party.
-struct Condition {
-  Expression comparison;
-  spec::Party party{};
-
-  /// As it is said of a payment, and as it is said of a purse.
-  [[nodiscard]] std::string payment_words() const;
-  [[nodiscard]] std::string purse_words() const;
-};
-
-struct OwnConditions {
-  std::vector<Condition> of_payments;
-  std::vector<Condition> of_purses;
+struct OwnConditions : Conditions {
   /// Numbers that take a rule down each of its branches.
   std::vector<world::RareNumbers> rare_numbers;
-  /// The operations that do not do just what ours do.
-  std::set<spec::Op> changed;
+  /// Why some rule could not be followed. Then there can be no proof.
+  std::string unfollowed;
 };
 
-/// A rule with too many paths to follow adds nothing.
-OwnConditions own_conditions(const spec::Protocol<Symbolic>& protocol);
+OwnConditions own_conditions(const spec::Protocol<Symbolic>& protocol,
+                             Deadline deadline = Deadline::max());
 
 }  // namespace mondex::proofs

@@ -2,6 +2,7 @@
 // others, OSDI 2021 and 2022): guess from samples, and weaken until it holds.
 #pragma once
 
+#include "proofs/search/candidates.hpp"
 #include "proofs/search/questions.hpp"
 
 namespace mondex::proofs {

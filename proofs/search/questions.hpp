@@ -10,8 +10,6 @@
 
 namespace mondex::proofs {
 
-using Deadline = std::chrono::steady_clock::time_point;
-
 /// Something to be shown of every step of one case.
 struct Claim {
   bool is_safe = false;

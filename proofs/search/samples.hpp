@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "proofs/safety/atoms.hpp"
+#include "proofs/search/candidates.hpp"
 #include "world/scenario/scenario.hpp"
 
 namespace mondex::proofs {

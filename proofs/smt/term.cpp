@@ -1,5 +1,6 @@
 #include "proofs/smt/term.hpp"
 
+#include <fmt/format.h>
 #include <z3.h>
 
 #include <array>
@@ -86,6 +87,11 @@ Term number(std::uint64_t value) {
   return Z3_mk_unsigned_int64(z3(), value, Z3_mk_int_sort(z3()));
 }
 
+Term wide_number(Wide value) {
+  return Z3_mk_numeral(z3(), fmt::to_string(value).c_str(),
+                       Z3_mk_int_sort(z3()));
+}
+
 Term negation(Term a) {
   if (a == truth(true)) return truth(false);
   if (a == truth(false)) return truth(true);
@@ -148,16 +154,14 @@ Term remainder(Term a, Term b) {
 }
 
 Operator operator_of(Term term) {
-  if (is_number(term)) {
-    std::uint64_t value = 0;
-    const bool fits = Z3_get_numeral_uint64(z3(), term, &value);
-    return fits ? Operator::number : Operator::other;
-  }
+  if (is_number(term)) return Operator::number;
   switch (
       Z3_get_decl_kind(z3(), Z3_get_app_decl(z3(), Z3_to_app(z3(), term)))) {
-    case Z3_OP_NOT:
-    case Z3_OP_AND:
-    case Z3_OP_OR: return Operator::connective;
+    case Z3_OP_TRUE:
+    case Z3_OP_FALSE: return Operator::truth;
+    case Z3_OP_NOT: return Operator::negation;
+    case Z3_OP_AND: return Operator::conjunction;
+    case Z3_OP_OR: return Operator::disjunction;
     case Z3_OP_ITE: return Operator::if_then_else;
     case Z3_OP_EQ: return Operator::equal;
     case Z3_OP_LT: return Operator::less;
@@ -171,9 +175,11 @@ Operator operator_of(Term term) {
   }
 }
 
-std::uint64_t value_of(Term number) {
-  std::uint64_t value = 0;
-  Z3_get_numeral_uint64(z3(), number, &value);
+// The code makes no negative number except by a difference.
+Wide value_of(Term number) {
+  Wide value = 0;
+  for (const char digit : std::string_view(Z3_get_numeral_string(z3(), number)))
+    value = 10 * value + (digit - '0');
   return value;
 }
 

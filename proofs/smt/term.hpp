@@ -48,6 +48,8 @@ Term symbol(const std::string& name, Sort sort,
 Term fresh_truth();
 Term truth(bool value);
 Term number(std::uint64_t value);
+__extension__ using Wide = __int128;
+Term wide_number(Wide value);
 
 // These fold constants, which keeps untaken branches out of the queries.
 Term negation(Term a);
@@ -70,7 +72,10 @@ Term remainder(Term a, Term b);
 enum class Operator : std::uint8_t {
   other,
   number,
-  connective,  ///< It joins truth values, and makes one.
+  truth,  ///< a constant
+  negation,
+  conjunction,
+  disjunction,
   if_then_else,
   equal,
   less,
@@ -82,9 +87,16 @@ enum class Operator : std::uint8_t {
   remainder,
 };
 
-/// What makes the term out of its arguments. A number must fit in 64 bits.
+constexpr bool is_connective(Operator what) {
+  return what >= Operator::negation && what <= Operator::disjunction;
+}
+constexpr bool is_comparison(Operator what) {
+  return what >= Operator::equal && what <= Operator::at_most;
+}
+
+/// What makes the term out of its arguments.
 Operator operator_of(Term term);
-std::uint64_t value_of(Term number);
+Wide value_of(Term number);
 /// The terms to which a term's function or operator is applied.
 std::vector<Term> arguments(Term term);
 /// Puts each of `to` in the place of the same one of `from`.

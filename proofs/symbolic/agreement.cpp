@@ -2,127 +2,227 @@
 
 #include <fmt/format.h>
 
-#include <random>
-
-#include "proofs/counterexample.hpp"
-#include "proofs/jobs.hpp"
-#include "proofs/symbolic/paths.hpp"
+#include "proofs/prover.hpp"
+#include "proofs/symbolic/any_world.hpp"
+#include "proofs/symbolic/comparison.hpp"
 #include "spec/machines/concrete.hpp"
 #include "spec/properties/safety.hpp"
-#include "world/errors.hpp"
 #include "world/parallel.hpp"
+#include "world/text/labels.hpp"
 
 namespace mondex::proofs {
 namespace {
 
-constexpr int kInputsForEachPath = 3;
+[[noreturn]] void refuse(const std::string& what, const std::string& given,
+                         const std::string& native,
+                         const std::string& symbolic) {
+  throw world::BadInput(fmt::format(
+      "{} does one thing on machine words and another in the prover, so it "
+      "cannot be proved. Does an expression both change and read a variable, "
+      "or is a function overloaded for one domain?{}\n"
+      "  machine words: {}\n  the prover:    {}",
+      what, given, native, symbolic));
+}
 
-/// One operation in both domains.
-class Comparison {
- public:
-  Comparison(const spec::Protocol<>& native,
-             const spec::Protocol<Symbolic>& symbolic,
-             const spec::Operation& row)
-      : native_(native), step_(any_step(row)) {
-    step_.actor = purse_.name;
-    std::vector<Term> known = context_.typing;
-    known.push_back(spec::log_fits(purse_).term);
-    paths_ = follow_paths(
-        [&] { return spec::effect_of(symbolic, purse_, step_); }, known);
-    for (const Term each : known) solver_.assume(Bool(each));
-    // The proof rules these out, and natively they could crash.
-    solver_.assume(all(paths_.no_wrap, paths_.in_bounds));
+/// That each symbol so far is within its type, and that nothing wraps.
+Bool within_types(const Followed& paths) {
+  return all(Bool(term::conjunction(Context::current().typing)), paths.no_wrap,
+             paths.in_bounds);
+}
+
+std::set<Term> truths_in(const Followed& paths) {
+  std::set<Term> all;
+  for (const auto& each : paths.truths) all.insert(each.begin(), each.end());
+  return all;
+}
+
+std::string effect_text(const world::Labels& labels,
+                        const spec::Effect<>& effect) {
+  return fmt::format(
+      "{}; {}; sends {}",
+      effect.accepted() ? "accepted" : world::refusal_word(effect),
+      labels.text(effect.purse), labels.text(effect.sent));
+}
+
+void compare_rule(const Variant& variant,
+                  const std::set<std::uint64_t>& literals,
+                  const spec::Operation& row) {
+  const auto any_purse = arbitrary<AnyPurse>("purse");
+  spec::Step<Symbolic> any = any_step(row);
+  any.actor = any_purse.name;
+  std::vector<Term> known = Context::current().typing;
+  known.push_back(spec::log_fits(any_purse).term);
+  const auto follow = [&](const spec::Protocol<Symbolic>& protocol) {
+    return follow_paths(
+        [&] { return spec::effect_of(protocol, any_purse, any); }, known);
+  };
+  const Paths paths = follow(variant.symbolic);
+  InBothDomains rule{paths,
+                     all(within_types(paths), spec::log_fits(any_purse))};
+  if (is_ours(row.op)) rule.usual = truths_in(follow(symbolic_rules()));
+
+  Purse<> purse;
+  spec::Step<> step{row.op};
+  spec::Effect<> expected;
+  spec::Effect<> actual;
+  add_twins(rule.inputs, purse, any_purse);
+  add_twins(rule.inputs, step, any);
+  std::erase_if(rule.inputs,
+                [&](const Twin& each) { return each.native == &step.actor; });
+  add_twins(rule.expected, expected, paths.effect);
+  add_twins(rule.actual, actual, paths.effect);
+  rule.run_natively = [&] {
+    step.actor = purse.name;
+    actual = spec::effect_of(variant.native, purse, step);
+  };
+  if (!differs(rule, literals)) return;
+  const world::Labels labels(variant.native.table);
+  refuse(fmt::format("the rule for {}", row.word),
+         fmt::format("\n  before:        {}\n  step:          {}",
+                     labels.text(purse), labels.text(step)),
+         effect_text(labels, actual), effect_text(labels, expected));
+}
+
+/// A view (spec/step.hpp) that is nothing but words: two purses, their archives
+/// of one record each, and a message for each kind that the table has.
+template <class D>
+struct SmallWorld {
+  using Domain = D;
+
+  std::array<Purse<D>, 2> purses;
+  std::array<Payment<D>, 2> archives;
+  std::vector<Message<D>> ether;
+
+  [[nodiscard]] spec::Bool<D> authentic(const spec::Name<D>& n) const {
+    return any(n == purses[0].name, n == purses[1].name);
   }
-
-  void run() {
-    for (const Bool path : paths_.conditions) {
-      for (int i = 0; i < kInputsForEachPath && find_input(path); ++i)
-        compare();
-    }
+  [[nodiscard]] Purse<D> purse(const spec::Name<D>& n) const {
+    using spec::choose;
+    return choose(n == purses[0].name, purses[0], purses[1]);
   }
-
- private:
-  /// Z3 would choose zeros, on which most mistakes agree. So each input is
-  /// given a random value, and those that the path does not allow are set free
-  /// again.
-  bool find_input(Bool path) {
-    std::vector<Term> chosen;
-    const std::vector<Term> inputs = terms_of(purse_, step_);
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      const Term input = inputs[i];
-      if (term::operator_of(input) == term::Operator::number) continue;
-      const auto value = 1 + random_() % 8;
-      const auto name = fmt::format("{} is {}", i, value);
-      const auto symbol = arbitrary<Bool>(name);
-      if (defined_.insert(symbol.term).second) {
-        solver_.assume(implies(symbol, Int(input) == value));
-      }
-      chosen.push_back(symbol.term);
-    }
-    std::ranges::shuffle(chosen, random_);
-    for (;;) {
-      const Answer answer = solver_.check(path, chosen);
-      if (answer != Answer::unsat) return answer == Answer::sat;
-      const std::set<Term> core = solver_.core();
-      const auto found = std::ranges::find_if(
-          chosen, [&](Term each) { return core.contains(each); });
-      if (found == chosen.end()) return false;
-      chosen.erase(found);
-    }
+  [[nodiscard]] spec::Bool<D> sent(const Message<D>& m) const {
+    spec::Bool<D> found = false;
+    for (const Message<D>& each : ether)
+      found = any(found, spec::same(each, m));
+    return found;
   }
-
-  void compare() const {
-    const Solution solution = solver_.solution();
-    const Purse<> purse = evaluate(solution, purse_);
-    spec::Step<> step = evaluate(solution, step_);
-    step.op = step_.op;
-    const spec::Effect<> expected = evaluate(solution, paths_.effect);
-    const spec::Effect<> actual = spec::effect_of(native_, purse, step);
-    if (actual.refusal == expected.refusal &&
-        spec::same(actual.sent, expected.sent) &&
-        spec::same(actual.purse, expected.purse)) {
-      return;
-    }
-    const world::Labels labels(native_.table);
-    const auto text = [&](const spec::Effect<>& effect) {
-      return fmt::format(
-          "{}; {}; sends {}",
-          effect.accepted() ? "accepted" : world::refusal_word(effect),
-          labels.text(effect.purse), labels.text(effect.sent));
-    };
-    throw world::BadInput(fmt::format(
-        "the rule for {} does one thing on machine words and another in the "
-        "prover, so it cannot be proved. Does an expression both change and "
-        "read "
-        "the purse?\n  before:        {}\n  step:          {}\n  machine "
-        "words: "
-        "{}\n  the prover:    {}",
-        labels.word(step.op), labels.text(purse), labels.text(step),
-        text(actual), text(expected)));
+  [[nodiscard]] spec::Bool<D> archived(const spec::Name<D>& n,
+                                       const Payment<D>& p) const {
+    return any(all(n == purses[0].name, p == archives[0]),
+               all(n == purses[1].name, p == archives[1]));
   }
-
-  Context context_;
-  const spec::Protocol<>& native_;
-  AnyPurse purse_ = arbitrary<AnyPurse>("purse");
-  spec::Step<Symbolic> step_;
-  Paths paths_;
-  Solver solver_{{}, 1};
-  std::set<Term> defined_;
-  std::mt19937 random_;
 };
+
+/// The same world in both domains, with a twin for each of its words.
+struct TwinWorlds {
+  SmallWorld<Native> native;
+  SmallWorld<Symbolic> symbolic;
+  std::vector<Twin> twins;
+  Bool logs_fit = true;
+
+  explicit TwinWorlds(std::size_t messages) {
+    native.ether.resize(messages);
+    symbolic.ether.resize(messages);
+    add(native.purses, symbolic.purses, "purse");
+    add(native.archives, symbolic.archives, "archive");
+    add(native.ether, symbolic.ether, "message");
+    for (const AnyPurse& each : symbolic.purses)
+      logs_fit = all(logs_fit, spec::log_fits(each));
+  }
+
+  void add(auto& words, auto& symbols, const std::string& name) {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      make_arbitrary(symbols[i], name + std::to_string(i), {});
+      add_twins(twins, words[i], symbols[i]);
+    }
+  }
+};
+
+/// The truths that the view computes when it is asked the usual things.
+std::set<Term> truths_of_view(const spec::WorldView<Symbolic>& world,
+                              const spec::Table& table, const AnyPayment& p) {
+  return truths_in(follow_test([&] {
+    for (const spec::MessageKind& row : table.kinds)
+      (void)world.sent(row.kind, p);
+    for (const Name& n : {p.payer, p.payee}) (void)world.purse(n);
+    return world.standing(p).outstanding();
+  }));
+}
+
+template <template <class> class Subject>
+void compare_property(const spec::Statement<Native, Subject>& native,
+                      const spec::Statement<Symbolic, Subject>& symbolic,
+                      const spec::Table& table,
+                      const std::set<std::uint64_t>& literals) {
+  TwinWorlds worlds(table.kinds.size());
+  std::array<Subject<Native>, 1> subject;
+  std::array<Subject<Symbolic>, 1> any;
+  worlds.add(subject, any, "subject");
+  const spec::AsWorldView view(worlds.symbolic);
+  const Subject<Symbolic> bounded = spec::with_bounded_log(any[0]);
+  const Truth truth = follow_test([&] {
+    const Bool result = symbolic.test(view, bounded);
+    return noted(result.term);
+  });
+  InBothDomains property{
+      truth, all(within_types(truth), worlds.logs_fit), {}, worlds.twins};
+  if constexpr (std::same_as<Subject<Symbolic>, AnyPayment>)
+    property.usual = truths_of_view(view, table, any[0]);
+  property.usual.erase(truth.result.term);
+
+  bool expected = false;
+  bool actual = false;
+  add_twins(property.expected, expected, truth.result);
+  add_twins(property.actual, actual, truth.result);
+  property.run_natively = [&] {
+    actual = spec::holds(native, worlds.native, subject[0]);
+  };
+  if (!differs(property, literals)) return;
+  refuse("the property " + native.name,
+         "\n  of:            " + world::Labels(table).text(subject[0]),
+         fmt::to_string(actual), fmt::to_string(expected));
+}
+
+/// One comparison, with what to call it.
+using Task = std::pair<std::string, std::function<void()>>;
+
+std::vector<Task> tasks_for(const Variant& variant,
+                            const std::set<std::uint64_t>& literals) {
+  std::vector<Task> tasks;
+  const spec::Table& table = variant.native.table;
+  for (const spec::Operation& row : table.operations) {
+    if (row.by != spec::Performer::purse) continue;
+    tasks.emplace_back(fmt::format("the rule for {}", row.word),
+                       [&] { compare_rule(variant, literals, row); });
+  }
+  const auto add_properties = [&](auto native, auto symbolic) {
+    for (std::size_t i = 0; i < native.size(); ++i) {
+      tasks.emplace_back(
+          "the property " + native[i].name, [=, &table, &literals] {
+            compare_property(native[i], symbolic[i], table, literals);
+          });
+    }
+  };
+  add_properties(variant.native.properties.of_payments,
+                 variant.symbolic.properties.of_payments);
+  add_properties(variant.native.properties.of_purses,
+                 variant.symbolic.properties.of_purses);
+  return tasks;
+}
 
 }  // namespace
 
-void require_agreement(const spec::Protocol<>& native,
-                       const spec::Protocol<Symbolic>& symbolic,
-                       unsigned threads) {
-  const auto rows = symbolic.table.operations;
-  world::in_parallel(rows.size(), threads, [&](std::size_t i) {
-    if (rows[i].by != spec::Performer::purse) return;
+void require_agreement(const Variant& variant, unsigned threads) {
+  if (!variant.literals) return;
+  const std::vector<Task> tasks = tasks_for(variant, *variant.literals);
+  world::in_parallel(tasks.size(), threads, [&](std::size_t i) {
+    const Context context;
     try {
-      Comparison(native, symbolic, rows[i]).run();
-    } catch (const world::Inconclusive&) {
-      return;  // No proof of this rule can finish either.
+      tasks[i].second();
+    } catch (const world::Inconclusive& error) {
+      throw world::Inconclusive(
+          fmt::format("{} could not be compared in the two domains: {}",
+                      tasks[i].first, error.what()));
     }
   });
 }

@@ -29,6 +29,10 @@ struct Bool {
   Bool operator!() const { return Bool(term::negation(term)); }
 };
 
+/// Tells the path that is being explored of a truth that the code computes,
+/// whether or not it branches on it.
+Bool noted(Term truth);
+
 // The overloads below would otherwise hide the native ones.
 using mondex::all;
 using mondex::any;
@@ -39,32 +43,38 @@ concept SomeSymbolic = (std::same_as<B, Bool> || ...);
 template <class... B>
   requires SomeSymbolic<B...>
 Bool all(const B&... terms) {
-  return Bool(term::conjunction(std::array{Bool(terms).term...}));
+  return noted(term::conjunction(std::array{Bool(terms).term...}));
 }
 
 template <class... B>
   requires SomeSymbolic<B...>
 Bool any(const B&... terms) {
-  return Bool(term::disjunction(std::array{Bool(terms).term...}));
+  return noted(term::disjunction(std::array{Bool(terms).term...}));
 }
 
 inline Bool implies(Bool a, Bool b) { return any(!a, b); }
-inline bool is_false(Bool a) { return a.term == term::truth(false); }
-inline Bool iff(Bool a, Bool b) { return Bool(term::equal(a.term, b.term)); }
+/// On a path this is a branch, as it is natively. Elsewhere it is true only of
+/// the constant.
+bool is_false(Bool a);
+inline Bool iff(Bool a, Bool b) { return noted(term::equal(a.term, b.term)); }
 
 /// What the code being explored relies on; each becomes an obligation.
 enum class Safety : std::uint8_t { no_wrap, in_bounds };
 void require(Safety safety, Bool condition);
+/// On a path, requires that the number fits in a native spec::Wide.
+Term within_wide(Term number);
 
 /// Comparisons for a type T that wraps an integer term.
 template <class T>
 struct Ordered {
-  friend Bool operator==(T a, T b) { return Bool(term::equal(a.term, b.term)); }
+  friend Bool operator==(T a, T b) {
+    return noted(term::equal(a.term, b.term));
+  }
   friend Bool operator!=(T a, T b) { return !(a == b); }
-  friend Bool operator<(T a, T b) { return Bool(term::less(a.term, b.term)); }
+  friend Bool operator<(T a, T b) { return noted(term::less(a.term, b.term)); }
   friend Bool operator>(T a, T b) { return b < a; }
   friend Bool operator<=(T a, T b) {
-    return Bool(term::at_most(a.term, b.term));
+    return noted(term::at_most(a.term, b.term));
   }
   friend Bool operator>=(T a, T b) { return b <= a; }
 };
@@ -86,9 +96,11 @@ struct Int : Ordered<Int> {
   Int(std::integral auto value) : term(literal<std::uint64_t>(value)) {}
   explicit Int(Term made) : term(made) {}
 
-  friend Int operator+(Int a, Int b) { return Int(term::sum(a.term, b.term)); }
+  friend Int operator+(Int a, Int b) {
+    return Int(within_wide(term::sum(a.term, b.term)));
+  }
   friend Int operator-(Int a, Int b) {
-    return Int(term::difference(a.term, b.term));
+    return Int(within_wide(term::difference(a.term, b.term)));
   }
 };
 
@@ -108,12 +120,14 @@ struct Word : Ordered<Word<T>> {
   friend Int wide(Word a) { return Int(a.term); }
 
   friend Word operator+(Word a, Word b) {
-    const Int sum = wide(a) + wide(b);
-    return checked(sum <= kMax, sum, sum - modulus());
+    const Int sum(term::sum(a.term, b.term));
+    return checked(sum <= kMax, sum,
+                   Int(term::difference(sum.term, modulus())));
   }
   friend Word operator-(Word a, Word b) {
-    const Int difference = wide(a) - wide(b);
-    return checked(b <= a, difference, difference + modulus());
+    const Int difference(term::difference(a.term, b.term));
+    return checked(b <= a, difference,
+                   Int(term::sum(difference.term, modulus())));
   }
   friend Word operator*(Word a, Word b) {
     return reduced(Int(term::product(a.term, b.term)));
@@ -132,7 +146,9 @@ struct Word : Ordered<Word<T>> {
   Word& operator--() { return *this -= 1; }
 
  private:
-  static Int modulus() { return Int(kMax) + 1; }
+  static Term modulus() {
+    return term::sum(term::number(kMax), term::number(1));
+  }
 
   static Word checked(Bool fits, Int exact, Int wrapped) {
     require(Safety::no_wrap, fits);
@@ -141,7 +157,7 @@ struct Word : Ordered<Word<T>> {
 
   static Word reduced(Int exact) {
     return checked(exact <= kMax, exact,
-                   Int(term::remainder(exact.term, modulus().term)));
+                   Int(term::remainder(exact.term, modulus())));
   }
 };
 
@@ -154,7 +170,7 @@ struct Choice {
   explicit Choice(Term made) : term(made) {}
 
   friend Bool operator==(Choice a, Choice b) {
-    return Bool(term::equal(a.term, b.term));
+    return noted(term::equal(a.term, b.term));
   }
   friend Bool operator!=(Choice a, Choice b) { return !(a == b); }
 };

@@ -120,7 +120,8 @@ Bool any_record(const Log<Symbolic>& log, Test test) {
   std::array<Term, kLogSlots> cases{};
   for (std::uint32_t i = 0; i < kLogSlots; ++i) {
     const Symbolic::Count index = i;
-    cases[i] = all(index < log.size, test(index, log.records.items[i])).term;
+    const Bool holds = test(index, log.records.items[i]);
+    cases[i] = all(index < log.size, holds).term;
   }
   return Bool(term::disjunction(cases));
 }

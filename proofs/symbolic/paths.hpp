@@ -1,10 +1,11 @@
-// Runs ordinary branching C++ on symbols, by replay.
+// Runs a rule or a property on symbols, down each of its paths.
 //
 // When the code converts a symbolic truth value to `bool`, a recorder decides
-// and notes the condition. The code then runs again with the last untried
-// decision flipped, until none is left.
+// and notes the condition. Each function throws Inconclusive if the code has
+// more paths than the prover will follow, or never returns.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <span>
 #include <vector>
@@ -14,17 +15,32 @@
 
 namespace mondex::proofs {
 
-struct Paths {
+using Deadline = std::chrono::steady_clock::time_point;
+
+struct Followed {
+  Bool covered = false;          ///< some path is taken
+  Bool no_wrap = true;           ///< its arithmetic is exact
+  Bool in_bounds = true;         ///< its indexes are in range
+  std::vector<Bool> conditions;  ///< under which each path is taken
+  /// For each path, the truths that the code computes on it.
+  std::vector<std::vector<Term>> truths;
+};
+
+struct Paths : Followed {
   spec::Effect<Symbolic> effect;  ///< of whichever path is taken
-  Bool covered = false;           ///< some path is taken
-  Bool no_wrap = true;            ///< its arithmetic is exact
-  Bool in_bounds = true;          ///< its indexes are in range
-  std::vector<Bool> conditions;   ///< under which each path is taken
+};
+
+struct Truth : Followed {
+  Bool result;  ///< of whichever path is taken
 };
 
 /// Paths that contradict `known` are skipped. `covered` exposes any mistake.
 Paths follow_paths(const std::function<spec::Effect<Symbolic>()>& code,
-                   std::span<const Term> known);
+                   std::span<const Term> known,
+                   Deadline deadline = Deadline::max());
+
+/// With nothing taken as known, the paths leave out no case.
+Truth follow_test(const std::function<Bool()>& test);
 
 /// What a variant's property or hint says, whichever path it takes. It is taken
 /// to be false wherever its arithmetic wraps, since C++ may compute natively in

@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
   using namespace mondex;
   if (argc != 2) return 2;
   const RealRules<proofs::Symbolic> edited;
-  const proofs::Report report = proofs::prove(edited, {.only = argv[1]});
+  const proofs::Report report =
+      proofs::prove_on_symbols(edited, {.only = argv[1]});
   return report.verdict() == world::Verdict::violated ? 0 : 1;
 }

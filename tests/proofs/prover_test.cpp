@@ -14,7 +14,7 @@ using Answered = Reply<Symbolic>;
 using world::Verdict;
 
 Verdict verdict(const Real& rules, const char* obligation) {
-  return prove(rules, {.only = obligation}).verdict();
+  return prove_on_symbols(rules, {.only = obligation}).verdict();
 }
 
 bool refuted(const Real& rules, const char* obligation) {

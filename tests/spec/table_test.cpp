@@ -61,7 +61,8 @@ TEST_CASE("the prover shows that every row can succeed") {
   const auto protocol = with_ping(proofs::symbolic_rules());
   Words proved;
   for (const proofs::Obligation& each :
-       prove(protocol, {.only = "concrete/*/can-succeed"}).obligations) {
+       prove_on_symbols(protocol, {.only = "concrete/*/can-succeed"})
+           .obligations) {
     if (each.verdict == world::Verdict::holds) proved.insert(each.operation());
   }
   CHECK(proved == all_words(protocol.table));

@@ -106,10 +106,10 @@ std::string harm_in(const world::Replay& replay) {
                      counted(replay.scenes.size(), "step"));
 }
 
-SafetyReport::SafetyReport(const variants::Variant& variant,
-                           const safety::Options& options)
-    : answer(safety::decide(variant, options)),
-      summary(safety_summary(answer, variant.native)) {}
+SafetyReport SafetyReport::of(const safety::Answer& answer,
+                              const spec::Protocol<>& protocol) {
+  return {answer, safety_summary(answer, protocol)};
+}
 
 const char* SafetyReport::word() const {
   if (answer.verdict == world::Verdict::holds) return "safe";

@@ -10,8 +10,8 @@ struct SafetyReport {
   safety::Answer answer;
   std::string summary;
 
-  SafetyReport(const variants::Variant& variant,
-               const safety::Options& options);
+  static SafetyReport of(const safety::Answer& answer,
+                         const spec::Protocol<>& protocol);
 
   /// "safe", "unsafe" or "unknown".
   [[nodiscard]] const char* word() const;

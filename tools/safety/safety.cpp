@@ -2,8 +2,8 @@
 
 #include <rapidcheck/Random.h>
 
+#include "proofs/search/conditions.hpp"
 #include "proofs/search/unrolling.hpp"
-#include "proofs/symbolic/agreement.hpp"
 #include "props/explore/find_harm.hpp"
 #include "props/fuzz/attacker.hpp"
 #include "world/stop.hpp"
@@ -26,22 +26,20 @@ class Inquiry {
   Inquiry(const variants::Variant& variant, const Options& options)
       : variant_(variant),
         options_(options),
-        conditions_(proofs::own_conditions(variant.symbolic)) {}
+        conditions_(proofs::own_conditions(variant.symbolic,
+                                           after(options.timeout_seconds))) {}
 
   Answer run() && {
     const bool settled = explore() || fuzz(kFewRuns) || prove(false) ||
                          unroll(kBriefly) || prove(true) || fuzz(kManyRuns) ||
                          unroll(kAtLength);
     if (settled && !answer_.attack && !answer_.pays) fuzz(kManyRuns);
-    if (!answer_.attack && !world::must_stop()) {
-      proofs::require_agreement(variant_.native, variant_.symbolic,
-                                options_.threads);
-    }
+    if (!answer_.attack && conditions_.unfollowed.empty()) compare_domains();
     if (answer_.attack) {
       answer_.verdict = world::Verdict::violated;
     } else if (world::must_stop()) {
       answer_.proof = {.undecided = "the search for a proof was interrupted"};
-    } else if (settled && answer_.pays) {
+    } else if (answer_.proof.holds && answer_.pays) {
       answer_.verdict = world::Verdict::holds;
     }
     answer_.seconds =
@@ -50,6 +48,14 @@ class Inquiry {
   }
 
  private:
+  void compare_domains() {
+    try {
+      proofs::require_agreement(variant_, options_.threads);
+    } catch (const world::Inconclusive& error) {
+      if (answer_.proof.holds) answer_.proof = {.undecided = error.what()};
+    }
+  }
+
   // Each of these returns whether it has settled the question.
 
   bool explore() {
@@ -71,7 +77,9 @@ class Inquiry {
   }
 
   bool prove(bool rich) {
-    if (world::must_stop()) return false;
+    if (!conditions_.unfollowed.empty())
+      answer_.proof = {.undecided = conditions_.unfollowed};
+    if (world::must_stop() || !conditions_.unfollowed.empty()) return false;
     if (rich && Clock::now() >= after(options_.timeout_seconds)) return false;
     const auto runs =
         props::hostile_runs(variant_.native, 0, 100, conditions_.rare_numbers);
@@ -88,6 +96,7 @@ class Inquiry {
   }
 
   bool unroll(int one_part_in) {
+    if (!conditions_.unfollowed.empty()) return false;
     const Clock::time_point deadline = after(options_.timeout_seconds);
     const auto run =
         proofs::unroll(variant_.symbolic,

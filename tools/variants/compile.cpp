@@ -104,10 +104,8 @@ class Build {
                               without_line_markers(text_)));
   }
 
-  /// The user's own headers are inputs too.
-  void protect_sources() const {
-    for (const Token& token : own_tokens(text_, folder_.path().native()))
-      io::protect_input(token.file);
+  [[nodiscard]] std::vector<Token> tokens() const {
+    return own_tokens(text_, folder_.path().native());
   }
 
   [[nodiscard]] io::Path library() const {
@@ -133,10 +131,12 @@ class Build {
     for (const auto& [name, text] : our_headers()) {
       folder_.write(ours / name, text);
     }
-    run(compiler_, {"-std=c++20", "-fPIC", "-E", "-iquote", ours, "-iquote",
-                    std::filesystem::absolute(file_).parent_path(), "-I", ours,
-                    folder_.write("main.cpp", kMainText), "-o",
-                    folder_.path() / "main.ii"});
+    // An index past an array's end would hit other fields in each domain.
+    run(compiler_,
+        {"-std=c++20", "-fPIC", "-D_GLIBCXX_ASSERTIONS", "-E", "-iquote", ours,
+         "-iquote", std::filesystem::absolute(file_).parent_path(), "-I", ours,
+         folder_.write("main.cpp", kMainText), "-o",
+         folder_.path() / "main.ii"});
     return folder_.read("main.ii");
   }
 
@@ -146,8 +146,7 @@ class Build {
       throw BadInput(fmt::format(
           "'{}' wrote nothing; set CXX to a C++20 compiler", compiler_));
     }
-    const std::vector<Token> tokens =
-        own_tokens(text_, folder_.path().native());
+    const std::vector<Token> tokens = this->tokens();
     if (std::ranges::count(tokens, "Variant", &Token::text) == 0) {
       throw BadInput(file_ +
                      " defines no Variant; it needs `template <class D> struct "
@@ -208,14 +207,18 @@ class Build {
 
 }  // namespace
 
-io::Path compile(const std::string& file, const Scratch& folder) {
+Compiled compile(const std::string& file, const Scratch& folder) {
   const Build build(file, folder);
-  build.protect_sources();
+  const std::vector<Token> tokens = build.tokens();
+  // The user's own headers are inputs too.
+  for (const Token& token : tokens) io::protect_input(token.file);
   const std::string key = build.key();
-  if (const std::optional<io::Path> cached = find_cached(key)) return *cached;
-  io::Path library = build.library();
-  keep_cached(key, bytes_of(library));
-  return library;
+  std::optional<io::Path> library = find_cached(key);
+  if (!library) {
+    library = build.library();
+    keep_cached(key, bytes_of(*library));
+  }
+  return {*library, literals_in(tokens)};
 }
 
 }  // namespace mondex::variants

@@ -1,6 +1,7 @@
 // Turns a variant's file into a library that the command can load.
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "tools/variants/scratch.hpp"
@@ -13,8 +14,12 @@ inline constexpr std::size_t kMaxFileBytes = 1U << 20U;
 inline constexpr const char* kNativeEntry = "mondex_native";
 inline constexpr const char* kSymbolicEntry = "mondex_symbolic";
 
-/// Returns the library's path, which is in the cache or in the folder. Throws
-/// BadInput, or std::runtime_error if the compiler does not finish.
-io::Path compile(const std::string& file, const Scratch& folder);
+struct Compiled {
+  io::Path library;  ///< in the cache or in the folder
+  std::set<std::uint64_t> literals;
+};
+
+/// Throws BadInput, or Inconclusive if the compiler does not finish.
+Compiled compile(const std::string& file, const Scratch& folder);
 
 }  // namespace mondex::variants

@@ -15,9 +15,7 @@ namespace {
 }
 
 /// The library is never closed, since the engines use it to the end.
-void* open_library(const std::string& file) {
-  const Scratch folder;
-  const io::Path path = compile(file, folder);
+void* open_library(const io::Path& path, const std::string& file) {
   const std::string what = "the start-up code of " + file;
   const Running running(what);
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -71,7 +69,9 @@ spec::Protocol<D> guarded(const spec::Protocol<D>& loaded, std::string suffix) {
 }  // namespace
 
 Variant load(const std::string& file) {
-  void* library = open_library(file);
+  const Scratch folder;
+  const Compiled compiled = compile(file, folder);
+  void* library = open_library(compiled.library, file);
   const auto& native = described<Native>(library, kNativeEntry, file);
   const auto& symbolic =
       described<proofs::Symbolic>(library, kSymbolicEntry, file);
@@ -80,8 +80,10 @@ Variant load(const std::string& file) {
                           ": describe gives one table for machine words and "
                           "another for the prover's symbols");
   }
+  Scratch::check_interrupt();
   return {guarded(native, " in " + file),
-          guarded(symbolic, " in " + file + ", on the prover's symbols,")};
+          guarded(symbolic, " in " + file + ", on the prover's symbols,"),
+          compiled.literals};
 }
 
 }  // namespace mondex::variants

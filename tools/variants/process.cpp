@@ -84,9 +84,9 @@ Process::~Process() {
 int Process::wait() {
   int status = 0;
   while (waitpid(pid_, &status, WNOHANG) != pid_) {
-    if (Scratch::interrupted()) throw std::runtime_error("interrupted");
+    Scratch::check_interrupt();
     if (std::chrono::steady_clock::now() - start_ > limit_) {
-      throw std::runtime_error(
+      throw world::Inconclusive(
           fmt::format("'{}' was still compiling the variant after {} s; "
                       "MONDEX_COMPILE_SECONDS sets this limit",
                       program_, limit_.count()));

@@ -28,7 +28,8 @@ constexpr const char* kReadsMemory =
     "works on raw memory, which the prover cannot follow";
 
 constexpr std::array kForbidden = std::to_array<Forbidden>({
-    {"@(Native|Symbolic|proofs|sizeof|alignof|typeid|requires|concept)",
+    {"@(Native|Symbolic|OnlyReads|proofs|sizeof|alignof|typeid|requires|"
+     "concept)",
      kTestsDomain},
     {"@(is_same|same_as|is_*_v|__is_*|?(un)?(signed_)integral|convertible_to)",
      kTestsDomain},

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "tools/io/text_file.hpp"
+#include "world/errors.hpp"
 
 namespace mondex::variants {
 namespace {
@@ -40,10 +41,14 @@ Scratch::~Scratch() {
   for (std::size_t i = 0; i < kSignals.size(); ++i) {
     sigaction(kSignals[i], &before_[i], nullptr);
   }
-  if (interrupted()) std::raise(deferred_signal);
+  // The other signals end the command with an answer: see check_interrupt.
+  if (deferred_signal == SIGHUP) std::raise(SIGHUP);
 }
 
-bool Scratch::interrupted() { return deferred_signal != 0; }
+void Scratch::check_interrupt() {
+  if (deferred_signal != 0)
+    throw world::Inconclusive("interrupted while the variant was compiled");
+}
 
 io::Path Scratch::write(const io::Path& name, std::string_view bytes) const {
   io::Path file = path_ / name;

@@ -9,7 +9,7 @@
 namespace mondex::variants {
 
 /// While it exists, a signal that would end the command is only noted. The
-/// signal takes effect once the folder has been removed.
+/// command ends once the folder has been removed.
 class Scratch {
  public:
   /// Throws BadInput.
@@ -19,7 +19,8 @@ class Scratch {
   Scratch& operator=(const Scratch&) = delete;
 
   [[nodiscard]] const io::Path& path() const { return path_; }
-  [[nodiscard]] static bool interrupted();
+  /// Throws Inconclusive if a signal has asked the command to stop.
+  static void check_interrupt();
 
   /// Makes a file, and the folders on the way to it. Returns its path.
   io::Path write(const io::Path& name, std::string_view bytes) const;

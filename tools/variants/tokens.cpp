@@ -115,6 +115,19 @@ std::vector<Token> own_tokens(std::string_view preprocessed,
   return Tokeniser(preprocessed, ours).all();
 }
 
+std::set<std::uint64_t> literals_in(const std::vector<Token>& tokens) {
+  std::set<std::uint64_t> literals;
+  for (const Token& token : tokens) {
+    std::string digits = token.text;
+    if (!is_digit(digits[0])) continue;
+    std::erase(digits, '\'');
+    const bool binary = digits.starts_with("0b") || digits.starts_with("0B");
+    literals.insert(binary ? std::strtoull(digits.c_str() + 2, nullptr, 2)
+                           : std::strtoull(digits.c_str(), nullptr, 0));
+  }
+  return literals;
+}
+
 std::string without_line_markers(std::string_view preprocessed) {
   std::string kept;
   while (!preprocessed.empty()) {

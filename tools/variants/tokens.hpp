@@ -1,6 +1,8 @@
 // Finds the user's own code in the preprocessor's output.
 #pragma once
 
+#include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +19,9 @@ struct Token {
 /// Leaves out system headers, and the files whose paths begin with `ours`.
 std::vector<Token> own_tokens(std::string_view preprocessed,
                               std::string_view ours);
+
+/// The whole numbers that are written among the tokens.
+std::set<std::uint64_t> literals_in(const std::vector<Token>& tokens);
 
 /// The text without the lines that say which file each part came from.
 std::string without_line_markers(std::string_view preprocessed);

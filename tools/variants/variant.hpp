@@ -3,15 +3,11 @@
 
 #include <string>
 
-#include "proofs/symbolic/domain.hpp"
-#include "spec/protocol.hpp"
+#include "proofs/symbolic/agreement.hpp"
 
 namespace mondex::variants {
 
-struct Variant {
-  spec::Protocol<> native;
-  spec::Protocol<proofs::Symbolic> symbolic;
-};
+using proofs::Variant;
 
 /// With no name it is the purse that ships, and a name that ends in `.hpp` is
 /// a file. What it refers to lives as long as the process. Throws BadInput.

@@ -5,6 +5,7 @@
 
 #include <random>
 
+#include "proofs/search/conditions.hpp"
 #include "proofs/search/safety_proof.hpp"
 #include "props/explore/find_harm.hpp"
 #include "props/fuzz/attacker.hpp"

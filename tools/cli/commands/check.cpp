@@ -66,20 +66,19 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
 class Check {
  public:
   explicit Check(const CheckCommand& command)
-      : command_(command),
-        variant_(variants::find(command.variant)),
-        safety_(ask_both_questions()) {
-    if (!command.only_safety) {
-      print_row("safety",
-                fmt::format("{:10} {}", safety_.word(), safety_.summary));
-      print_row("assumes", kAssumption);
-    }
-    verdict_ = verdict_with(safety_.answer);
+      : command_(command), variant_(variants::find(command.variant)) {}
+
+  /// Prints a row for each engine as it finishes.
+  void run() {
+    stop_cleanly();
+    if (!command_.only_safety) run_engines();
+    ask_about_safety();
     const auto run =
         safety_.answer.attack ? safety_.answer.attack : shorter_trace();
     const auto checks =
-        command.only_safety ? world::Checks::safety : world::Checks::all;
-    if (run) trace_ = Trace::save(*run, command.variant, command.trace, checks);
+        command_.only_safety ? world::Checks::safety : world::Checks::all;
+    if (run)
+      trace_ = Trace::save(*run, command_.variant, command_.trace, checks);
   }
 
   [[nodiscard]] Verdict verdict() const { return verdict_; }
@@ -149,12 +148,16 @@ class Check {
     return counts ? worst(verdict_, answer.verdict) : verdict_;
   }
 
-  SafetyReport ask_both_questions() {
-    stop_cleanly();
-    if (!command_.only_safety) run_engines();
+  void ask_about_safety() {
     safety::Options options = command_.options;
     options.smt2 = command_.smt2;
-    return {variant_, options};
+    safety_ =
+        SafetyReport::of(safety::decide(variant_, options), variant_.native);
+    verdict_ = verdict_with(safety_.answer);
+    if (command_.only_safety) return;
+    print_row("safety",
+              fmt::format("{:10} {}", safety_.word(), safety_.summary));
+    print_row("assumes", kAssumption);
   }
 
   void run_engines() {
@@ -165,7 +168,7 @@ class Check {
           chip::Image(command_.firmware), firmware::Options{proving});
       record("firmware", proof.report.verdict(), proof.json());
     }
-    proof_ = proofs::prove(variant_.symbolic, proving);
+    proof_ = proofs::prove(variant_, proving);
     record("prove", proof_.verdict(), cli::to_json(proof_, proving));
 
     const props::ExploreOptions exploring{
@@ -251,7 +254,7 @@ class Check {
   std::vector<props::Exploration> explored_;
   props::Fuzzing fuzzed_;
   Json engines_ = Json::object();
-  SafetyReport safety_;  ///< Making it fills the members above.
+  SafetyReport safety_;
   std::optional<Trace> trace_;
 };
 
@@ -261,7 +264,8 @@ Exit CheckCommand::run() const {
   if (!report.empty() && !trace.empty() && same_file(report, trace)) {
     throw world::BadInput("--report and --trace name the same file");
   }
-  const Check check(*this);
+  Check check(*this);
+  check.run();
   if (!report.empty()) io::write_text(report, check.page());
   if (json) {
     print_json(check.to_json());

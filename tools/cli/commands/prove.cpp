@@ -8,7 +8,6 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "proofs/symbolic/agreement.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/prove_firmware.hpp"
 #include "tools/cli/common_flags.hpp"
@@ -48,8 +47,8 @@ struct ProveCommand final : Command {
         .excludes("--without");
     flags
         .number("--clear-records", clear_records,
-                "Prove its clear for any log of up to this many records", 1,
-                kLogSlots)
+                "Prove a clear's code for any log of up to this many records",
+                1, kLogSlots)
         .needs("--firmware");
   }
 
@@ -230,14 +229,9 @@ Exit ProveCommand::run() const {
   asked.smt2 = smt2;
   asked.explain_all = !page.empty();
   if (!firmware.empty()) return prove_firmware(asked);
-  const auto [native, symbolic] = variants::find(variant);
+  const variants::Variant purse = variants::find(variant);
   stop_cleanly();
-  Report report = proofs::prove(symbolic, asked);
-  if (!variant.empty() && options.only.empty() &&
-      report.verdict() == Verdict::holds) {
-    proofs::require_agreement(native, symbolic, options.threads);
-    report.note_any_stop();
-  }
+  const Report report = proofs::prove(purse, asked);
   write_page("prove", to_json(report, options));
   if (json) {
     print_json(to_json(report, options));
