@@ -32,11 +32,11 @@ target_link_libraries(mondex_sampling PUBLIC mondex_proofs)
 compile_in_batches(mondex_sampling)
 
 add_library(mondex_search STATIC
+  safety/safety_proof.cpp
   search/conditions.cpp
   search/cut_down.cpp
   search/inference.cpp
   search/questions.cpp
-  search/safety_proof.cpp
   search/unrolling.cpp)
 target_link_libraries(mondex_search PUBLIC mondex_sampling PRIVATE fmt::fmt)
 compile_in_batches(mondex_search)

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "proofs/search/safety_proof.hpp"
+#include "proofs/safety/safety_proof.hpp"
 #include "tools/variants/variant.hpp"
 #include "world/scenario/replay.hpp"
 

@@ -5,8 +5,8 @@
 
 #include <random>
 
+#include "proofs/safety/safety_proof.hpp"
 #include "proofs/search/conditions.hpp"
-#include "proofs/search/safety_proof.hpp"
 #include "props/explore/find_harm.hpp"
 #include "props/fuzz/attacker.hpp"
 #include "tests/support/catch.hpp"

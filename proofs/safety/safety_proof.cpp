@@ -1,4 +1,4 @@
-#include "proofs/search/safety_proof.hpp"
+#include "proofs/safety/safety_proof.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
