@@ -40,74 +40,98 @@ target_link_libraries(mondex_tests PRIVATE
 set_source_files_properties(purse/power_test.cpp PROPERTIES
   COMPILE_OPTIONS -O2)
 compile_in_batches(mondex_tests "props/|card_test")
-catch_discover_tests(mondex_tests PROPERTIES ENVIRONMENT RC_PARAMS=seed=126)
 
-# A Python unittest file that drives the command as a user would.
-function(script_test file)
-  add_test(NAME ${file}
-    COMMAND Python3::Interpreter -B -m unittest ${file}.py
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${file} PROPERTIES
-    ENVIRONMENT MONDEX=$<TARGET_FILE:mondex> ${ARGN})
+# `tools/test` leaves out the tests that have the label "long". They take long,
+# or need programs that only `tools/test --all` installs.
+set(seeded ENVIRONMENT RC_PARAMS=seed=126)
+catch_discover_tests(mondex_tests TEST_SPEC "~[long]" PROPERTIES ${seeded})
+catch_discover_tests(mondex_tests TEST_SPEC "[long]"
+  PROPERTIES ${seeded} LABELS long)
+
+# Each file is a Python unittest that drives the command as a user would.
+function(script_tests)
+  cmake_parse_arguments(PARSE_ARGV 0 "" "" "" "FILES;PROPERTIES")
+  foreach(file IN LISTS _FILES)
+    add_test(NAME ${file}
+      COMMAND Python3::Interpreter -B -m unittest ${file}.py
+      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${file} PROPERTIES
+      ENVIRONMENT MONDEX=$<TARGET_FILE:mondex> ${_PROPERTIES})
+  endforeach()
 endfunction()
 
-script_test(tools/card/card_test)
-script_test(tools/contract/contract_files_test)
-script_test(tools/contract/contract_monitor_test)
-script_test(tools/cli/explore_test)
-script_test(tools/cli/find_test)
-script_test(tools/cli/fuzz_test)
-script_test(tools/cli/pay_test)
-script_test(tools/cli/play_test)
-script_test(tools/cli/replay_test)
-script_test(tools/cli/terminal_test)
-script_test(tools/io/unicode_test)
-script_test(tools/issuer/database_test)
-script_test(tools/transport/links_test)
+script_tests(FILES
+  tools/card/card_test
+  tools/cli/explore_test
+  tools/cli/find_test
+  tools/cli/fuzz_test
+  tools/cli/pay_test
+  tools/cli/play_test
+  tools/cli/replay_test
+  tools/cli/terminal_test
+  tools/contract/contract_files_test
+  tools/contract/contract_monitor_test
+  tools/io/unicode_test
+  tools/issuer/database_test
+  tools/transport/links_test)
 
-# These are slow, or build their own programs, so sanitizers add little.
-if(NOT MONDEX_SANITIZE)
-  script_test(docs_test)
-  script_test(fuzz/parsers_test)
-  script_test(layers_test)
-  script_test(packaging_test)
-  script_test(purse/microbit_test)
-  script_test(purse/format_test)
-  script_test(released/commands_test)
-  script_test(released/library_test)
-  script_test(purse/purity_test)
-  script_test(tools/transport/pcsc_test)
-  add_library(lossy_reader MODULE tools/transport/lossy_reader.cpp)
-  target_link_libraries(lossy_reader PRIVATE PkgConfig::libraries)
-  script_test(tools/card/chaos_test)
-  script_test(tools/conformance/conform_test)
-  script_test(tools/cli/check_test)
-  script_test(tools/contract/contract_analyse_test)
-  script_test(tools/contract/contract_check_test)
-  script_test(tools/contract/contract_purse_test)
-  script_test(tools/cli/flags_test)
-  script_test(tools/cli/json_test)
-  script_test(tools/cli/prove_test)
-  script_test(tools/cli/outputs_test)
-  script_test(tools/cli/stopping_test)
-  script_test(tools/issuer/audit_test)
-  script_test(tools/issuer/crash_test)
-  script_test(tools/issuer/scheme_test)
-  script_test(tools/cli/manual_test)
-  script_test(tools/report/playable_test)
-  script_test(tools/report/report_test)
-  script_test(tools/report/run_test)
-  script_test(tools/variants/faults_test)
-  script_test(tools/variants/loading_test PROCESSORS 2)
-  script_test(tools/variants/refusals_test PROCESSORS 2)
-  script_test(tools/safety/safe_test PROCESSORS 2)
-  script_test(tools/safety/unsafe_test)
-  script_test(tools/safety/unknown_test)
-  script_test(world/variants/variants_test PROCESSORS 2)
-  script_test(props/explore/state_counts_test PROCESSORS 2)
-  script_test(proofs/firmware/faults_test PROCESSORS 2)
-  script_test(proofs/firmware/proof_test PROCESSORS 2)
-  script_test(proofs/firmware/chip_test)
-  script_test(proofs/smt/cvc5_test PROCESSORS 2)
-  include(proofs/edits.cmake)
+# The rest are slow, or build their own programs, so sanitizers add little.
+if(MONDEX_SANITIZE)
+  return()
 endif()
+
+script_tests(FILES
+  layers_test
+  proofs/firmware/chip_test
+  purse/format_test
+  purse/purity_test
+  released/library_test
+  tools/cli/check_test
+  tools/cli/every_command_test
+  tools/cli/json_test
+  tools/cli/outputs_test
+  tools/issuer/audit_test
+  tools/variants/domains_test
+  trusted_test)
+
+script_tests(PROPERTIES LABELS long FILES
+  docs_test
+  fuzz/parsers_test
+  packaging_test
+  purse/microbit_test
+  released/commands_test
+  tools/card/chaos_test
+  tools/cli/flags_test
+  tools/cli/manual_test
+  tools/cli/prove_test
+  tools/cli/stopping_test
+  tools/conformance/conform_test
+  tools/contract/contract_analyse_test
+  tools/contract/contract_check_test
+  tools/contract/contract_purse_test
+  tools/issuer/crash_test
+  tools/issuer/scheme_test
+  tools/report/playable_test
+  tools/report/report_test
+  tools/report/run_test
+  tools/safety/unknown_test
+  tools/safety/unsafe_test
+  tools/transport/pcsc_test
+  tools/variants/faults_test)
+
+script_tests(PROPERTIES LABELS long PROCESSORS 2 FILES
+  proofs/firmware/clear_test
+  proofs/firmware/faults_test
+  proofs/firmware/proof_test
+  proofs/firmware/start_up_test
+  proofs/smt/cvc5_test
+  props/explore/peers_test
+  props/explore/state_counts_test
+  tools/safety/safe_test
+  tools/variants/loading_test
+  tools/variants/refusals_test
+  world/variants/variants_test)
+
+add_library(lossy_reader MODULE tools/transport/lossy_reader.cpp)
+target_link_libraries(lossy_reader PRIVATE PkgConfig::libraries)
+include(proofs/edits.cmake)

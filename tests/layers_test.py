@@ -8,13 +8,14 @@ from support.cli import ROOT
 MAY_USE = {
     "purse": {"purse", "stddef.h", "stdint.h"},
     "spec": {"purse", "spec", "boost"},
-    "world": {"purse", "spec", "world", "fmt", "cxxabi.h", "fcntl.h", "gelf.h",
-              "unicorn", "unistd.h", "boost"},
+    "world": {"purse", "spec", "world", "fmt", "boost"},
     "proofs": {"purse", "spec", "world", "proofs", "fmt", "z3.h", "fnmatch.h",
-               "capstone", "boost"},
+               "boost"},
     "props": {"purse", "spec", "world", "props", "fmt", "rapidcheck",
               "rapidcheck.h", "sys", "unistd.h", "malloc.h", "boost"},
 }
+FOR_FIRMWARE = {"capstone", "cxxabi.h", "elf.h", "fcntl.h", "gelf.h",
+                "unicorn", "unistd.h"}
 FREESTANDING = {"array", "concepts", "cstddef", "cstdint", "new", "span"}
 
 
@@ -35,8 +36,10 @@ class Layers(unittest.TestCase):
     def test_each_folder_keeps_to_its_layer(self):
         for folder, allowed in MAY_USE.items():
             for path in sources(folder):
+                is_firmware = path.is_relative_to(ROOT / "proofs/firmware")
+                more = FOR_FIRMWARE if is_firmware else set()
                 for name, standard in includes(path):
-                    self.assertTrue(standard or name in allowed,
+                    self.assertTrue(standard or name in allowed | more,
                                     f"{path} includes {name}")
 
     def test_only_proofs_include_z3(self):

@@ -1,11 +1,7 @@
-# Most of the time that these files take to compile goes on the templates of
-# fmt, nlohmann/json and CLI11. So each library is compiled as one unit, and
-# two of its files must not define the same name, even a private one.
 function(tools_library name)
   add_library(${name} STATIC ${ARGN})
-  set_target_properties(${name} PROPERTIES
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(${name} PUBLIC mondex_props fmt::fmt)
+  compile_in_batches(${name})
 endfunction()
 
 # Reading and writing a long run is the only hot code in this folder.

@@ -15,6 +15,7 @@ function(edit_test name file from to obligation)
     RUNTIME_OUTPUT_DIRECTORY ${copy} EXPORT_COMPILE_COMMANDS ${lint_this_one})
   set(lint_this_one OFF PARENT_SCOPE)
   add_test(NAME edit/${name} COMMAND edit_${name} ${obligation})
+  set_tests_properties(edit/${name} PROPERTIES LABELS long)
 endfunction()
 set(lint_this_one ON)
 

@@ -104,7 +104,7 @@ std::size_t bad_recoveries(const Flaky& torn, const Purse<>& old,
   return bad;
 }
 
-TEST_CASE("power is cut at every byte, and again during recovery") {
+TEST_CASE("power is cut at every byte, and again during recovery", "[long]") {
   Flaky storage = new_storage();
   storage.rest =
       GENERATE(Rest::old, Rest::erased, Rest::garbage, Rest::unreadable);

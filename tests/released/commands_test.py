@@ -4,11 +4,12 @@ import json
 import re
 import unittest
 
-from released.record import RELEASE, runs
+from released.record import RELEASES, runs
 from support.cli import MONDEX
 from support.menu import flags
 
-RECORDED = json.loads((RELEASE / "commands.json").read_text())
+RECORDED = {release: json.loads((release / "commands.json").read_text())
+            for release in RELEASES}
 
 
 def positionals(declared):
@@ -34,7 +35,8 @@ class ReleasedCommands(unittest.TestCase):
             self.assertEqual(now, then, path)
 
     def test_each_command_keeps_its_flags(self):
-        for command, then in RECORDED["flags"].items():
+        for command, then in [each for recorded in RECORDED.values()
+                              for each in recorded["flags"].items()]:
             with self.subTest(command):
                 now = flags(MONDEX, command)
                 self.assertEqual(then.keys() - now.keys(), set())
@@ -45,7 +47,11 @@ class ReleasedCommands(unittest.TestCase):
                     self.assertLessEqual(choices(value), choices(now[flag]))
 
     def test_each_run_keeps_its_exit_status_and_json(self):
-        for now, then in zip(runs(MONDEX), RECORDED["runs"], strict=True):
+        for release, recorded in RECORDED.items():
+            self.compare(runs(MONDEX, release), recorded["runs"])
+
+    def compare(self, today, released):
+        for now, then in zip(today, released, strict=True):
             with self.subTest(then["line"]):
                 self.assertEqual(now["line"], then["line"])
                 self.assertEqual(now["status"], then["status"])

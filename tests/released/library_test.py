@@ -6,11 +6,11 @@ import pathlib
 import shutil
 import subprocess
 
-from released.record import RELEASE
+from released.record import RELEASES
 from support.cli import MONDEX, CommandTest
 
-HEADERS = json.loads((RELEASE / "headers.json").read_text())
-PROGRAMS = RELEASE / "programs"
+HEADERS = json.loads((RELEASES[0] / "headers.json").read_text())
+PROGRAMS = RELEASES[0] / "programs"
 PAID = "alice 7, bob 3\n"
 
 
@@ -52,6 +52,15 @@ class ReleasedLibrary(CommandTest):
                 (self.tmp / "use.cpp").write_text("\n".join([
                     f"#include <purse/{header}>", "using namespace mondex;",
                     *sorted(uses_of(header))]))
+                self.sh("c++", "-std=c++20", "-fsyntax-only", "use.cpp",
+                        *self.pkg_config("--cflags", "mondex"))
+
+    def test_the_later_headers_do_too(self):
+        uses = json.loads((RELEASES[1] / "headers.json").read_text())
+        for header, lines in uses.items():
+            with self.subTest(header):
+                (self.tmp / "use.cpp").write_text(
+                    "\n".join([f"#include <{header}>", *lines]))
                 self.sh("c++", "-std=c++20", "-fsyntax-only", "use.cpp",
                         *self.pkg_config("--cflags", "mondex"))
 

@@ -12,7 +12,7 @@ import tempfile
 from support.menu import commands, flags
 
 HERE = pathlib.Path(__file__).resolve().parent
-RELEASE = HERE / "v0.1.0"
+RELEASES = [HERE / "v0.1.0", HERE / "4cdc387"]
 
 
 def keys(value, path=""):
@@ -32,28 +32,29 @@ def run(mondex, line, folder):
     mode, *args = shlex.split(line)
     done = subprocess.run(
         [mondex, *args, "--json"], cwd=folder, capture_output=True,
-        env=os.environ | {"MONDEX": mondex}, timeout=600)
+        stdin=subprocess.DEVNULL, timeout=600,
+        env=os.environ | {"MONDEX": mondex, "XDG_CACHE_HOME": folder})
     printed = json.loads(done.stdout or "{}")
     if mode == "keys":
         return {"status": done.returncode, "keys": sorted(keys(printed))}
     return {"status": done.returncode, "same": printed}
 
 
-def runs(mondex):
+def runs(mondex, release):
     """Returns each line of runs.txt with what it gave."""
-    lines = (HERE / "runs.txt").read_text().splitlines()
+    lines = (release / "runs.txt").read_text().splitlines()
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(RELEASE / "files", folder, dirs_exist_ok=True)
+        shutil.copytree(release / "files", folder, dirs_exist_ok=True)
         return [{"line": line} | run(mondex, line, folder)
                 for line in lines if line and not line.startswith("#")]
 
 
-def record(mondex):
+def record(mondex, release):
     menu = {name: flags(mondex, name) for name in commands(mondex)}
-    rows = ",\n".join(map(json.dumps, runs(mondex)))
-    (RELEASE / "commands.json").write_text(
+    rows = ",\n".join(map(json.dumps, runs(mondex, release)))
+    (release / "commands.json").write_text(
         f'{{"flags": {json.dumps(menu, indent=1)},\n"runs": [\n{rows}\n]}}\n')
 
 
 if __name__ == "__main__":
-    record(os.path.abspath(sys.argv[1]))
+    record(os.path.abspath(sys.argv[1]), HERE / sys.argv[2])

@@ -12,7 +12,15 @@ is_present() {
   esac
 }
 
-# Ubuntu says that it is like Debian.
+# stage NAME COMMAND...: runs the command, and prints its time.
+stage() {
+  local name=$1 start=$SECONDS status=0
+  shift
+  "$@" || status=$?
+  echo "== $name: $((SECONDS - start)) s, exit status $status"
+  return "$status"
+}
+
 has_apt() { grep -Eqs '^ID(_LIKE)?=.*debian' /etc/os-release; }
 
 # apt_as_root ARGUMENT...
@@ -30,9 +38,6 @@ install_packages() {
     echo "  $*" >&2
     exit 2
   fi
-  if grep -qs '^ID=ubuntu' /etc/os-release; then
-    set -- "${@/#chromium/chromium-browser}"
-  fi
   if ((EUID != 0)) && ! is_present sudo; then
     echo "As root, run: apt-get install $*" >&2
     exit 2
@@ -48,7 +53,13 @@ need() {
     [[ " $* " == *" $group "* ]] || continue
     is_present "$probe" || missing+=("$package")
   done <"$root/tools/dev/packages.txt"
-  ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
+  ((${#missing[@]} > 0)) || return 0
+  # Other systems lack some of these, or have a browser that cannot see /tmp.
+  if [[ " $* " =~ \ (all|lint)\  ]] && ! grep -qsx ID=debian /etc/os-release; then
+    echo "This needs Debian 12 or 13, which tools/try-debian can provide." >&2
+    exit 2
+  fi
+  install_packages "${missing[@]}"
 }
 
 # unpack_vpcd DIRECTORY. Installing this driver would make the system's pcscd
@@ -78,8 +89,9 @@ configure() {
     --log-level=WARNING "$@" >&2
 }
 
-# build DIRECTORY TARGET. The lock lets two scripts start at once.
+# build DIRECTORY TARGET... The lock lets two scripts start at once.
 build() {
-  flock "$1" cmake --build "$1" --target "$2" --parallel "$(nproc)" </dev/null |
+  flock "$1" cmake --build "$1" --target "${@:2}" --parallel "$(nproc)" \
+    </dev/null |
     sed -u '/^ninja: no work to do/d' >&2
 }

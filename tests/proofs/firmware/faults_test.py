@@ -3,8 +3,7 @@
 import hashlib
 import hmac
 
-from support.cli import CommandTest
-from support.firmware import build
+from support.firmware import FirmwareTest
 
 DISPATCH = "  if (command.cla != kCla) return Sw::wrong_class;\n"
 EXECUTE = "  const Ins ins{command.ins};\n"
@@ -20,29 +19,7 @@ def has_right_tag(sealed):
     return sealed[-16:] == tag
 
 
-class Faults(CommandTest):
-    def failure(self, name, status, edits):
-        """Returns the obligation of this name, which must be one that fails."""
-        row = name.split("/")[0]
-        report = self.json("prove", "--firmware", build(self.tmp, *edits),
-                           "--only", f"/{row}/", status=status)
-        failures = {each["name"]: each for each in report["obligations"]
-                    if "explanation" in each}
-        self.assertIn(f"firmware/{name}", failures)
-        self.assertIsNone(report["deepest_stack"])
-        return failures[f"firmware/{name}"]
-
-    def refuted(self, name, *edits):
-        """Returns the call that shows it, with the account of it in words."""
-        failure = self.failure(name, 1, edits)
-        self.assertEqual(failure["verdict"], "violated")
-        call = failure["counterexample"]
-        return call | {"data": bytes.fromhex(call["command"])[5:],
-                       "text": "\n".join(failure["explanation"])}
-
-    def undecided(self, name, *edits):
-        return "\n".join(self.failure(name, 3, edits)["explanation"])
-
+class Faults(FirmwareTest):
     def test_the_parser_takes_bytes_after_le(self):
         call = self.refuted("other/behaviour", (
             "card.cpp", "return rest.size() <= 1;", "return rest.size() <= 2;"))

@@ -28,3 +28,10 @@ class Proof(CommandTest):
         with concurrent.futures.ThreadPoolExecutor(2) as pool:
             sample = list(pool.map(answers, queries[::20]))
         self.assertEqual(set(sample), {("sat", "sat"), ("unsat", "unsat")})
+
+    def test_its_other_builds(self):
+        for flags in (["-O2"], ["--clang", "-Os"], ["--clang", "-O2"]):
+            with self.subTest(flags):
+                report = self.json("prove", "--firmware",
+                                   build(self.tmp, flags=flags))
+                self.assertEqual(len(report["obligations"]), 12 * 6 + 9)

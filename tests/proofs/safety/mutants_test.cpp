@@ -122,7 +122,7 @@ unsigned harmful_mutants_wanted() {
   return asked == nullptr ? 6 : static_cast<unsigned>(std::stoul(asked));
 }
 
-TEST_CASE("no random change that does harm is proved safe", "[mutants]") {
+TEST_CASE("no random change that does harm is proved safe", "[mutants][long]") {
   unsigned harmful = 0;
   for (unsigned seed = 1; harmful < harmful_mutants_wanted(); ++seed) {
     CAPTURE(seed);

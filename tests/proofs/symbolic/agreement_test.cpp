@@ -131,7 +131,7 @@ std::set<Refusal> outcomes_of(Op op) {
   return outcomes;
 }
 
-TEST_CASE("the symbolic and the native purse agree") {
+TEST_CASE("the symbolic and the native purse agree", "[long]") {
   const spec::Operation row = GENERATE(
       filter(&spec::has_postconditions, from_range(spec::kOperations)));
   const Op op = row.op;

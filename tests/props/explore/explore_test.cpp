@@ -117,7 +117,8 @@ TEST_CASE("a plain search finds the same states and steps") {
   compare(kRules, bounds, {.symmetry = GENERATE(false, true)});
 }
 
-TEST_CASE("a plain search agrees beyond the messages that are remembered") {
+TEST_CASE("a plain search agrees beyond the messages that are remembered",
+          "[long]") {
   compare(kRules, {2, 1, 44, 44, 1, false}, {});
 }
 

@@ -77,7 +77,8 @@ const std::array<world::Bounds, 4> kSmallWorlds{{{2, 1, 1, 1, 2, true},
                                                  {2, 2, 2, 1, 1, true},
                                                  {3, 1, 1, 1, 1, true}}};
 
-TEST_CASE("remembered checks agree with full ones for every variant") {
+TEST_CASE("remembered checks agree with full ones for every variant",
+          "[long]") {
   const auto checks = GENERATE(world::Checks::all, world::Checks::safety);
   for (const auto& variant : world::catalogue().entries()) {
     for (const world::Bounds& bounds : kSmallWorlds) {

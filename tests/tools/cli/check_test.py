@@ -1,12 +1,13 @@
 import os
 import subprocess
 
+from support import our_purse
 from support.cli import MONDEX, CommandTest
 
 
 class Check(CommandTest):
     def test_one_summary_of_three_engines(self):
-        lines = self.mondex("check").splitlines()
+        lines = our_purse.checked().splitlines()
         rows = [line for line in lines if not line.startswith(" ")]
         self.assertEqual([row.split()[:2] for row in rows[:3]],
                          [[engine, "holds"]

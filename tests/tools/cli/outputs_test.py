@@ -29,6 +29,12 @@ class Outputs(SchemeTest):
         self.assertIn(cause, self.mondex(*line.split(), name, status=2))
         self.assertEqual(self.files(), before)
 
+    def test_no_folder_of_queries_takes_a_journals_name(self):
+        for folder in ("db-journal", "db-wal/queries"):
+            self.assertIn("the database uses", self.mondex(
+                "prove", "--smt2", folder, status=2))
+        self.mondex("issuer", "show", "db")
+
     def test_cards_and_databases(self):
         sound = (self.tmp / "alice").read_bytes()
         (self.tmp / "torn").write_bytes(bytes(4096) + sound[4096:])

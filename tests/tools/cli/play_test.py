@@ -100,6 +100,17 @@ class Play(CommandTest):
                              (self.tmp / "b").read_text())
             self.mondex("replay", "b", status=status)
 
+    def test_a_long_series_of_undos_ends_where_playing_does(self):
+        lines = [line for seq in range(30) for line in (
+            f"alice startFrom bob 1 {seq}", f"bob startTo alice 1 {seq}",
+            "alice req", "bob val")]
+        for kept in (119, 64, 7):
+            undone = [*lines, *["undo"] * (len(lines) - kept), "bob val"]
+            direct = [*lines[:kept], "bob val"]
+            ends = [self.play("\n".join(each))[0] for each in (undone, direct)]
+            for key in ("purses", "totals", "moves"):
+                self.assertEqual(ends[0][key], ends[1][key])
+
     def test_it_starts_after_a_scenario_and_does_not_overwrite_it(self):
         scenario = "purse save 10\npurse 1 0\nsave startFrom 1 3 0\n"
         (self.tmp / "s").write_text(scenario)

@@ -169,12 +169,32 @@ class Compose(ContractTest):
         self.assertEqual([move["requester"] for move in report["moves"]],
                          ["buyer", "buyer#3"])
 
+    def party(self, name, *transitions):
+        return self.save(name, "\n".join([
+            "Rank: 1", "Initial state: [0]", "Final states: [[end]]",
+            "Transitions:", *transitions]))
+
+    def test_a_space_tells_two_states_of_a_data_file_apart(self):
+        stuck = self.party("a.data", "([0],[!x],[a b])", "([ab],[!y],[end])")
+        self.mondex("contract", "compose", stuck, status=1)
+
+    def test_all_that_a_data_file_may_have(self):
+        shop = self.party("shop.data", "([0],[tau_think],[#1])  # alone",
+                          "([#1],[shop_bank@!pay],[end])", "([9],[!x],[end])")
+        for address, status in ("shop_bank@", 0), ("shop_post@", 1), ("", 1):
+            bank = self.party("bank.data", f"([0],[{address}?pay],[end])")
+            report = self.json("contract", "compose", shop, bank, "--strong",
+                               status=status)
+            if status == 0:
+                self.assertEqual([move["action"] for move in report["moves"]],
+                                 ["tau_think", "shop_bank@pay"])
+
     def test_what_a_data_file_may_not_have_is_named(self):
         for old, new, cause in [
                 ("([0],[?", "!U([0],[?", "6: '!U' marks a necessary request"),
                 ("([0],[?", "!L([0],[?", "6: '!L' marks a necessary request"),
                 ("Rank: 1", "Rank: 2", "1: rank '2' is not 1"),
-                ("[?ticket]", "[?a, !a]", "6: '([0],[?a,!a],[1])' is not a"),
+                ("[?ticket]", "[?a, !a]", "6: '([0],[?a, !a],[1])' is not"),
                 ("[?ticket]", "[ticket]", "6: 'ticket' is neither an offer"),
                 ("[[0, 1]]", "[[0, l]]", "4: no edge has the state 'l'"),
                 ("Number of", "Committed", "2: committed states are not"),

@@ -10,6 +10,17 @@ class Scheme(ContractTest):
         report = self.json("contract", "check", SCHEME)
         self.assertEqual([each["outcome"] for each in report["clauses"]],
                          ["holds"] * 5)
+        self.assertEqual(report["notes"], [])
+
+    def test_a_rule_that_nothing_sets_off_and_the_world_of_a_failure(self):
+        rules = self.save("r.cl", """actions debit credit ack;
+            idle: always [debit&credit] O(ack);
+            hasty: always [debit] O(credit);""")
+        report = self.json("contract", "check", rules, "--max-seq", 1,
+                           "--trace", "run", status=1)
+        self.assertEqual(report["notes"],
+                         ["idle has a rule that no run sets off"])
+        self.assertIn("--max-seq 1", report["clauses"][1]["world"])
 
     def test_each_rule_fails_on_a_variant(self):
         for rule, variant, steps, flags in [

@@ -2,6 +2,7 @@
 
 import re
 
+from support import our_purse
 from support.cli import ROOT
 from support.firmware import build
 from support.pages import PHONE, PageTest
@@ -64,7 +65,8 @@ class Report(PageTest):
         self.assertEqual(self.text(".current .violated"), "MONEY IS CREATED")
 
     def test_the_real_purse(self):
-        answer = self.report("check", status=0)
+        safety = our_purse.safety()
+        self.show(our_purse.PAGE.read_text())
         self.assertIn("no money is ever created", self.text(".holds-in-words"))
         self.assertRegex(self.text(".world"), "13,025.*158,379")
         assurance = (ROOT / "docs/assurance.md").read_text()
@@ -72,7 +74,6 @@ class Report(PageTest):
         self.assertEqual(len(self.browser.texts(".assumes li")),
                          listed.count("\n- "))
         self.assertIn("cannot be forged", self.text(".assumes"))
-        safety = answer["safety_details"]
         self.assertEqual(self.browser.texts(".invariant li"), [
             clause for part in safety["invariant"]
             for clause in part["clauses"]])

@@ -1,10 +1,8 @@
-"""`check --safety` proves purses that are safe, by invariants that it finds.
-
-`tools/benchmark --safety` proves the safe examples, and all of variants/safe/.
-"""
+"""`check --safety` proves purses that are safe, by invariants that it finds."""
 
 import pathlib
 
+from support import our_purse
 from support.cli import ROOT
 from support.cvc5 import assert_cvc5_agrees
 from support.variant_files import VariantTest
@@ -18,20 +16,23 @@ class Safe(VariantTest):
     def invariant(self, *flags):
         report = self.json("check", "--safety", *flags)
         self.assertEqual(report["safety"], "safe")
-        self.details = report["safety_details"]
-        clauses = [clause for part in self.details["invariant"]
+        return self.clauses(report["safety_details"])
+
+    def clauses(self, details):
+        self.details = details
+        clauses = [clause for part in details["invariant"]
                    for clause in part["clauses"]]
         self.assertLess(len(clauses), 40)
         return "\n".join(clauses)
 
-    def confirm(self, *flags):
-        invariant = self.invariant("--smt2", "queries", *flags)
+    def confirmed(self, queries):
         obligations = self.details["obligations"]
-        assert_cvc5_agrees(self, self.tmp / "queries", obligations)
-        return invariant, {each["name"] for each in obligations}
+        assert_cvc5_agrees(self, queries, obligations)
+        return {each["name"] for each in obligations}
 
     def test_our_purse(self):
-        invariant, names = self.confirm()
+        invariant = self.clauses(our_purse.safety())
+        names = self.confirmed(our_purse.QUERIES)
         # The invariant that the Z of PRG-126 lacks, and one about the issuer.
         self.assertIn("if it is in epv, then it is its payment's payee",
                       invariant)
@@ -42,13 +43,18 @@ class Safe(VariantTest):
             names)
 
     def test_the_protected_start_to(self):
-        _, names = self.confirm(*PROTECTED)
-        self.assertIn("property/offer/payer-started", names)
+        self.invariant("--smt2", "queries", *PROTECTED)
+        self.assertIn("property/offer/payer-started",
+                      self.confirmed(self.tmp / "queries"))
 
     def test_abort_first(self):
         self.invariant("--variant", EXAMPLES / "abort-first.hpp")
 
-    def test_the_repeated_ack_survives_the_fuzzer(self):
+    def test_a_log_that_skips_duplicates(self):
+        self.invariant("--variant", SAFE / "skips-duplicates.hpp")
+
+    def test_the_repeated_ack(self):
+        self.invariant("--variant", EXAMPLES / "repeated-ack.hpp")
         self.mondex("fuzz", "--only", "safety", "--seed", 1, "--runs", 200,
                     "--variant", EXAMPLES / "repeated-ack.hpp")
 

@@ -26,6 +26,15 @@ class Unknown(VariantTest):
     def test_a_time_out(self):
         self.assertIn("the time ran out", self.unknown("--timeout", 0.001))
 
+    def test_a_rule_that_cannot_be_followed(self):
+        self.write("v.hpp", source("value < 9 || counts(value)", members="""
+            static bool counts(typename D::Value x) {
+              while (x != 0 && x < 5000) x = x - 1;
+              return true;
+            }"""))
+        self.assertIn("startFrom could not be followed",
+                      self.unknown("--variant", "v.hpp", "--timeout", 3))
+
     def test_a_property_that_crashes(self):
         self.write("v.hpp", source("true", members="""
             static void describe(Changes<D>& protocol) {

@@ -2,7 +2,7 @@
 
 vpcd listens on every interface, so these tests start again inside a private
 namespace that has only loopback. The driver is not installed: tools/test
-unpacks it in the build folder.
+--all unpacks it in the build folder.
 """
 
 import concurrent.futures
@@ -58,8 +58,11 @@ class Pcscd(CardTest):
     def setUp(self):
         super().setUp()
         self.configure_reader()
+        # Newer versions ask polkit about each client, unless told not to.
+        usage = subprocess.run(["pcscd", "--help"], capture_output=True).stdout
+        flags = re.findall(rb"--disable-polkit", usage)[:1]
         pcscd = subprocess.Popen(
-            ["pcscd", "--foreground", "--config", self.tmp / "readers"],
+            ["pcscd", "--foreground", *flags, "--config", self.tmp / "readers"],
             stdout=subprocess.DEVNULL)
         self.addCleanup(self.unplug, pcscd)
         self.wait_for("Virtual PCD", 2)
@@ -188,23 +191,42 @@ class OtherCards(Pcscd):
         threading.Thread(target=talk, daemon=True).start()
         self.wait_for("Yes", 2)
 
-    def test_a_card_that_speaks_only_t0(self):
-        bob, waiting, statuses = self.talk_to("bob"), [], set()
+    def insert_t0(self, card):
+        """Returns the set of the first bytes with which it asks for more."""
+        waiting, statuses = [], set()
 
         def answer(command):
-            if command[1] == 0xC0:
+            if command[1] == 0xC0 and waiting:
                 return waiting.pop()
             if len(command) not in (5, 5 + command[4]):
                 return b"\x67\0"
             has_data = len(command) > 5
-            reply = bob(framed(command if has_data else command[:4]))[2:]
+            reply = card(framed(command))[2:]
             size = len(reply) - 2
-            if size == 0 or (not has_data and command[4] == size):
+            if size == 0 or (not has_data and command[4] != 0):
                 return reply
-            waiting.append(reply)
+            waiting[:] = [reply]
             statuses.add(0x61 if has_data else 0x6C)
             return bytes([0x61 if has_data else 0x6C, size])
         self.insert(b"\x3B\0", answer)
+        return statuses
+
+    def test_a_card_that_speaks_only_t0_conforms(self):
+        served = []
+
+        def card(frame):
+            if (self.tmp / "new").exists():
+                (self.tmp / "new").rename(self.tmp / f"test{len(served)}")
+                served.append(self.talk_to(f"test{len(served)}"))
+            return served[-1](frame)
+        self.insert_t0(card)
+        report = self.json("conform", "pcsc:1", "--reset",
+                           f"'{MONDEX}' conform --new-card new")
+        self.assertEqual(report["passed"], report["tests"])
+        self.assertGreater(report["commands_left_out"], 0)
+
+    def test_a_card_that_speaks_only_t0(self):
+        statuses = self.insert_t0(self.talk_to("bob"))
         self.mondex("pay", "pcsc:0", "pcsc:1", 5)
         self.mondex("pay", "pcsc:1", "pcsc:0", 1, "--tear-at", 11, status=3)
         self.mondex("pay", "pcsc:1", "pcsc:0", "--resume")

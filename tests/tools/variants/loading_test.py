@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import signal
 import subprocess
 import time
 
@@ -134,9 +133,11 @@ class Cache(VariantTest):
         slow = self.script("slow", "echo $$ > draft; mv draft pid; sleep 60")
         with self.environment(CXX=slow):
             command = subprocess.Popen(
-                [MONDEX, "fuzz", "--variant", self.NAME], cwd=self.tmp)
+                [MONDEX, "fuzz", "--json", "--variant", self.NAME],
+                cwd=self.tmp, stdout=subprocess.PIPE, text=True)
         while not (self.tmp / "pid").exists() and command.poll() is None:
             time.sleep(0.01)
         command.terminate()
-        self.assertEqual(command.wait(10), -signal.SIGTERM)
+        self.assertIn('"unfinished"', command.communicate(timeout=10)[0])
+        self.assertEqual(command.returncode, 3)
         self.assertEqual(os.listdir(self.tmp / "scratch"), [])

@@ -88,8 +88,8 @@ Json to_json(const Orchestration& plan, const Lines& notes) {
          {"to", to},
          {"action", action},
          {"offerer", offerer},
-         {"requester", requester.empty() ? Json() : Json(requester)},
-         {"internal", internal}});
+         {"requester", requester.empty() ? Json() : Json(requester)}});
+    if (internal) moves.back()["internal"] = true;
   }
   return {{"verdict", plan.finals.empty() ? "violated" : "holds"},
           {"states", plan.finals.size()},

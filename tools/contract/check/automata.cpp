@@ -108,7 +108,7 @@ void read_automata(std::string_view text, std::string_view file,
     if (each.machine.finals.empty())
       in.fail(world::quoted(each.name) + " has no final state");
     // The tools that write .data files leave unreachable states in them.
-    if (!is_data) each.machine.check_states(file);
+    each.machine.check_states(file, !is_data);
   }
   if (automata.size() == earlier) in.fail("there is no automaton");
 }

@@ -21,6 +21,16 @@ std::vector<bool> reachable(const Machine& machine) {
   return reached;
 }
 
+std::vector<bool> on_an_edge(const Machine& machine) {
+  std::vector<bool> used(machine.edges.size());
+  used[0] = true;
+  for (Id from = 0; from < used.size(); ++from) {
+    for (const Machine::Edge& edge : machine.edges[from])
+      used[from] = used[edge.to] = true;
+  }
+  return used;
+}
+
 std::string_view unpunctuated(std::string_view word) {
   return word.substr(0, word.find_last_not_of(",;.") + 1);
 }
@@ -69,8 +79,9 @@ std::vector<std::string> Machine::dead_ends() const {
   return lines;
 }
 
-void Machine::check_states(std::string_view file) const {
-  const std::vector<bool> reached = reachable(*this);
+void Machine::check_states(std::string_view file, bool all_reachable) const {
+  const std::vector<bool> reached =
+      all_reachable ? reachable(*this) : on_an_edge(*this);
   const auto require_reached = [&](const auto& lines, const char* otherwise) {
     for (const auto& [id, line] : lines) {
       if (reached[id]) continue;

@@ -44,7 +44,7 @@ struct Machine {
                 std::string_view to, std::size_t line);
   /// Throws BadInput if a mentioned state does not exist, or if no run can take
   /// some edge. Either slip could make a clause hold for the wrong reason.
-  void check_states(std::string_view file) const;
+  void check_states(std::string_view file, bool all_reachable = true) const;
   /// Describes each state that is not final and has no edge, as a misspelt
   /// target would be.
   [[nodiscard]] std::vector<std::string> dead_ends() const;

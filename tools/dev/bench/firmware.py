@@ -1,20 +1,17 @@
-"""Times `prove --firmware` on each build of our card, and the released one."""
+"""Times `prove --firmware` on each build of our card."""
 
 import json
 import pathlib
-import shutil
 
 from timing import timed
 
 ROOT = pathlib.Path(__file__).resolve().parents[3]
-RELEASE = "a688ff5"
 TARGET_SECONDS = 60
 BUILDS = {
     "g++ -Os": ["-Os"],
     "g++ -O2": ["-O2"],
     "clang -Os": ["--clang", "-Os"],
     "clang -O2": ["--clang", "-O2"],
-    f"{RELEASE}, g++ -Os": ["--source", RELEASE, "-Os"],
 }
 
 
@@ -30,9 +27,5 @@ def proved_in(mondex: str, name: str, flags: list[str]) -> float:
 
 
 def measure_firmware(mondex: str) -> bool:
-    archive = pathlib.Path("released.tar").resolve()
-    timed("git", "-C", str(ROOT), "archive", f"--output={archive}", RELEASE,
-          "purse")
-    shutil.unpack_archive(archive, RELEASE)
     slowest = max(proved_in(mondex, *build) for build in BUILDS.items())
     return slowest <= TARGET_SECONDS
