@@ -34,9 +34,11 @@ constexpr std::array kCompileFlags = {
     "-Werror=overloaded-virtual", "-Werror=suggest-override",
     "-Werror=return-type"};
 
-/// A call of exit goes to the command: see watch.cpp.
+/// A call of exit goes to the command: see watch.cpp. Both units have each of
+/// the plain functions in the file.
 constexpr std::array kLinkFlags = {"-shared", "-Wl,-Bsymbolic",
-                                   "-Wl,--wrap=exit"};
+                                   "-Wl,--wrap=exit",
+                                   "-Wl,--allow-multiple-definition"};
 
 /// A symbolic word starts at 0, so a machine word must too, or be an error.
 /// The first of these that the compiler knows is used.

@@ -35,7 +35,7 @@ LINES = """
     card apdu carol 8010000000
     contract check examples/contracts/scheme.cl --max-seq 1
     contract analyse examples/contracts/shop.cl
-    contract monitor examples/contracts/scheme.cl run -> 1
+    contract monitor examples/contracts/scheme.cl run
     contract compose examples/contracts/payment.automata"""
 
 

@@ -141,11 +141,6 @@ class Files(ContractTest):
         rules = self.save("r.cl", f"{declared} r: O({twice});")
         self.assertIn("the time limit", self.mondex(
             "contract", "analyse", rules, "--timeout", 0.2, status=3))
-        self.save("r.cl", declared + "".join(
-            f"r{name}: right x|{name};" for name in names))
-        command = ("contract", "monitor", rules, self.save("log", "x\n" * 15))
-        self.assertIn("10,000 possible", self.mondex(*command, status=3))
-        self.mondex(*command, "--enforcement", "offline")
         roles = self.save("f", "\n".join(f"{name}: !a" for name in names))
         report = self.json("contract", "compose", roles, status=3)
         self.assertEqual(report["verdict"], "inconclusive")

@@ -97,13 +97,15 @@ class Clauses(ContractTest):
         report = self.monitor(NAMES + "v: right a;", "a " * 50, status=1)
         self.assertEqual((len(report["findings"]), report["cut_off"]),
                          (20, "there are more than 20 findings"))
+        pairs = [(f"x{n}", f"y{n}") for n in range(11)]
         rules = NAMES + "r: F(b);" + "".join(
-            f"actions x{n}; v{n}: right a|x{n};" for n in range(30))
+            f"actions {x} {y};" for x, y in pairs) + "s: " + " and ".join(
+            f"[any.any.any.any.a] (O({x}) or O({y}))" for x, y in pairs) + ";"
         for first, status, outcome in [("b", 1, "violated"),
                                        ("c", 3, "inconclusive")]:
             report = self.monitor(rules, first + " a" * 9, status=status)
             self.assertEqual((report["outcome"], report["steps"]), (outcome, 5))
-            self.assertIn("10,000 possible", report["cut_off"])
+            self.assertIn("1000 alternatives", report["cut_off"])
 
 
 class Rights(ContractTest):
@@ -126,6 +128,12 @@ class Rights(ContractTest):
             self.assert_verdict(rules, f"a {lost}", "holds")
             self.assert_verdict(rules, f"a {lost}", "refused@2", *ONLINE)
             self.assert_verdict(rules, f"a {kept}", "holds", *ONLINE)
+
+    def test_many_rights_that_could_each_pay(self):
+        rules = NAMES + "".join(
+            f"actions x{n}; v{n}: right a|x{n};" for n in range(30))
+        self.monitor(rules, "a " * 30, status=0)
+        self.monitor(rules, "a " * 31, status=1)
 
     def test_history_postpones_the_choice(self):
         rules = NAMES + "x: right a|b; y: right a|c; z: right b|d;"
