@@ -33,7 +33,7 @@ endif()
 add_subdirectory(purse)
 
 if(MONDEX_TOOLS)
-  find_package(Boost 1.74 REQUIRED)
+  find_package(Boost 1.74 CONFIG REQUIRED)
   find_package(CLI11 CONFIG REQUIRED)
   find_package(fmt CONFIG REQUIRED)
   find_package(nlohmann_json CONFIG REQUIRED)

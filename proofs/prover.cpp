@@ -102,6 +102,7 @@ Report prove_on_symbols(const AnyProtocol& protocol, const Options& options) {
 
 Report prove(const Variant& variant, const Options& options) {
   Report report = prove_on_symbols(variant.symbolic, options);
+  report.leaves_properties = !variant.native.properties.empty();
   if (report.verdict() != Verdict::holds) return report;
   try {
     require_agreement(variant, options.threads);

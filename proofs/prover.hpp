@@ -42,6 +42,8 @@ struct Report {
   double seconds = 0;
   /// Why it stopped early, if it did. Then it cannot hold.
   std::string cut_off;
+  /// The protocol states properties, which only `check` proves.
+  bool leaves_properties = false;
 
   [[nodiscard]] world::Verdict verdict() const;
   /// Sets `cut_off` if there has been a request to stop.

@@ -11,7 +11,8 @@ bool decode(Bytes slot, CardState& state) {
   Reader in = body_of(slot);
   state.generation = in.u64();
   if (!get_summary(in, state.scheme, state.purse)) return false;
-  for (Payment<>& record : state.purse.log.records.items) record = in.payment();
+  for (unsigned i = 0; i < kLogSlots; ++i)
+    state.purse.log.records.items[i] = in.payment();
   return true;
 }
 

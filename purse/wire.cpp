@@ -41,10 +41,11 @@ Reader body_of(Bytes sealed) {
 }
 
 bool is_sealed(Bytes sealed, Purpose purpose, const Mac& mac) {
-  if (sealed.size() < kSealSize) return false;
+  if (sealed.size() < kSealSize ||
+      sealed[1] != static_cast<std::uint8_t>(purpose))
+    return false;
   const Tag expected = mac.tag(sealed.first(sealed.size() - sizeof(Tag)));
-  return sealed[1] == static_cast<std::uint8_t>(purpose) &&
-         same_bytes(expected, sealed.last(sizeof(Tag)));
+  return same_bytes(expected, sealed.last(sizeof(Tag)));
 }
 
 void seal(const Message<>& message, const Mac& mac, Apdu& out) {

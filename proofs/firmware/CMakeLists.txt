@@ -12,6 +12,7 @@ add_library(mondex_firmware STATIC
   chip/image.cpp
   chip/loading.cpp
   chip/memory_map.cpp
+  chip/other_writers.cpp
   counterexample.cpp
   executor.cpp
   machine.cpp
@@ -20,6 +21,7 @@ add_library(mondex_firmware STATIC
   reference.cpp
   replay.cpp
   row_proof.cpp
+  shortcuts.cpp
   sorts.cpp
   state.cpp
   storage.cpp

@@ -6,6 +6,8 @@
 #include <ranges>
 #include <utility>
 
+#include "proofs/firmware/shortcuts.hpp"
+
 namespace mondex::firmware {
 namespace {
 
@@ -15,19 +17,14 @@ constexpr std::size_t kMaxSortSteps = 50'000'000;
 /// The instruction is left to the exact run.
 struct LeavesSort {};
 
-/// A card may sort pointers or indexes and not records, and those have as many
-/// orders. So for each element of such an array, by its address and size, only
-/// the set of the numbers that it ever holds is kept.
-using Arrays = std::map<std::pair<Address, unsigned>, std::set<std::uint32_t>>;
-
 class AnyOrder final : Bus {
  public:
   AnyOrder(Setting& setting, const State& entry, Forgotten& forgotten,
-           Arrays& arrays)
+           Shortcuts& shortcuts)
       : setting_(setting),
         entry_(entry),
         forgotten_(forgotten),
-        arrays_(arrays) {}
+        shortcuts_(shortcuts) {}
 
   SortResult result;
 
@@ -49,17 +46,6 @@ class AnyOrder final : Bus {
     return open_.empty() && steps_ < kMaxSortSteps;
   }
 
-  /// An array is where one instruction, at one depth of the stack, has stored
-  /// numbers at several addresses.
-  [[nodiscard]] Arrays arrays_met() const {
-    Arrays found;
-    for (const auto& [instruction, places] : stores_) {
-      if (places.size() < 3) continue;
-      for (const auto& place : places) found[place];
-    }
-    return found;
-  }
-
  private:
   /// A state, and how far it has come with its next instruction.
   struct Open : SortState {
@@ -73,6 +59,7 @@ class AnyOrder final : Bus {
     const Instruction* instruction = setting_.program.at(now_.registers.pc);
     if (instruction == nullptr) throw LeavesSort();
     ++steps_;
+    if (instruction->is_call()) forget_what_is_dead();
     answered_ = 0;
     execute(*instruction, now_.registers, *this);
     now_.answers.clear();
@@ -82,6 +69,7 @@ class AnyOrder final : Bus {
   /// Forgets all terms over the records at once, so that their symbols can be
   /// used again, and then notes the state.
   bool is_new(bool as_end) {
+    if (!as_end) forget_what_is_dead();
     now_.registers = forgotten_.in(now_.registers);
     for (const Address each : std::exchange(now_.recent, {})) {
       if (forgotten_.has(now_.written.get(each)))
@@ -100,6 +88,20 @@ class AnyOrder final : Bus {
     });
     if (!seen) seen_.emplace(hash, now_);
     return !seen;
+  }
+
+  /// What is left over in a register or on the stack would tell apart states
+  /// that go on alike.
+  void forget_what_is_dead() {
+    const Shortcuts::Dead& dead = shortcuts_.dead_at(here());
+    for (const unsigned i : dead.registers)
+      now_.registers.r[i] = forgotten_.in_register(i);
+    for (const Address each : dead.bytes)
+      now_.written.set(each, forgotten_.in_memory(each));
+  }
+
+  [[nodiscard]] Shortcuts::Site here() const {
+    return {now_.registers.pc, now_.registers.r[kSp].payload};
   }
 
   /// Takes one of the values. A copy of the state begins the instruction again
@@ -162,11 +164,12 @@ class AnyOrder final : Bus {
 
   Bits load(Bits address, unsigned size) override {
     const Address start = allowed(chip::Access::read, address, size);
+    shortcuts_.note_load(here(), {start, size});
     unsigned marked = 0;
     while (marked < size && now_.written.get(start + marked) == element(size))
       ++marked;
     if (marked == size)
-      return number(one_of(arrays_.at({start, size})), 8 * size);
+      return number(one_of(shortcuts_.values_of({start, size})), 8 * size);
     Bits value = byte_at(start);
     for (unsigned i = 1; i < size; ++i)
       value = concat(byte_at(start + i), value);
@@ -177,23 +180,13 @@ class AnyOrder final : Bus {
     const unsigned size = value.width / 8U;
     const Address start = allowed(chip::Access::write, address, size);
     const bool in_array =
-        value.is_number() && note_number(start, size, value.payload);
+        value.is_number() &&
+        shortcuts_.note_store(here(), {start, size}, value.payload);
     for (unsigned i = 0; i < size; ++i) {
       now_.written.set(start + i,
                        in_array ? element(size) : extract(value, 8 * i, 8));
       if (value.is_term) now_.recent.push_back(start + i);
     }
-  }
-
-  /// Returns whether the place is an element of an array.
-  bool note_number(Address start, unsigned size, std::uint32_t value) {
-    const Registers& registers = now_.registers;
-    if (setting_.program.at(registers.pc)->mnemonic == Mnemonic::push)
-      return false;
-    stores_[{registers.pc, registers.r[kSp].payload}].emplace(start, size);
-    const auto found = arrays_.find({start, size});
-    if (found != arrays_.end()) found->second.insert(value);
-    return found != arrays_.end();
   }
 
   void set_stack_pointer(Address address) override {
@@ -213,12 +206,11 @@ class AnyOrder final : Bus {
   Setting& setting_;
   const State& entry_;
   Forgotten& forgotten_;
-  Arrays& arrays_;
+  Shortcuts& shortcuts_;
   Open now_;
   std::size_t answered_ = 0;
   std::vector<Open> open_;
   std::unordered_multimap<std::size_t, SortState> seen_;
-  std::map<std::pair<Address, Address>, std::set<Arrays::key_type>> stores_;
   std::size_t steps_ = 0;
   std::size_t turns_ = 0;
 };
@@ -286,17 +278,17 @@ Bits byte_before(const State& entry, const chip::Image& image,
 SortResult sort_in_any_order(Setting& setting, const State& entry,
                              Forgotten& forgotten) {
   // A run counts only if no element of an array has met a new number in it.
-  for (Arrays arrays;;) {
-    const Arrays before = arrays;
-    AnyOrder sort(setting, entry, forgotten, arrays);
-    const bool finished = sort.run();
-
-    if (finished && arrays == before) return std::move(sort.result);
-    if (!finished) arrays.merge(sort.arrays_met());
-    if (arrays != before) continue;
+  for (Shortcuts shortcuts(setting.program);;) {
+    const std::size_t before = shortcuts.size();
+    AnyOrder sort(setting, entry, forgotten, shortcuts);
+    if (!sort.run())
+      shortcuts.find_more();
+    else if (shortcuts.size() == before)
+      return std::move(sort.result);
+    if (shortcuts.size() != before) continue;
     throw world::Inconclusive(
         fmt::format("the sort of a log of {} records, which begins at {}, has "
-                    "too many states",
+                    "too many states; a selection sort has the fewest",
                     setting.given.records,
                     setting.program.image().describe(entry.registers.pc)));
   }

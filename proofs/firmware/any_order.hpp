@@ -23,6 +23,9 @@ class Forgotten {
   [[nodiscard]] bool has(Bits bits);
   /// The symbol for what is in one place. Each place keeps its own.
   Bits in_memory(Address address);
+  [[nodiscard]] Bits in_register(unsigned index) const {
+    return in_registers_.r.at(index);
+  }
   Registers in(Registers registers);
 
  private:

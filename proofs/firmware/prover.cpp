@@ -6,6 +6,7 @@
 #include <chrono>
 #include <list>
 
+#include "proofs/firmware/chip/other_writers.hpp"
 #include "proofs/firmware/row_proof.hpp"
 #include "proofs/jobs.hpp"
 #include "world/errors.hpp"
@@ -128,7 +129,7 @@ Report prove(const chip::Image& image, const Options& options) {
   }
   if (!options.smt2.empty()) proofs::make_directory(options.smt2);
 
-  ArbitraryBytes arbitrary;
+  ArbitraryBytes arbitrary{.at_reset = chip::written_by_others(image)};
   settle(first, arbitrary, options);
   const bool settled = settle(all, arbitrary, options);
   look_from_fresh_start(all, options);

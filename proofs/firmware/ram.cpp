@@ -54,6 +54,8 @@ Ram::Ram(Program& program, BitSolver& solver, Unknowns& unknowns,
 
   Setting first{program, solver, unknowns, init, reference, anything};
   constructed_ = constructed(first);
+  for (const auto& [address, writer] : arbitrary.at_reset)
+    constructed_.arbitrary.insert(address);
   initialised_ = after(first, {}, {}, arbitrary.initialised);
   StorageRules storage(power_up, reference, unknowns);
   Path no_failure;

@@ -18,6 +18,7 @@ using ChangedBytes = std::map<Address, std::string>;
 struct ArbitraryBytes {
   ChangedBytes initialised;
   ChangedBytes powered_up;
+  ChangedBytes at_reset;
 };
 
 /// Can the condition hold on the path?

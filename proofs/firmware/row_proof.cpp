@@ -193,7 +193,8 @@ std::optional<std::string> RowProof::suspect_byte(const Path& query) const {
     if (!address) continue;
     const std::string place = chip::place_of(*address, program_.image());
     for (const ChangedBytes* bytes :
-         {&arbitrary_->powered_up, &arbitrary_->initialised}) {
+         {&arbitrary_->at_reset, &arbitrary_->powered_up,
+          &arbitrary_->initialised}) {
       if (bytes->contains(*address))
         return fmt::format("{}, which {} changes", place, bytes->at(*address));
     }

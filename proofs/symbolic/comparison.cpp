@@ -33,6 +33,10 @@ class Comparison {
     for (const Twin& each : code.expected)
       expected_.push_back({each, values_.add(each.symbolic)});
     solver_.assume(code.meaningful);
+    std::set<Term> seen;
+    for (std::size_t i = 0; i < code.paths.truths.size(); ++i) {
+      for (const Term each : own_truths(i)) add_constants(each, seen);
+    }
   }
 
   bool finds_difference() {
@@ -50,6 +54,18 @@ class Comparison {
     Evaluator::Place place = 0;
   };
   using Values = std::vector<std::uint64_t>;
+
+  /// The compiler works out a constant such as `100 * kPound`, which is then in
+  /// the terms and not in the text.
+  void add_constants(Term whole, std::set<Term>& seen) {
+    if (!seen.insert(whole).second) return;
+    for (const Term each : term::arguments(whole)) add_constants(each, seen);
+    if (term::operator_of(whole) != term::Operator::number) return;
+    const auto value = static_cast<std::uint64_t>(term::value_of(whole));
+    if (value != UINT32_MAX && value != UINT64_MAX &&
+        std::ranges::count(literals_, value) == 0)
+      literals_.push_back(value);
+  }
 
   [[nodiscard]] std::vector<Term> own_truths(std::size_t path) const {
     std::set<Term> seen = code_.usual;
@@ -109,7 +125,7 @@ class Comparison {
     const std::uint64_t literal =
         literals_.empty() ? 0 : literals_[roll % literals_.size()];
     switch (dice_() % 8) {
-      case 0: return roll;
+      case 0: return roll >> dice_() % 64;
       case 1: return UINT64_MAX - roll % 4;
       case 2: return now_[roll % now_.size()];
       case 3: return literal + dice_() % 3 - 1;

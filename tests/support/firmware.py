@@ -47,5 +47,5 @@ class FirmwareTest(CommandTest):
         return call | {"data": bytes.fromhex(call["command"])[5:],
                        "text": "\n".join(failure["explanation"])}
 
-    def undecided(self, name, *edits):
-        return "\n".join(self.failure(name, 3, edits)["explanation"])
+    def undecided(self, name, *edits, flags=()):
+        return "\n".join(self.failure(name, 3, edits, flags)["explanation"])

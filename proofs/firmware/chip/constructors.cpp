@@ -23,13 +23,14 @@ class Finder {
     const Table old_style = marked(SHT_NULL, "__ctors", ".ctors");
     Table usual = marked(SHT_INIT_ARRAY, "__init_array");
     if (usual.empty() && !value_of("__init_array_start")) usual = unmarked();
-    for (const Address each : first) add(word_at(each));
+    for (const Address each : first) add(image_.word_at(each));
     add(value_of("_init"));
-    for (auto each = old_style.rbegin(); each != old_style.rend(); ++each)
-      add(word_at(*each));
+    // Start-up code reads this older table in either direction. With several
+    // entries it is left to other_writers.hpp, as is any table that is missed.
+    if (old_style.size() == 1) add(image_.word_at(*old_style.begin()));
     for (const Address each : usual) {
       if (!first.contains(each) && !old_style.contains(each))
-        add(word_at(each));
+        add(image_.word_at(each));
     }
     return found_;
   }
@@ -47,21 +48,12 @@ class Finder {
     return found->value;
   }
 
-  [[nodiscard]] std::optional<Address> word_at(Address address) const {
-    const Section* section = image_.section_at(address);
-    if (section == nullptr || section != image_.section_at(address + 3))
-      return std::nullopt;
-    Address word = 0;
-    for (Address i = 4; i-- > 0;)
-      word = word << 8U | section->bytes[address - section->start + i];
-    return word;
-  }
-
   [[nodiscard]] Table marked(std::uint32_t type, const std::string& stem,
                              std::string_view section_name = {}) const {
     Table table;
     const auto add_words = [&](Address start, std::uint64_t end) {
-      for (; start < end && word_at(start); start += 4) table.insert(start);
+      for (; start < end && image_.word_at(start); start += 4)
+        table.insert(start);
     };
     for (const Section& each : image_.sections()) {
       if (each.type == type ||
@@ -90,11 +82,11 @@ class Finder {
     for (const Symbol& each : image_.symbols()) {
       if (!each.name.starts_with("$d") || last.contains(each.value)) continue;
       Address end = each.value;
-      while (functions.contains(word_at(end).value_or(0)) &&
+      while (functions.contains(image_.word_at(end).value_or(0)) &&
              (end == each.value || !starts.contains(end)))
         end += 4;
       const bool is_whole =
-          word_at(end).value_or(0) == 0 || starts.contains(end);
+          image_.word_at(end).value_or(0) == 0 || starts.contains(end);
       if (end == each.value || !is_whole || is_used(each.value)) continue;
       for (Address word = each.value; word < end; word += 4) table.insert(word);
     }
@@ -108,7 +100,7 @@ class Finder {
     if (std::ranges::any_of(image_.symbols(), covers)) return true;
     for (const Section& each : image_.sections()) {
       for (Address i = 0; i < each.bytes.size(); i += 4) {
-        if (word_at(each.start + i) == address) return true;
+        if (image_.word_at(each.start + i) == address) return true;
       }
     }
     return false;

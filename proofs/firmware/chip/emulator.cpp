@@ -69,7 +69,7 @@ struct Emulator::Hooks {
       if (self.image_.section_at(pc) == nullptr)
         self.crash("jumps to " + place_of(pc, self.image_));
       self.instruction_ = pc;
-      if (++self.steps_ > kMaxSteps) {
+      if (self.steps_left_-- == 0) {
         throw Endless(
             "the call has not returned after 10 million instructions");
       }
@@ -118,20 +118,28 @@ Emulator::Emulator(const Image& image, Host& host, std::uint8_t fill)
 }
 
 void Emulator::start() {
+  reset();
+  init();
+}
+
+void Emulator::reset() {
   for (const Section& each : image_.sections()) {
     poke(each.start, each.bytes);
     if (!each.is_initialised)
       fill(each.start, static_cast<std::uint32_t>(each.bytes.size()));
   }
   started_whole_ = true;
-  for (const Address each : image_.constructors()) {
-    try {
-      call_at(each, {Function::init}, {});
-    } catch (const Crash&) {
-      started_whole_ = false;
-    }
+  for (const Address each : image_.constructors())
+    started_whole_ &= try_function(each, kMaxSteps);
+}
+
+bool Emulator::try_function(Address entry, std::uint64_t most_steps) {
+  try {
+    call_at(entry, most_steps, {Function::init}, {});
+    return true;
+  } catch (const Crash&) {
+    return false;
   }
-  init();
 }
 
 void Emulator::init() {
@@ -172,13 +180,14 @@ std::vector<std::uint8_t> Emulator::transmit(Bytes command, Buffers buffers) {
 
 std::uint32_t Emulator::call(Call call,
                              std::array<std::uint32_t, 3> arguments) {
-  return call_at(image_.entry(call.function), call, arguments);
+  return call_at(image_.entry(call.function), kMaxSteps, call, arguments);
 }
 
-std::uint32_t Emulator::call_at(Address entry, Call call,
+std::uint32_t Emulator::call_at(Address entry, std::uint64_t most_steps,
+                                Call call,
                                 std::array<std::uint32_t, 3> arguments) {
   permissions_.call = call;
-  steps_ = 0;
+  steps_left_ = most_steps;
   fill(kStackBottom, kStackTop - kStackBottom);
   const auto kept = [&](int id) {
     return 0x01010101U * fill_ + static_cast<unsigned>(id);

@@ -42,12 +42,19 @@ class Emulator {
   /// program has not set hold `fill` in each byte.
   Emulator(const Image& image, Host& host, std::uint8_t fill = 0);
 
-  /// Loses all that was in RAM, runs the constructors and calls
-  /// `mondex_card_init`. A constructor may touch hardware that is not emulated.
-  /// It is left there, and `has_started_whole` is then false.
+  /// Loses all that was in RAM, and runs the constructors. A constructor may
+  /// touch hardware that is not emulated. It is left there, and
+  /// `has_started_whole` is then false.
+  void reset();
+  /// Resets, and calls `mondex_card_init`.
   void start();
   [[nodiscard]] bool has_started_whole() const { return started_whole_; }
-  /// Calls it again, with the globals as they are.
+  /// Calls any function with no arguments, for a short while at most, and says
+  /// whether it returned.
+  bool try_function(Address entry, std::uint64_t most_steps);
+  [[nodiscard]] std::vector<std::uint8_t> peek(Address start,
+                                               std::uint32_t size) const;
+  /// Calls `mondex_card_init` again, with the globals as they are.
   void init();
   Sw issue(Bytes terms);
   Sw power_up();
@@ -60,7 +67,7 @@ class Emulator {
   struct Hooks;
 
   std::uint32_t call(Call call, std::array<std::uint32_t, 3> arguments);
-  std::uint32_t call_at(Address entry, Call call,
+  std::uint32_t call_at(Address entry, std::uint64_t most_steps, Call call,
                         std::array<std::uint32_t, 3> arguments);
   void run(Address start);
   void call_host(Address function);
@@ -70,8 +77,6 @@ class Emulator {
 
   [[nodiscard]] std::uint32_t reg(int id) const;
   void set_reg(int id, std::uint32_t value);
-  [[nodiscard]] std::vector<std::uint8_t> peek(Address start,
-                                               std::uint32_t size) const;
   void poke(Address start, Bytes bytes);
   void fill(Address start, std::uint32_t size);
 
@@ -81,7 +86,7 @@ class Emulator {
   std::unique_ptr<uc_struct, void (*)(uc_struct*)> engine_;
   Permissions permissions_;
   Address instruction_ = 0;  ///< The last one that the program began.
-  std::uint64_t steps_ = 0;
+  std::uint64_t steps_left_ = 0;
   bool started_whole_ = true;
   /// No exception may pass through the engine, so a hook leaves it here.
   std::exception_ptr failure_;

@@ -125,11 +125,11 @@ class Image::Loader {
     }
     image_.sections_.push_back(
         {static_cast<Address>(header.sh_addr), std::move(bytes), writable,
-         has_contents || name == ".bss" || name.starts_with(".bss."), name,
-         header.sh_type});
+         has_contents || name == ".bss" || name.starts_with(".bss."),
+         (header.sh_flags & SHF_EXECINSTR) != 0, name, header.sh_type});
     if (has_contents)
-      placed_.push_back(
-          {header.sh_addr, header.sh_size, header.sh_offset, writable});
+      placed_.push_back({header.sh_addr, header.sh_size, header.sh_offset,
+                         name == ".data" || name.starts_with(".data.")});
   }
 
   [[nodiscard]] std::string name_in(const GElf_Shdr& header) const {
@@ -139,7 +139,17 @@ class Image::Loader {
     return found == nullptr ? "" : found;
   }
 
-  void check_loading() const {
+  /// Is the address the value of a symbol, or of a word in the program?
+  [[nodiscard]] bool mentions(std::uint64_t address) const {
+    for (const Section& section : image_.sections_) {
+      for (Address i = 0; i + 4 <= section.bytes.size(); i += 4) {
+        if (image_.word_at(section.start + i) == address) return true;
+      }
+    }
+    return std::ranges::count(image_.symbols_, address, &Symbol::value) != 0;
+  }
+
+  void check_loading() {
     std::vector<Segment> segments;
     GElf_Phdr each{};
     for (int i = 0; gelf_getphdr(elf_.get(), i, &each) != nullptr; ++i) {
@@ -149,6 +159,13 @@ class Image::Loader {
     }
     const std::string fault = fault_in_loading(placed_, segments);
     if (!fault.empty()) refuse(fault);
+    const Address code = image_.entry(Function::init);
+    const auto is_known = [&](std::uint64_t at) { return mentions(at); };
+    for (const Placed& section : placed_) {
+      if (is_there_at_reset(section, segments, code, is_known)) continue;
+      std::ranges::find(image_.sections_, section.runs_at, &Section::start)
+          ->is_initialised = false;
+    }
   }
 
   void read_symbols(Elf_Scn* section, const GElf_Shdr& header) {
@@ -203,6 +220,16 @@ const Section* Image::section_at(Address address) const {
     if (address - each.start < each.bytes.size()) return &each;
   }
   return nullptr;
+}
+
+std::optional<Address> Image::word_at(Address address) const {
+  const Section* section = section_at(address);
+  if (section == nullptr || section != section_at(address + 3))
+    return std::nullopt;
+  Address word = 0;
+  for (Address i = 4; i-- > 0;)
+    word = word << 8U | section->bytes[address - section->start + i];
+  return word;
 }
 
 std::string Image::describe(Address address) const {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct Section {
   bool writable = false;
   /// Start-up code leaves a section such as `.noinit` as it finds it.
   bool is_initialised = true;
+  bool has_code = false;
   std::string name;
   std::uint32_t type = 0;  ///< as the ELF file has it
 };
@@ -46,6 +48,7 @@ class Image {
   }
   /// Returns null for an address that is in no section.
   [[nodiscard]] const Section* section_at(Address address) const;
+  [[nodiscard]] std::optional<Address> word_at(Address address) const;
   [[nodiscard]] const std::vector<Symbol>& symbols() const { return symbols_; }
   /// The functions that start-up code calls once it has loaded the globals, in
   /// order.

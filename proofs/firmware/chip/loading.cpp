@@ -1,6 +1,7 @@
 #include "proofs/firmware/chip/loading.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 namespace mondex::chip {
 namespace {
@@ -32,7 +33,7 @@ std::string fault_in(const Placed& section,
         overlap(start, section.size, each.runs_at, each.size_in_memory))
       return fmt::format("has a segment and a section that differ at 0x{:X}",
                          start);
-    if (is_own && moves && !section.writable && start < kRam) {
+    if (is_own && moves && !section.is_data && start < kRam) {
       return fmt::format(
           "has code or constants that belong at 0x{:X} but are loaded at "
           "0x{:X}",
@@ -62,6 +63,18 @@ std::string fault_in_loading(const std::vector<Placed>& sections,
     }
   }
   return {};
+}
+
+bool is_there_at_reset(const Placed& section,
+                       const std::vector<Segment>& segments, std::uint64_t code,
+                       const std::function<bool(std::uint64_t)>& is_known) {
+  const auto has_copy = [&](const Segment& each) {
+    return holds(each, section) && each.loaded_at != each.runs_at &&
+           (is_known(each.loaded_at) ||
+            is_known(section.runs_at - each.runs_at + each.loaded_at));
+  };
+  return section.runs_at < kRam || code >= kRam || section.is_data ||
+         std::ranges::any_of(segments, has_copy);
 }
 
 }  // namespace mondex::chip

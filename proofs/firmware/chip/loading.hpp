@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ struct Placed {
   std::uint64_t runs_at = 0;
   std::uint64_t size = 0;
   std::uint64_t offset = 0;  ///< in the file
-  bool writable = false;
+  bool is_data = false;  ///< Every start-up code sets `.data`, wherever it is.
 };
 
 struct Segment {
@@ -29,5 +30,11 @@ struct Segment {
 /// is.
 std::string fault_in_loading(const std::vector<Placed>& sections,
                              const std::vector<Segment>& segments);
+
+/// A section in RAM keeps nothing across a reset, unless the code itself runs
+/// from RAM, or there is a copy at an address that start-up code can know.
+bool is_there_at_reset(const Placed& section,
+                       const std::vector<Segment>& segments, std::uint64_t code,
+                       const std::function<bool(std::uint64_t)>& is_known);
 
 }  // namespace mondex::chip

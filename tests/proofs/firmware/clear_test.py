@@ -53,6 +53,12 @@ class LongLogs(FirmwareTest):
             #define AT(i) items[i]""" + INSERTION))
         self.assertIn("except that a log of more than 3", report["summary"])
 
+    def test_a_sort_of_pointers_that_spills_them(self):
+        self.proved("clear/memory", ("wire.cpp", SORTS, """
+            const Payment<>* items[8];
+            for (unsigned i = 0; i < 8; ++i) items[i] = &log.records.items[i];
+            #define AT(i) *items[i]""" + INSERTION), flags=("-O2",))
+
     def test_a_sort_of_indexes(self):
         self.proved("clear", ("wire.cpp", SORTS, """
             std::uint8_t items[] = {0, 1, 2, 3, 4, 5, 6, 7};

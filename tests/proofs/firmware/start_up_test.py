@@ -10,6 +10,7 @@ SECTIONS {{
   .text : {{ *(.text*) *(.rodata*) . = ALIGN(4); {table} }} > flash
   .data : AT(0x8000) {{ *(.data*) }} > ram
   .bss : {{ *(.bss*) }} > ram
+  {more}
   /DISCARD/ : {{ *(.ARM.exidx*) }}
 }}"""
 KEPT = "KEEP(*(.init_array))"
@@ -32,9 +33,9 @@ def constructor(sets, does_nothing_if):
 
 
 class StartUp(FirmwareTest):
-    def script(self, table=KEPT):
+    def script(self, table=KEPT, more=""):
         path = self.tmp / "card.ld"
-        path.write_text(SCRIPT.format(table=table))
+        path.write_text(SCRIPT.format(table=table, more=more))
         return "--script", path
 
     def test_a_constructor_that_breaks_the_card(self):
@@ -44,6 +45,22 @@ class StartUp(FirmwareTest):
                 call = self.refuted("abort/commit", *edits,
                                     flags=self.script(table) if table else ())
                 self.assertIn("constructors, init", call["text"])
+
+    def test_a_table_that_only_the_programs_own_start_up_code_knows(self):
+        table = f"first = .; {KEPT} LONG(first)"
+        self.assertIn("which the function at", self.undecided(
+            "abort/hidden-state", *constructor("flag = 1;", "flag == 1"),
+            flags=self.script(table)))
+
+    def test_a_section_in_ram_that_nothing_loads(self):
+        kept = """[[gnu::section(".retained")]] static volatile int kept = 7;
+                  """
+        edits = (*constructor("", "kept != 7"), ("mondex.cpp", API, API + kept))
+        self.refuted("abort/commit", *edits)
+        copy = ".retained 0x20000800 : AT(0x9000) { *(.retained) }"
+        self.refuted("abort/commit", *edits, flags=self.script(more=copy))
+        self.proved("abort", *edits, flags=self.script(
+            more=copy + " from = LOADADDR(.retained);"))
 
     def test_a_card_that_needs_its_constructor(self):
         edits = constructor("flag = given;", "flag != 7")

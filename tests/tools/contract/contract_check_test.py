@@ -83,7 +83,8 @@ class Models(ContractTest):
         rules = "actions a b; props high; r: always [high?] F(a);"
         model = "initial 1\nfinal 1\n1: a>1"
         self.assertEqual(self.notes(rules, model), [
-            "the model never mentions 'high', so it is false everywhere"])
+            "the model never mentions 'high', so it is false everywhere",
+            "r has a rule that no run sets off"])
         self.assertIn("note: the model never mentions 'high'", self.mondex(
             "contract", "check", "r.cl", "--model", "m"))
         self.assertEqual(self.notes(rules, model + "\nprop high"), [])

@@ -14,7 +14,7 @@ class Scheme(ContractTest):
 
     def test_a_rule_that_nothing_sets_off_and_the_world_of_a_failure(self):
         rules = self.save("r.cl", """actions debit credit ack;
-            idle: always [debit&credit] O(ack);
+            idle: always [debit] always [debit&credit] O(ack);
             hasty: always [debit] O(credit);""")
         report = self.json("contract", "check", rules, "--max-seq", 1,
                            "--trace", "run", status=1)

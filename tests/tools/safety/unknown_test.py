@@ -27,7 +27,7 @@ class Unknown(VariantTest):
         self.assertIn("the time ran out", self.unknown("--timeout", 0.001))
 
     def test_a_rule_that_cannot_be_followed(self):
-        self.write("v.hpp", source("value < 9 || counts(value)", members="""
+        self.write("v.hpp", source("(value < 9 || counts(value))", members="""
             static bool counts(typename D::Value x) {
               while (x != 0 && x < 5000) x = x - 1;
               return true;

@@ -76,6 +76,14 @@ class Domains(VariantTest):
                 bool is_rare(std::uint64_t value) { return value == 31'337; }
                 bool is_rare(auto) { return false; }"""))
 
+    def test_a_band_whose_ends_the_compiler_works_out(self):
+        self.assertIn("the rule for val", self.refused(
+            before="""constexpr unsigned kPound = 100;
+                std::uint64_t seen(std::uint64_t value) { return value; }
+                auto seen(auto value) { return value - value; }""",
+            then="""if (seen(p.value) >= 1000 * kPound &&
+                        seen(p.value) < 1001 * kPound) purse.balance += 1;"""))
+
     def test_a_spare_slot_of_the_log(self):
         self.assertIn("the rule for val", self.refused(
             before=NATIVELY,

@@ -131,7 +131,7 @@ void print_those(const Report& report, Verdict verdict, const char* label) {
   }
 }
 
-std::string scope(const proofs::Options& options) {
+std::string scope(const Report& report, const proofs::Options& options) {
   std::string text = "for any number of purses and any limits";
   if (!options.only.empty()) {
     text += fmt::format("; only those matching '{}', which rest on the others",
@@ -140,6 +140,8 @@ std::string scope(const proofs::Options& options) {
   if (!options.without.empty()) {
     text += fmt::format("; without {}", fmt::join(options.without, ", "));
   }
+  if (report.leaves_properties)
+    text += "; not its own properties, which `check --safety` proves";
   return text;
 }
 
@@ -150,7 +152,7 @@ std::string summary(const Report& report, const proofs::Options& options) {
     return how_far(report);
   switch (report.verdict()) {
     case Verdict::holds:
-      return fmt::format("{} proved, {}", total, scope(options));
+      return fmt::format("{} proved, {}", total, scope(report, options));
     case Verdict::inconclusive:
       return fmt::format("{} of {} undecided; try a longer --timeout", open,
                          total);
@@ -182,7 +184,7 @@ Json to_json(const Report& report, const proofs::Options& options) {
     obligations.push_back(to_json(each));
   return {{"verdict", word(report.verdict())},
           {"summary", summary(report, options)},
-          {"scope", scope(options)},
+          {"scope", scope(report, options)},
           {"seconds", report.seconds},
           {"obligations", obligations}};
 }

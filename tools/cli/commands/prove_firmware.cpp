@@ -124,8 +124,8 @@ class FirmwareAnswer {
   [[nodiscard]] std::string left_out() const {
     if (options_.clear_records == kLogSlots) return {};
     return fmt::format(
-        ", except that a log of more than {} goes under the MAC whole and in "
-        "order, by a sort that ends",
+        ", except that a log of more than {} goes under the MAC in order, with "
+        "nothing left out or added, by a sort that ends",
         counted(options_.clear_records, "record"));
   }
 

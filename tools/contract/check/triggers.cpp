@@ -3,18 +3,19 @@
 namespace mondex::contract {
 namespace {
 
-/// For each box that only `and` and `always` lead to, the same rule with
-/// `false` behind the box. That holds just if the box is never set off.
+/// For each innermost box under `and`, `always` and other boxes, the same rule
+/// with `false` behind the box. That holds just if the box is never set off.
 std::vector<Clause> with_false_behind(Clauses& make, Clause clause) {
   std::vector<Clause> rules;
   if (make.terms(clause).size() != 1) return rules;
   for (const Id id : Clauses::Term(make.terms(clause).front())) {
     const Atom atom = make.atom(id);
-    if (atom.kind == Atom::Kind::box && atom.a != kFalse)
-      rules.push_back(make.box(atom.words, kFalse));
-    if (atom.kind != Atom::Kind::always) continue;
-    for (const Clause inner : with_false_behind(make, atom.a))
-      rules.push_back(make.always(inner));
+    const bool is_box = atom.kind == Atom::Kind::box;
+    if (!is_box && atom.kind != Atom::Kind::always) continue;
+    std::vector<Clause> inner = with_false_behind(make, atom.a);
+    if (is_box && inner.empty() && atom.a != kFalse) inner.push_back(kFalse);
+    for (const Clause each : inner)
+      rules.push_back(is_box ? make.box(atom.words, each) : make.always(each));
   }
   return rules;
 }
