@@ -20,7 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
     for (Id action = 0; action < contract->actions.list().size(); ++action)
       monitor.step({action}, action);
     (void)monitor.unmet(0);
-  } catch (const world::Inconclusive&) {
+  } catch (const mondex::world::Inconclusive&) {
     return -1;
   }
   return 0;

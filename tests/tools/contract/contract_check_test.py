@@ -87,7 +87,8 @@ class Models(ContractTest):
             "r has a rule that no run sets off"])
         self.assertIn("note: the model never mentions 'high'", self.mondex(
             "contract", "check", "r.cl", "--model", "m"))
-        self.assertEqual(self.notes(rules, model + "\nprop high"), [])
+        self.assertEqual(self.notes(rules, model + "\nprop high"),
+                         ["r has a rule that no run sets off"])
         self.assertIn("'b'", *self.notes(NAMES + "r: always F(b);", model))
         self.assertIn("'l'", *self.notes(NAMES + "r: true;", model + " a>l", 1))
 
