@@ -2,8 +2,8 @@
 #include <vector>
 #include "tests/support/catch.hpp"
 
-#include "tests/support/steps.hpp"
 #include "spec/machines/concrete.hpp"
+#include "tests/support/steps.hpp"
 
 namespace mondex::test {
 namespace {

@@ -1,5 +1,5 @@
 // Random clauses as trees, and their meaning on a whole run by plain recursion.
-// It shares nothing with tools/contract/language/, which works a step at a time.
+// It shares nothing with tools/contract/language, which works a step at a time.
 #pragma once
 
 #include <rapidcheck.h>

@@ -1,8 +1,8 @@
 // A card whose code is a Cortex-M0 program, with the interface of `Card`.
 #pragma once
 
-#include "purse/store.hpp"
 #include "proofs/firmware/chip/emulator.hpp"
+#include "purse/store.hpp"
 
 namespace mondex::card {
 

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <string>
 
-#include "purse/mondex.h"
 #include "proofs/firmware/chip/image.hpp"
+#include "purse/mondex.h"
 
 namespace mondex::chip {
 

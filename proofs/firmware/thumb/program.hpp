@@ -7,8 +7,8 @@
 #include <bitset>
 #include <unordered_map>
 
-#include "proofs/firmware/thumb/instruction.hpp"
 #include "proofs/firmware/chip/image.hpp"
+#include "proofs/firmware/thumb/instruction.hpp"
 
 namespace mondex::firmware {
 
