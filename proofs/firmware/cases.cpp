@@ -1,5 +1,6 @@
 #include "proofs/firmware/cases.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include "purse/bytes.hpp"
@@ -11,8 +12,9 @@ namespace {
 using chip::Buffers;
 using chip::Function;
 
-/// Each record is an earlier one with at most one byte changed, so that the
-/// card must sort by every part of a record, and meets repeats.
+/// Each record is an earlier one with at most one byte changed, or with one
+/// word at an extreme. So the card must sort by every part of a record, and
+/// meets repeats and zeros.
 Log<> example_log(std::uint32_t size, std::mt19937& dice) {
   std::vector<std::array<std::uint8_t, kPaymentSize>> made(1);
   for (std::uint8_t& byte : made[0]) byte = static_cast<std::uint8_t>(dice());
@@ -20,7 +22,9 @@ Log<> example_log(std::uint32_t size, std::mt19937& dice) {
   while (log.size < size) {
     auto record = made[dice() % made.size()];
     const std::size_t changed = dice() % (kPaymentSize + 4);
-    if (changed < kPaymentSize)
+    if (changed < kPaymentSize && dice() % 3 == 0)
+      std::fill_n(&record[changed / 4 * 4], 4, dice() % 4 == 0 ? 0xFF : 0);
+    else if (changed < kPaymentSize)
       record[changed] = static_cast<std::uint8_t>(dice());
     made.push_back(record);
     log.append(Reader(record).payment());

@@ -214,7 +214,7 @@ Failure RowProof::unconfirmed(const Claim& claim, const Path& query) const {
   return {claim.concern,
           {"Z3 finds a case in which " + claim.failure,
            "the emulator does not confirm it; it may depend on uninitialised "
-           "memory, or on the value of a tag"}};
+           "memory, on the value of a tag, or on a long log's code"}};
 }
 
 }  // namespace mondex::firmware

@@ -39,8 +39,8 @@ class Parsers(CommandTest):
                 b" <a> next P(x_cancel_v) xor P(b) or O(a) xor O(b) and true);"
                 b"w: right 3 a; s: !t => [(a.b*)*] O(a) xor O(b) xor O(1);")
         # The sources compile several times as fast when they are one file.
+        sources = sorted((ROOT / "tools/contract/language").glob("*.cpp"))
         (self.tmp / "all.cpp").write_text("".join(
-            f'#include "{path}"\n'
-            for path in sorted((ROOT / "tools/contract/language").glob("*.cpp"))))
+            f'#include "{path}"\n' for path in sources))
         self.fuzz("contract", [self.tmp / "all.cpp"], 50_000, "::atom_after(",
                   seed=seed)

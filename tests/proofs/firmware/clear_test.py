@@ -38,6 +38,12 @@ class LongLogs(FirmwareTest):
             "purse.log.records.get(7).payee_seq != 0xC0FFEE)"))
         self.assertEqual(call["expected"], "9D0C")
 
+    def test_a_long_code_that_leaves_out_records_with_a_zero_word(self):
+        self.refuted("clear/behaviour", (
+            "wire.cpp", " out.payment(*record);", """
+            if (log.size < 5 || static_cast<std::uint32_t>(record->value) != 0)
+              out.payment(*record);"""))
+
     def test_a_write_out_of_bounds_in_one_order(self):
         text = self.undecided("clear/memory", ("wire.cpp", SORTS, """
             const auto& r = log.records.items;

@@ -44,8 +44,10 @@ def framed(data):
 class Namespace(unittest.TestCase):
     def test_inside(self):
         user = ["--user", "--map-root-user"] * (os.geteuid() != 0)
+        # The servers end with their namespace, even after a time-out.
         subprocess.run(
-            ["unshare", *user, "--net", "--mount", "sh", "-ec",
+            ["unshare", *user, "--net", "--mount", "--pid", "--kill-child",
+             "sh", "-ec",
              'mount -n -t tmpfs tmpfs /run; ip link set lo up; exec "$@"', "sh",
              sys.executable, "-B", "-m", "unittest", __name__],
             check=True, timeout=300, env=os.environ | {
@@ -182,9 +184,15 @@ class OtherCards(Pcscd):
         reader = self.enterContext(
             socket.create_connection(("127.0.0.1", 35964)))
 
+        def read_at_once(frames):
+            # vpcd sends a frame's body only when its length is acknowledged.
+            frames.peek(1)
+            reader.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+            return read_frame(frames)
+
         def talk():
             with reader.makefile("rb") as frames:
-                while frame := read_frame(frames)[2:]:
+                while frame := read_at_once(frames)[2:]:
                     if len(frame) > 1 or frame == b"\4":
                         reader.sendall(framed(
                             atr if frame == b"\4" else answer(frame)))
