@@ -11,7 +11,9 @@
 namespace mondex::firmware {
 namespace {
 
-constexpr std::size_t kMaxSortStates = 200'000;
+/// After so many states more, it looks for what else it can forget.
+constexpr std::size_t kStatesInARound = 100'000;
+constexpr std::size_t kMaxSortStates = 800'000;
 constexpr std::size_t kMaxSortSteps = 50'000'000;
 
 /// The instruction is left to the exact run.
@@ -24,16 +26,16 @@ class AnyOrder final : Bus {
       : setting_(setting),
         entry_(entry),
         forgotten_(forgotten),
-        shortcuts_(shortcuts) {}
+        shortcuts_(shortcuts) {
+    open_.push_back(
+        {{forgotten_.in(entry_.registers), {}, entry_.stack_pointer()}});
+  }
 
   SortResult result;
 
-  /// Returns false if there are too many states.
-  bool run() {
-    open_.push_back(
-        {{forgotten_.in(entry_.registers), {}, entry_.stack_pointer()}});
-    while (!open_.empty() && seen_.size() < kMaxSortStates &&
-           steps_ < kMaxSortSteps) {
+  /// Goes on until it has met so many states. Returns whether that was all.
+  bool run(std::size_t states) {
+    while (!open_.empty() && seen_.size() < states && steps_ < kMaxSortSteps) {
       now_ = std::move(open_.back());
       open_.pop_back();
       try {
@@ -281,10 +283,14 @@ SortResult sort_in_any_order(Setting& setting, const State& entry,
   for (Shortcuts shortcuts(setting.program);;) {
     const std::size_t before = shortcuts.size();
     AnyOrder sort(setting, entry, forgotten, shortcuts);
-    if (!sort.run())
-      shortcuts.find_more();
-    else if (shortcuts.size() == before)
-      return std::move(sort.result);
+    for (std::size_t states = kStatesInARound;
+         states <= kMaxSortStates && shortcuts.size() == before;
+         states += kStatesInARound) {
+      if (!sort.run(states))
+        shortcuts.find_more();
+      else if (shortcuts.size() == before)
+        return std::move(sort.result);
+    }
     if (shortcuts.size() != before) continue;
     throw world::Inconclusive(
         fmt::format("the sort of a log of {} records, which begins at {}, has "

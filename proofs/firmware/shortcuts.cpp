@@ -108,7 +108,7 @@ void Shortcuts::find_more() {
 }
 
 std::size_t Shortcuts::size() const {
-  std::size_t size = spills_.size();
+  std::size_t size = 0;
   for (const auto& element : elements_) size += 1 + element.second.size();
   return size;
 }

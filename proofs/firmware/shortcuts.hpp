@@ -40,7 +40,7 @@ class Shortcuts {
 
   /// Looks for arrays and spilled registers among the accesses so far.
   void find_more();
-  /// It grows with each element, each number in one, and each spilled register.
+  /// It grows with each element, and with each number in one.
   [[nodiscard]] std::size_t size() const;
 
  private:
