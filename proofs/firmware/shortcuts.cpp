@@ -48,6 +48,17 @@ Use use_of_spill(const Instruction& instruction, Address offset) {
   return instruction.mnemonic == Mnemonic::pop ? Use::ends : Use::none;
 }
 
+/// Other functions use the same part of the stack for other things.
+bool are_in_one_call(Program& program, Shortcuts::Site from,
+                     Shortcuts::Site to) {
+  const auto arrives = [&](const Instruction& at) {
+    if (&at == program.at(to.first)) return Use::needs;
+    return at.jumps_indirectly() ? Use::ends : Use::none;
+  };
+  return from.second == to.second &&
+         may_be_needed(program, from.first, arrives);
+}
+
 }  // namespace
 
 const Shortcuts::Dead& Shortcuts::dead_at(Site site) {
@@ -58,10 +69,10 @@ const Shortcuts::Dead& Shortcuts::dead_at(Site site) {
     const auto use = [&](const auto& at) { return use_of_register(at, i); };
     if (!may_be_needed(program_, site.first, use)) dead.registers.push_back(i);
   }
-  for (const auto& [spill, stack_pointer] : spills_) {
-    const Address offset = spill - stack_pointer;
+  for (const auto& [spill, spilled_at] : spills_) {
+    const Address offset = spill - site.second;
     const auto use = [&](const auto& at) { return use_of_spill(at, offset); };
-    if (stack_pointer != site.second ||
+    if (!are_in_one_call(program_, spilled_at, site) ||
         may_be_needed(program_, site.first, use))
       continue;
     for (unsigned i = 0; i < 4; ++i) dead.bytes.push_back(spill + i);
@@ -102,7 +113,7 @@ void Shortcuts::find_more() {
     const Place place = *places.begin();
     if (spills_or_reloads(*program_.at(site.first)) && varies(place) &&
         !words_pointed_to.contains(place.first / 4))
-      spills_.emplace(place.first, site.second);
+      spills_.emplace(place.first, site);
   }
   dead_.clear();
 }

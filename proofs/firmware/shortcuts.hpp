@@ -50,8 +50,8 @@ class Shortcuts {
   std::map<Site, std::set<Place>> accesses_;
   std::map<Place, Values> stored_;
   std::map<Place, Values> elements_;
-  /// The address of each, and the stack pointer of its function.
-  std::set<std::pair<Address, Address>> spills_;
+  /// The address of each, and where it is spilled or reloaded.
+  std::set<std::pair<Address, Site>> spills_;
   std::map<Site, Dead> dead_;
 };
 

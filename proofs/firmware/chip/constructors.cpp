@@ -60,9 +60,10 @@ class Finder {
           (!each.name.empty() && each.name == section_name))
         add_words(each.start, each.start + each.bytes.size());
     }
-    for (const std::string suffix : {"", "__"}) {
-      add_words(value_of(stem + "_start" + suffix).value_or(UINT32_MAX),
-                value_of(stem + "_end" + suffix).value_or(0));
+    for (const auto& [first, last] :
+         {std::pair{"_start", "_end"}, std::pair{"_start__", "_end__"}}) {
+      add_words(value_of(stem + first).value_or(UINT32_MAX),
+                value_of(stem + last).value_or(0));
     }
     return table;
   }

@@ -60,7 +60,7 @@ class LongLogs(FirmwareTest):
         self.assertIn("except that a log of more than 3", report["summary"])
 
     def test_a_sort_of_pointers_that_spills_them(self):
-        self.proved("clear/memory", ("wire.cpp", SORTS, """
+        self.proved("clear", ("wire.cpp", SORTS, """
             const Payment<>* items[8];
             for (unsigned i = 0; i < 8; ++i) items[i] = &log.records.items[i];
             #define AT(i) *items[i]""" + INSERTION), flags=("-O2",))
