@@ -26,7 +26,7 @@ def constructor(sets, does_nothing_if):
              [[gnu::constructor]] static void start() {{ {sets} }}\n"""),
             ("mondex.cpp", TRANSMIT, f"""
              if ({does_nothing_if}) {{
-               response[0] = 0x90;
+               response[0] = 0x6F;
                response[1] = 0;
                return 2;
              }}""" + TRANSMIT))
@@ -42,7 +42,7 @@ class StartUp(FirmwareTest):
         edits = constructor("flag = 1;", "flag == 1")
         for name, table in [("own section", None), *TABLES.items()]:
             with self.subTest(name):
-                call = self.refuted("abort/commit", *edits,
+                call = self.refuted("abort/behaviour", *edits,
                                     flags=self.script(table) if table else ())
                 self.assertIn("constructors, init", call["text"])
 
@@ -56,9 +56,10 @@ class StartUp(FirmwareTest):
         kept = """[[gnu::section(".retained")]] static volatile int kept = 7;
                   """
         edits = (*constructor("", "kept != 7"), ("mondex.cpp", API, API + kept))
-        self.refuted("abort/commit", *edits)
+        self.refuted("abort/behaviour", *edits, flags=self.script(
+            more=".retained 0x20000800 : AT(0x20000800) { *(.retained) }"))
         copy = ".retained 0x20000800 : AT(0x9000) { *(.retained) }"
-        self.refuted("abort/commit", *edits, flags=self.script(more=copy))
+        self.refuted("abort/behaviour", *edits, flags=self.script(more=copy))
         self.proved("abort", *edits, flags=self.script(
             more=copy + " from = LOADADDR(.retained);"))
 
