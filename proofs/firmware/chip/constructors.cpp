@@ -98,13 +98,8 @@ class Finder {
     const auto covers = [&](const Symbol& each) {
       return address - (each.value & ~1U) < each.size;
     };
-    if (std::ranges::any_of(image_.symbols(), covers)) return true;
-    for (const Section& each : image_.sections()) {
-      for (Address i = 0; i < each.bytes.size(); i += 4) {
-        if (image_.word_at(each.start + i) == address) return true;
-      }
-    }
-    return false;
+    return std::ranges::any_of(image_.symbols(), covers) ||
+           image_.has_word(address);
   }
 
   const Image& image_;

@@ -139,16 +139,6 @@ class Image::Loader {
     return found == nullptr ? "" : found;
   }
 
-  /// Is the address the value of a symbol, or of a word in the program?
-  [[nodiscard]] bool mentions(std::uint64_t address) const {
-    for (const Section& section : image_.sections_) {
-      for (Address i = 0; i + 4 <= section.bytes.size(); i += 4) {
-        if (image_.word_at(section.start + i) == address) return true;
-      }
-    }
-    return std::ranges::count(image_.symbols_, address, &Symbol::value) != 0;
-  }
-
   void check_loading() {
     std::vector<Segment> segments;
     GElf_Phdr each{};
@@ -160,7 +150,10 @@ class Image::Loader {
     const std::string fault = fault_in_loading(placed_, segments);
     if (!fault.empty()) refuse(fault);
     const Address code = image_.entry(Function::init);
-    const auto is_known = [&](std::uint64_t at) { return mentions(at); };
+    const auto is_known = [&](std::uint64_t at) {
+      return image_.has_word(at) ||
+             std::ranges::count(image_.symbols_, at, &Symbol::value) != 0;
+    };
     for (const Placed& section : placed_) {
       if (is_there_at_reset(section, segments, code, is_known)) continue;
       std::ranges::find(image_.sections_, section.runs_at, &Section::start)
@@ -220,6 +213,15 @@ const Section* Image::section_at(Address address) const {
     if (address - each.start < each.bytes.size()) return &each;
   }
   return nullptr;
+}
+
+bool Image::has_word(std::uint64_t value) const {
+  for (const Section& each : sections_) {
+    for (Address i = 0; i < each.bytes.size(); i += 4) {
+      if (word_at(each.start + i) == value) return true;
+    }
+  }
+  return false;
 }
 
 std::optional<Address> Image::word_at(Address address) const {

@@ -49,6 +49,8 @@ class Image {
   /// Returns null for an address that is in no section.
   [[nodiscard]] const Section* section_at(Address address) const;
   [[nodiscard]] std::optional<Address> word_at(Address address) const;
+  /// Does some word of a section hold this value?
+  [[nodiscard]] bool has_word(std::uint64_t value) const;
   [[nodiscard]] const std::vector<Symbol>& symbols() const { return symbols_; }
   /// The functions that start-up code calls once it has loaded the globals, in
   /// order.
