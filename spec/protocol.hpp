@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <span>
 
 #include "spec/statement.hpp"
@@ -13,6 +14,15 @@ namespace mondex::spec {
 /// The rule of an operation that a variant adds.
 template <class D>
 using AddedRule = std::function<Reply<D>(Purse<D>&, const Step<D>&)>;
+
+/// What safety claims of every protocol. A property is claimed as
+/// `property/NAME`.
+inline constexpr const char* kNoCreation = "no-creation";
+inline constexpr const char* kAsAsked = "as-asked";
+inline constexpr const char* kRecoverable = "recoverable";
+inline constexpr std::string_view kProperty = "property/";
+
+using Claims = std::set<std::string, std::less<>>;
 
 /// A protocol is cheap to copy, and what it refers to must outlive it.
 template <class D = Native>
@@ -25,8 +35,26 @@ struct Protocol {
   Statements<D> properties;
   Statements<D> hints;
 
+  /// The claims that the engines are to check, or null for all.
+  const Claims* only = nullptr;
+
   /// Rules alone stand for those rules under our own table.
   Protocol(const Rules<D>& purse_rules) : rules(&purse_rules) {}
+
+  [[nodiscard]] bool checks(std::string_view claim) const {
+    return only == nullptr || only->contains(claim);
+  }
+  [[nodiscard]] bool claims(const std::string& property) const {
+    return only == nullptr || only->contains(std::string(kProperty) + property);
+  }
+
+  [[nodiscard]] std::vector<std::string> all_claims() const {
+    std::vector<std::string> all{kNoCreation, kAsAsked, kRecoverable};
+    properties.for_each([&](const auto& each) {
+      all.push_back(std::string(kProperty) + each.name);
+    });
+    return all;
+  }
 
   Reply<D> run(Purse<D>& purse, const Step<D>& step) const {
     if (is_ours(step.op)) return call(*rules, purse, step);

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "spec/properties/accounting.hpp"
 
@@ -48,9 +49,9 @@ Purse<D> with_bounded_log(Purse<D> purse) {
   return purse;
 }
 
-template <class D>
-Payment<D> with_bounded_log(Payment<D> payment) {
-  return payment;
+template <class Payments>
+Payments with_bounded_log(Payments payments) {
+  return payments;
 }
 
 /// Any view as a WorldView. The view must outlive it.
@@ -85,7 +86,13 @@ class AsWorldView final : public WorldView<D> {
   const View& world_;
 };
 
-/// A statement about one Payment or one Purse.
+template <class D = Native>
+struct TwoPayments {
+  Payment<D> first;
+  Payment<D> second;
+};
+
+/// A statement about one Payment, TwoPayments or one Purse.
 template <class D, template <class> class Subject>
 struct Statement {
   std::string name;
@@ -96,9 +103,36 @@ template <class D>
 struct Statements {
   std::span<const Statement<D, Payment>> of_payments;
   std::span<const Statement<D, Purse>> of_purses;
+  std::span<const Statement<D, TwoPayments>> of_pairs;
 
   [[nodiscard]] bool empty() const {
-    return of_payments.empty() && of_purses.empty();
+    return of_payments.empty() && of_purses.empty() && of_pairs.empty();
+  }
+
+  void for_each(auto&& visit) const {
+    for (const auto& each : of_payments) visit(each);
+    for (const auto& each : of_purses) visit(each);
+    for (const auto& each : of_pairs) visit(each);
+  }
+};
+
+/// Keeps the statements that a Statements refers to.
+template <class D>
+struct OwnedStatements {
+  std::vector<Statement<D, Payment>> of_payments;
+  std::vector<Statement<D, Purse>> of_purses;
+  std::vector<Statement<D, TwoPayments>> of_pairs;
+
+  void add(Statement<D, Payment> made) {
+    of_payments.push_back(std::move(made));
+  }
+  void add(Statement<D, Purse> made) { of_purses.push_back(std::move(made)); }
+  void add(Statement<D, TwoPayments> made) {
+    of_pairs.push_back(std::move(made));
+  }
+
+  [[nodiscard]] Statements<D> all() const {
+    return {of_payments, of_purses, of_pairs};
   }
 };
 

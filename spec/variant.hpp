@@ -83,43 +83,55 @@ class Changes {
     table_.set_honest_payment(std::move(steps));
   }
 
-  /// Claims that `test(world, payment)` holds of every payment, or that
+  /// Claims that `test(world, payment)` holds of every payment, that
+  /// `test(world, a, b)` holds of every two, or that
   /// `test(world, purse)` holds of every authentic purse, in every reachable
   /// world.
   void property(const std::string& name, auto test) {
     table_.add_property(name);
-    properties_.add(name, test);
+    properties_.add(statement(name, test));
   }
 
   /// Offers a fact of the same form, which may be true or false, for the
   /// invariant to be built from. `words` is how the invariant prints it.
-  void hint(const std::string& words, auto test) { hints_.add(words, test); }
+  void hint(const std::string& words, auto test) {
+    hints_.add(statement(words, test));
+  }
 
   /// Called once the file has made its changes. The result refers to this
   /// object.
   spec::Protocol<D> finish() {
     protocol_.table = table_.finish();
     protocol_.added = added_;
-    protocol_.properties = {properties_.of_payments, properties_.of_purses};
-    protocol_.hints = {hints_.of_payments, hints_.of_purses};
+    protocol_.properties = properties_.all();
+    protocol_.hints = hints_.all();
     return protocol_;
   }
 
  private:
-  struct OwnedStatements {
-    std::vector<spec::Statement<D, Payment>> of_payments;
-    std::vector<spec::Statement<D, Purse>> of_purses;
-
-    template <class Test>
-    void add(const std::string& name, Test test) {
-      if constexpr (std::is_invocable_v<Test, const WorldView<D>&,
-                                        const Payment<D>&>) {
-        of_payments.push_back({name, test});
-      } else {
-        of_purses.push_back({name, test});
+  template <class Test>
+  static auto statement(const std::string& name, Test test) {
+    using World = const WorldView<D>&;
+    using One = const Payment<D>&;
+    if constexpr (std::is_invocable_v<Test, World, One>) {
+      return spec::Statement<D, Payment>{name, test};
+    } else if constexpr (std::is_invocable_v<Test, World, const Purse<D>&>) {
+      return spec::Statement<D, Purse>{name, test};
+    } else {
+      constexpr bool kOfTwo = std::is_invocable_v<Test, World, One, One>;
+      static_assert(kOfTwo,
+                    "a property or a hint is a static function of a const "
+                    "WorldView<D>& and then "
+                    "one const Payment<D>&, two of them, or a const Purse<D>&");
+      spec::Statement<D, spec::TwoPayments> made{name};
+      if constexpr (kOfTwo) {
+        made.test = [test](World world, const spec::TwoPayments<D>& two) {
+          return test(world, two.first, two.second);
+        };
       }
+      return made;
     }
-  };
+  }
 
   template <class V>
   [[nodiscard]] const V* as() const {
@@ -137,8 +149,8 @@ class Changes {
   spec::Protocol<D> protocol_;
   spec::TableBuilder table_;
   std::vector<spec::AddedRule<D>> added_;
-  OwnedStatements properties_;
-  OwnedStatements hints_;
+  spec::OwnedStatements<D> properties_;
+  spec::OwnedStatements<D> hints_;
 };
 
 /// A variant's rules in one domain, with the protocol that they describe.

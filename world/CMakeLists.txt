@@ -1,6 +1,7 @@
 add_library(mondex_world STATIC
   card/apdus.cpp
   lockstep/lockstep.cpp
+  lockstep/recovery.cpp
   machine/bounds.cpp
   machine/world.cpp
   scenario/explanation.cpp

@@ -7,6 +7,7 @@
 #include "proofs/safety/expression.hpp"
 #include "proofs/symbolic/paths.hpp"
 #include "spec/properties/every_invariant.hpp"
+#include "spec/properties/recovery.hpp"
 #include "spec/protocol.hpp"
 #include "world/text/names.hpp"
 
@@ -21,6 +22,11 @@ struct Vocabulary {
 
 inline constexpr std::array kStatuses = {Status::ea_from, Status::ea_to,
                                          Status::epr, Status::epv, Status::epa};
+
+bool speaks_of_pairs(const auto& protocol) {
+  return !protocol.properties.of_pairs.empty() ||
+         !protocol.hints.of_pairs.empty();
+}
 
 /// Each function calls `add(truth, words...)` for the atoms of one family,
 /// always in the same order. A word may be a function that makes it, so that
@@ -42,6 +48,11 @@ class Atoms {
     const auto in = spec::standing(spec::AsIntermediate(world_), p);
     add(in.debited(), "it is debited");
     add(in.awaited(), "it is awaited");
+    const spec::Bool<D> open = world_.open(p);
+    const spec::Bool<D> repaid = spec::repaid(world_, p);
+    add(open, "it is open");
+    add(repaid, "it has been repaid");
+    add(any(open, repaid, p.value == 0), "it is accounted for");
     add(p.payer == p.payee, "its payer is its payee");
     for (const auto& hint : protocol_.hints.of_payments) {
       add(spec::holds(hint, world_, p), hint.name);
@@ -73,6 +84,7 @@ class Atoms {
           world::word(party), "'s number");
     }
     add(p.payer == p.payee, "its payment's payer is the payee");
+    add(world_.asked(purse.name), "it was asked to make its payment");
     add(p.value <= purse.balance, "it has its payment's value");
     add(fits(p, purse, limits.max_balance),
         "it has room for its payment's value");
@@ -121,6 +133,22 @@ class Atoms {
         "all its records are archived");
   }
 
+  /// Such clauses are many, so only a protocol that speaks of two payments has
+  /// them.
+  void of_pair(const spec::TwoPayments<D>& two, auto&& add) const {
+    const auto& [a, b] = two;
+    one_of_pair("the first", a, add);
+    one_of_pair("the second", b, add);
+    add(a == b, "they are one payment");
+    for (const spec::Party party : kParties) {
+      add(all(name_of(party, a) == name_of(party, b),
+              seq_of(party, a) == seq_of(party, b)),
+          "they have the same ", world::word(party), " and its same number");
+    }
+    for (const auto& hint : protocol_.hints.of_pairs)
+      add(spec::holds(hint, world_, two), hint.name);
+  }
+
   /// Calls `visit(family, applies, ask)` for each point, where `ask(add)` goes
   /// through the atoms there.
   void for_each_point(const spec::Points<D>& at, auto&& visit) const {
@@ -138,6 +166,10 @@ class Atoms {
     }
     for (const spec::Clear<D>& c : at.clears) {
       visit(Family::clear, always, [&](auto&& add) { of_clear(c, add); });
+    }
+    if (!speaks_of_pairs(protocol_)) return;
+    for (const spec::TwoPayments<D>& two : at.pairs) {
+      visit(Family::pair, always, [&](auto&& add) { of_pair(two, add); });
     }
   }
 
@@ -166,6 +198,19 @@ class Atoms {
     }
   }
 
+  void one_of_pair(const char* which, const Payment<D>& p, auto&& add) const {
+    for (const auto& [kind, word, sender] : protocol_.table.kinds) {
+      if (kind == Kind::result) continue;
+      add(world_.sent(Message<D>{.kind = kind, .payment = p}), which, "'s ",
+          word, " was sent");
+    }
+    for (const Status status : {Status::epr, Status::epv, Status::epa}) {
+      const auto& n = status == Status::epv ? p.payee : p.payer;
+      add(all(world_.authentic(n), spec::waits_on(world_.purse(n), status, p)),
+          which, " is held in ", world::word(status));
+    }
+  }
+
   /// Compares the like fields of a payment, a party and the payment it holds.
   void compare_with_party(spec::Party party, const Payment<D>& p,
                           auto&& add) const {
@@ -182,6 +227,13 @@ class Atoms {
          " holds a payment with its number");
     fact(spec::idle(purse), " is idle");
     fact(spec::in_log(world_, n, p), " has it in its log");
+    const auto first = spec::place_in(purse.log, p);
+    using spec::any_record;
+    fact(any_record(purse.log,
+                    [&](const auto& i, const Payment<D>& q) {
+                      return all(q == p, i != first);
+                    }),
+         " has it twice in its log");
   }
 
   const spec::Protocol<D>& protocol_;

@@ -13,10 +13,11 @@
 namespace mondex::proofs {
 
 /// What an atom, a sample or a clause is about.
-enum class Family : std::uint8_t { payment, purse, record, clear };
+enum class Family : std::uint8_t { payment, purse, record, clear, pair };
 
 inline constexpr std::array kFamilies = {Family::payment, Family::purse,
-                                         Family::record, Family::clear};
+                                         Family::record, Family::clear,
+                                         Family::pair};
 
 template <class T>
 struct ByFamily {

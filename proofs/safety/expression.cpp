@@ -43,6 +43,14 @@ spec::Int<D> number_in(const Expression& e, const Payment<D>& p,
 template <class D>
 spec::Bool<D> comparison_in(const Expression& e, const Payment<D>& p,
                             const Purse<D>& purse, auto arithmetic) {
+  if (e.what == Operator::negation)
+    return !comparison_in(e.operands[0], p, purse, arithmetic);
+  if (e.what == Operator::conjunction) {
+    spec::Bool<D> holds = true;
+    for (const Expression& each : e.operands)
+      holds = all(holds, comparison_in(each, p, purse, arithmetic));
+    return holds;
+  }
   const spec::Int<D> a = number_in(e.operands[0], p, purse, arithmetic);
   const spec::Int<D> b = number_in(e.operands[1], p, purse, arithmetic);
   if (e.what == Operator::equal) return a == b;
@@ -85,6 +93,14 @@ std::string Expression::text(const std::string& payment,
   if (what == Operator::other) {
     if (held) return purse + "current payment's " + field_words(field);
     return (is_of_payment(field) ? payment : purse) + field_words(field);
+  }
+  if (what == Operator::negation)
+    return "not " + operands[0].text(payment, purse);
+  if (what == Operator::conjunction) {
+    std::string words;
+    for (const Expression& each : operands)
+      words += (words.empty() ? "(" : " and ") + each.text(payment, purse);
+    return words + ")";
   }
   const auto side = [&](const Expression& operand) {
     const bool nested = what >= Operator::sum && !operand.operands.empty();

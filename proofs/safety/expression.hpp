@@ -43,7 +43,8 @@ struct Expression {
   [[nodiscard]] std::string text(const std::string& payment,
                                  const std::string& purse) const;
 
-  /// The expression must be a comparison. Its arithmetic is exact.
+  /// The expression must be a comparison, or several that are joined. Its
+  /// arithmetic is exact.
   [[nodiscard]] bool holds(const Payment<>& p, const Purse<>& purse) const;
   [[nodiscard]] Bool holds(const AnyPayment& p, const AnyPurse& purse) const;
 };

@@ -41,13 +41,23 @@ std::vector<AtomTerms> atom_terms(const AnyProtocol& protocol,
   return points;
 }
 
-/// The arbitrary points, and those that a step involves.
-spec::Points<Symbolic> points_around(const spec::Step<Symbolic>& step,
-                                     const spec::Effect<Symbolic>& effect,
-                                     const spec::Operation& row,
-                                     const Points& at) {
-  const AnyPayment held = AnyWorld::purse(step.actor).payment;
+/// A protocol that speaks of two payments needs a second arbitrary one.
+spec::Points<Symbolic> any_points(const AnyProtocol& protocol,
+                                  const Points& at) {
   spec::Points<Symbolic> points = at.all();
+  if (!speaks_of_pairs(protocol)) return points;
+  points.payments.push_back(arbitrary<AnyPayment>("q"));
+  points.pairs.push_back({at.p, points.payments.back()});
+  return points;
+}
+
+/// The arbitrary points, and those that a step involves.
+spec::Points<Symbolic> points_around(
+    const spec::Points<Symbolic>& arbitrary_points,
+    const spec::Step<Symbolic>& step, const spec::Effect<Symbolic>& effect,
+    const spec::Operation& row, const Points& at) {
+  const AnyPayment held = AnyWorld::purse(step.actor).payment;
+  spec::Points<Symbolic> points = arbitrary_points;
   points.names.insert(points.names.end(), {step.actor, at.p.payer, at.p.payee});
   points.payments.push_back(held);
   points.records.emplace_back(step.actor, at.p);
@@ -58,34 +68,26 @@ spec::Points<Symbolic> points_around(const spec::Step<Symbolic>& step,
   if (row.takes == spec::Takes::start)
     points.payments.push_back(effect.purse.payment);
   if (row.takes == spec::Takes::clear) points.clears.push_back(step.clear);
+  points.pairs.clear();
+  for (const AnyPayment& a : points.payments) {
+    for (const AnyPayment& b : points.payments) points.pairs.push_back({a, b});
+  }
   return points;
-}
-
-spec::Elsewhere<Symbolic> any_elsewhere(Theory& theory, const Points& at) {
-  const spec::Elsewhere<Symbolic> rest{
-      any_totals("rest"),
-      {arbitrary<Int>("other.balance"), arbitrary<Int>("other.lost")},
-      arbitrary<Bool>("chosen_lost_after"),
-      at.n,
-      at.p};
-  theory.assume(all(spec::abstract::natural(rest.totals),
-                    rest.account.balance >= 0, rest.account.lost >= 0));
-  return rest;
 }
 
 AroundStep safe_at_first(Theory& theory, const AnyProtocol& protocol,
                          const Vocabulary& vocabulary) {
   const AnyNewWorld world;
   const Points at;
-  const auto in = spec::standing(spec::AsIntermediate(world), at.p);
-  AroundStep around{.after = atom_terms(protocol, vocabulary, world, at.all())};
-  theory.prove("safety", "all-in-purses", !in.outstanding());
+  const spec::Points<Symbolic> anywhere = any_points(protocol, at);
+  AroundStep around{.after = atom_terms(protocol, vocabulary, world, anywhere)};
   theory.prove("safety", "log-fits", spec::log_fits(AnyNewWorld::purse(at.n)));
-  spec::for_each_property(protocol, world, at.bare(),
+  spec::for_each_property(protocol, world, anywhere,
                           theory.proving("property"));
-  for (const Name& n : {at.n, at.p.payer, at.p.payee}) {
-    theory.assume(AnyNewWorld::can_be_issued(n));
-  }
+  theory.assume(AnyNewWorld::can_be_issued(at.n));
+  for (const AnyPayment& p : anywhere.payments)
+    theory.assume(all(AnyNewWorld::can_be_issued(p.payer),
+                      AnyNewWorld::can_be_issued(p.payee)));
   theory.witness("safety", "satisfiable", AnyNewWorld::authentic(at.n));
   theory.tell = [=](const Solution& solution, Bool claim) {
     Counterexample shown(solution, protocol.table);
@@ -109,8 +111,13 @@ AroundStep safe_step(Theory& theory, const AnyProtocol& protocol,
       follow_paths([&] { return spec::perform(protocol, before, step); },
                    theory.hypotheses());
   const spec::Effect<Symbolic>& effect = paths.effect;
-  const AfterStep after(before, step.actor, effect);
-  const spec::Points<Symbolic> involved = points_around(step, effect, row, at);
+  const spec::Entry<Symbolic> entry =
+      spec::entry_for(before, row, actor, step, effect);
+  const spec::LedgerAfter<AfterStep<LosslessWorld>, LosslessWorld> after(
+      before, step.actor, effect, entry);
+  const spec::Points<Symbolic> anywhere = any_points(protocol, at);
+  const spec::Points<Symbolic> involved =
+      points_around(anywhere, step, effect, row, at);
   // A step that the world bars never reaches a purse. One that a purse refuses
   // is checked like any other.
   theory.assume(any(effect.barrier == spec::Barrier::none, !paths.covered));
@@ -125,9 +132,10 @@ AroundStep safe_step(Theory& theory, const AnyProtocol& protocol,
   check("log-fits", spec::log_fits(effect.purse));
   check("keeps-name", effect.purse.name == step.actor);
   check("sends-known-message", spec::is_known(protocol.table, effect.sent));
-  spec::refines_both(spec::AsIntermediate(before), spec::AsIntermediate(after),
-                     step.actor, any_elsewhere(theory, at), check);
-  spec::for_each_property(protocol, after, at.bare(),
+  if (protocol.checks(spec::kNoCreation))
+    check(spec::kNoCreation, entry.lawful);
+  if (protocol.checks(spec::kAsAsked)) check(spec::kAsAsked, entry.as_asked);
+  spec::for_each_property(protocol, after, anywhere,
                           theory.proving("property"));
   theory.tell = [=](const Solution& solution, Bool claim) {
     Counterexample shown(solution, protocol.table);
@@ -135,7 +143,81 @@ AroundStep safe_step(Theory& theory, const AnyProtocol& protocol,
     return shown.lines();
   };
   return {atom_terms(protocol, vocabulary, before, involved),
-          atom_terms(protocol, vocabulary, after, at.all())};
+          atom_terms(protocol, vocabulary, after, anywhere),
+          {{effect.accepted(), std::string(row.word) + " is never accepted"}}};
+}
+
+/// Does one of the ways close the payment?
+Bool is_recovered(const AnyProtocol& protocol, const Recoveries& recoveries,
+                  const AnyPayment& p) {
+  Bool recovered = false;
+  for (const spec::Recovery& way : recoveries.ways) {
+    Bool followed = true;
+    const auto run = [&](const AnyPurse& purse,
+                         const spec::Step<Symbolic>& step) {
+      const Paths paths =
+          follow_paths([&] { return spec::effect_of(protocol, purse, step); },
+                       std::array{spec::log_fits(purse).term});
+      followed = all(followed, paths.covered);
+      return paths.effect;
+    };
+    const Bool closes = spec::Recovering<Symbolic>(AnyWorld{}, p)
+                            .closes_by(protocol.table, way, run);
+    recovered = any(recovered, all(followed, closes));
+    if (!recoveries.need_room || way.back().op == spec::Op::archive) continue;
+    recovered = any(
+        recovered,
+        !spec::has_room_for(p, AnyWorld::purse(name_of(way.back().party, p))));
+  }
+  return all(p.payer != p.payee, recovered);
+}
+
+/// The premise of a property that is an implication, or else the truth.
+Bool premise_of(Bool property) {
+  if (term::operator_of(property.term) != term::Operator::disjunction)
+    return true;
+  return !Bool(term::arguments(property.term).front());
+}
+
+/// What is claimed of any state, and not of a step.
+AroundStep recovery(Theory& theory, const AnyProtocol& protocol,
+                    const Vocabulary& vocabulary,
+                    const Recoveries& recoveries) {
+  const AnyWorld world;
+  const Points at;
+  const AnyPayment& p = at.p;
+  spec::Points<Symbolic> involved = any_points(protocol, at);
+  AroundStep around;
+  spec::for_each_property(
+      protocol, world, involved, [&](const std::string& name, Bool truth) {
+        const std::string words =
+            "the condition of the property " + name + " is never met";
+        if (around.expected.empty() || around.expected.back().second != words)
+          around.expected.emplace_back(false, words);
+        around.expected.back().first =
+            any(around.expected.back().first, premise_of(truth));
+      });
+  for (const Name& n : {p.payer, p.payee}) {
+    involved.names.push_back(n);
+    involved.records.emplace_back(n, p);
+    theory.assume(spec::log_fits(AnyWorld::purse(n)));
+  }
+  spec::for_each_property(protocol, world, involved, theory.assuming());
+  if (protocol.checks(spec::kRecoverable)) {
+    const Bool must = all(AnyWorld::open(p), AnyWorld::authentic(p.payer),
+                          AnyWorld::authentic(p.payee));
+    theory.prove("safety", spec::kRecoverable,
+                 implies(must, is_recovered(protocol, recoveries, p)));
+  }
+  theory.tell = [=](const Solution& solution, Bool /*claim*/) {
+    Counterexample shown(solution, protocol.table);
+    const auto [names, payments] = shown.involved(p.payer, {p}, true, at.n, p);
+    shown.state("state", world, names, payments);
+    shown.say("open", shown.text(p));
+    return shown.lines();
+  };
+  around.before = atom_terms(protocol, vocabulary, world, involved);
+  return around;
 }
 
 }  // namespace
@@ -164,7 +246,8 @@ Bool holds_at(const std::vector<AtomTerms>& points, const Clauses& clauses) {
 }
 
 std::vector<SafetyCase> safety_cases(const AnyProtocol& protocol,
-                                     const Vocabulary& vocabulary) {
+                                     const Vocabulary& vocabulary,
+                                     const Recoveries& recoveries) {
   std::vector<SafetyCase> cases{{"init", [&](Theory& theory, Logs /*logs*/) {
                                    return safe_at_first(theory, protocol,
                                                         vocabulary);
@@ -185,6 +268,9 @@ std::vector<SafetyCase> safety_cases(const AnyProtocol& protocol,
            return safe_step(theory, protocol, vocabulary, *row, logs);
          }});
   }
+  cases.push_back({"recovery", [&](Theory& theory, Logs /*logs*/) {
+                     return recovery(theory, protocol, vocabulary, recoveries);
+                   }});
   return cases;
 }
 

@@ -22,6 +22,9 @@ struct AtomTerms {
 struct AroundStep {
   std::vector<AtomTerms> before;
   std::vector<AtomTerms> after;
+  /// What a designer expects to be possible before the step, each with the
+  /// words that say that it never is.
+  std::vector<std::pair<Bool, std::string>> expected;
 };
 
 Bool holds_at(const std::vector<AtomTerms>& points, const Clause& clause);
@@ -31,16 +34,23 @@ Bool holds_at(const std::vector<AtomTerms>& points, const Clauses& clauses);
 /// allow every world that slots do, and are quicker to ask about.
 enum class Logs : std::uint8_t { as_slots, as_sets };
 
-/// The initial state, or any step of one operation.
+/// The initial state, any step of one operation, or the recovery of a payment.
 struct SafetyCase {
   std::string operation;
   /// States all that safety asks of it, and says where the invariant comes in.
   std::function<AroundStep(Theory&, Logs)> state;
 };
 
-/// Both arguments must outlive the cases.
+struct Recoveries {
+  std::vector<spec::Recovery> ways;
+  /// It is assumed that a card to which one of the ways pays has room.
+  bool need_room = false;
+};
+
+/// The cases of the protocol's claims. The arguments must outlive them.
 std::vector<SafetyCase> safety_cases(const spec::Protocol<Symbolic>& protocol,
-                                     const Vocabulary& vocabulary);
+                                     const Vocabulary& vocabulary,
+                                     const Recoveries& recoveries);
 
 /// The obligations which show that the clauses are an invariant, and that with
 /// them every step is safe.

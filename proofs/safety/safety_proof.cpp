@@ -6,6 +6,7 @@
 #include "proofs/obligations/obligations.hpp"
 #include "proofs/search/cut_down.hpp"
 #include "proofs/search/inference.hpp"
+#include "world/parallel.hpp"
 
 namespace mondex::proofs {
 namespace {
@@ -30,7 +31,9 @@ AtomWords atom_words(const AnyProtocol& protocol,
       all[family].push_back((written_out(words) + ...));
     });
   };
-  Atoms(protocol, vocabulary, world).for_each_point(Points().all(), visit);
+  spec::Points<Symbolic> at = Points().all();
+  at.pairs.emplace_back();
+  Atoms(protocol, vocabulary, world).for_each_point(at, visit);
   return all;
 }
 
@@ -54,7 +57,7 @@ std::vector<InvariantPart> in_words(const Clauses& invariant,
                                     const AtomWords& words) {
   constexpr ByFamily<const char*> kAbout{
       {"every payment", "every authentic purse", "every name and payment",
-       "every clear"}};
+       "every clear", "every two payments"}};
   std::vector<InvariantPart> parts;
   for (const Clause& clause : invariant) {
     const char* about = kAbout[clause.family];
@@ -64,6 +67,18 @@ std::vector<InvariantPart> in_words(const Clauses& invariant,
   return parts;
 }
 
+std::vector<std::string> ruled_out(AllQuestions& questions,
+                                   const Clauses& invariant, unsigned threads) {
+  std::vector<std::vector<std::string>> by_case(questions.size());
+  world::in_parallel(questions.size(), threads, [&](std::size_t i) {
+    by_case[i] = questions[i]->never(invariant);
+  });
+  std::vector<std::string> all;
+  for (const auto& each : by_case)
+    all.insert(all.end(), each.begin(), each.end());
+  return all;
+}
+
 }  // namespace
 
 SafetyProof prove_safety(const spec::Protocol<>& native,
@@ -71,13 +86,23 @@ SafetyProof prove_safety(const spec::Protocol<>& native,
                          const SafetyOptions& options) {
   const Vocabulary& vocabulary = options.vocabulary;
   const unsigned threads = options.proving.threads;
-  const std::vector<SafetyCase> cases = safety_cases(symbolic, vocabulary);
   try {
+    Sampled sampled = sample(native, vocabulary, options.runs);
+    // The issuer's repayment needs no room, so where it is one of the ways, the
+    // first attempt assumes none.
+    const auto by_issuer = [](const spec::Recovery& way) {
+      return way.back().op == spec::Op::archive;
+    };
+    const Recoveries recoveries{
+        sampled.recoveries,
+        vocabulary.rich || std::ranges::none_of(sampled.recoveries, by_issuer)};
+    const std::vector<SafetyCase> cases =
+        safety_cases(symbolic, vocabulary, recoveries);
     AllQuestions questions = questions_about(cases, options.deadline, threads);
-
-    const Clauses strongest =
-        strongest_invariant(questions, sample(native, vocabulary, options.runs),
-                            vocabulary.rich ? 4 : 3, threads);
+    const Clauses strongest = strongest_invariant(
+        questions, std::move(sampled.atoms), vocabulary.rich ? 4 : 3, threads);
+    const std::vector<std::string> notes =
+        ruled_out(questions, strongest, threads);
     // New solvers have learned nothing that depends on how the threads ran.
     questions = questions_about(cases, options.deadline, threads);
     const auto [enough, unsafe_case] = cut_down(questions, strongest, threads);
@@ -93,6 +118,8 @@ SafetyProof prove_safety(const spec::Protocol<>& native,
     }
     SafetyProof proof{discharge(safety_jobs(cases, enough), proving)};
     proof.holds = proof.report.verdict() == world::Verdict::holds;
+    proof.recoveries = recoveries;
+    proof.notes = notes;
     if (proof.holds)
       proof.invariant = in_words(enough, atom_words(symbolic, vocabulary));
     return proof;

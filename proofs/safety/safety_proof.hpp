@@ -27,10 +27,15 @@ struct SafetyProof {
   std::vector<InvariantPart> invariant;  ///< Only one that suffices is kept.
   std::string undecided;                 ///< Why the search did not finish.
 
+  Recoveries recoveries;
+  /// What the invariant rules out, although it was written to happen.
+  std::vector<std::string> notes;
+
   /// Whether every obligation of every case has been proved.
   bool holds = false;
 };
 
+/// Both protocols must check the same claims.
 SafetyProof prove_safety(const spec::Protocol<>& native,
                          const spec::Protocol<Symbolic>& symbolic,
                          const SafetyOptions& options);

@@ -35,7 +35,8 @@ std::optional<Expression> translated(Term t, const Reading& reading) {
   const Operator what = term::operator_of(t);
   if (what == Operator::number)
     return Expression{what, static_cast<std::uint64_t>(term::value_of(t))};
-  if (what == Operator::other || what == Operator::truth || is_connective(what))
+  if (what == Operator::other || what == Operator::truth ||
+      what == Operator::disjunction)
     return {};
   // Machine arithmetic is the exact result if that fits, and a proof shows that
   // it does.
@@ -49,6 +50,19 @@ std::optional<Expression> translated(Term t, const Reading& reading) {
     made.operands.push_back(*operand);
   }
   return made;
+}
+
+void add_own_parts(Term condition, const std::set<Term>& usual,
+                   std::vector<Term>& parts) {
+  const std::vector<Term> operands = term::arguments(condition);
+  const Operator what = term::operator_of(condition);
+  const Term plain = what == Operator::negation ? operands[0] : condition;
+  if (what == Operator::conjunction) {
+    for (const Term each : operands) add_own_parts(each, usual, parts);
+  } else if (is_comparison(term::operator_of(plain)) &&
+             !usual.contains(plain)) {
+    parts.push_back(condition);
+  }
 }
 
 /// One operation, run on a purse and a step that are plain symbols.
@@ -75,6 +89,18 @@ class Branches {
   /// They are in the order in which the code meets them.
   [[nodiscard]] const std::vector<Term>& comparisons() const {
     return comparisons_;
+  }
+
+  /// For each path, all that it asks beyond the usual comparisons, as one
+  /// condition. A guard of several parts is then one atom.
+  [[nodiscard]] std::vector<Term> guards(const std::set<Term>& usual) const {
+    std::vector<Term> found;
+    for (const Bool path : paths_) {
+      std::vector<Term> parts;
+      add_own_parts(path.term, usual, parts);
+      if (parts.size() > 1) found.push_back(term::conjunction(parts));
+    }
+    return found;
   }
 
   /// The ways in which a comparison may be about a payment and one party to it.
@@ -216,6 +242,34 @@ void find_constants(Term formula, std::set<Term>& visited,
     found.counters.push_back(static_cast<Native::Seq>(value));
 }
 
+/// The comparisons that properties make of nothing but their payment.
+std::vector<Condition> conditions_in_properties(
+    const spec::Protocol<Symbolic>& protocol) {
+  const auto p = arbitrary<AnyPayment>("p");
+  Reading fields;
+  for (const Field i : {Field::payer, Field::payee, Field::value,
+                        Field::payer_seq, Field::payee_seq})
+    fields[read_field(i, p, AnyPurse{}).term] = {.field = i};
+  std::vector<Condition> found;
+  const AnyWorld world;
+  const spec::AsWorldView view(world);
+  for (const auto& property : protocol.properties.of_payments) {
+    try {
+      for (const auto& truths :
+           follow_test([&] { return property.test(view, p); }).truths) {
+        for (const Term each : truths) {
+          if (!is_comparison(term::operator_of(each))) continue;
+          if (const auto made = translated(each, fields))
+            found.push_back({*made});
+        }
+      }
+    } catch (const world::Inconclusive&) {
+      continue;  // The proof meets the same fault, and reports it.
+    }
+  }
+  return found;
+}
+
 /// The constants that each property names, each as an amount or as a counter.
 std::set<world::RareNumbers> numbers_in_properties(
     const spec::Protocol<Symbolic>& protocol) {
@@ -262,6 +316,7 @@ OwnConditions own_conditions(const spec::Protocol<Symbolic>& protocol,
     std::erase_if(own,
                   [&](Term comparison) { return ours.contains(comparison); });
     if (!own.empty()) each.add_rare_numbers(own, rare);
+    std::ranges::copy(each.guards(ours), std::back_inserter(own));
     for (const Term comparison : own) {
       for (const Condition& condition : each.read(comparison)) {
         if (of_payments.insert(condition.payment_words()).second) {
@@ -272,6 +327,10 @@ OwnConditions own_conditions(const spec::Protocol<Symbolic>& protocol,
         }
       }
     }
+  }
+  for (const Condition& each : conditions_in_properties(protocol)) {
+    if (of_payments.insert(each.payment_words()).second)
+      found.of_payments.push_back(each);
   }
   found.rare_numbers.assign(rare.begin(), rare.end());
   return found;

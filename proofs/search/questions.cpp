@@ -96,6 +96,15 @@ bool Questions::prove(Claim& claim, const Clauses& assumed) {
   return true;
 }
 
+std::vector<std::string> Questions::never(const Clauses& invariant) {
+  context_.enter();
+  std::vector<std::string> found;
+  for (const auto& [condition, words] : around_.expected) {
+    if (!possible(condition, invariant)) found.push_back(words);
+  }
+  return found;
+}
+
 std::vector<Sample> Questions::refuting_state() {
   context_.enter();
   return samples_at(around_.before);

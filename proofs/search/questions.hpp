@@ -34,6 +34,9 @@ class Questions {
   /// The atoms before the step that refuted the last claim.
   std::vector<Sample> refuting_state();
 
+  /// The words for each expected thing that the clauses rule out.
+  std::vector<std::string> never(const Clauses& invariant);
+
  private:
   bool possible(Bool formula, const Clauses& assumed);
   void name_atoms(std::vector<AtomTerms>& points);

@@ -2,11 +2,24 @@
 
 #include "spec/machines/concrete.hpp"
 #include "spec/properties/postconditions.hpp"
+#include "world/lockstep/recovery.hpp"
 #include "world/lockstep/step_checks.hpp"
 #include "world/scenario/replay.hpp"
 
 namespace mondex::proofs {
 namespace {
+
+constexpr int kMaxSearches = 200;
+
+bool is_within(const spec::Recovery& part, const spec::Recovery& whole) {
+  std::size_t matched = 0;
+  for (const auto& [party, op] : whole) {
+    if (matched < part.size() && part[matched].party == party &&
+        part[matched].op == op)
+      ++matched;
+  }
+  return matched == part.size();
+}
 
 class Sampler {
  public:
@@ -14,12 +27,13 @@ class Sampler {
       : protocol_(protocol), vocabulary_(vocabulary) {}
 
   ByFamily<Samples> samples;
+  std::vector<spec::Recovery> recoveries;
 
   void follow(const world::Scenario& run) {
     world::World world = world::initial_world(run);
     met_.clear();
     // The first purse is there in every run, and so is a blank payment.
-    note(world, {{1}, {{}}, {{1, {}}}, {}, {{}}});
+    note(world, {{1}, {{}}, {{1, {}}}, {}, {{}}, {{}}});
     for (const world::Line& line : run.lines) {
       const spec::Step<>& step = line.step;
       const Purse<> before = world.purse(step.actor);
@@ -27,9 +41,13 @@ class Sampler {
       if (!effect.accepted() && spec::refusal_changes_nothing(before, effect)) {
         continue;
       }
+      if (effect.barrier != spec::Barrier::none) continue;
+      world.enter(step.actor, spec::entry_for(world, protocol_.table[step.op],
+                                              before, step, effect));
       world.apply(step.actor, effect);
       world::find_touched(before, effect, touched_);
       note(world, points_after(step));
+      if (protocol_.checks(spec::kRecoverable)) recover(world, step.actor);
     }
   }
 
@@ -58,7 +76,34 @@ class Sampler {
       --wanted;
     }
     if (!spec::is_blank(step.clear)) at_.clears.push_back(step.clear);
+    if (!speaks_of_pairs(protocol_)) return at_;
+    for (const Payment<>& a : touched_) {
+      for (const Payment<>& b : at_.payments)
+        at_.pairs.insert(at_.pairs.end(), {{a, b}, {b, a}});
+    }
     return at_;
+  }
+
+  /// A recovery passes over steps that cannot be taken, so one that has all the
+  /// steps of another mostly does its work too.
+  void recover(const world::World& world, Native::Name actor) {
+    for (const Payment<>& p : world.open_payments()) {
+      const auto works = [&](const spec::Recovery& way) {
+        return world::closes(protocol_, world, p, way);
+      };
+      if ((p.payer != actor && p.payee != actor) ||
+          !world::needs_recovery(world, p) ||
+          std::ranges::any_of(recoveries, works) || searches_ == kMaxSearches)
+        continue;
+      ++searches_;
+      const auto found =
+          world::find_recovery(protocol_, world::only_parties(world, p), p);
+      if (!found) continue;
+      std::erase_if(recoveries, [&](const spec::Recovery& way) {
+        return is_within(way, *found);
+      });
+      recoveries.push_back(*found);
+    }
   }
 
   void note(const world::World& world, const spec::Points<>& at) {
@@ -80,17 +125,18 @@ class Sampler {
   std::vector<Payment<>> touched_;
   std::vector<Payment<>> met_;
   spec::Points<> at_;
+  int searches_ = 0;
 };
 
 }  // namespace
 
-ByFamily<Samples> sample(const spec::Protocol<>& protocol,
-                         const Vocabulary& vocabulary, const RandomRuns& runs) {
+Sampled sample(const spec::Protocol<>& protocol, const Vocabulary& vocabulary,
+               const RandomRuns& runs) {
   constexpr std::uint64_t kRuns = 1000;
   Sampler sampler(protocol, vocabulary);
   for (std::uint64_t number = 0; number < kRuns; ++number)
     sampler.follow(runs(number));
-  return std::move(sampler.samples);
+  return {std::move(sampler.samples), std::move(sampler.recoveries)};
 }
 
 }  // namespace mondex::proofs

@@ -13,7 +13,13 @@ namespace mondex::proofs {
 /// Gives the same run for the same number.
 using RandomRuns = std::function<world::Scenario(std::uint64_t)>;
 
-ByFamily<Samples> sample(const spec::Protocol<>& protocol,
-                         const Vocabulary& vocabulary, const RandomRuns& runs);
+struct Sampled {
+  ByFamily<Samples> atoms;
+  /// These close each payment that was open in a sample and has a recovery.
+  std::vector<spec::Recovery> recoveries;
+};
+
+Sampled sample(const spec::Protocol<>& protocol, const Vocabulary& vocabulary,
+               const RandomRuns& runs);
 
 }  // namespace mondex::proofs

@@ -3,6 +3,7 @@
 #include "proofs/counterexample.hpp"
 #include "proofs/obligations/obligations.hpp"
 #include "spec/machines/concrete.hpp"
+#include "spec/properties/ledger.hpp"
 #include "spec/properties/safety.hpp"
 #include "world/stop.hpp"
 
@@ -16,12 +17,20 @@ constexpr std::size_t kMaxUnrolledSteps = 9;
 struct UnrolledWorld {
   using Domain = Symbolic;
 
+  std::array<Name, 2> names{arbitrary<Name>("first"),
+                            arbitrary<Name>("second")};
   std::array<AnyPurse, 2> purses;
   std::vector<spec::Effect<Symbolic>> history;
+  std::vector<spec::Entry<Symbolic>> ledger;
+  std::array<Bool, 2> was_asked{};
+  Int excess;  ///< The balances and repayments, less what was issued.
 
-  static Bool authentic(const Name& n) { return any(n == 1, n == 2); }
+  [[nodiscard]] Bool authentic(const Name& n) const {
+    return any(n == names[0], n == names[1]);
+  }
   [[nodiscard]] AnyPurse purse(const Name& n) const {
-    return choose(n == 1, purses[0], choose(n == 2, purses[1], AnyPurse{}));
+    return choose(n == names[0], purses[0],
+                  choose(n == names[1], purses[1], AnyPurse{}));
   }
   [[nodiscard]] Bool sent(const AnyMessage& m) const {
     return once(m, &spec::Effect<Symbolic>::sent);
@@ -32,6 +41,18 @@ struct UnrolledWorld {
   [[nodiscard]] Bool visible(const auto& m) const { return sent(m); }
   [[nodiscard]] Bool archived(const Name& n, const AnyPayment& p) const {
     return once(spec::result(n, p), &spec::Effect<Symbolic>::archived);
+  }
+
+  [[nodiscard]] Bool open(const AnyPayment& p) const {
+    Bool is_open = false;
+    for (const auto& entry : ledger) {
+      is_open = choose(all(entry.payment == p, any(entry.opens, entry.closes)),
+                       entry.opens, is_open);
+    }
+    return is_open;
+  }
+  [[nodiscard]] Bool asked(const Name& n) const {
+    return choose(n == names[0], was_asked[0], was_asked[1]);
   }
 
   [[nodiscard]] Bool once(const auto& message, auto field) const {
@@ -51,17 +72,19 @@ struct AnyOperation {
 class Unrolling {
  public:
   explicit Unrolling(const AnyProtocol& protocol) : protocol_(protocol) {
-    for (const Native::Name n : {1U, 2U}) {
-      const auto balance = AnyNewWorld::balance_issued(n);
-      world_.purses.at(n - 1) = new_purse<Symbolic>(n, balance, limits_);
+    solver_.assume(all(world_.names[0] != world_.names[1], world_.names[0] != 0,
+                       world_.names[1] != 0));
+    for (std::size_t i = 0; i < 2; ++i) {
+      const Name& n = world_.names.at(i);
+      world_.purses.at(i) =
+          new_purse<Symbolic>(n, AnyNewWorld::balance_issued(n), limits_);
       solver_.assume(AnyNewWorld::can_be_issued(n));
       solver_.assume(spec::same(AnyNewWorld::limits_issued(n), limits_));
     }
     // The terminal may first take both counters anywhere.
     if (!protocol.table.has(spec::Op::increase)) return;
-    for (const Native::Name n : {1U, 2U}) {
+    for (const Name& n : world_.names)
       add_step({&protocol.table[spec::Op::increase], 1}, n);
-    }
   }
 
   /// Adds any step, and asks whether it can be unsafe.
@@ -79,15 +102,26 @@ class Unrolling {
   [[nodiscard]] world::Scenario scenario() const {
     const Solution solution = solver_.solution();
     world::Scenario run{evaluate(solution, limits_),
-                        world::Labels::stock(2, protocol_.table)};
-    run.labels.add(3, "mallory");
-    for (const Native::Name n : {1U, 2U}) {
-      run.balances[n] = solution.word(AnyNewWorld::balance_issued(n).term);
+                        world::Labels(protocol_.table)};
+    // Shrinking gives the purses their usual names, if those will do.
+    const auto declare = [&](Native::Name n) {
+      run.labels.add(n, std::to_string(n));
+    };
+    for (const Name& n : world_.names) {
+      declare(solution.word(n.term));
+      run.balances[solution.word(n.term)] =
+          solution.word(AnyNewWorld::balance_issued(n).term);
     }
     for (const auto& [which, steps] : run_) {
       const spec::Step<Symbolic>& taken = steps.at(solution.word(which.term));
       run.lines.push_back({evaluate(solution, taken)});
-      run.lines.back().step.op = taken.op;
+      spec::Step<>& step = run.lines.back().step;
+      step.op = taken.op;
+      if (protocol_.table[step.op].takes == spec::Takes::start)
+        declare(step.start.other);
+      if (protocol_.table[step.op].takes != spec::Takes::payment) continue;
+      for (const Native::Name n : {step.payment.payer, step.payment.payee})
+        declare(n);
     }
     return run;
   }
@@ -101,32 +135,42 @@ class Unrolling {
   Bool add_step(std::span<const spec::Operation> rows, const Name& actor) {
     AnyOperation any_of{arbitrary<Int>(step_name() + ".which")};
     spec::Effect<Symbolic> effect;
+    spec::Entry<Symbolic> entry;
     const AnyPurse purse = world_.purse(actor);
     for (const spec::Operation& row : rows) {
       if (row.op == spec::Op::lose) continue;
       spec::Step<Symbolic> step = any_step(row, step_name());
       step.actor = actor;
       const Bool taken = any_of.which == any_of.steps.size();
-      const Paths paths =
-          follow_paths([&] { return spec::perform(protocol_, world_, step); },
-                       std::array{UnrolledWorld::authentic(actor).term,
-                                  spec::log_fits(purse).term});
+      const Paths paths = follow_paths(
+          [&] { return spec::perform(protocol_, world_, step); },
+          std::array{world_.authentic(actor).term, spec::log_fits(purse).term});
       solver_.assume(implies(taken, all(paths.covered, is_written(step, row))));
       effect = any_of.steps.empty() ? paths.effect
                                     : choose(taken, paths.effect, effect);
+      take_if(taken, spec::entry_for(world_, row, purse, step, paths.effect),
+              entry);
       any_of.steps.push_back(step);
     }
     solver_.assume(all(any_of.which >= 0, any_of.which < any_of.steps.size(),
                        effect.barrier == spec::Barrier::none));
     run_.push_back(any_of);
-    return apply(actor, named(effect));
+    return apply(actor, named(effect), entry);
   }
 
-  /// A scenario can name only the two purses and one stranger.
+  static void take_if(Bool taken, const spec::Entry<Symbolic>& from,
+                      spec::Entry<Symbolic>& to) {
+    using E = spec::Entry<Symbolic>;
+    to.payment = choose(taken, from.payment, to.payment);
+    for (const auto truth : {&E::opens, &E::closes, &E::repays, &E::misdirects,
+                             &E::burns, &E::as_asked, &E::asked})
+      to.*truth = choose(taken, from.*truth, to.*truth);
+  }
+
+  /// The shrinker takes a name of 0 for none.
   static Bool is_written(const spec::Step<Symbolic>& step,
                          const spec::Operation& row) {
-    return any(row.takes != spec::Takes::start,
-               all(step.start.other >= 1, step.start.other <= 3));
+    return any(row.takes != spec::Takes::start, step.start.other != 0);
   }
 
   /// Gives each field a symbol of its own, so that later terms stay small.
@@ -145,22 +189,30 @@ class Unrolling {
     return symbols;
   }
 
-  Bool apply(const Name& actor, const spec::Effect<Symbolic>& effect) {
-    const UnrolledWorld before = world_;
-    for (const Native::Name n : {1U, 2U}) {
-      world_.purses.at(n - 1) =
-          choose(actor == n, effect.purse, before.purses.at(n - 1));
+  /// Returns whether the step does no harm that a holder could see.
+  Bool apply(const Name& actor, const spec::Effect<Symbolic>& effect,
+             const spec::Entry<Symbolic>& entry) {
+    world_.excess =
+        world_.excess + wide(effect.purse.balance) -
+        wide(world_.purse(actor).balance) +
+        spec::amount_if<Symbolic>(entry.repays, entry.payment.value);
+    for (std::size_t i = 0; i < 2; ++i) {
+      const Bool acts = actor == world_.names.at(i);
+      world_.purses.at(i) = choose(acts, effect.purse, world_.purses.at(i));
+      world_.was_asked.at(i) =
+          choose(acts, entry.asked, world_.was_asked.at(i));
     }
     world_.history.push_back(effect);
-    Bool safe = true;
-    const auto check = [&](const char* /*name*/, Bool truth) {
-      safe = all(safe, truth);
-    };
-    const Points at;
-    spec::refines_both<Symbolic>(spec::AsIntermediate(before),
-                                 spec::AsIntermediate(world_), actor,
-                                 {.n = actor, .p = at.p}, check);
-    spec::for_each_property(protocol_, world_, at.bare(), check);
+    world_.ledger.push_back(entry);
+    Bool safe = any(!protocol_.checks(spec::kAsAsked), entry.as_asked);
+    if (protocol_.checks(spec::kNoCreation))
+      safe = all(safe, world_.excess <= 0, !entry.misdirects, !entry.burns);
+    spec::Points<Symbolic> at = Points().bare();
+    if (!protocol_.properties.of_pairs.empty())
+      at.payments.push_back(arbitrary<AnyPayment>("q"));
+    spec::for_each_property(
+        protocol_, world_, at,
+        [&](const char* /*name*/, Bool truth) { safe = all(safe, truth); });
     return safe;
   }
 

@@ -149,6 +149,14 @@ std::set<Term> truths_of_view(const spec::WorldView<Symbolic>& world,
   }));
 }
 
+std::string text_of(const world::Labels& labels, const auto& one) {
+  return labels.text(one);
+}
+std::string text_of(const world::Labels& labels,
+                    const spec::TwoPayments<>& two) {
+  return labels.text(two.first) + " and " + labels.text(two.second);
+}
+
 template <template <class> class Subject>
 void compare_property(const spec::Statement<Native, Subject>& native,
                       const spec::Statement<Symbolic, Subject>& symbolic,
@@ -179,7 +187,7 @@ void compare_property(const spec::Statement<Native, Subject>& native,
   };
   if (!differs(property, literals)) return;
   refuse("the property " + native.name,
-         "\n  of:            " + world::Labels(table).text(subject[0]),
+         "\n  of:            " + text_of(world::Labels(table), subject[0]),
          fmt::to_string(actual), fmt::to_string(expected));
 }
 
@@ -207,6 +215,8 @@ std::vector<Task> tasks_for(const Variant& variant,
                  variant.symbolic.properties.of_payments);
   add_properties(variant.native.properties.of_purses,
                  variant.symbolic.properties.of_purses);
+  add_properties(variant.native.properties.of_pairs,
+                 variant.symbolic.properties.of_pairs);
   return tasks;
 }
 

@@ -58,6 +58,10 @@ Bool AnyWorld::archived(const Name& n, const AnyPayment& p) {
   return archived;
 }
 
+Bool AnyWorld::open(const AnyPayment& p) { return arbitrary<Bool>("open", p); }
+
+Bool AnyWorld::asked(const Name& n) { return arbitrary<Bool>("asked", n); }
+
 Bool AnyIntermediateWorld::authentic(const Name& n) {
   return AnyWorld::authentic(n);
 }

@@ -72,6 +72,8 @@ struct AnyWorld {
   static Bool visible(const AnyMessage& m);
   static Bool visible(const AnyClear& c);
   static Bool archived(const Name& n, const AnyPayment& p);
+  static Bool open(const AnyPayment& p);
+  static Bool asked(const Name& n);
 };
 
 /// The same at the intermediate level.
@@ -97,6 +99,8 @@ struct AnyNewWorld {
   static AnyPurse purse(const Name& n);
   static Bool sent(const auto& /*message*/) { return false; }
   static Bool visible(const auto& /*message*/) { return false; }
+  static Bool open(const AnyPayment& /*p*/) { return false; }
+  static Bool asked(const Name& /*n*/) { return false; }
   static Bool archived(const Name& /*n*/, const AnyPayment& /*p*/) {
     return false;
   }

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "proofs/symbolic/domain.hpp"
-#include "spec/properties/accounting.hpp"
+#include "spec/statement.hpp"
 
 namespace mondex::proofs {
 
@@ -69,6 +69,11 @@ auto fields(Is<Message> auto& record) {
 auto fields(Is<spec::Clear> auto& record) {
   auto& [a, b] = record;
   return named({"name", "code"}, a, b);
+}
+
+auto fields(Is<spec::TwoPayments> auto& record) {
+  auto& [a, b] = record;
+  return named({"first", "second"}, a, b);
 }
 
 auto fields(Is<spec::BarePurse> auto& record) {

@@ -2,6 +2,7 @@
 #include "props/explore/concrete_checks.hpp"
 
 #include "spec/properties/safety.hpp"
+#include "world/lockstep/recovery.hpp"
 #include "world/lockstep/step_checks.hpp"
 
 namespace mondex::props {
@@ -16,6 +17,7 @@ const spec::Points<>& points_in(const PackedView& world) {
       switch (item->type) {
         case Item::Type::message: at.mention(m); break;
         case Item::Type::record: at.mention_record(m.name, m.payment); break;
+        case Item::Type::open: at.mention(m.payment); break;
         case Item::Type::clear: at.clears.push_back(item->clear); break;
       }
     }
@@ -38,15 +40,23 @@ bool properties_hold(const spec::Protocol<>& protocol,
   return holds;
 }
 
-bool step_is_between_right_purses(const PackedView& before,
-                                  const PackedView& after, Name actor,
-                                  std::span<const Payment<>> touched) {
-  return std::ranges::all_of(touched, [&](const Payment<>& p) {
-    return spec::right_purse<Native>(
-        {p, spec::standing(spec::AsIntermediate(before), p),
-         spec::standing(spec::AsIntermediate(after), p)},
-        actor);
-  });
+bool shows_harm(const spec::Protocol<>& protocol, const PackedView& world,
+                spec::Wide issued) {
+  spec::Wide paid_out = 0;
+  for (Name n = 1; n <= world.purses; ++n) {
+    paid_out += world.purse(n).balance;
+    for (const Item* item : world.locals[n - 1]->items) {
+      const Payment<>& p = item->message.payment;
+      if (item->type == Item::Type::record && p.payer == n &&
+          spec::repaid(world, p))
+        paid_out += p.value;
+      if (item->type == Item::Type::open &&
+          protocol.checks(spec::kRecoverable) &&
+          world::is_stranded(protocol, world, p))
+        return true;
+    }
+  }
+  return paid_out > issued && protocol.checks(spec::kNoCreation);
 }
 
 [[gnu::flatten]] bool step_refines(const PackedView& before,

@@ -16,10 +16,9 @@ bool invariants_hold(const PackedView& world);
 /// Checks a variant's own properties at the same points.
 bool properties_hold(const spec::Protocol<>& protocol, const PackedView& world);
 
-/// Checks that value leaves only its payer and arrives only at its payee.
-bool step_is_between_right_purses(const PackedView& before,
-                                  const PackedView& after, Name actor,
-                                  std::span<const Payment<>> touched);
+/// Is there more money than was issued, or a payment that nothing closes?
+bool shows_harm(const spec::Protocol<>& protocol, const PackedView& world,
+                spec::Wide issued);
 
 /// Checks that an accepted step refines the intermediate, abstract and atomic
 /// machines.

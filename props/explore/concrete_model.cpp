@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "props/explore/concrete_checks.hpp"
+#include "spec/machines/concrete.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::props {
@@ -57,8 +58,9 @@ spec::abstract::Totals<spec::Wide> ConcreteModel::totals_of(
 Marks ConcreteModel::account(const Unpacked& world) const {
   const spec::abstract::Totals<spec::Wide> totals = totals_of(world);
   Marks marks = totals.lost > 0 ? kLoses : 0;
-  spec::abstract::correct({spec::wide(bounds_.balance) * bounds_.purses},
-                          totals, [&](const char* /*name*/, bool truth) {
+  if (checks_ == world::Checks::safety) return marks;
+  spec::abstract::correct({issued()}, totals,
+                          [&](const char* /*name*/, bool truth) {
                             if (!truth) marks |= kBadState;
                           });
   return marks;
@@ -66,7 +68,10 @@ Marks ConcreteModel::account(const Unpacked& world) const {
 
 [[gnu::noinline]] bool ConcreteModel::check_state(State state) const {
   const PackedView world = view(state);
-  return (checks_ != world::Checks::all || invariants_hold(world)) &&
+  return (checks_ == world::Checks::all
+              ? invariants_hold(world)
+              : checks_ != world::Checks::safety ||
+                    !shows_harm(protocol_, world, issued())) &&
          (protocol_.properties.empty() || properties_hold(protocol_, world));
 }
 
@@ -83,17 +88,33 @@ bool ConcreteModel::state_is_sound(const Unpacked& world) {
 [[gnu::noinline]] bool ConcreteModel::check_step(
     State from, State to, const StepDetails& details) const {
   const spec::Step<>& step = details.step;
-  return checks_ == world::Checks::safety
-             ? step_is_between_right_purses(view(from), view(to), step.actor,
-                                            details.touched)
-             : step_refines(view(from), view(to), step,
-                            protocol_.table[step.op], details.touched);
+  return step_refines(view(from), view(to), step, protocol_.table[step.op],
+                      details.touched);
+}
+
+/// Opens or closes a payment in `to`, and returns whether the step does harm.
+[[gnu::noinline]] bool ConcreteModel::enter_in_ledger(
+    State from, State& to, const spec::Step<>& step) {
+  const PackedView before = view(from);
+  const spec::Entry<> entry = spec::entry_for(
+      before, protocol_.table[step.op], before.purse(step.actor), step,
+      spec::effect_of(protocol_, before.purse(step.actor), step));
+  if (entry.opens) to = with_item(to, *locals_.open(entry.payment));
+  if (entry.closes) {
+    const Name payer = entry.payment.payer;
+    LocalState local = locals_.local(payer, locals_.id(to, payer));
+    std::erase(local.items, locals_.open(entry.payment));
+    to = locals_.with(to, payer, locals_.number(payer, local));
+  }
+  return ((entry.burns || entry.misdirects) &&
+          protocol_.checks(spec::kNoCreation)) ||
+         (!entry.as_asked && protocol_.checks(spec::kAsAsked));
 }
 
 bool ConcreteModel::step_is_sound(const Unpacked& from, State to,
                                   const Transition& transition) {
   // A refusal that changes anything has already broken a postcondition.
-  if (checks_ == world::Checks::all && !transition.accepted) return true;
+  if (!transition.accepted) return true;
   const StepDetails& details = *transition.details;
   if (!from.has_sides || details.number == 0)
     return check_step(from.state, to, details);
@@ -137,8 +158,11 @@ void ConcreteModel::for_each_step(const Unpacked& world, auto&& visit) {
     State next = locals_.with(world.state, n, transition.target);
     if (transition.sends_elsewhere) [[unlikely]]
       next = with_item(next, *transition.details->filed_elsewhere);
-    const bool bad = checks_ != world::Checks::accounting &&
-                     !step_is_sound(world, next, transition);
+    const bool bad =
+        checks_ == world::Checks::all
+            ? !step_is_sound(world, next, transition)
+            : transition.meets_ledger &&
+                  enter_in_ledger(world.state, next, transition.details->step);
     visit(transition, next,
           static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)));
   });

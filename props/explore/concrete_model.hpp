@@ -74,6 +74,10 @@ class ConcreteModel final : public Model {
                      const Transition& transition);
   [[nodiscard]] bool check_step(State from, State to,
                                 const StepDetails& details) const;
+  bool enter_in_ledger(State from, State& to, const spec::Step<>& step);
+  [[nodiscard]] spec::Wide issued() const {
+    return spec::wide(bounds_.balance) * bounds_.purses;
+  }
   void for_each_transition(const Unpacked& world, auto&& take);
   void for_each_step(const Unpacked& world, auto&& visit);
   State with_item(State state, const Item& item);

@@ -16,13 +16,8 @@ std::optional<world::Scenario> find_harm(const spec::Protocol<>& protocol,
         .log_capacity = 1,
         .issuer = false,
         .max_balance = UINT64_MAX}}};
-  ExploreOptions options{.checks = world::Checks::accounting, .budget = budget};
-  options.budget.max_states = 2'000'000;
-  // Properties cost far more for each state than the totals do.
-  if (!protocol.properties.empty()) {
-    options.checks = world::Checks::safety;
-    options.budget.max_states = 300'000;
-  }
+  ExploreOptions options{.checks = world::Checks::safety, .budget = budget};
+  options.budget.max_states = 200'000;
   for (const world::Bounds& bounds : kWorlds) {
     Exploration found = explore(protocol, bounds, options);
     if (found.trace) return std::move(found.trace);

@@ -70,6 +70,10 @@ const Item* LocalStates::record(const Message<>& result) {
   return find(records_, result, {Item::Type::record, result});
 }
 
+const Item* LocalStates::open(const Payment<>& p) {
+  return find(open_, spec::val(p), {Item::Type::open, spec::val(p)});
+}
+
 const Item* LocalStates::clear(const spec::Clear<>& c) {
   return find(clears_, c, {.type = Item::Type::clear, .clear = c});
 }
@@ -80,7 +84,8 @@ LocalId LocalStates::number(Name n, const LocalState& local) {
   const std::scoped_lock lock(mutex_);
   for (auto [at, end] = table.by_hash.equal_range(hash); at != end; ++at) {
     const LocalState& known = table.locals[at->second];
-    if (known.items == local.items && identical(known.purse, local.purse)) {
+    if (known.items == local.items && known.asked == local.asked &&
+        identical(known.purse, local.purse)) {
       return at->second;
     }
   }

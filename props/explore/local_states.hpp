@@ -19,17 +19,19 @@ namespace mondex::props {
 using Name = Native::Name;
 using LocalId = std::uint32_t;
 
-/// A member of the ether or of the archive. Equal items are one object.
+/// A member of the ether, the archive or the ledger. Equal items are one
+/// object.
 struct Item {
-  enum class Type : std::uint8_t { message, clear, record };
+  enum class Type : std::uint8_t { message, clear, record, open };
   Type type{};
-  Message<> message;  ///< a record is the result that brought it
+  Message<> message;  ///< a record is its result, and an open payment its val
   spec::Clear<> clear;
   /// The items that a purse can be given are numbered from 0.
   std::uint32_t number = 0;
 
   [[nodiscard]] bool deliverable() const {
-    return type != Type::record && message.kind != Kind::result;
+    return type == Type::clear ||
+           (type == Type::message && message.kind != Kind::result);
   }
 };
 
@@ -57,6 +59,9 @@ struct LocalState {
   /// The `filter_bit` of every item. Most messages that the checks ask about
   /// were never sent, and this usually says so without a search.
   std::uint64_t filter = 0;
+
+  /// The ledger's `asked`, which only a search that checks safety keeps.
+  bool asked = false;
 
   void add(const Item* item);
 };
@@ -100,6 +105,12 @@ struct PackedView {
   [[nodiscard]] bool archived(Name n, const Payment<>& p) const {
     return has(Item::Type::record, spec::result(n, p));
   }
+  [[nodiscard]] bool open(const Payment<>& p) const {
+    return has(Item::Type::open, spec::val(p));
+  }
+  [[nodiscard]] bool asked(Name n) const {
+    return authentic(n) && locals[n - 1]->asked;
+  }
 
  private:
   [[nodiscard]] bool has(Item::Type type, const Message<>& m) const {
@@ -126,6 +137,7 @@ class LocalStates {
 
   const Item* message(const Message<>& m);
   const Item* record(const Message<>& result);
+  const Item* open(const Payment<>& p);
   const Item* clear(const spec::Clear<>& c);
 
   /// Throws Inconclusive if the numbers of n run out.
@@ -171,6 +183,7 @@ class LocalStates {
   std::mutex mutex_;
   Items<Message<>> messages_;
   Items<Message<>> records_;
+  Items<Message<>> open_;
   Items<spec::Clear<>> clears_;
   std::uint32_t deliverable_ = 0;
   StableArray<const Item*> numbered_;

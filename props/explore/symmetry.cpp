@@ -64,7 +64,7 @@ const Symmetry::Images& Symmetry::images(Name n, LocalId id) {
 }
 
 LocalState Symmetry::renamed(const LocalState& local, const Renaming& rename) {
-  LocalState result{local.purse};
+  LocalState result{.purse = local.purse, .asked = local.asked};
   result.purse.name = rename(local.purse.name);
   result.purse.payment = rename(local.purse.payment);
   result.purse.log = renamed_log(local.purse.log, rename);
@@ -74,6 +74,8 @@ LocalState Symmetry::renamed(const LocalState& local, const Renaming& rename) {
     if (type == Item::Type::clear) {
       result.add(
           locals_.clear({rename(clear.name), renamed_log(clear.code, rename)}));
+    } else if (type == Item::Type::open) {
+      result.add(locals_.open(message.payment));
     } else {
       result.add(type == Item::Type::record ? locals_.record(message)
                                             : locals_.message(message));

@@ -116,9 +116,8 @@ const LocalSummary& TransitionCache::summarise(Name n, LocalId id) {
         {locals_.message(spec::req(p)), p.payer, shared(spec::share(p, in))});
   }
 
-  const std::optional<Sides> sides = checks_ == world::Checks::accounting
-                                         ? std::nullopt
-                                         : sides_.sides(n, local);
+  const std::optional<Sides> sides =
+      checks_ != world::Checks::all ? std::nullopt : sides_.sides(n, local);
 
   // Two threads may have worked this out at once, and the first one is kept.
   const std::scoped_lock lock(mutex_);
@@ -200,10 +199,14 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
     return std::nullopt;
   }
   StepDetails wanted{.step = step};
-  if (checks_ != world::Checks::accounting) {
+  if (checks_ == world::Checks::all) {
     world::find_touched(local.purse, effect, wanted.touched);
   }
   LocalState next{effect.purse, local.items, local.filter};
+  const bool safety = checks_ == world::Checks::safety;
+  next.asked =
+      safety && spec::is_asked(local.asked, protocol_.table[step.op],
+                               local.purse, step, effect.purse.payment);
   if (!spec::is_blank(effect.sent)) {
     const Item* sent = locals_.message(effect.sent);
     if (locals_.filing().place_of(effect.sent) == step.actor) {
@@ -218,7 +221,7 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
     next.add(locals_.clear(effect.authorised));
 
   std::optional<StepReads> reads;
-  if (checks_ != world::Checks::accounting && wanted.filed_elsewhere == nullptr)
+  if (checks_ == world::Checks::all && wanted.filed_elsewhere == nullptr)
     reads = sides_.reads(step, local, next, wanted.touched);
   const StepDetails* kept = details(std::move(wanted), reads);
   const Marks marks = balance_witness(local.purse.balance, next.purse.balance) |
@@ -228,7 +231,9 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
                     step.op,
                     marks,
                     effect.accepted(),
-                    kept->filed_elsewhere != nullptr};
+                    kept->filed_elsewhere != nullptr,
+                    safety && (step.op == spec::Op::archive ||
+                               local.purse.balance != next.purse.balance)};
 }
 
 const StepDetails* TransitionCache::details(

@@ -40,6 +40,8 @@ struct Transition {
   bool accepted = false;
   /// This saves the search from reading `details` for every step.
   bool sends_elsewhere = false;
+  /// The step may open or close a payment, and the search keeps the ledger.
+  bool meets_ledger = false;
 };
 
 /// A payment that a purse awaits. Here a payment is identified by the item of

@@ -8,6 +8,7 @@
 
 #include "spec/machines/intermediate.hpp"
 #include "spec/properties/invariants.hpp"
+#include "spec/statement.hpp"
 
 namespace mondex::spec {
 
@@ -20,6 +21,7 @@ struct Points {
   std::vector<std::pair<Name<D>, Payment<D>>> records;
   std::vector<Message<D>> messages;
   std::vector<Clear<D>> clears;
+  std::vector<TwoPayments<D>> pairs;
 
   /// Keeps the memory, since the explorer does this in every state.
   void reset() {
@@ -28,6 +30,7 @@ struct Points {
     records.clear();
     messages.clear();
     clears.clear();
+    pairs.clear();
   }
 
   /// A repeated point is harmless, so only the last few are searched for it.

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tools/cli/commands/prove.hpp"
+#include "world/text/names.hpp"
 
 namespace mondex::cli {
 namespace {
@@ -21,9 +22,43 @@ const proofs::Obligation* first_unproved(const proofs::SafetyProof& proof) {
   return first;
 }
 
+/// The failed proof of the first claim that is unknown, or else the one that
+/// holds.
+const proofs::SafetyProof& shown_proof(const safety::Answer& answer) {
+  const safety::Claim* unknown = answer.first(world::Verdict::inconclusive);
+  return unknown == nullptr ? answer.proof : unknown->failure;
+}
+
+const char* claim_word(world::Verdict verdict) {
+  if (verdict == world::Verdict::holds) return "proved";
+  return verdict == world::Verdict::violated ? "violated" : "unknown";
+}
+
+std::string harm_to(const safety::Claim& claim, spec::Protocol<> protocol) {
+  const spec::Claims only{claim.name};
+  protocol.only = &only;
+  return harm_in(world::replay(protocol,
+                               claim.attack.value_or(world::Scenario{}),
+                               world::Checks::safety));
+}
+
+std::string words_for(const spec::Table& table, const spec::Recovery& way) {
+  std::vector<std::string> steps;
+  for (const auto& [party, op] : way) {
+    const spec::Operation& row = table[op];
+    steps.push_back(
+        row.by == spec::Performer::issuer
+            ? fmt::format("issuer {} {}", row.word, world::word(party))
+            : fmt::format("{} {}", world::word(party), row.word));
+  }
+  return fmt::format(
+      "{}{}", fmt::join(steps, ", "),
+      way.back().op == spec::Op::archive ? ", and the issuer repays" : "");
+}
+
 std::string what_would_help(const safety::Answer& answer) {
-  const proofs::Obligation* unproved = first_unproved(answer.proof);
-  if (answer.proof.holds) {
+  const proofs::Obligation* unproved = first_unproved(shown_proof(answer));
+  if (shown_proof(answer).holds) {
     return "Check that the rules accept a payment, and that honest_payment "
            "names its steps in order.";
   }
@@ -37,6 +72,8 @@ std::string what_would_help(const safety::Answer& answer) {
       {"index-in-range",
        "Make sure that the rule stays within the log's 8 slots"},
       {"log-fits", "Keep the log and its capacity within 8 records"},
+      {"recoverable",
+       "No recovery that was found closes this payment from the state shown"},
       {"keeps-name", "A rule must leave the purse's name alone"},
       {"sends-known-message",
        "Declare each message with add_message, and put a name only in a "
@@ -61,22 +98,18 @@ std::string what_would_help(const safety::Answer& answer) {
 
 std::string safety_summary(const safety::Answer& answer,
                            const spec::Protocol<>& protocol) {
-  const proofs::SafetyProof& proof = answer.proof;
-  if (answer.attack) {
-    return harm_in(
-        world::replay(protocol, *answer.attack, world::Checks::safety));
-  }
+  const proofs::SafetyProof& proof = shown_proof(answer);
+  if (const safety::Claim* broken = answer.first(world::Verdict::violated))
+    return harm_to(*broken, protocol);
   if (answer.verdict == world::Verdict::holds) {
     std::size_t clauses = 0;
     for (const auto& part : proof.invariant) clauses += part.clauses.size();
-    const std::size_t properties = protocol.properties.of_payments.size() +
-                                   protocol.properties.of_purses.size();
+    const std::size_t claims = answer.claims.size();
     return fmt::format(
-        "proved for any number of purses{}, by an invariant of {} that was "
+        "{} proved for any number of purses, by an invariant of {} that was "
         "found",
-        properties == 0   ? ""
-        : properties == 1 ? ", with its own property"
-                          : ", with its own properties",
+        claims == 1 ? "only " + answer.claims[0].name + " is"
+                    : fmt::format("all {} claims are", claims),
         counted(clauses, "clause"));
   }
   if (proof.holds) {
@@ -94,21 +127,38 @@ std::string harm_in(const world::Replay& replay) {
   const std::size_t worst = replay.worst_step();
   const std::vector<std::string> faults =
       worst == 0 ? replay.faults() : replay.scenes[worst - 1].faults;
-  const int created = worst == 0 ? 0 : replay.scenes[worst - 1].created;
   const std::string first = faults.empty() ? "a property" : faults.front();
   std::string harm = first + " breaks";
   if (first.starts_with("property/")) {
     harm = "the property " + first.substr(first.rfind('/') + 1) + " breaks";
   }
-  if (first.ends_with("/right-purse")) harm = "money goes to the wrong purse";
-  if (created != 0) harm = created > 0 ? "money is created" : "money vanishes";
+  if (const auto& told =
+          worst == 0 ? std::nullopt : replay.scenes[worst - 1].harm) {
+    harm = told->what;
+    harm[0] = static_cast<char>(std::tolower(harm[0]));
+  }
   return fmt::format("{} in a real run of {}", harm,
                      counted(replay.scenes.size(), "step"));
 }
 
 SafetyReport SafetyReport::of(const safety::Answer& answer,
                               const spec::Protocol<>& protocol) {
-  return {answer, safety_summary(answer, protocol)};
+  SafetyReport report{answer, safety_summary(answer, protocol)};
+  for (const safety::Claim& each : answer.claims) {
+    const proofs::Obligation* unproved = first_unproved(each.failure);
+    report.reasons.push_back(each.attack ? harm_to(each, protocol)
+                             : unproved != nullptr
+                                 ? unproved->name + " could not be proved"
+                                 : each.failure.undecided);
+  }
+  for (const spec::Recovery& way : answer.proof.recoveries.ways)
+    report.recoveries.push_back(words_for(protocol.table, way));
+  return report;
+}
+
+std::optional<world::Scenario> SafetyReport::attack() const {
+  const safety::Claim* broken = answer.first(world::Verdict::violated);
+  return broken == nullptr ? std::nullopt : broken->attack;
 }
 
 const char* SafetyReport::word() const {
@@ -117,14 +167,20 @@ const char* SafetyReport::word() const {
 }
 
 void SafetyReport::print_reasons() const {
-  if (answer.attack) return;
   if (answer.verdict == world::Verdict::holds) {
     for (const auto& [about, clauses] : answer.proof.invariant) {
       fmt::print("For {}:\n  {}\n\n", about, fmt::join(clauses, "\n  "));
     }
+    if (recoveries.empty()) return;
+    fmt::print("One of these closes any open payment{}:\n  {}\n\n",
+               answer.proof.recoveries.need_room
+                   ? ", if the card to be paid has room"
+                   : "",
+               fmt::join(recoveries, "\n  "));
     return;
   }
-  if (const proofs::Obligation* unproved = first_unproved(answer.proof)) {
+  if (const proofs::Obligation* unproved =
+          first_unproved(shown_proof(answer))) {
     fmt::print("NOT PROVED {}\n  {}\n\n", unproved->name,
                fmt::join(unproved->explanation, "\n  "));
   }
@@ -133,11 +189,28 @@ void SafetyReport::print_reasons() const {
   }
 }
 
+void SafetyReport::print_claims() const {
+  std::size_t width = 0;
+  for (const safety::Claim& each : answer.claims)
+    width = std::max(width, each.name.size());
+  for (std::size_t i = 0; i < reasons.size(); ++i) {
+    fmt::print("{:{}}  {}{}{}\n", answer.claims[i].name, width,
+               claim_word(answer.claims[i].verdict),
+               reasons[i].empty() ? "" : ": ", reasons[i]);
+  }
+  for (const std::string& note : answer.proof.notes)
+    fmt::print("Note: {}.\n", note);
+  fmt::print("\n");
+}
+
 void SafetyReport::add_to(Json& report) const {
-  Json details{{"summary", summary}, {"seconds", answer.seconds}};
-  if (!answer.attack) {
+  Json details{{"summary", summary},
+               {"seconds", answer.seconds},
+               {"notes", answer.proof.notes}};
+  if (!attack()) {
     details["obligations"] = Json::array();
-    for (const proofs::Obligation& each : answer.proof.report.obligations) {
+    for (const proofs::Obligation& each :
+         shown_proof(answer).report.obligations) {
       details["obligations"].push_back(to_json(each));
     }
   }
@@ -146,10 +219,14 @@ void SafetyReport::add_to(Json& report) const {
     for (const auto& [about, clauses] : answer.proof.invariant) {
       details["invariant"].push_back({{"about", about}, {"clauses", clauses}});
     }
-  } else if (!answer.attack) {
+    details["recoveries"] = recoveries;
+    details["recoveries_need_room"] = answer.proof.recoveries.need_room;
+  } else if (!attack()) {
     details["help"] = what_would_help(answer);
   }
   report["safety"] = word();
+  for (const safety::Claim& each : answer.claims)
+    report["claims"][each.name] = claim_word(each.verdict);
   report["safety_details"] = details;
 }
 

@@ -9,6 +9,8 @@ namespace mondex::cli {
 struct SafetyReport {
   safety::Answer answer;
   std::string summary;
+  std::vector<std::string> reasons;  ///< For each claim, why it is not proved.
+  std::vector<std::string> recoveries;
 
   static SafetyReport of(const safety::Answer& answer,
                          const spec::Protocol<>& protocol);
@@ -18,6 +20,9 @@ struct SafetyReport {
   /// Prints the invariant, or the step that could not be proved and what would
   /// help. An attack is printed as a trace instead.
   void print_reasons() const;
+  void print_claims() const;
+  /// The run that breaks the first claim that is violated.
+  [[nodiscard]] std::optional<world::Scenario> attack() const;
   /// Adds the keys `safety` and `safety_details`.
   void add_to(Json& report) const;
 };

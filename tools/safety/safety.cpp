@@ -1,5 +1,7 @@
 #include "tools/safety/safety.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <rapidcheck/Random.h>
 
 #include "proofs/search/conditions.hpp"
@@ -12,6 +14,8 @@ namespace mondex::safety {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using world::Verdict;
+using Attack = std::optional<world::Scenario>;
 
 constexpr std::uint64_t kFewRuns = 2000;
 constexpr std::uint64_t kManyRuns = 20'000;
@@ -20,109 +24,222 @@ constexpr std::uint64_t kManyRuns = 20'000;
 constexpr int kBriefly = 40;
 constexpr int kAtLength = 4;
 
-/// The cheapest ways to an answer are tried first.
+/// The claim that an obligation or a fault of this name is about. It is empty
+/// for those that every claim needs.
+std::string claim_of(const std::string& name) {
+  std::string last = name.substr(name.rfind('/') + 1);
+  if (name.starts_with(spec::kProperty))
+    return std::string(spec::kProperty) + last;
+  const bool is_claim = last == spec::kNoCreation || last == spec::kAsAsked ||
+                        last == spec::kRecoverable;
+  return is_claim ? last : "";
+}
+
+/// The cheapest ways to an answer are tried first, each on the claims that are
+/// still unknown.
 class Inquiry {
  public:
   Inquiry(const variants::Variant& variant, const Options& options)
       : variant_(variant),
         options_(options),
-        conditions_(proofs::own_conditions(variant.symbolic,
-                                           after(options.timeout_seconds))) {}
+        conditions_(proofs::own_conditions(variant.symbolic, deadline())) {
+    for (const std::string& name : variant.native.all_claims()) {
+      if (options.only.empty() || options.only == name)
+        answer_.claims.push_back({name});
+    }
+  }
 
   Answer run() && {
-    const bool settled = explore() || fuzz(kFewRuns) || prove(false) ||
-                         unroll(kBriefly) || prove(true) || fuzz(kManyRuns) ||
-                         unroll(kAtLength);
-    if (settled && !answer_.attack && !answer_.pays) fuzz(kManyRuns);
-    if (!answer_.attack && conditions_.unfollowed.empty()) compare_domains();
-    if (answer_.attack) {
-      answer_.verdict = world::Verdict::violated;
-    } else if (world::must_stop()) {
-      answer_.proof = {.undecided = "the search for a proof was interrupted"};
-    } else if (answer_.proof.holds && answer_.pays) {
-      answer_.verdict = world::Verdict::holds;
+    attack([&] {
+      return props::find_harm(native(), {.threads = options_.threads});
+    });
+    attack([&] { return fuzz(kFewRuns); });
+    prove(false);
+    // Where money is created, a long search for more would only delay the
+    // answer.
+    if (answer_.claims.front().verdict != Verdict::violated ||
+        !options_.only.empty()) {
+      attack([&] { return unroll(kBriefly); });
+      prove(true);
+      attack([&] { return fuzz(kManyRuns); });
+      attack([&] { return unroll(kAtLength); });
     }
+    conclude();
     answer_.seconds =
         std::chrono::duration<double>(Clock::now() - start_).count();
     return std::move(answer_);
   }
 
  private:
-  void compare_domains() {
+  void conclude() {
+    const bool all_proved =
+        std::ranges::count(answer_.claims, Verdict::holds, &Claim::verdict) ==
+        std::ssize(answer_.claims);
+    if (all_proved && !answer_.pays) fuzz(kManyRuns);
     try {
-      proofs::require_agreement(variant_, options_.threads);
+      if (world::must_stop())
+        throw world::Inconclusive("the search for a proof was interrupted");
+      if (conditions_.unfollowed.empty() &&
+          (answer_.proof.holds || answer_.first(Verdict::violated) == nullptr))
+        proofs::require_agreement(variant_, options_.threads);
     } catch (const world::Inconclusive& error) {
-      if (answer_.proof.holds) answer_.proof = {.undecided = error.what()};
+      answer_.proof = {};
+      for (Claim& each : answer_.claims) {
+        if (!each.attack)
+          each = {.name = each.name, .failure = {.undecided = error.what()}};
+      }
+    }
+    answer_.verdict = answer_.pays ? Verdict::holds : Verdict::inconclusive;
+    for (const Claim& each : answer_.claims)
+      answer_.verdict = worst(answer_.verdict, each.verdict);
+  }
+
+  /// Makes the engines check the claims that have one of these verdicts.
+  bool choose(std::initializer_list<Verdict> verdicts) {
+    chosen_.clear();
+    for (const Claim& each : answer_.claims) {
+      if (std::ranges::count(verdicts, each.verdict) != 0)
+        chosen_.insert(each.name);
+    }
+    return answer_.first(Verdict::inconclusive) != nullptr &&
+           !world::must_stop();
+  }
+
+  template <class D>
+  [[nodiscard]] spec::Protocol<D> with_chosen(
+      spec::Protocol<D> protocol) const {
+    protocol.only = &chosen_;
+    return protocol;
+  }
+  [[nodiscard]] spec::Protocol<> native() const {
+    return with_chosen(variant_.native);
+  }
+
+  /// Searches again for as long as that breaks another claim.
+  void attack(const std::function<Attack()>& search) {
+    try {
+      while (choose({Verdict::inconclusive}) && note_violations(search()))
+        continue;
+    } catch (const world::Inconclusive&) {
+      return;  // The claims that are left stay unknown, unless they are proved.
     }
   }
 
-  // Each of these returns whether it has settled the question.
-
-  bool explore() {
-    answer_.attack =
-        props::find_harm(variant_.native, {.threads = options_.threads});
-    return answer_.attack.has_value();
+  bool note_violations(const Attack& run) {
+    if (!run) return false;
+    bool any = false;
+    for (const std::string& fault :
+         world::replay(native(), *run, world::Checks::safety).faults()) {
+      const auto claim =
+          std::ranges::find(answer_.claims, claim_of(fault), &Claim::name);
+      if (claim == answer_.claims.end()) continue;
+      *claim = {claim->name, Verdict::violated, run};
+      any = true;
+    }
+    return any;
   }
 
-  bool fuzz(std::uint64_t runs) {
+  Attack fuzz(std::uint64_t runs) {
     const props::Fuzzing found =
-        props::fuzz(variant_.native, {.seed = options_.seed + fuzzed_++,
-                                      .runs = runs,
-                                      .checks = world::Checks::safety,
-                                      .rare_numbers = conditions_.rare_numbers,
-                                      .threads = options_.threads});
+        props::fuzz(native(), {.seed = options_.seed + fuzzed_++,
+                               .runs = runs,
+                               .checks = world::Checks::safety,
+                               .rare_numbers = conditions_.rare_numbers,
+                               .threads = options_.threads});
     answer_.pays |= found.paid;
-    answer_.attack = found.trace;
-    return answer_.attack.has_value();
+    return found.trace;
   }
 
-  bool prove(bool rich) {
+  Attack unroll(int one_part_in) {
+    const bool only_recoverable =
+        chosen_.size() == 1 && chosen_.contains(spec::kRecoverable);
+    if (only_recoverable || !conditions_.unfollowed.empty())
+      return std::nullopt;
+    const Attack run = proofs::unroll(
+        with_chosen(variant_.symbolic),
+        Clock::now() + (deadline() - Clock::now()) / one_part_in);
+    return run ? props::shrink_failure(native(), *run, world::Checks::safety)
+               : std::nullopt;
+  }
+
+  /// Proves as many claims together as it can. A claim that fails is left out
+  /// of the next attempt, so that no proof assumes a property that is not
+  /// proved.
+  void prove(bool rich) {
+    if (!choose({Verdict::holds, Verdict::inconclusive})) return;
+    if (rich && Clock::now() >= deadline()) return;
+    const auto is_news = [&](const Claim& each) {
+      return each.verdict == Verdict::inconclusive &&
+             chosen_.contains(each.name);
+    };
+    while (std::ranges::any_of(answer_.claims, is_news)) {
+      const proofs::SafetyProof proof = attempt(rich);
+      if (proof.holds) answer_.proof = proof;
+      for (Claim& each : answer_.claims) {
+        if (!chosen_.contains(each.name)) continue;
+        if (proof.holds) {
+          each = {each.name, Verdict::holds};
+        } else if (fails_in(proof, each.name)) {
+          chosen_.erase(each.name);
+          // A step that could not be proved says more than that the time ran
+          // out.
+          if (!rich || proof.undecided.empty()) each.failure = proof;
+        }
+      }
+    }
+  }
+
+  static bool fails_in(const proofs::SafetyProof& proof,
+                       const std::string& claim) {
+    std::set<std::string> failed;
+    for (const proofs::Obligation& each : proof.report.obligations) {
+      if (each.verdict != Verdict::holds) failed.insert(claim_of(each.name));
+    }
+    return failed.empty() || failed.contains("") || failed.contains(claim);
+  }
+
+  proofs::SafetyProof attempt(bool rich) {
     if (!conditions_.unfollowed.empty())
-      answer_.proof = {.undecided = conditions_.unfollowed};
-    if (world::must_stop() || !conditions_.unfollowed.empty()) return false;
-    if (rich && Clock::now() >= after(options_.timeout_seconds)) return false;
+      return {.undecided = conditions_.unfollowed};
     const auto runs =
-        props::hostile_runs(variant_.native, 0, 100, conditions_.rare_numbers);
-    proofs::SafetyProof proof = proofs::prove_safety(
-        variant_.native, variant_.symbolic,
+        props::hostile_runs(native(), 0, 100, conditions_.rare_numbers);
+    return proofs::prove_safety(
+        native(), with_chosen(variant_.symbolic),
         {.vocabulary = {conditions_, rich},
          .runs =
              [&](std::uint64_t seed) { return runs(rc::Random(seed)).value(); },
-         .deadline = after(options_.timeout_seconds),
+         .deadline = deadline(),
          .proving = {.smt2 = options_.smt2, .threads = options_.threads}});
-    // A step that could not be proved says more than that the time ran out.
-    if (!rich || proof.undecided.empty()) answer_.proof = std::move(proof);
-    return answer_.proof.holds;
   }
 
-  bool unroll(int one_part_in) {
-    if (!conditions_.unfollowed.empty()) return false;
-    const Clock::time_point deadline = after(options_.timeout_seconds);
-    const auto run =
-        proofs::unroll(variant_.symbolic,
-                       Clock::now() + (deadline - Clock::now()) / one_part_in);
-    if (run)
-      answer_.attack =
-          props::shrink_failure(variant_.native, *run, world::Checks::safety);
-    return answer_.attack.has_value();
-  }
-
-  [[nodiscard]] Clock::time_point after(double seconds) const {
-    return start_ + std::chrono::duration_cast<Clock::duration>(
-                        std::chrono::duration<double>(seconds));
+  [[nodiscard]] Clock::time_point deadline() const {
+    return start_ +
+           std::chrono::duration_cast<Clock::duration>(
+               std::chrono::duration<double>(options_.timeout_seconds));
   }
 
   Clock::time_point start_ = Clock::now();
   const variants::Variant& variant_;
   const Options& options_;
   proofs::OwnConditions conditions_;
+  spec::Claims chosen_;
   std::uint64_t fuzzed_ = 0;
   Answer answer_;
 };
 
 }  // namespace
 
+const Claim* Answer::first(Verdict wanted) const {
+  const auto found = std::ranges::find(claims, wanted, &Claim::verdict);
+  return found == claims.end() ? nullptr : &*found;
+}
+
 Answer decide(const variants::Variant& variant, const Options& options) {
+  const std::vector<std::string> claims = variant.native.all_claims();
+  if (!options.only.empty() && std::ranges::count(claims, options.only) == 0) {
+    throw world::BadInput(fmt::format("no claim is called '{}'; there are: {}",
+                                      options.only, fmt::join(claims, ", ")));
+  }
   return Inquiry(variant, options).run();
 }
 

@@ -1,5 +1,6 @@
-// Is the money safe? This puts the prover and the native engines together: only
-// a proof says `safe`, and only a run that replays says `unsafe`.
+// Is the money safe? Each claim is answered by itself. This puts the prover and
+// the native engines together: only a proof says `safe`, and only a run that
+// replays says `unsafe`.
 #pragma once
 
 #include <optional>
@@ -14,19 +15,34 @@ struct Options {
   std::uint64_t seed = 1;
   double timeout_seconds = 120;  ///< For the whole search, roughly.
   unsigned threads = 1;
+  std::string only;            ///< One claim, or empty for all.
   std::filesystem::path smt2;  ///< If not empty, it receives the obligations.
+};
+
+struct Claim {
+  std::string name;
+  /// `holds` is proved, and `inconclusive` unknown.
+  world::Verdict verdict = world::Verdict::inconclusive;
+  std::optional<world::Scenario> attack;
+  /// The last attempt at its proof, if that failed.
+  proofs::SafetyProof failure;
 };
 
 struct Answer {
   /// `holds` is safe, `violated` unsafe, and `inconclusive` unknown.
   world::Verdict verdict = world::Verdict::inconclusive;
-  std::optional<world::Scenario> attack;
+  std::vector<Claim> claims;
+  /// It proves the claims that hold.
   proofs::SafetyProof proof;
   /// Did a real run complete a payment? A purse that pays nobody harms nobody.
   bool pays = false;
   double seconds = 0;
+
+  /// The first claim that has this verdict, or null.
+  [[nodiscard]] const Claim* first(world::Verdict wanted) const;
 };
 
+/// Throws BadInput if `options.only` is no claim of the variant.
 Answer decide(const variants::Variant& variant, const Options& options);
 
 }  // namespace mondex::safety

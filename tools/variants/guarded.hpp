@@ -43,20 +43,20 @@ class Guarded final : public Rules<D> {
       }
     }
     for (std::size_t i = 0; i < loaded.added.size(); ++i) guard_added(i);
-    properties_.guard(loaded.properties, "the property", suffix_);
-    hints_.guard(loaded.hints, "the hint", suffix_);
+    properties_ = guarded(loaded.properties, "the property");
+    hints_ = guarded(loaded.hints, "the hint");
   }
   Guarded(const Guarded&) = delete;
   Guarded& operator=(const Guarded&) = delete;
 
   /// The result refers to this object.
   [[nodiscard]] spec::Protocol<D> protocol() const {
-    spec::Protocol<D> guarded = loaded_;
-    guarded.rules = this;
-    guarded.added = added_;
-    guarded.properties = {properties_.of_payments, properties_.of_purses};
-    guarded.hints = {hints_.of_payments, hints_.of_purses};
-    return guarded;
+    spec::Protocol<D> watched = loaded_;
+    watched.rules = this;
+    watched.added = added_;
+    watched.properties = properties_.all();
+    watched.hints = hints_.all();
+    return watched;
   }
 
   Reply<D> start_from(Purse<D>& purse, const Start<D>& start) const override {
@@ -92,25 +92,19 @@ class Guarded final : public Rules<D> {
   }
 
  private:
-  struct GuardedStatements {
-    std::vector<spec::Statement<D, Payment>> of_payments;
-    std::vector<spec::Statement<D, Purse>> of_purses;
-
-    void guard(const spec::Statements<D>& loaded, const char* noun,
-               const std::string& suffix) {
-      const auto add = [&](auto& list, const auto& each) {
-        const auto what = fmt::format("{} '{}'{}", noun, each.name, suffix);
-        const auto test = [&each, what](const auto& world,
-                                        const auto& subject) {
-          return guarded_call(what, [&] { return each.test(world, subject); });
-        };
-        list.push_back(each);
-        list.back().test = test;
-      };
-      for (const auto& each : loaded.of_payments) add(of_payments, each);
-      for (const auto& each : loaded.of_purses) add(of_purses, each);
-    }
-  };
+  spec::OwnedStatements<D> guarded(const spec::Statements<D>& loaded,
+                                   const char* noun) const {
+    spec::OwnedStatements<D> all;
+    loaded.for_each([&]<class Statement>(const Statement& each) {
+      const auto what = fmt::format("{} '{}'{}", noun, each.name, suffix_);
+      all.add(Statement{each.name,
+                        [&each, what](const auto& world, const auto& subject) {
+                          return guarded_call(
+                              what, [&] { return each.test(world, subject); });
+                        }});
+    });
+    return all;
+  }
 
   void guard_added(std::size_t index) {
     added_.emplace_back([this, index](Purse<D>& purse,
@@ -129,8 +123,8 @@ class Guarded final : public Rules<D> {
   std::string suffix_;
   std::map<Op, std::string> rule_names_;
   std::vector<spec::AddedRule<D>> added_;
-  GuardedStatements properties_;
-  GuardedStatements hints_;
+  spec::OwnedStatements<D> properties_;
+  spec::OwnedStatements<D> hints_;
 };
 
 }  // namespace mondex::variants

@@ -56,6 +56,7 @@ std::string outline(const spec::Protocol<D>& protocol) {
   for (const auto& list : {protocol.properties, protocol.hints}) {
     row("statements", "");
     for (const auto& each : list.of_payments) row("of a payment", each.name);
+    for (const auto& each : list.of_pairs) row("of two payments", each.name);
     for (const auto& each : list.of_purses) row("of a purse", each.name);
   }
   return text;

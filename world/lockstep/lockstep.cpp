@@ -8,6 +8,7 @@
 #include "spec/machines/concrete.hpp"
 #include "spec/machines/totals.hpp"
 #include "spec/properties/safety.hpp"
+#include "world/lockstep/recovery.hpp"
 #include "world/lockstep/step_checks.hpp"
 #include "world/text/names.hpp"
 
@@ -27,6 +28,15 @@ constexpr const char* kRefinement = "refinement";
 
 spec::Standing<> standing_in(const auto& world, const Payment<>& p) {
   return spec::standing(spec::AsIntermediate(world), p);
+}
+
+/// A payment that is open counts as in transit until it is lost. One that has
+/// been repaid stays lost, since its value is on no card.
+Part share_in_ledger(const auto& world, const Payment<>& p) {
+  const bool open = world.open(p);
+  if (spec::repaid(world, p) || (open && standing_in(world, p).lost()))
+    return {0, 0, p.value};
+  return {0, open ? p.value : 0, 0};
 }
 
 spec::Points<> every_point(const World& world) {
@@ -79,6 +89,8 @@ std::vector<std::string> broken_at_first(const spec::Protocol<>& protocol,
 
 struct Lockstep::Sums {
   spec::Totals totals;
+  /// The balances and the repayments, less what was issued.
+  decltype(totals.lost) excess;
 };
 
 class Lockstep::Reporter {
@@ -124,6 +136,7 @@ Lockstep::Lockstep(const Lockstep& other)
       checks_(other.checks_),
       sums_(std::make_unique<Sums>(*other.sums_)),
       recent_(other.recent_),
+      stranded_(other.stranded_),
       sound_so_far_(other.sound_so_far_) {}
 
 Lockstep::~Lockstep() = default;
@@ -138,10 +151,18 @@ Outcome Lockstep::step(const Step<>& step) {
       !spec::refusal_changes_nothing(outcome.before, outcome.effect);
   if (changes) {
     find_touched(outcome.before, outcome.effect, touched_);
-    account(step, outcome, report);
+    if (checks_ == Checks::safety) {
+      keep_ledger(step, outcome, report);
+    } else {
+      account(step, outcome, report);
+    }
   }
   if (all_checks) check_step(step, outcome, report);
   if (changes) world_.apply(step.actor, outcome.effect);
+  if (changes && checks_ == Checks::safety) {
+    world_.enter(step.actor, outcome.entry);
+    check_recoveries(step.actor, outcome, report);
+  }
   if (changes && all_checks) check_state(step.actor, outcome, report);
   if (changes && checks_ != Checks::accounting)
     check_properties(step.actor, report);
@@ -153,16 +174,14 @@ void Lockstep::account(const Step<>& step, Outcome& outcome, Reporter& report) {
   const spec::After after(world_, step.actor, outcome.effect);
   Part was{outcome.before.balance};
   Part is{outcome.effect.purse.balance};
-  bool astray = false;
   for (const Payment<>& p : touched_) {
     const spec::StandingChange<> change{p, standing_in(world_, p),
                                         standing_in(after, p)};
     was = was + spec::share(p, change.before);
     is = is + spec::share(p, change.after);
     outcome.credited |= change.arrives() && p.value != 0;
-    astray |= !spec::right_purse(change, step.actor);
   }
-  if (was == is && !astray) return;
+  if (was == is) return;
 
   const Part change{is.in_purses - was.in_purses,
                     is.in_transit - was.in_transit, is.lost - was.lost};
@@ -171,17 +190,64 @@ void Lockstep::account(const Step<>& step, Outcome& outcome, Reporter& report) {
   const spec::Wide net = change.in_purses + change.in_transit + change.lost;
   outcome.created = static_cast<int>(net > 0) - static_cast<int>(net < 0);
   outcome.lost_value = change.lost > 0;
-  if (net != 0 || astray) {
+  if (net != 0) {
     for (const Payment<>& p : touched_)
       outcome.harmed.push_back(
           {p, standing_in(world_, p), standing_in(after, p)});
   }
-  // If the sum has changed, that is the better way to tell the harm.
-  if (checks_ != Checks::accounting && net == 0) {
-    report("safety", "right-purse", !astray);
-  }
   if (checks_ != Checks::accounting || net != 0) {
     spec::abstract::correct(before, sums_->totals, at_level("totals", report));
+  }
+}
+
+void Lockstep::keep_ledger(const Step<>& step, Outcome& outcome,
+                           Reporter& report) {
+  const spec::Entry<>& entry = outcome.entry = spec::entry_for(
+      world_, protocol_.table[step.op], outcome.before, step, outcome.effect);
+  const spec::LedgerAfter<spec::After<World>, World> after(
+      world_, step.actor, outcome.effect, entry);
+  if (std::ranges::count(touched_, entry.payment) == 0)
+    touched_.push_back(entry.payment);
+  Part change{spec::Wide{outcome.effect.purse.balance} -
+              outcome.before.balance};
+  for (const Payment<>& p : touched_) {
+    const Part was = share_in_ledger(world_, p);
+    const Part is = share_in_ledger(after, p);
+    change =
+        change + Part{0, is.in_transit - was.in_transit, is.lost - was.lost};
+  }
+  if (change != Part{}) sums_->totals = sums_->totals + spec::unbounded(change);
+  outcome.lost_value = change.lost > 0;
+  outcome.credited =
+      entry.closes && !entry.repays && entry.payment.payee == step.actor;
+
+  const spec::Wide paid_out =
+      change.in_purses + (entry.repays ? entry.payment.value : 0);
+  if (paid_out != 0) sums_->excess += paid_out;
+  const bool creates = paid_out > 0 && sums_->excess > 0;
+  if (protocol_.checks(spec::kNoCreation)) {
+    outcome.created = creates ? 1 : -static_cast<int>(entry.burns);
+    if (creates) outcome.excess = sums_->excess.str();
+    report("safety", spec::kNoCreation,
+           outcome.created == 0 && !entry.misdirects);
+  }
+  if (protocol_.checks(spec::kAsAsked))
+    report("safety", spec::kAsAsked, entry.as_asked);
+}
+
+// Only a change to one of its two purses can strand a payment.
+void Lockstep::check_recoveries(Native::Name actor, Outcome& outcome,
+                                Reporter& report) {
+  if (!protocol_.checks(spec::kRecoverable) ||
+      spec::same(outcome.before, outcome.effect.purse))
+    return;
+  for (const Payment<>& p : world_.open_payments()) {
+    if ((p.payer != actor && p.payee != actor) ||
+        std::ranges::count(stranded_, p) != 0 ||
+        !is_stranded(protocol_, world_, p))
+      continue;
+    outcome.stranded = stranded_.emplace_back(p);
+    report("safety", spec::kRecoverable, false);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,8 +17,8 @@ namespace mondex::world {
 
 enum class Checks : std::uint8_t {
   all,
-  /// Only what does harm: the totals, that value moves between the right
-  /// purses, and a variant's own properties.
+  /// Only the claims of safety: harm by the ledger
+  /// (spec/properties/ledger.hpp), and a variant's own properties.
   safety,
   accounting,  ///< Only that the three totals keep their sum.
 };
@@ -42,6 +43,13 @@ struct Outcome {
   /// If the step creates, drops or misdirects money: each payment that it has
   /// touched.
   std::vector<spec::StandingChange<>> harmed;
+
+  // These are only for a run that checks safety.
+  spec::Entry<> entry;
+  /// If money is created: by how much the balances and repayments pass what was
+  /// issued.
+  std::string excess;
+  std::optional<Payment<>> stranded;  ///< Nothing closes this payment any more.
 };
 
 /// The invariants that a world breaks, sorted. It visits every point.
@@ -63,6 +71,7 @@ class Lockstep {
   Outcome step(const spec::Step<>& step);
 
   [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] Checks checks() const { return checks_; }
   [[nodiscard]] TotalsText totals() const;
   /// The sum of the three totals, which no step may change.
   [[nodiscard]] std::string sum() const;
@@ -72,6 +81,9 @@ class Lockstep {
   class Reporter;
 
   void account(const spec::Step<>& step, Outcome& outcome, Reporter& report);
+  void keep_ledger(const spec::Step<>& step, Outcome& outcome,
+                   Reporter& report);
+  void check_recoveries(Native::Name actor, Outcome& outcome, Reporter& report);
   void check_step(const spec::Step<>& step, const Outcome& outcome,
                   Reporter& report) const;
   void check_state(Native::Name actor, const Outcome& outcome,
@@ -86,6 +98,7 @@ class Lockstep {
   std::vector<Payment<>> touched_;
   spec::Points<> points_;
   std::vector<Payment<>> recent_;  ///< The payments touched last come last.
+  std::vector<Payment<>> stranded_;
   bool sound_so_far_ = true;
 };
 

@@ -32,6 +32,16 @@ void World::apply(Name actor, const spec::Effect<>& effect) {
   maybe_archived_.add(effect.archived);
 }
 
+void World::enter(Name actor, const spec::Entry<>& entry) {
+  if (entry.opens) open_.push_back(entry.payment);
+  if (entry.closes) std::erase(open_, entry.payment);
+  if (entry.asked) {
+    asked_.insert(actor);
+  } else {
+    asked_.erase(actor);
+  }
+}
+
 const Purse<>* World::find(Name n) const {
   // The purses are usually named 1, 2, 3 and so on.
   const bool in_place =

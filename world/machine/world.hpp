@@ -1,14 +1,16 @@
 // A concrete world in memory: the native view that spec/step.hpp describes.
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <boost/container/flat_map.hpp>
+#include <boost/container/flat_set.hpp>
 #include <cstdint>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
-#include "spec/step.hpp"
+#include "spec/properties/ledger.hpp"
 #include "world/machine/hashing.hpp"
 
 namespace mondex::world {
@@ -33,6 +35,17 @@ class World {
 
   /// Makes this world what `spec::After` shows.
   void apply(Name actor, const spec::Effect<>& effect);
+
+  /// Writes a step into the ledger, which only a run that checks safety keeps.
+  void enter(Name actor, const spec::Entry<>& entry);
+  [[nodiscard]] bool open(const Payment<>& p) const {
+    return std::ranges::find(open_, p) != open_.end();
+  }
+  [[nodiscard]] bool asked(Name n) const { return asked_.contains(n); }
+  /// The oldest comes first.
+  [[nodiscard]] const std::vector<Payment<>>& open_payments() const {
+    return open_;
+  }
 
   // The checks repeat these look-ups, and `pure` lets the compiler share them.
   [[nodiscard, gnu::pure]] bool authentic(Name n) const;
@@ -76,6 +89,8 @@ class World {
   Ether<Message<>> messages_;
   Ether<spec::Clear<>> clears_;
   Archive archive_;
+  std::vector<Payment<>> open_;
+  boost::container::flat_set<Name> asked_;
   Filter maybe_sent_;
   Filter maybe_archived_;
 };

@@ -99,10 +99,13 @@ std::string who_gains(const Labels& labels, const Outcome& outcome) {
                                   gain > 0 ? "gains" : "loses",
                                   gain > 0 ? gain : -gain));
   }
-  if (outcome.created != 0) return fmt::to_string(fmt::join(changes, " and "));
-  return fmt::format(
-      "{} moves the value of a payment that is not its own to move",
-      labels.text(outcome.before.name));
+  return fmt::to_string(fmt::join(changes, " and "));
+}
+
+bool breaks(const Outcome& outcome, std::string_view claim) {
+  return std::ranges::any_of(outcome.broken, [&](const std::string& name) {
+    return name.starts_with("safety/") && name.ends_with(claim);
+  });
 }
 
 }  // namespace
@@ -160,15 +163,59 @@ std::string describe_departure(const Labels& labels, const Purse<>& before,
                      in_a_few_words(labels, before, ours));
 }
 
+std::optional<Harm> harm_by_ledger(const Labels& labels,
+                                   const Outcome& outcome) {
+  const spec::Entry<>& entry = outcome.entry;
+  const std::string actor = labels.text(outcome.before.name);
+  const std::string moved =
+      entry.repays
+          ? fmt::format("the issuer repays {}", labels.text(entry.payment))
+          : fmt::format("the balance of {} goes from {} to {}", actor,
+                        outcome.before.balance, outcome.effect.purse.balance);
+  if (outcome.created > 0) {
+    return Harm{
+        "Money is created",
+        fmt::format(
+            "the balances and repayments come to {} more than was issued",
+            outcome.excess),
+        fmt::format(
+            "Here {}{}", moved,
+            entry.lawful ? "" : ", and no open payment accounts for that")};
+  }
+  if (outcome.created < 0)
+    return Harm{"Money vanishes", moved,
+                fmt::format("No payment by {} has that value", actor)};
+  if (breaks(outcome, spec::kNoCreation)) {
+    return Harm{
+        "Money goes to the wrong purse", moved,
+        fmt::format("That is the value of a payment to which {} is no party",
+                    actor)};
+  }
+  if (breaks(outcome, spec::kAsAsked)) {
+    return Harm{
+        "A card pays what it was not asked to", moved,
+        fmt::format("No terminal named the payee and the value of {} to {}",
+                    labels.text(entry.payment), actor)};
+  }
+  if (!outcome.stranded) return std::nullopt;
+  return Harm{
+      "Money is stranded",
+      fmt::format("{} has been debited, and nothing closes it",
+                  labels.text(*outcome.stranded)),
+      fmt::format(
+          "Once every message is lost, no steps of an honest terminal with the "
+          "two cards and the issuer bring the {} to {} or back to {}",
+          outcome.stranded->value, labels.text(outcome.stranded->payee),
+          labels.text(outcome.stranded->payer))};
+}
+
 Harm describe_harm(const Labels& labels, const Outcome& outcome,
                    const std::string& sum_before,
                    const std::string& sum_after) {
-  Harm harm{"Money goes to the wrong purse", "stays at " + sum_after};
-  if (outcome.created != 0) {
-    harm = {outcome.created > 0 ? "Money is created" : "Money vanishes",
-            fmt::format("goes from {} to {}", sum_before, sum_after)};
-  }
-  harm.sums = "the sum of what is in purses, in transit and lost " + harm.sums;
+  Harm harm{outcome.created > 0 ? "Money is created" : "Money vanishes",
+            fmt::format("the sum of what is in purses, in transit and lost "
+                        "goes from {} to {}",
+                        sum_before, sum_after)};
   harm.who = fmt::format("{}: {}", who_gains(labels, outcome),
                          fmt::join(facts_of(labels, outcome), ", and "));
   return harm;

@@ -22,11 +22,15 @@ std::string describe_departure(const Labels& labels, const Purse<>& before,
 /// How money was created, vanished or went astray.
 struct Harm {
   std::string what;  ///< "Money is created"
-  std::string sums;  ///< What became of the sum of the totals.
+  std::string sums;  ///< What does not add up.
   std::string who;   ///< Who gained or lost how much, and how.
 };
 
-/// The step must have done harm. The sums are of the three totals.
+/// The harm by the ledger that a step is reported for, if any.
+std::optional<Harm> harm_by_ledger(const Labels& labels,
+                                   const Outcome& outcome);
+
+/// The step must have changed the sum of the totals.
 Harm describe_harm(const Labels& labels, const Outcome& outcome,
                    const std::string& sum_before, const std::string& sum_after);
 

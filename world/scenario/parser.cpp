@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 
 #include "world/errors.hpp"
@@ -47,13 +48,33 @@ void add_words(std::vector<std::string_view>& words) {
   for (const E value : every<E>()) words.push_back(word(value));
 }
 
+std::optional<Name> as_name(std::string_view label) {
+  Name n = 0;
+  std::from_chars(label.data(), label.data() + label.size(), n);
+  return std::to_string(n) == label ? std::optional(n) : std::nullopt;
+}
+
+/// The numbers that some declaration has as its name.
+std::set<Name> numbers_declared(std::string_view text) {
+  std::set<Name> numbers;
+  for (LineReader in(text, ""); in.next_line();) {
+    if ((in.accept("purse") || in.accept("stranger")) && !in.left().empty()) {
+      if (const std::optional<Name> n = as_name(in.left().front()))
+        numbers.insert(*n);
+    }
+    if (!in.left().empty()) in.take_rest();
+  }
+  return numbers;
+}
+
 class Parser {
  public:
   Parser(std::string_view text, std::string_view file, const spec::Table& table)
       : in_(text, file),
         scenario_{.labels = Labels(table)},
         of_purses_(operations_of(table, spec::Performer::purse)),
-        of_issuer_(operations_of(table, spec::Performer::issuer)) {}
+        of_issuer_(operations_of(table, spec::Performer::issuer)),
+        numbered_(numbers_declared(text)) {}
 
   Scenario parse() {
     while (in_.next_line()) any_line();
@@ -163,11 +184,25 @@ class Parser {
       in_.fail(
           fmt::format("a scenario has at most {} names", kMaxScenarioNames));
     }
-    if (!names_.emplace(label, names_.size() + 1).second) {
-      in_.fail(quoted(label) + " is declared twice");
+    if (names_.contains(label)) in_.fail(quoted(label) + " is declared twice");
+    const Name n = number_for(label);
+    names_.emplace(label, n);
+    scenario_.labels.add(n, std::string(label));
+    return n;
+  }
+
+  /// A name that is a number is that number. Any other gets the least that is
+  /// free.
+  [[nodiscard]] Name number_for(std::string_view label) const {
+    const auto& taken = scenario_.labels.by_name();
+    if (const std::optional<Name> own = as_name(label)) {
+      if (!taken.contains(*own)) return *own;
+      in_.fail(fmt::format("{} has the number {} already",
+                           quoted(taken.at(*own)), *own));
     }
-    scenario_.labels.add(names_.size(), std::string(label));
-    return names_.size();
+    Name n = 1;
+    while (taken.contains(n) || numbered_.contains(n)) ++n;
+    return n;
   }
 
   // Values.
@@ -361,6 +396,7 @@ class Parser {
   Scenario scenario_;
   Operations of_purses_;
   Operations of_issuer_;
+  std::set<Name> numbered_;
   std::map<std::string_view, Name> names_;
   bool has_limits_ = false;
   std::size_t steps_ = 0;

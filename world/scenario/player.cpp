@@ -71,7 +71,8 @@ Scene Player::play(const Line& line) {
   scene.created = outcome.created;
   scene.departure =
       describe_departure(labels_, outcome.before, scene.step, effect);
-  if (outcome.created != 0 || !outcome.harmed.empty()) {
+  scene.harm = harm_by_ledger(labels_, outcome);
+  if (run_.checks() != Checks::safety && outcome.created != 0) {
     const std::string before = std::exchange(sum_, run_.sum());
     scene.harm = describe_harm(labels_, outcome, before, sum_);
   }

@@ -152,7 +152,9 @@ TEST_CASE("a property is not proved by wrapping") {
   spec::Protocol<Symbolic> protocol = symbolic_rules();
   protocol.properties.of_purses = property;
   const Vocabulary vocabulary;
-  const std::vector<SafetyCase> cases = safety_cases(protocol, vocabulary);
+  const Recoveries recoveries;
+  const std::vector<SafetyCase> cases =
+      safety_cases(protocol, vocabulary, recoveries);
   CHECK(
       discharge(safety_jobs(cases, {}), {.only = "property/init"}).verdict() ==
       world::Verdict::violated);
@@ -161,13 +163,15 @@ TEST_CASE("a property is not proved by wrapping") {
 TEST_CASE("the obligations of safety take no invariant on trust") {
   const spec::Protocol<Symbolic> protocol = symbolic_rules();
   const Vocabulary vocabulary;
-  const std::vector<SafetyCase> cases = safety_cases(protocol, vocabulary);
+  const Recoveries recoveries;
+  const std::vector<SafetyCase> cases =
+      safety_cases(protocol, vocabulary, recoveries);
   const auto verdict = [&](const Clauses& invariant, const char* only) {
     return discharge(safety_jobs(cases, invariant), {.only = only}).verdict();
   };
   // The first atom says that a payment's req was sent.
   const Clause no_req_is_ever_sent{Family::payment, 1, 0};
-  CHECK(verdict({}, "val/refines-abstract") == world::Verdict::violated);
+  CHECK(verdict({}, "val/no-creation") == world::Verdict::violated);
   CHECK(verdict({Clause{}}, "init/invariant") == world::Verdict::violated);
   CHECK(verdict({no_req_is_ever_sent}, "init/invariant") ==
         world::Verdict::holds);

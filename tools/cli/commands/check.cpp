@@ -38,6 +38,11 @@ struct CheckCommand final : Command {
         "--safety", only_safety,
         "Ask only whether the money is safe, whatever our specification says");
     flags
+        .text("--only", options.only,
+              "Ask about one claim, such as recoverable")
+        .placeholder("CLAIM")
+        .needs("--safety");
+    flags
         .number("--timeout", options.timeout_seconds,
                 "Seconds to look for a proof of safety", 0.001, 1e6)
         .placeholder("S");
@@ -73,8 +78,7 @@ class Check {
     stop_cleanly();
     if (!command_.only_safety) run_engines();
     ask_about_safety();
-    const auto run =
-        safety_.answer.attack ? safety_.answer.attack : shorter_trace();
+    const auto run = safety_.attack() ? safety_.attack() : shorter_trace();
     const auto checks =
         command_.only_safety ? world::Checks::safety : world::Checks::all;
     if (run)
@@ -128,9 +132,13 @@ class Check {
       print_failures(proof_);
       fmt::print("\n");
     }
+    if (command_.only_safety) safety_.print_claims();
     if (machine_code_) machine_code_->print_failures();
     if (command_.only_safety && verdict_ == Verdict::holds) {
-      fmt::print("This assumes that {}.\n", kAssumption);
+      fmt::print(
+          "This assumes that {}. It does not cover stolen keys, copied cards, "
+          "privacy or a terminal that only refuses to help.\n",
+          kAssumption);
     }
     fmt::print("{}: {}\n",
                command_.only_safety ? safety_.word() : word(verdict_),
@@ -142,7 +150,7 @@ class Check {
   /// property is no part of that, but one that breaks or is unproved must not
   /// pass.
   [[nodiscard]] Verdict verdict_with(const safety::Answer& answer) const {
-    const bool counts = command_.only_safety || answer.attack ||
+    const bool counts = command_.only_safety || safety_.attack() ||
                         world::must_stop() ||
                         !variant_.native.properties.empty();
     return counts ? worst(verdict_, answer.verdict) : verdict_;
@@ -222,7 +230,7 @@ class Check {
   }
 
   [[nodiscard]] std::string summary() const {
-    if (command_.only_safety || safety_.answer.attack) return safety_.summary;
+    if (command_.only_safety || safety_.attack()) return safety_.summary;
     if (verdict_ == Verdict::holds) {
       return "proved for any number of purses; explored and fuzzed within "
              "bounds";
