@@ -9,6 +9,7 @@ add_library(mondex_proofs STATIC
   prover.cpp
   safety/expression.cpp
   safety/obligations.cpp
+  safety/vocabulary.cpp
   smt/solver.cpp
   smt/stoppable.cpp
   smt/term.cpp
@@ -34,7 +35,7 @@ compile_in_batches(mondex_sampling)
 add_library(mondex_search STATIC
   safety/safety_proof.cpp
   search/conditions.cpp
-  search/cut_down.cpp
+  
   search/inference.cpp
   search/questions.cpp
   search/unrolling.cpp)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "spec/properties/ledger.hpp"
 #include "spec/refinement/to_intermediate.hpp"
 
 namespace mondex::proofs {
@@ -52,9 +53,15 @@ bool Counterexample::present(const std::string& heading, const Name& n,
 void Counterexample::purse(const std::string& heading, const AnyPurse& purse,
                            bool limits) {
   const std::string name = text(purse.name);
-  const Purse<> value = evaluate(solution_, purse);
-  meet(value.payment);
-  meet(value.log);
+  spec::ModelPurse<> value = evaluate(solution_, purse);
+  for (const spec::FieldRow& field : labels_.table().fields) {
+    for (const AnyPayment& p : members_) {
+      if (field.type == spec::Type::set && !field.is_ours() &&
+          solution_.holds(purse.has(field, p)))
+        value.own(field.keeper).sets[field.place].add(evaluate(solution_, p));
+    }
+    for (const Payment<>& p : spec::payments_in(value, field)) meet(p);
+  }
   say(heading, name + ": " + labels_.text(value));
   if (limits) say(heading, name + ": " + world::text(value.limits));
 }
@@ -112,7 +119,8 @@ void Counterexample::step(const spec::Step<Symbolic>& step,
   const std::string answer =
       outcome.accepted()
           ? "accepted"
-          : fmt::format("refused ({})", world::refusal_word(outcome));
+          : fmt::format("refused ({})",
+                        world::refusal_word(outcome, labels_.table()));
   say("step", fmt::format("{}: {}, sends {}", labels_.text(value), answer,
                           labels_.text(outcome.sent)));
 }
@@ -144,11 +152,13 @@ Involved Counterexample::transition(const spec::Step<Symbolic>& step,
                                     const spec::Effect<Symbolic>& effect,
                                     Bool claim, const Name& n,
                                     const AnyPayment& p) {
-  const AnyWorld before;
-  const AnyPurse actor = AnyWorld::purse(step.actor);
-  Involved shown =
-      involved(step.actor, {actor.payment, effect.purse.payment, step.payment},
-               claim, n, p);
+  const AnyWorldOf before(labels_.table());
+  const AnyPurse actor = before.purse(step.actor);
+  Payments met{actor.payment, effect.purse.payment, step.payment};
+  if (labels_.table().stands_alone)
+    met = spec::payments_met(labels_.table(), actor, step, effect);
+  Involved shown = involved(step.actor, met, claim, n, p);
+  members_ = shown.payments;
   if (solution_.holds(AnyWorld::authentic(step.actor))) {
     purse("before", actor, true);
   }

@@ -67,10 +67,10 @@ class Counterexample {
   /// A concrete world, as far as it concerns these names and payments.
   void state(const std::string& heading, const auto& world, const Names& names,
              const Payments& payments) {
+    members_ = payments;
     for (const Name& n : names) {
-      if (present(heading, n, world.authentic(n))) {
+      if (present(heading, n, world.authentic(n)))
         purse(heading, world.purse(n), false);
-      }
     }
     for (const AnyPayment& p : payments) {
       facts(heading, spec::AsIntermediate(world), p);
@@ -118,6 +118,7 @@ class Counterexample {
 
   const Solution& solution_;
   world::Labels labels_;
+  Payments members_;  ///< A set is shown as far as it concerns these.
   std::string heading_;
   std::vector<std::string> under_heading_;
   std::vector<std::string> lines_;

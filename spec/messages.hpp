@@ -45,6 +45,9 @@ inline constexpr std::array kMessageKinds = std::to_array<MessageKind>({
     {Kind::result, "result"},
 });
 
+/// An operation of the issuer's repays a payment by sending this.
+inline constexpr Kind kRepayment{8};
+
 static_assert(
     [] {
       std::size_t on_the_wire = 0;
@@ -103,6 +106,18 @@ template <class D>
 Bool<D> contains(const Log<D>& log, const Payment<D>& p) {
   return any_record(
       log, OnlyReads{[&](const auto&, const Payment<D>& q) { return q == p; }});
+}
+
+/// Where p first is in the log, or else the log's size.
+template <class D>
+typename D::Count place_in(const Log<D>& log, const Payment<D>& p) {
+  typename D::Count place = log.size;
+  for (std::uint32_t i = kLogSlots; i-- > 0;) {
+    const typename D::Count index = i;
+    place =
+        choose(all(index < log.size, log.records.items[i] == p), index, place);
+  }
+  return place;
 }
 
 template <class D>

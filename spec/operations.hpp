@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "purse/instructions.hpp"
-#include "spec/messages.hpp"
+#include "spec/fields.hpp"
 
 namespace mondex::spec {
 
@@ -30,13 +30,14 @@ enum class Op : std::uint8_t {
 
 enum class Performer : std::uint8_t { purse, issuer, terminal };
 
-/// Which fields of a Step an operation reads, besides its actor.
+/// Which fields of a Step an operation reads, besides its actor and
+/// `arguments`.
 enum class Takes : std::uint8_t {
   nothing,
   start,    ///< `start`, which anyone can make up
   amount,   ///< `number`, as a count of sequence numbers
   index,    ///< `number`, as a place in the log
-  payment,  ///< `payment`, from a message of the kind that it consumes
+  payment,  ///< `payment`, from the message that it consumes, or else made up
   clear,    ///< `clear`, as the issuer sent it
   records,  ///< `clear.code`, as a set of archived records
   message,  ///< `lost` or `clear`, as any message in the ether
@@ -53,6 +54,8 @@ struct Operation {
   Kind consumes{};
   First first{};
   Ins ins{};  ///< An operation that no card runs has 0.
+  /// A protocol's own arguments, which anyone can make up.
+  std::span<const FieldRow> arguments{};
 };
 
 // clang-format off
@@ -111,6 +114,7 @@ struct Step {
   typename D::Seq number{};
   Clear<D> clear{};
   Message<D> lost{};
+  Words<D> arguments{};
 };
 
 /// Gives a step to the purse's rule for it, wherever its message came from.

@@ -11,7 +11,8 @@
 
 namespace mondex::spec {
 
-/// The rule of an operation that a variant adds.
+/// The rule of an operation that a variant adds. If its table stands alone, the
+/// purse must be a ModelPurse.
 template <class D>
 using AddedRule = std::function<Reply<D>(Purse<D>&, const Step<D>&)>;
 

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "spec/properties/accounting.hpp"
+#include "spec/table.hpp"
 
 namespace mondex::spec {
 
@@ -30,6 +32,11 @@ class WorldView {
   /// Whether p is debited, awaited, in transit or lost.
   [[nodiscard]] virtual Standing<D> standing(const Payment<D>& p) const = 0;
 
+  /// The purse with its protocol's own fields, which `state_of` reads.
+  [[nodiscard]] virtual ModelPurse<D> model_purse(const Name<D>& n) const {
+    return purse(n);
+  }
+
   [[nodiscard]] Bool<D> sent(Kind kind, const Payment<D>& p) const {
     return sent(Message<D>{.kind = kind, .payment = p});
   }
@@ -38,20 +45,35 @@ class WorldView {
   ~WorldView() = default;
 };
 
+template <class D = Native>
+struct TwoPayments {
+  Payment<D> first;
+  Payment<D> second;
+};
+
+/// A step that has reached a purse or its account, and what came of it.
+template <class D = Native>
+struct Transition {
+  const Table* table = nullptr;
+  ModelPurse<D> before;
+  Step<D> step;
+  Effect<D> effect;
+};
+
 /// Safety includes that every log fits in its slots. Saying so here as well
 /// lets the prover see that a statement's loop over a log ends.
-template <class D>
-Purse<D> with_bounded_log(Purse<D> purse) {
-  const typename D::Count slots = kLogSlots;
-  for (auto* count : {&purse.log.size, &purse.limits.log_capacity}) {
-    *count = choose(*count <= slots, *count, slots);
+template <template <class> class Subject, class D>
+Subject<D> with_bounded_log(Subject<D> subject) {
+  if constexpr (std::is_base_of_v<Purse<D>, Subject<D>>) {
+    const typename D::Count slots = kLogSlots;
+    for (auto* count : {&subject.log.size, &subject.limits.log_capacity}) {
+      *count = choose(*count <= slots, *count, slots);
+    }
+  } else if constexpr (std::is_same_v<Subject<D>, Transition<D>>) {
+    subject.before = with_bounded_log(subject.before);
+    subject.effect.purse = with_bounded_log(subject.effect.purse);
   }
-  return purse;
-}
-
-template <class Payments>
-Payments with_bounded_log(Payments payments) {
-  return payments;
+  return subject;
 }
 
 /// Any view as a WorldView. The view must outlive it.
@@ -64,8 +86,11 @@ class AsWorldView final : public WorldView<D> {
     return world_.authentic(n);
   }
   [[nodiscard]] Purse<D> purse(const Name<D>& n) const override {
-    return with_bounded_log<D>(
-        choose(world_.authentic(n), world_.purse(n), Purse<D>{}));
+    return model_purse(n);
+  }
+  [[nodiscard]] ModelPurse<D> model_purse(const Name<D>& n) const override {
+    return with_bounded_log(choose(
+        world_.authentic(n), ModelPurse<D>(world_.purse(n)), ModelPurse<D>{}));
   }
   [[nodiscard]] Bool<D> sent(const Message<D>& m) const override {
     return world_.sent(m);
@@ -86,13 +111,7 @@ class AsWorldView final : public WorldView<D> {
   const View& world_;
 };
 
-template <class D = Native>
-struct TwoPayments {
-  Payment<D> first;
-  Payment<D> second;
-};
-
-/// A statement about one Payment, TwoPayments or one Purse.
+/// A statement about one Payment, TwoPayments, one Purse or one Transition.
 template <class D, template <class> class Subject>
 struct Statement {
   std::string name;
@@ -103,16 +122,19 @@ template <class D>
 struct Statements {
   std::span<const Statement<D, Payment>> of_payments;
   std::span<const Statement<D, Purse>> of_purses;
-  std::span<const Statement<D, TwoPayments>> of_pairs;
+  std::span<const Statement<D, TwoPayments>> of_pairs{};
+  std::span<const Statement<D, Transition>> of_steps{};
 
   [[nodiscard]] bool empty() const {
-    return of_payments.empty() && of_purses.empty() && of_pairs.empty();
+    return of_payments.empty() && of_purses.empty() && of_pairs.empty() &&
+           of_steps.empty();
   }
 
   void for_each(auto&& visit) const {
     for (const auto& each : of_payments) visit(each);
     for (const auto& each : of_purses) visit(each);
     for (const auto& each : of_pairs) visit(each);
+    for (const auto& each : of_steps) visit(each);
   }
 };
 
@@ -122,6 +144,7 @@ struct OwnedStatements {
   std::vector<Statement<D, Payment>> of_payments;
   std::vector<Statement<D, Purse>> of_purses;
   std::vector<Statement<D, TwoPayments>> of_pairs;
+  std::vector<Statement<D, Transition>> of_steps;
 
   void add(Statement<D, Payment> made) {
     of_payments.push_back(std::move(made));
@@ -131,8 +154,12 @@ struct OwnedStatements {
     of_pairs.push_back(std::move(made));
   }
 
+  void add(Statement<D, Transition> made) {
+    of_steps.push_back(std::move(made));
+  }
+
   [[nodiscard]] Statements<D> all() const {
-    return {of_payments, of_purses, of_pairs};
+    return {of_payments, of_purses, of_pairs, of_steps};
   }
 };
 
@@ -142,7 +169,7 @@ inline bool truth_of(Native /*domain*/, const auto& test) { return test(); }
 
 template <class D, template <class> class Subject>
 Bool<D> holds(const Statement<D, Subject>& statement, const auto& world,
-              const Subject<D>& subject) {
+              const std::type_identity_t<Subject<D>>& subject) {
   const AsWorldView view(world);
   const Subject<D> bounded = with_bounded_log(subject);
   return truth_of(D{}, [&] { return statement.test(view, bounded); });

@@ -4,7 +4,7 @@
 //
 //   Domain            Native, or the prover's symbols
 //   authentic(n)      is n the name of an authentic purse?
-//   purse(n)          that purse; meaningless for a stranger
+//   purse(n)          that ModelPurse; meaningless for a stranger
 //   sent(m)           is the Message or Clear m in the ether?
 //   visible(m)        can it still be delivered?
 //   archived(n, p)    is p in the issuer's archive for n?
@@ -29,6 +29,7 @@ enum class Barrier : std::uint8_t {
   record_count,       ///< a clear needs 1 to log_capacity records
   not_archived,       ///< a record to clear is not in the archive
   no_such_operation,  ///< a variant has removed the operation
+  wrong_account,      ///< the issuer files a message under its payer
 };
 
 /// All that a step changes. A blank message changes nothing.
@@ -36,7 +37,7 @@ template <class D = Native>
 struct Effect {
   typename D::template Enum<Barrier> barrier{};
   typename D::template Enum<Refusal> refusal{};
-  Purse<D> purse{};       ///< the actor afterwards
+  ModelPurse<D> purse{};  ///< the actor afterwards
   Message<D> sent{};      ///< by the actor
   Clear<D> authorised{};  ///< by the issuer
   Message<D> archived{};  ///< the result whose record joins the archive

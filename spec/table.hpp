@@ -25,7 +25,13 @@ inline constexpr std::array kHonestPayment = std::to_array<HonestStep>({
 });
 
 /// An engine counts operations in an array of this size.
-inline constexpr std::size_t kMaxOperations = 32;
+inline constexpr std::size_t kMaxOperations = 64;
+
+struct RefusalRow {
+  Refusal refusal{};
+  std::string_view word;
+  std::string_view cause;
+};
 
 /// By default it is our own table. It does not own its rows.
 struct Table {
@@ -35,6 +41,34 @@ struct Table {
   /// Has a variant added or removed an operation or a message? Then our APDUs
   /// and our invariants are not meant for it.
   bool changed = false;
+  std::span<const FieldRow> fields = kFields;
+  std::span<const RefusalRow> refusals{};  ///< These are besides ours.
+  /// The fields that a variant adds, as they are in a new purse.
+  const ModelPurse<>* new_fields = nullptr;
+  bool from_nothing = false;
+  /// Has it fields, arguments or an issuer of its own? Then it is no variant of
+  /// our specification, and only its safety can be judged.
+  bool stands_alone = false;
+
+  /// Its choices are the protocol's statuses.
+  [[nodiscard]] const FieldRow& status() const { return fields[1]; }
+  /// The fields that a variant adds.
+  [[nodiscard]] std::span<const FieldRow> own_fields() const {
+    return fields.subspan(kFields.size());
+  }
+
+  /// A new purse, with the fields that a variant adds.
+  template <class D>
+  [[nodiscard]] ModelPurse<D> issued(const Purse<D>& plain) const {
+    ModelPurse<D> purse = plain;
+    if (new_fields == nullptr) return purse;
+    for (const Keeper keeper : {Keeper::card, Keeper::issuer}) {
+      const Own<>& first = new_fields->own(keeper);
+      purse.own(keeper).words.assign(first.words.begin(), first.words.end());
+      purse.own(keeper).sets.resize(first.sets.size());
+    }
+    return purse;
+  }
 
   /// A variant may have removed one of our operations.
   [[nodiscard]] bool has(Op op) const { return find(op) != nullptr; }
@@ -73,18 +107,27 @@ struct Table {
     return {.kind = kind, .payment = step.payment};
   }
 
-  /// The step that hands a result to the issuer, or any other message to the
-  /// purse `to`. There is none if no operation consumes the message.
+  /// The steps that hand the message to the issuer, or to the purse `to`. Their
+  /// own arguments are left for the caller to fill in.
+  [[nodiscard]] std::vector<Step<>> deliveries(const Message<>& m,
+                                               Native::Name to) const {
+    std::vector<Step<>> steps;
+    for (const Operation& row : operations) {
+      if (is_blank(m) || row.consumes != m.kind) continue;
+      Step<> step{.op = row.op, .actor = to, .payment = m.payment};
+      if (row.by == Performer::issuer) {
+        step.actor = m.kind == Kind::result ? m.name : m.payment.payer;
+      }
+      if (same(message_needed(step), m)) steps.push_back(step);
+    }
+    return steps;
+  }
+
+  /// The first of those steps, if there is any.
   [[nodiscard]] std::optional<Step<>> delivery(const Message<>& m,
                                                Native::Name to) const {
-    for (const Operation& row : operations) {
-      if (row.takes != Takes::payment || row.consumes != m.kind) continue;
-      const Step<> step{.op = row.op,
-                        .actor = m.kind == Kind::result ? m.name : to,
-                        .payment = m.payment};
-      if (same(message_needed(step), m)) return step;
-    }
-    return std::nullopt;
+    const std::vector<Step<>> steps = deliveries(m, to);
+    return steps.empty() ? std::nullopt : std::optional(steps.front());
   }
 
   [[nodiscard]] std::optional<Step<>> delivery(const Clear<>& c,

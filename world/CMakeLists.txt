@@ -10,6 +10,7 @@ add_library(mondex_world STATIC
   scenario/parser.cpp
   scenario/player.cpp
   scenario/replay.cpp
+  scenario/value_reader.cpp
   scenario/writer.cpp
   terminal/terminal.cpp
   terminal/trouble.cpp

@@ -77,7 +77,7 @@ void initial_state(Theory& theory) {
   const Points at;
   const auto balance = AnyNewWorld::balance_issued(at.n);
   const auto limits = AnyNewWorld::limits_issued(at.n);
-  const AnyPurse purse = AnyNewWorld::purse(at.n);
+  const AnyPurse purse = AnyNewWorld{}.purse(at.n);
   const auto in = spec::standing(spec::AsIntermediate(world), at.p);
   theory.assume(AnyNewWorld::can_be_issued(at.n));
 

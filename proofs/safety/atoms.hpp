@@ -1,32 +1,17 @@
 // The simple facts from which an invariant is built. None of them is claimed to
-// be true: each is a question that can be asked of a payment, a purse, a record
-// or a clear, in either domain.
+// be true: each is a question that can be asked of a payment, a purse, a
+// record, a clear or two payments, in either domain. Most follow from the types
+// of the protocol's fields.
 #pragma once
 
 #include "proofs/safety/clauses.hpp"
-#include "proofs/safety/expression.hpp"
+#include "proofs/safety/vocabulary.hpp"
 #include "proofs/symbolic/paths.hpp"
 #include "spec/properties/every_invariant.hpp"
 #include "spec/properties/recovery.hpp"
-#include "spec/protocol.hpp"
 #include "world/text/names.hpp"
 
 namespace mondex::proofs {
-
-/// Which atoms there are, besides the standard ones and the variant's hints.
-struct Vocabulary {
-  Conditions conditions;
-  /// Adds atoms that few protocols need, and that make the search slower.
-  bool rich = false;
-};
-
-inline constexpr std::array kStatuses = {Status::ea_from, Status::ea_to,
-                                         Status::epr, Status::epv, Status::epa};
-
-bool speaks_of_pairs(const auto& protocol) {
-  return !protocol.properties.of_pairs.empty() ||
-         !protocol.hints.of_pairs.empty();
-}
 
 /// Each function calls `add(truth, words...)` for the atoms of one family,
 /// always in the same order. A word may be a function that makes it, so that
@@ -36,123 +21,12 @@ class Atoms {
  public:
   Atoms(const spec::Protocol<D>& protocol, const Vocabulary& vocabulary,
         const View& world)
-      : protocol_(protocol), vocabulary_(vocabulary), world_(world) {}
-
-  void of_payment(const Payment<D>& p, auto&& add) const {
-    for (const auto& [kind, word, sender] : protocol_.table.kinds) {
-      if (kind == Kind::result) continue;
-      add(world_.sent(Message<D>{.kind = kind, .payment = p}), "its ", word,
-          " was sent");
-    }
-    for (const spec::Party party : kParties) of_party(party, p, add);
-    const auto in = spec::standing(spec::AsIntermediate(world_), p);
-    add(in.debited(), "it is debited");
-    add(in.awaited(), "it is awaited");
-    const spec::Bool<D> open = world_.open(p);
-    const spec::Bool<D> repaid = spec::repaid(world_, p);
-    add(open, "it is open");
-    add(repaid, "it has been repaid");
-    add(any(open, repaid, p.value == 0), "it is accounted for");
-    add(p.payer == p.payee, "its payer is its payee");
-    for (const auto& hint : protocol_.hints.of_payments) {
-      add(spec::holds(hint, world_, p), hint.name);
-    }
-    for (const Condition& each : vocabulary_.conditions.of_payments) {
-      const auto& n = name_of(each.party, p);
-      const spec::Bool<D> applies =
-          any(!each.comparison.reads_the_purse(), world_.authentic(n));
-      add(all(applies, each.comparison.holds(p, world_.purse(n))),
-          [&] { return each.payment_words(); });
-    }
-    if (!vocabulary_.rich) return;
-    add(p.value == 0, "its value is 0");
-    for (const spec::Party party : kParties) compare_with_party(party, p, add);
-  }
-
-  /// The purse must be authentic.
-  void of_purse(const Purse<D>& purse, auto&& add) const {
-    using spec::wide;
-    const Payment<D>& p = purse.payment;
-    const Limits<D>& limits = purse.limits;
-    for (const Status status : kStatuses) {
-      add(purse.status == status, "it is in ", world::word(status));
-    }
-    for (const spec::Party party : kParties) {
-      add(name_of(party, p) == purse.name, "it is its payment's ",
-          world::word(party));
-      add(seq_of(party, p) < purse.next_seq, "it has passed its payment's ",
-          world::word(party), "'s number");
-    }
-    add(p.payer == p.payee, "its payment's payer is the payee");
-    add(world_.asked(purse.name), "it was asked to make its payment");
-    add(p.value <= purse.balance, "it has its payment's value");
-    add(fits(p, purse, limits.max_balance),
-        "it has room for its payment's value");
-    add(purse.balance <= limits.max_balance,
-        "its balance is within max-balance");
-    add(purse.next_seq <= limits.max_seq, "its next number is within max-seq");
-    add(purse.log.size < limits.log_capacity, "it has a free log slot");
-    add(purse.log.size <= limits.log_capacity,
-        "its log is within log-capacity");
-    for (const auto& hint : protocol_.hints.of_purses) {
-      add(spec::holds(hint, world_, purse), hint.name);
-    }
-    for (const Condition& each : vocabulary_.conditions.of_purses) {
-      add(each.comparison.holds(p, purse), [&] { return each.purse_words(); });
-    }
-    if (!vocabulary_.rich) return;
-    add(p == Payment<D>{}, "its payment is blank");
-    add(p.value == 0, "its payment's value is 0");
-    add(fits(p, purse, UINT64_MAX),
-        "its balance and its payment's value fit in a word");
-    add(purse.next_seq < limits.max_seq, "it has a number left");
-    add(purse.log.size == 0, "its log is empty");
-    add(purse.log.size < kLogSlots, "its log has fewer than 8 records");
-    add(limits.log_capacity == 0, "its log-capacity is 0");
-  }
-
-  void of_record(const spec::Name<D>& n, const Payment<D>& p,
-                 auto&& add) const {
-    const spec::Bool<D> authentic = world_.authentic(n);
-    add(authentic, "the name is authentic");
-    add(all(authentic, spec::in_log(world_, n, p)),
-        "the payment is in its log");
-    add(world_.archived(n, p), "the payment is in its archive");
-    add(world_.sent(spec::result(n, p)), "its result for the payment was sent");
-    if (!vocabulary_.rich) return;
-    for (const spec::Party party : kParties) {
-      add(name_of(party, p) == n, "it is the payment's ", world::word(party));
-    }
-  }
-
-  void of_clear(const spec::Clear<D>& c, auto&& add) const {
-    add(world_.sent(c), "it was sent");
-    add(spec::every_record(
-            c.code,
-            [&](const Payment<D>& p) { return world_.archived(c.name, p); }),
-        "all its records are archived");
-  }
-
-  /// Such clauses are many, so only a protocol that speaks of two payments has
-  /// them.
-  void of_pair(const spec::TwoPayments<D>& two, auto&& add) const {
-    const auto& [a, b] = two;
-    one_of_pair("the first", a, add);
-    one_of_pair("the second", b, add);
-    add(a == b, "they are one payment");
-    for (const spec::Party party : kParties) {
-      add(all(name_of(party, a) == name_of(party, b),
-              seq_of(party, a) == seq_of(party, b)),
-          "they have the same ", world::word(party), " and its same number");
-    }
-    for (const auto& hint : protocol_.hints.of_pairs)
-      add(spec::holds(hint, world_, two), hint.name);
-  }
+      : protocol_(protocol), words_(vocabulary), world_(world) {}
 
   /// Calls `visit(family, applies, ask)` for each point, where `ask(add)` goes
   /// through the atoms there.
   void for_each_point(const spec::Points<D>& at, auto&& visit) const {
-    const spec::Bool<D> always = true;
+    const Truth always = true;
     for (const Payment<D>& p : at.payments) {
       visit(Family::payment, always, [&](auto&& add) { of_payment(p, add); });
     }
@@ -167,65 +41,130 @@ class Atoms {
     for (const spec::Clear<D>& c : at.clears) {
       visit(Family::clear, always, [&](auto&& add) { of_clear(c, add); });
     }
-    if (!speaks_of_pairs(protocol_)) return;
+    if (!words_.pairs) return;
     for (const spec::TwoPayments<D>& two : at.pairs) {
       visit(Family::pair, always, [&](auto&& add) { of_pair(two, add); });
     }
   }
 
  private:
+  using Truth = spec::Bool<D>;
+  using Card = spec::ModelPurse<D>;
+  using Type = spec::Type;
   static constexpr std::array kParties = {spec::Party::payer,
                                           spec::Party::payee};
 
-  static spec::Bool<D> fits(const Payment<D>& p, const Purse<D>& purse,
-                            const typename D::Value& limit) {
-    using spec::wide;
-    return wide(purse.balance) + wide(p.value) <= wide(limit);
-  }
-
-  void of_party(spec::Party party, const Payment<D>& p, auto&& add) const {
-    const auto& n = name_of(party, p);
-    const auto& purse = world_.purse(n);
-    const spec::Bool<D> authentic = world_.authentic(n);
-    const std::string_view who = world::word(party);
-    add(authentic, "its ", who, " is authentic");
-    add(all(authentic, seq_of(party, p) < purse.next_seq), "its ", who,
-        " has passed its number");
-    add(spec::logged(world_, n, p), "its ", who, " has logged it");
-    for (const Status status : kStatuses) {
-      add(all(authentic, spec::waits_on(purse, status, p)), "its ", who,
-          " holds it in ", world::word(status));
+  void of_payment(const Payment<D>& p, auto&& add) const {
+    traces_of(p, "its ", "it", add);
+    for (const spec::Party party : kParties) against_party(party, p, add);
+    if (words_.has_our_log()) {
+      const auto in = spec::standing(spec::AsIntermediate(world_), p);
+      add(in.debited(), "it is debited");
+      add(in.awaited(), "it is awaited");
+      add(spec::repaid(world_, p), "it has been repaid");
+      add(any(world_.open(p), spec::repaid(world_, p), p.value == 0),
+          "it is accounted for");
+    }
+    add(any(world_.open(p), p.value == 0), "it is open or of no value");
+    add(p.value == 0, "its value is 0");
+    add(p.payer == p.payee, "its payer is its payee");
+    add(world_.asked(p), "its payer was asked for it");
+    for (const auto& hint : protocol_.hints.of_payments)
+      add(spec::holds(hint, world_, p), hint.name);
+    for (const Condition& each : words_.conditions.of_payments) {
+      const auto& n = name_of(each.party, p);
+      const Truth applies =
+          any(!each.comparison.reads_the_purse(), world_.authentic(n));
+      add(all(applies, each.comparison.holds(p, world_.purse(n))),
+          [&] { return each.payment_words(); });
     }
   }
 
-  void one_of_pair(const char* which, const Payment<D>& p, auto&& add) const {
+  /// Where a payment is to be found: in the ether, the ledger or its purses.
+  void traces_of(const Payment<D>& p, const char* its, const char* it,
+                 auto&& add) const {
     for (const auto& [kind, word, sender] : protocol_.table.kinds) {
       if (kind == Kind::result) continue;
-      add(world_.sent(Message<D>{.kind = kind, .payment = p}), which, "'s ",
-          word, " was sent");
+      add(world_.sent(Message<D>{.kind = kind, .payment = p}), its, word,
+          " was sent");
     }
-    for (const Status status : {Status::epr, Status::epv, Status::epa}) {
-      const auto& n = status == Status::epv ? p.payee : p.payer;
-      add(all(world_.authentic(n), spec::waits_on(world_.purse(n), status, p)),
-          which, " is held in ", world::word(status));
+    add(world_.open(p), it, " is open");
+    for (const spec::Party party : kParties) {
+      const auto& n = name_of(party, p);
+      const Card& purse = world_.purse(n);
+      const std::string_view who = world::word(party);
+      const auto fact = [&](const Truth& truth, const auto&... words) {
+        add(all(world_.authentic(n), truth), its, who, words...);
+      };
+      for (const Noun& set : words_[Type::set]) {
+        if (set.field.is_ours())
+          add(spec::logged(world_, n, p), its, who, " has logged it");
+        else
+          fact(purse.has(set.field, p), "'s ", set.word, " has it");
+      }
+      for (const Noun& held : words_[Type::payment]) {
+        const Truth holds = purse.has(held.field, p);
+        if (!held.field.is_ours() || protocol_.table.from_nothing)
+          fact(holds, "'s ", held.word, " is it");
+        for (const Mode& mode : words_.modes) {
+          if (held.field.is_ours() && mode.field.is_ours())
+            fact(all(holds, mode.holds(purse)), " holds it in ", mode.word);
+          else
+            fact(all(holds, mode.holds(purse)), "'s ", held.word,
+                 " is it while ", mode.sentence);
+        }
+      }
     }
   }
 
-  /// Compares the like fields of a payment, a party and the payment it holds.
-  void compare_with_party(spec::Party party, const Payment<D>& p,
-                          auto&& add) const {
+  /// Compares a payment with the like fields of one of its purses.
+  void against_party(spec::Party party, const Payment<D>& p, auto&& add) const {
     const auto& n = name_of(party, p);
-    const auto& purse = world_.purse(n);
-    const auto fact = [&](const spec::Bool<D>& truth, const char* words) {
-      add(all(world_.authentic(n), truth), "its ", world::word(party), words);
+    const Card& purse = world_.purse(n);
+    const std::string_view who = world::word(party);
+    const auto fact = [&](const Truth& truth, const auto&... words) {
+      add(all(world_.authentic(n), truth), "its ", who, words...);
     };
-    const auto& number = seq_of(party, p);
-    fact(number == purse.next_seq, "'s next number is its number");
-    fact(number < seq_of(party, purse.payment),
-         " holds a payment with a later number");
-    fact(number == seq_of(party, purse.payment),
-         " holds a payment with its number");
-    fact(spec::idle(purse), " is idle");
+    using spec::to_word;
+    const auto number = to_word(seq_of(party, p));
+    fact(true, " is authentic");
+    for (const auto& [field, word] : words_[Type::number]) {
+      if (field.is_ours())
+        fact(number < purse.word_in(field), " has passed its number");
+      else
+        fact(number < purse.word_in(field), "'s ", word,
+             " has passed its number");
+      if (field.is_ours() && !words_.rich) continue;
+      fact(number <= purse.word_in(field), "'s ", word,
+           " has reached its number");
+      if (field.is_ours()) continue;
+      const auto others = to_word(seq_of(other(party), p));
+      fact(others < purse.word_in(field), "'s ", word,
+           " has passed the other's number");
+      fact(others <= purse.word_in(field), "'s ", word,
+           " has reached the other's number");
+    }
+    for (const auto& [field, word] : words_[Type::name]) {
+      fact(purse.word_in(field) == name_of(other(party), p), "'s ", word,
+           " is the other party");
+    }
+    for (const auto& [field, word] : words_[Type::value]) {
+      if (field.is_ours()) continue;
+      fact(p.value == purse.word_in(field), "'s ", word, " is its value");
+      fact(p.value <= purse.word_in(field), "'s ", word,
+           " is at least its value");
+    }
+    for (const Mode& mode : words_.modes) {
+      if (!mode.field.is_ours() || words_.rich)
+        fact(mode.holds(purse), " is such that ", mode.sentence);
+    }
+    if (!words_.rich) return;
+    for (const auto& [field, word] : words_[Type::payment]) {
+      const auto held = to_word(seq_of(party, purse.payment_in(field)));
+      fact(number < held, "'s ", word, " has a later number");
+      fact(number == held, "'s ", word, " has its number");
+    }
+    if (!words_.has_our_log()) return;
     fact(spec::in_log(world_, n, p), " has it in its log");
     const auto first = spec::place_in(purse.log, p);
     using spec::any_record;
@@ -236,8 +175,140 @@ class Atoms {
          " has it twice in its log");
   }
 
+  /// The purse must be authentic.
+  void of_purse(const Card& purse, auto&& add) const {
+    const Limits<D>& limits = purse.limits;
+    for (const Mode& mode : words_.modes) add(mode.holds(purse), mode.sentence);
+    for (const Noun& held : words_[Type::payment]) of_held(purse, held, add);
+    add(purse.balance <= limits.max_balance,
+        "its balance is within max-balance");
+    for (const auto& [field, word] : words_[Type::number]) {
+      using spec::to_word;
+      add(purse.word_in(field) <= to_word(limits.max_seq), "its ", word,
+          " is within max-seq");
+      if (words_.rich)
+        add(purse.word_in(field) < to_word(limits.max_seq), "its ", word,
+            " is below max-seq");
+    }
+    for (const Type type : {Type::value, Type::number, Type::name})
+      compare_fields(purse, type, add);
+    if (words_.has_our_log()) {
+      add(purse.log.size < limits.log_capacity, "it has a free log slot");
+      add(purse.log.size <= limits.log_capacity,
+          "its log is within log-capacity");
+    }
+    for (const auto& hint : protocol_.hints.of_purses)
+      add(spec::holds(hint, world_, purse), hint.name);
+    for (const Condition& each : words_.conditions.of_purses) {
+      add(each.comparison.holds(purse.payment, purse),
+          [&] { return each.purse_words(); });
+    }
+    if (!words_.rich || !words_.has_our_log()) return;
+    add(purse.log.size == 0, "its log is empty");
+    add(purse.log.size < kLogSlots, "its log has fewer than 8 records");
+    add(limits.log_capacity == 0, "its log-capacity is 0");
+  }
+
+  /// Compares a purse with the payment in one of its fields.
+  void of_held(const Card& purse, const Noun& held, auto&& add) const {
+    using spec::to_word;
+    using spec::wide;
+    const Payment<D> p = purse.payment_in(held.field);
+    for (const spec::Party party : kParties) {
+      add(name_of(party, p) == purse.name, "it is its ", held.word, "'s ",
+          world::word(party));
+      for (const auto& [field, word] : words_[Type::number]) {
+        add(to_word(seq_of(party, p)) < purse.word_in(field), "its ", word,
+            " has passed its ", held.word, "'s ", world::word(party),
+            "'s number");
+      }
+    }
+    add(p.payer == p.payee, "its ", held.word, "'s payer is the payee");
+    add(world_.asked(p), "its ", held.word, " was asked for");
+    for (const auto& [field, word] : words_[Type::value]) {
+      add(p.value <= purse.word_in(field), "its ", word, " covers its ",
+          held.word);
+    }
+    add(spec::has_room_for(p, purse), "it has room for its ", held.word);
+    if (held.field.is_ours() && !words_.rich) return;
+    add(p == Payment<D>{}, "its ", held.word, " is blank");
+    add(p.value == 0, "its ", held.word, "'s value is 0");
+    add(wide(purse.balance) + wide(p.value) <=
+            wide(typename D::Value(UINT64_MAX)),
+        "its balance and its ", held.word, " fit in a word");
+  }
+
+  /// Compares each of a protocol's own fields with the others of its type.
+  void compare_fields(const Card& purse, Type type, auto&& add) const {
+    for (const Noun& a : words_[type]) {
+      const auto mine = purse.word_in(a.field);
+      for (const Noun& b : words_[type]) {
+        if (&a != &b)
+          add(mine <= purse.word_in(b.field), "its ", a.word, " <= its ",
+              b.word);
+      }
+      if (a.field.is_ours()) continue;
+      add(mine == 0, "its ", a.word, " is 0");
+      if (type == Type::value) {
+        using spec::wide;
+        add(wide(mine) + wide(purse.balance) <= wide(purse.limits.max_balance),
+            "it has room for its ", a.word);
+      }
+      if (type != Type::name) continue;
+      add(mine == purse.name, "it is its own ", a.word);
+      for (const Noun& b : words_[Type::value]) {
+        add(world_.asked({purse.name, mine, purse.word_in(b.field)}),
+            "it was asked to pay its ", b.word, " to its ", a.word);
+      }
+    }
+  }
+
+  void of_record(const spec::Name<D>& n, const Payment<D>& p,
+                 auto&& add) const {
+    const Truth authentic = world_.authentic(n);
+    add(authentic, "the name is authentic");
+    for (const auto& [field, word] : words_[Type::set]) {
+      add(all(authentic, field.is_ours() ? spec::in_log(world_, n, p)
+                                         : world_.purse(n).has(field, p)),
+          "the payment is in its ", word);
+    }
+    if (!protocol_.table.from_nothing) {
+      add(world_.archived(n, p), "the payment is in its archive");
+      add(world_.sent(spec::result(n, p)),
+          "its result for the payment was sent");
+    }
+    for (const spec::Party party : kParties)
+      add(name_of(party, p) == n, "it is the payment's ", world::word(party));
+  }
+
+  void of_clear(const spec::Clear<D>& c, auto&& add) const {
+    add(world_.sent(c), "it was sent");
+    add(spec::every_record(
+            c.code,
+            [&](const Payment<D>& p) { return world_.archived(c.name, p); }),
+        "all its records are archived");
+  }
+
+  void of_pair(const spec::TwoPayments<D>& two, auto&& add) const {
+    const auto& [a, b] = two;
+    traces_of(a, "the first's ", "the first", add);
+    traces_of(b, "the second's ", "the second", add);
+    add(a == b, "they are one payment");
+    for (const spec::Party party : kParties) {
+      const Truth shared = name_of(party, a) == name_of(party, b);
+      const std::string_view who = world::word(party);
+      add(all(shared, seq_of(party, a) == seq_of(party, b)), "they have one ",
+          who, " and one number of its");
+      add(all(shared, seq_of(party, a) < seq_of(party, b)), "their one ", who,
+          " numbered the first earlier");
+      add(shared, "they have one ", who);
+    }
+    for (const auto& hint : protocol_.hints.of_pairs)
+      add(spec::holds(hint, world_, two), hint.name);
+  }
+
   const spec::Protocol<D>& protocol_;
-  const Vocabulary& vocabulary_;
+  const Vocabulary& words_;
   const View& world_;
 };
 

@@ -4,10 +4,12 @@
 // of some world. A clause is "if these atoms all hold, then one of those does".
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <bit>
+#include <bitset>
 #include <compare>
 #include <cstdint>
+#include <set>
 #include <vector>
 
 namespace mondex::proofs {
@@ -33,29 +35,28 @@ struct ByFamily {
 
 /// A set of one family's atoms, with one bit for each. Any beyond these are
 /// left out, which can lose a proof but never fake one.
-using AtomSet = std::uint64_t;
-inline constexpr std::size_t kMaxAtoms = 64;
+inline constexpr std::size_t kMaxAtoms = 256;
+using AtomSet = std::bitset<kMaxAtoms>;
 
 struct Sample {
   Family family{};
-  AtomSet truths = 0;
+  AtomSet truths;
 };
 
+/// Its atoms are given by their numbers.
 struct Clause {
   Family family{};
-  AtomSet premises = 0;
-  AtomSet conclusions = 0;
+  std::vector<std::size_t> premises{};
+  std::vector<std::size_t> conclusions{};
 
-  [[nodiscard]] int size() const {
-    return std::popcount(premises | conclusions);
-  }
   [[nodiscard]] bool is_falsified_by(const Sample& sample) const {
-    return sample.family == family && (premises & ~sample.truths) == 0 &&
-           (conclusions & sample.truths) == 0;
+    const auto holds = [&](std::size_t atom) { return sample.truths[atom]; };
+    return sample.family == family && std::ranges::all_of(premises, holds) &&
+           std::ranges::none_of(conclusions, holds);
   }
   auto operator<=>(const Clause&) const = default;
 };
 
-using Clauses = std::vector<Clause>;
+using Clauses = std::set<Clause>;
 
 }  // namespace mondex::proofs

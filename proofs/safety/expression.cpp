@@ -31,9 +31,11 @@ Int symbolic_arithmetic(Operator what, Int a, Int b) {
 
 template <class D>
 spec::Int<D> number_in(const Expression& e, const Payment<D>& p,
-                       const Purse<D>& purse, auto arithmetic) {
+                       const spec::ModelPurse<D>& purse, auto arithmetic) {
   if (e.what == Operator::number) return e.number;
   if (e.what == Operator::other) {
+    using spec::wide;
+    if (e.field == Field::own) return wide(purse.word_in(e.own));
     return read_field(e.field, e.held ? purse.payment : p, purse);
   }
   return arithmetic(e.what, number_in(e.operands[0], p, purse, arithmetic),
@@ -42,7 +44,7 @@ spec::Int<D> number_in(const Expression& e, const Payment<D>& p,
 
 template <class D>
 spec::Bool<D> comparison_in(const Expression& e, const Payment<D>& p,
-                            const Purse<D>& purse, auto arithmetic) {
+                            const spec::ModelPurse<D>& purse, auto arithmetic) {
   if (e.what == Operator::negation)
     return !comparison_in(e.operands[0], p, purse, arithmetic);
   if (e.what == Operator::conjunction) {
@@ -70,12 +72,19 @@ const char* field_words(Field field) {
     case Field::log_size: return "log size";
     case Field::max_balance: return "max-balance";
     case Field::max_seq: return "max-seq";
-    case Field::log_capacity: break;
+    case Field::log_capacity:
+    case Field::own: break;
   }
   return "log-capacity";
 }
 
 }  // namespace
+
+std::string noun_for(const spec::FieldRow& field) {
+  if (field.is_ours() && field.type == spec::Type::number) return "next number";
+  return (field.keeper == spec::Keeper::issuer ? "account's " : "") +
+         std::string(field.word);
+}
 
 bool Expression::reads_the_purse() const {
   if (what == Operator::other) return held || !is_of_payment(field);
@@ -91,6 +100,7 @@ std::string Expression::text(const std::string& payment,
       {Operator::quotient, " / "},   {Operator::remainder, " % "}};
   if (what == Operator::number) return std::to_string(number);
   if (what == Operator::other) {
+    if (field == Field::own) return purse + noun_for(own);
     if (held) return purse + "current payment's " + field_words(field);
     return (is_of_payment(field) ? payment : purse) + field_words(field);
   }
@@ -110,7 +120,8 @@ std::string Expression::text(const std::string& payment,
   return side(operands[0]) + kSigns.at(what) + side(operands[1]);
 }
 
-bool Expression::holds(const Payment<>& p, const Purse<>& purse) const {
+bool Expression::holds(const Payment<>& p,
+                       const spec::ModelPurse<>& purse) const {
   return comparison_in(*this, p, purse, native_arithmetic);
 }
 

@@ -25,9 +25,13 @@ enum class Field : std::uint8_t {
   max_balance,
   max_seq,
   log_capacity,
+  own,  ///< one that the protocol has added
 };
 
 constexpr bool is_of_payment(Field field) { return field < Field::name; }
+
+/// What an invariant calls a field.
+std::string noun_for(const spec::FieldRow& field);
 
 struct Expression {
   /// The expression is a field if this is `other`.
@@ -37,6 +41,7 @@ struct Expression {
   /// The field is that of the payment that the purse holds.
   bool held = false;
   std::vector<Expression> operands;
+  spec::FieldRow own{};
 
   [[nodiscard]] bool reads_the_purse() const;
   /// `payment` and `purse` are what to call the two, as in "its payer's ".
@@ -45,7 +50,8 @@ struct Expression {
 
   /// The expression must be a comparison, or several that are joined. Its
   /// arithmetic is exact.
-  [[nodiscard]] bool holds(const Payment<>& p, const Purse<>& purse) const;
+  [[nodiscard]] bool holds(const Payment<>& p,
+                           const spec::ModelPurse<>& purse) const;
   [[nodiscard]] Bool holds(const AnyPayment& p, const AnyPurse& purse) const;
 };
 
@@ -64,6 +70,8 @@ struct Conditions {
   std::vector<Condition> of_purses;
   /// The operations that do not do just what ours do.
   std::set<spec::Op> changed;
+  /// Those of our fields that some rule changes, each by its type.
+  std::set<spec::Type> written;
 };
 
 template <class D>
@@ -82,7 +90,8 @@ spec::Int<D> read_field(Field field, const Payment<D>& p,
     case Field::log_size: return wide(purse.log.size);
     case Field::max_balance: return wide(purse.limits.max_balance);
     case Field::max_seq: return wide(purse.limits.max_seq);
-    case Field::log_capacity: break;
+    case Field::log_capacity:
+    case Field::own: break;
   }
   return wide(purse.limits.log_capacity);
 }

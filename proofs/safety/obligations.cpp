@@ -11,7 +11,7 @@ namespace {
 
 /// A world in which no message is ever lost. It has every run that a world with
 /// loss has, since neither a rule nor a property can see what is visible.
-struct LosslessWorld : AnyWorld {
+struct LosslessWorld : AnyWorldOf {
   Name actor;
   Logs logs{};
 
@@ -41,51 +41,110 @@ std::vector<AtomTerms> atom_terms(const AnyProtocol& protocol,
   return points;
 }
 
-/// A protocol that speaks of two payments needs a second arbitrary one.
+/// Clauses about two payments need a second arbitrary one.
 spec::Points<Symbolic> any_points(const AnyProtocol& protocol,
+                                  const Vocabulary& vocabulary,
                                   const Points& at) {
   spec::Points<Symbolic> points = at.all();
-  if (!speaks_of_pairs(protocol)) return points;
-  points.payments.push_back(arbitrary<AnyPayment>("q"));
-  points.pairs.push_back({at.p, points.payments.back()});
+  if (!protocol.table.has(spec::Op::authorise)) points.clears.clear();
+  if (!vocabulary.pairs) return points;
+  points.pairs.push_back({at.p, arbitrary<AnyPayment>("q")});
   return points;
 }
 
-/// The arbitrary points, and those that a step involves.
-spec::Points<Symbolic> points_around(
-    const spec::Points<Symbolic>& arbitrary_points,
-    const spec::Step<Symbolic>& step, const spec::Effect<Symbolic>& effect,
-    const spec::Operation& row, const Points& at) {
-  const AnyPayment held = AnyWorld::purse(step.actor).payment;
-  spec::Points<Symbolic> points = arbitrary_points;
-  points.names.insert(points.names.end(), {step.actor, at.p.payer, at.p.payee});
-  points.payments.push_back(held);
-  points.records.emplace_back(step.actor, at.p);
-  if (row.takes == spec::Takes::payment) {
-    points.payments.push_back(step.payment);
-    points.records.emplace_back(step.actor, step.payment);
-  }
-  if (row.takes == spec::Takes::start)
-    points.payments.push_back(effect.purse.payment);
-  if (row.takes == spec::Takes::clear) points.clears.push_back(step.clear);
+/// Adds the second payment of a pair as a point of its own, and pairs every
+/// two.
+void pair_up(spec::Points<Symbolic>& points) {
+  if (points.pairs.empty()) return;
+  points.payments.push_back(points.pairs.front().second);
   points.pairs.clear();
   for (const AnyPayment& a : points.payments) {
-    for (const AnyPayment& b : points.payments) points.pairs.push_back({a, b});
+    for (const AnyPayment& b : points.payments) {
+      if (&a != &b) points.pairs.push_back({a, b});
+    }
   }
+}
+
+/// Adds a payment, with the records that these names may have of it.
+void mention(spec::Points<Symbolic>& points, const AnyPayment& p,
+             std::initializer_list<Name> names) {
+  const auto is_it = [&](const AnyPayment& each) {
+    return terms_of(each) == terms_of(p);
+  };
+  if (is_it({})) return;
+  if (std::ranges::none_of(points.payments, is_it))
+    points.payments.push_back(p);
+  for (const Name& n : names) points.records.emplace_back(n, p);
+}
+
+/// The arbitrary points, and those that a step involves.
+spec::Points<Symbolic> points_around(spec::Points<Symbolic> points,
+                                     const LosslessWorld& before,
+                                     const Vocabulary& vocabulary,
+                                     const spec::Step<Symbolic>& step,
+                                     const spec::Effect<Symbolic>& effect) {
+  const spec::Operation& row = before.table[step.op];
+  const AnyPayment p = points.payments.front();
+  points.names.insert(points.names.end(), {step.actor, p.payer, p.payee});
+  mention(points, p, {step.actor});
+  for (const AnyPayment& given : spec::payments_given(row, step)) {
+    mention(points, given, {step.actor});
+    if (row.by == spec::Performer::issuer)
+      mention(points, given, {given.payer, given.payee});
+  }
+  const bool is_new =
+      !is_ours(row.op) || vocabulary.conditions.changed.contains(row.op);
+  for (const Noun& held : vocabulary[spec::Type::payment]) {
+    mention(points, before.purse(step.actor).payment_in(held.field),
+            {step.actor});
+    if (is_new || row.takes == spec::Takes::start)
+      mention(points, effect.purse.payment_in(held.field), {});
+  }
+  if (is_new) mention(points, effect.sent.payment, {step.actor});
+  if (row.takes == spec::Takes::clear) points.clears.push_back(step.clear);
+  pair_up(points);
   return points;
+}
+
+/// The properties are proved at the same points as the clauses.
+spec::Points<Symbolic> with_pair(spec::Points<Symbolic> points) {
+  if (!points.pairs.empty())
+    points.payments.push_back(points.pairs.front().second);
+  return points;
+}
+
+/// The premise of a property that is an implication. Any other has none, unless
+/// it is plainly true.
+Bool premise_of(Term property) {
+  if (property == term::truth(true)) return false;
+  if (term::operator_of(property) != term::Operator::disjunction) return true;
+  const std::vector<Term> sides = term::arguments(property);
+  if (sides.size() != 2 ||
+      term::operator_of(sides[0]) != term::Operator::negation)
+    return true;
+  return all(!Bool(sides[0]), premise_of(sides[1]));
+}
+
+/// Notes that each property's condition is expected to be met somewhere.
+auto expecting(AroundStep& around) {
+  return [&](const std::string& name, Bool truth) {
+    Bool& met = around.expected["the condition of the property " + name +
+                                " is never met"];
+    met = any(met, premise_of(truth.term));
+  };
 }
 
 AroundStep safe_at_first(Theory& theory, const AnyProtocol& protocol,
                          const Vocabulary& vocabulary) {
-  const AnyNewWorld world;
+  const AnyNewWorld world{protocol.table};
   const Points at;
-  const spec::Points<Symbolic> anywhere = any_points(protocol, at);
+  const spec::Points<Symbolic> anywhere = any_points(protocol, vocabulary, at);
   AroundStep around{.after = atom_terms(protocol, vocabulary, world, anywhere)};
-  theory.prove("safety", "log-fits", spec::log_fits(AnyNewWorld::purse(at.n)));
-  spec::for_each_property(protocol, world, anywhere,
+  theory.prove("safety", "log-fits", spec::log_fits(world.purse(at.n)));
+  spec::for_each_property(protocol, world, with_pair(anywhere),
                           theory.proving("property"));
   theory.assume(AnyNewWorld::can_be_issued(at.n));
-  for (const AnyPayment& p : anywhere.payments)
+  for (const AnyPayment& p : with_pair(anywhere).payments)
     theory.assume(all(AnyNewWorld::can_be_issued(p.payer),
                       AnyNewWorld::can_be_issued(p.payee)));
   theory.witness("safety", "satisfiable", AnyNewWorld::authentic(at.n));
@@ -104,20 +163,20 @@ AroundStep safe_step(Theory& theory, const AnyProtocol& protocol,
                      Logs logs) {
   const Points at;
   const spec::Step<Symbolic> step = any_step(row);
-  const LosslessWorld before{{}, step.actor, logs};
-  const AnyPurse actor = AnyWorld::purse(step.actor);
+  const LosslessWorld before{AnyWorldOf(protocol.table), step.actor, logs};
+  const AnyPurse actor = before.purse(step.actor);
   theory.assume(all(AnyWorld::authentic(step.actor), spec::log_fits(actor)));
   const Paths paths =
       follow_paths([&] { return spec::perform(protocol, before, step); },
                    theory.hypotheses());
   const spec::Effect<Symbolic>& effect = paths.effect;
   const spec::Entry<Symbolic> entry =
-      spec::entry_for(before, row, actor, step, effect);
+      spec::entry_for(protocol.table, before, actor, step, effect);
   const spec::LedgerAfter<AfterStep<LosslessWorld>, LosslessWorld> after(
       before, step.actor, effect, entry);
-  const spec::Points<Symbolic> anywhere = any_points(protocol, at);
+  const spec::Points<Symbolic> anywhere = any_points(protocol, vocabulary, at);
   const spec::Points<Symbolic> involved =
-      points_around(anywhere, step, effect, row, at);
+      points_around(anywhere, before, vocabulary, step, effect);
   // A step that the world bars never reaches a purse. One that a purse refuses
   // is checked like any other.
   theory.assume(any(effect.barrier == spec::Barrier::none, !paths.covered));
@@ -131,25 +190,35 @@ AroundStep safe_step(Theory& theory, const AnyProtocol& protocol,
   check("index-in-range", paths.in_bounds);
   check("log-fits", spec::log_fits(effect.purse));
   check("keeps-name", effect.purse.name == step.actor);
-  check("sends-known-message", spec::is_known(protocol.table, effect.sent));
+  check("sends-known-message",
+        spec::is_known(protocol.table, row.by, effect.sent));
   if (protocol.checks(spec::kNoCreation))
     check(spec::kNoCreation, entry.lawful);
   if (protocol.checks(spec::kAsAsked)) check(spec::kAsAsked, entry.as_asked);
-  spec::for_each_property(protocol, after, anywhere,
+  // A recovery closes a payment once, so none may be owed twice.
+  if (protocol.checks(spec::kRecoverable))
+    check(spec::kRecoverable, !entry.reopens);
+  spec::for_each_property(protocol, after, with_pair(anywhere),
                           theory.proving("property"));
+  spec::for_each_step_property(protocol, before, step, effect,
+                               theory.proving("property"));
   theory.tell = [=](const Solution& solution, Bool claim) {
     Counterexample shown(solution, protocol.table);
     shown.transition(step, effect, claim, at.n, at.p);
     return shown.lines();
   };
-  return {atom_terms(protocol, vocabulary, before, involved),
-          atom_terms(protocol, vocabulary, after, anywhere),
-          {{effect.accepted(), std::string(row.word) + " is never accepted"}}};
+  AroundStep around{atom_terms(protocol, vocabulary, before, involved),
+                    atom_terms(protocol, vocabulary, after, anywhere),
+                    {{never_accepted(row), effect.accepted()}}};
+  spec::for_each_step_property(protocol, before, step, effect,
+                               expecting(around));
+  return around;
 }
 
 /// Does one of the ways close the payment?
 Bool is_recovered(const AnyProtocol& protocol, const Recoveries& recoveries,
-                  const AnyPayment& p) {
+                  const AnyPayment& p, bool to_itself) {
+  const AnyWorldOf world(protocol.table);
   Bool recovered = false;
   for (const spec::Recovery& way : recoveries.ways) {
     Bool followed = true;
@@ -161,53 +230,51 @@ Bool is_recovered(const AnyProtocol& protocol, const Recoveries& recoveries,
       followed = all(followed, paths.covered);
       return paths.effect;
     };
-    const Bool closes = spec::Recovering<Symbolic>(AnyWorld{}, p)
+    const Bool closes = spec::Recovering<Symbolic>(world, p, to_itself)
                             .closes_by(protocol.table, way, run);
     recovered = any(recovered, all(followed, closes));
-    if (!recoveries.need_room || way.back().op == spec::Op::archive) continue;
-    recovered = any(
-        recovered,
-        !spec::has_room_for(p, AnyWorld::purse(name_of(way.back().party, p))));
+    const auto [party, last] = way.back();
+    if (!recoveries.need_room ||
+        protocol.table[last].by == spec::Performer::issuer)
+      continue;
+    recovered =
+        any(recovered, !spec::has_room_for(p, world.purse(name_of(party, p))));
   }
-  return all(p.payer != p.payee, recovered);
-}
-
-/// The premise of a property that is an implication, or else the truth.
-Bool premise_of(Bool property) {
-  if (term::operator_of(property.term) != term::Operator::disjunction)
-    return true;
-  return !Bool(term::arguments(property.term).front());
+  return all(iff(p.payer == p.payee, to_itself), recovered);
 }
 
 /// What is claimed of any state, and not of a step.
 AroundStep recovery(Theory& theory, const AnyProtocol& protocol,
                     const Vocabulary& vocabulary,
                     const Recoveries& recoveries) {
-  const AnyWorld world;
+  const AnyWorldOf world(protocol.table);
   const Points at;
   const AnyPayment& p = at.p;
-  spec::Points<Symbolic> involved = any_points(protocol, at);
+  spec::Points<Symbolic> involved = any_points(protocol, vocabulary, at);
   AroundStep around;
-  spec::for_each_property(
-      protocol, world, involved, [&](const std::string& name, Bool truth) {
-        const std::string words =
-            "the condition of the property " + name + " is never met";
-        if (around.expected.empty() || around.expected.back().second != words)
-          around.expected.emplace_back(false, words);
-        around.expected.back().first =
-            any(around.expected.back().first, premise_of(truth));
-      });
+  spec::for_each_property(protocol, world, with_pair(involved),
+                          expecting(around));
   for (const Name& n : {p.payer, p.payee}) {
     involved.names.push_back(n);
-    involved.records.emplace_back(n, p);
-    theory.assume(spec::log_fits(AnyWorld::purse(n)));
+    mention(involved, p, {n});
+    for (const Noun& held : vocabulary[spec::Type::payment]) {
+      if (vocabulary.pairs)
+        mention(involved, world.purse(n).payment_in(held.field), {});
+    }
+    theory.assume(
+        implies(AnyWorld::authentic(n), spec::log_fits(world.purse(n))));
   }
+  pair_up(involved);
   spec::for_each_property(protocol, world, involved, theory.assuming());
   if (protocol.checks(spec::kRecoverable)) {
     const Bool must = all(AnyWorld::open(p), AnyWorld::authentic(p.payer),
                           AnyWorld::authentic(p.payee));
+    const Bool by_itself = recoveries.to_itself
+                               ? is_recovered(protocol, recoveries, p, true)
+                               : false;
     theory.prove("safety", spec::kRecoverable,
-                 implies(must, is_recovered(protocol, recoveries, p)));
+                 implies(must, any(is_recovered(protocol, recoveries, p, false),
+                                   by_itself)));
   }
   theory.tell = [=](const Solution& solution, Bool /*claim*/) {
     Counterexample shown(solution, protocol.table);
@@ -222,17 +289,19 @@ AroundStep recovery(Theory& theory, const AnyProtocol& protocol,
 
 }  // namespace
 
+std::string never_accepted(const spec::Operation& row) {
+  return std::string(row.word) + " is never accepted";
+}
+
 Bool holds_at(const std::vector<AtomTerms>& points, const Clause& clause) {
   std::vector<Term> instances;
   for (const auto& [family, applies, truths] : points) {
     if (family != clause.family) continue;
     std::vector<Term> ways{(!applies).term};
-    for (std::size_t atom = 0; atom < truths.size(); ++atom) {
-      if ((clause.premises >> atom & 1U) != 0)
-        ways.push_back((!truths[atom]).term);
-      if ((clause.conclusions >> atom & 1U) != 0)
-        ways.push_back(truths[atom].term);
-    }
+    for (const std::size_t atom : clause.premises)
+      ways.push_back((!truths.at(atom)).term);
+    for (const std::size_t atom : clause.conclusions)
+      ways.push_back(truths.at(atom).term);
     instances.push_back(term::disjunction(ways));
   }
   return Bool(term::conjunction(instances));
@@ -268,7 +337,7 @@ std::vector<SafetyCase> safety_cases(const AnyProtocol& protocol,
            return safe_step(theory, protocol, vocabulary, *row, logs);
          }});
   }
-  cases.push_back({"recovery", [&](Theory& theory, Logs /*logs*/) {
+  cases.push_back({"any-state", [&](Theory& theory, Logs /*logs*/) {
                      return recovery(theory, protocol, vocabulary, recoveries);
                    }});
   return cases;
@@ -281,7 +350,7 @@ std::vector<Job> safety_jobs(const std::vector<SafetyCase>& cases,
   for (const SafetyCase& each : cases) {
     jobs.push_back({each.operation, [&](Theory& theory) {
                       const AroundStep around =
-                          each.state(theory, Logs::as_slots);
+                          each.state(theory, Logs::as_sets);
                       theory.assume(holds_at(around.before, invariant));
                       theory.prove("safety", "invariant",
                                    holds_at(around.after, invariant));

@@ -22,9 +22,9 @@ struct AtomTerms {
 struct AroundStep {
   std::vector<AtomTerms> before;
   std::vector<AtomTerms> after;
-  /// What a designer expects to be possible before the step, each with the
-  /// words that say that it never is.
-  std::vector<std::pair<Bool, std::string>> expected;
+  /// What a designer expects to be possible, by the words that say that it
+  /// never is.
+  std::map<std::string, Bool> expected{};
 };
 
 Bool holds_at(const std::vector<AtomTerms>& points, const Clause& clause);
@@ -45,7 +45,12 @@ struct Recoveries {
   std::vector<spec::Recovery> ways;
   /// It is assumed that a card to which one of the ways pays has room.
   bool need_room = false;
+  /// They must also close a payment from a card to itself. Otherwise it must be
+  /// proved that none is ever open.
+  bool to_itself = false;
 };
+
+std::string never_accepted(const spec::Operation& row);
 
 /// The cases of the protocol's claims. The arguments must outlive them.
 std::vector<SafetyCase> safety_cases(const spec::Protocol<Symbolic>& protocol,

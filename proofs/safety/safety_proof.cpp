@@ -4,10 +4,18 @@
 #include <fmt/ranges.h>
 
 #include "proofs/obligations/obligations.hpp"
-#include "proofs/search/cut_down.hpp"
+
 #include "proofs/search/inference.hpp"
 #include "world/parallel.hpp"
 
+#define TICK(w)                                                             \
+  if (getenv("TICK"))                                                       \
+  fmt::print(                                                               \
+      stderr, "{:.2f} {}\n",                                                \
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - kT0) \
+          .count(),                                                         \
+      w)
+static const auto kT0 = std::chrono::steady_clock::now();
 namespace mondex::proofs {
 namespace {
 
@@ -24,7 +32,7 @@ std::string written_out(const auto& word) {
 AtomWords atom_words(const AnyProtocol& protocol,
                      const Vocabulary& vocabulary) {
   const Context context;
-  const AnyWorld world;
+  const AnyWorldOf world(protocol.table);
   AtomWords all;
   const auto visit = [&](Family family, Bool /*applies*/, auto&& ask) {
     ask([&](Bool /*truth*/, const auto&... words) {
@@ -38,12 +46,12 @@ AtomWords atom_words(const AnyProtocol& protocol,
 }
 
 std::string sentence(const Clause& clause, const AtomWords& words) {
-  const auto listed = [&](AtomSet atoms, const char* separator) {
+  const auto listed = [&](const std::vector<std::size_t>& atoms,
+                          const char* separator) {
     std::vector<std::string> list;
-    for (; atoms != 0; atoms &= atoms - 1) {
-      list.push_back(words[clause.family].at(
-          static_cast<std::size_t>(std::countr_zero(atoms))));
-    }
+    list.reserve(atoms.size());
+    for (const std::size_t atom : atoms)
+      list.push_back(words[clause.family].at(atom));
     return fmt::to_string(fmt::join(list, separator));
   };
   const std::string premises = listed(clause.premises, " and ");
@@ -67,16 +75,91 @@ std::vector<InvariantPart> in_words(const Clauses& invariant,
   return parts;
 }
 
-std::vector<std::string> ruled_out(AllQuestions& questions,
-                                   const Clauses& invariant, unsigned threads) {
-  std::vector<std::vector<std::string>> by_case(questions.size());
-  world::in_parallel(questions.size(), threads, [&](std::size_t i) {
-    by_case[i] = questions[i]->never(invariant);
-  });
-  std::vector<std::string> all;
-  for (const auto& each : by_case)
-    all.insert(all.end(), each.begin(), each.end());
-  return all;
+/// What was written to happen, and never does.
+std::vector<std::string> notes_on(const spec::Table& table,
+                                  const Sampled& sampled,
+                                  const AllQuestions& questions,
+                                  Inference& inference) {
+  std::map<Aim, std::string> unless_shown;
+  for (const auto& each : questions) {
+    for (const auto& aim : each->aims()) unless_shown[aim.first];
+  }
+  unless_shown.erase(kSafety);
+  for (const spec::Operation& row : table.operations) {
+    unless_shown[never_accepted(row)] =
+        fmt::format("{} was accepted in no random run", row.word);
+    if (row.op == spec::Op::lose || sampled.accepted.contains(row.op))
+      unless_shown.erase(never_accepted(row));
+  }
+  std::vector<std::string> notes;
+  for (const auto& [aim, otherwise] : unless_shown) {
+    try {
+      notes.push_back(inference.show(aim) ? otherwise : aim);
+    } catch (const world::Inconclusive&) {
+      notes.push_back("it is unknown whether " + aim);
+    }
+  }
+  std::erase(notes, "");
+  return notes;
+}
+
+/// The obligations of a case, in a state that has the obstacle's atoms.
+Job job_for(const SafetyCase& failed, const Obstacle& obstacle) {
+  return {failed.operation, [&](Theory& theory) {
+            auto truth = obstacle.atoms.begin();
+            for (const AtomTerms& point :
+                 failed.state(theory, Logs::as_slots).before) {
+              theory.assume(iff(point.applies, bool{*truth++}));
+              for (const Bool atom : point.truths)
+                theory.assume(iff(atom, bool{*truth++}));
+            }
+          }};
+}
+
+/// These queries have been answered before, so each gets a share of the time
+/// that is left, and never too little.
+Options with_timeout(const SafetyOptions& options) {
+  const std::chrono::duration<double> left =
+      options.deadline - std::chrono::steady_clock::now();
+  Options proving = options.proving;
+  proving.timeout_seconds = std::max(left.count() / 4, 20.0);
+  return proving;
+}
+
+SafetyProof attempt(const AnyProtocol& protocol, const SafetyOptions& options,
+                    const Sampled& sampled, bool need_room) {
+  const unsigned threads = options.proving.threads;
+  const Recoveries recoveries{sampled.recoveries, need_room,
+                              sampled.pays_itself};
+  const std::vector<SafetyCase> cases =
+      safety_cases(protocol, options.vocabulary, recoveries);
+  AllQuestions questions = questions_about(cases, options.deadline, threads);
+  TICK("questions");
+  Inference inference(questions, sampled.atoms, options.vocabulary.rich ? 5 : 4,
+                      threads);
+  if (const std::optional<Obstacle> obstacle = inference.show(kSafety)) {
+    TICK("failed");
+    const SafetyCase& failed = cases[obstacle->in_case];
+    SafetyProof proof{
+        discharge({job_for(failed, *obstacle)}, with_timeout(options))};
+    if (proof.report.verdict() != world::Verdict::holds) return proof;
+    return {.undecided = "no invariant was found that makes " +
+                         failed.operation + " safe"};
+  }
+  TICK("shown");
+  const Clauses invariant = inference.cut_down(kSafety);
+  TICK("cut");
+  SafetyProof proof{
+      discharge(safety_jobs(cases, invariant), with_timeout(options))};
+  TICK("discharged");
+  proof.holds = proof.report.verdict() == world::Verdict::holds;
+  if (!proof.holds) return proof;
+  proof.invariant =
+      in_words(invariant, atom_words(protocol, options.vocabulary));
+  proof.recoveries = recoveries;
+  proof.notes = notes_on(protocol.table, sampled, questions, inference);
+  TICK("notes");
+  return proof;
 }
 
 }  // namespace
@@ -84,45 +167,18 @@ std::vector<std::string> ruled_out(AllQuestions& questions,
 SafetyProof prove_safety(const spec::Protocol<>& native,
                          const AnyProtocol& symbolic,
                          const SafetyOptions& options) {
-  const Vocabulary& vocabulary = options.vocabulary;
-  const unsigned threads = options.proving.threads;
   try {
-    Sampled sampled = sample(native, vocabulary, options.runs);
+    TICK("begin");
+    const Sampled sampled = sample(native, options.vocabulary, options.runs);
+    TICK("sampled");
     // The issuer's repayment needs no room, so where it is one of the ways, the
     // first attempt assumes none.
-    const auto by_issuer = [](const spec::Recovery& way) {
-      return way.back().op == spec::Op::archive;
+    const auto by_issuer = [&](const spec::Recovery& way) {
+      return native.table[way.back().op].by == spec::Performer::issuer;
     };
-    const Recoveries recoveries{
-        sampled.recoveries,
-        vocabulary.rich || std::ranges::none_of(sampled.recoveries, by_issuer)};
-    const std::vector<SafetyCase> cases =
-        safety_cases(symbolic, vocabulary, recoveries);
-    AllQuestions questions = questions_about(cases, options.deadline, threads);
-    const Clauses strongest = strongest_invariant(
-        questions, std::move(sampled.atoms), vocabulary.rich ? 4 : 3, threads);
-    const std::vector<std::string> notes =
-        ruled_out(questions, strongest, threads);
-    // New solvers have learned nothing that depends on how the threads ran.
-    questions = questions_about(cases, options.deadline, threads);
-    const auto [enough, unsafe_case] = cut_down(questions, strongest, threads);
-    // These queries have been answered before, so each gets a share of the
-    // time that is left, and never too little.
-    const std::chrono::duration<double> left =
-        options.deadline - std::chrono::steady_clock::now();
-    Options proving = options.proving;
-    proving.timeout_seconds = std::max(left.count() / 4, 5.0);
-    if (unsafe_case) {
-      return {
-          discharge({safety_jobs(cases, strongest).at(*unsafe_case)}, proving)};
-    }
-    SafetyProof proof{discharge(safety_jobs(cases, enough), proving)};
-    proof.holds = proof.report.verdict() == world::Verdict::holds;
-    proof.recoveries = recoveries;
-    proof.notes = notes;
-    if (proof.holds)
-      proof.invariant = in_words(enough, atom_words(symbolic, vocabulary));
-    return proof;
+    return attempt(symbolic, options, sampled,
+                   options.vocabulary.rich ||
+                       std::ranges::none_of(sampled.recoveries, by_issuer));
   } catch (const world::Inconclusive& error) {
     return {.undecided = error.what()};
   }

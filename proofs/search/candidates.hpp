@@ -1,19 +1,31 @@
-// The candidates for an invariant: every short clause that no sample falsifies.
+// Guesses a clause from samples.
 #pragma once
 
-#include <set>
+#include <optional>
+#include <span>
+#include <unordered_set>
 
 #include "proofs/safety/clauses.hpp"
 
 namespace mondex::proofs {
 
-struct Samples {
-  std::size_t atoms = 0;
-  std::set<AtomSet> seen;  ///< Each has the atoms that were true.
+/// The different samples of one family, in the order in which they came.
+class Samples {
+ public:
+  void add(const AtomSet& truths) {
+    if (known_.insert(truths).second) all_.push_back(truths);
+  }
+  [[nodiscard]] const std::vector<AtomSet>& all() const { return all_; }
+
+ private:
+  std::unordered_set<AtomSet> known_;
+  std::vector<AtomSet> all_;
 };
 
-/// Clauses that together say as much as all those of at most `size` atoms that
-/// hold of every sample. The shortest come first.
-Clauses candidates(Family family, const Samples& samples, int size);
+/// A shortest clause that every sample keeps and that the state, at one of its
+/// points, does not. There is none if it would need more than `size` atoms.
+std::optional<Clause> clause_against(std::span<const Sample> state,
+                                     const ByFamily<Samples>& samples,
+                                     std::size_t size);
 
 }  // namespace mondex::proofs

@@ -39,7 +39,7 @@ std::optional<Expression> translated(Term t, const Reading& reading) {
       what == Operator::disjunction)
     return {};
   // Machine arithmetic is the exact result if that fits, and a proof shows that
-  // it does.
+  // it does. A property's purse is likewise the authentic one.
   if (what == Operator::if_then_else) {
     return translated(term::arguments(t)[1], reading);
   }
@@ -65,25 +65,93 @@ void add_own_parts(Term condition, const std::set<Term>& usual,
   }
 }
 
+void find_comparisons(Term formula, std::set<Term>& visited,
+                      std::vector<Term>& found) {
+  if (!visited.insert(formula).second) return;
+  const Operator what = term::operator_of(formula);
+  if (is_comparison(what)) found.push_back(formula);
+  if (!is_connective(what) && what != Operator::if_then_else) return;
+  for (const Term each : term::arguments(formula))
+    find_comparisons(each, visited, found);
+}
+
+void find_constants(Term formula, std::set<Term>& visited,
+                    world::RareNumbers& found) {
+  if (!visited.insert(formula).second) return;
+  for (const Term each : term::arguments(formula))
+    find_constants(each, visited, found);
+  if (term::operator_of(formula) != Operator::number) return;
+  if (term::value_of(formula) >= UINT64_MAX) return;
+  const auto value = static_cast<std::uint64_t>(term::value_of(formula));
+  // The ends of the words come from the checks for wrapping.
+  if (value <= kLogSlots || value == UINT32_MAX) return;
+  found.amounts.push_back(value);
+  if (value < UINT32_MAX)
+    found.counters.push_back(static_cast<Native::Seq>(value));
+}
+
+/// Adds the constants in the terms, each as an amount or as a counter.
+void add_constants(std::span<const Term> terms,
+                   std::set<world::RareNumbers>& rare) {
+  std::set<Term> visited;
+  world::RareNumbers found;
+  for (const Term each : terms) find_constants(each, visited, found);
+  if (!found.amounts.empty()) rare.insert({found, {found.amounts, {}}});
+}
+
+/// Reads each symbol of a payment and a purse as the field that it is. Flags
+/// and enumerations are left out, since each of their values is an atom
+/// already.
+Reading plain_reading(const spec::Table& table, const AnyPayment& p,
+                      const AnyPurse& purse) {
+  Reading fields;
+  for (int number = 0; number < static_cast<int>(Field::own); ++number) {
+    const auto i = static_cast<Field>(number);
+    const Term symbol = read_field(i, p, purse).term;
+    if (term::operator_of(symbol) != Operator::number)
+      fields.try_emplace(symbol, Expression{.field = i});
+  }
+  for (const spec::FieldRow& own : table.own_fields()) {
+    if (own.type <= spec::Type::name)
+      fields[purse.word_in(own).term] = {.field = Field::own, .own = own};
+  }
+  return fields;
+}
+
 /// One operation, run on a purse and a step that are plain symbols.
 class Branches {
  public:
   Branches(const spec::Protocol<Symbolic>& protocol, const spec::Operation& row,
            Deadline deadline)
-      : step_(any_step(row)) {
+      : table_(protocol.table), step_(any_step(row)) {
+    make_own_arbitrary(table_, purse_, "purse");
     known_ = Context::current().typing;
     known_.push_back(spec::log_fits(purse_).term);
     const Paths paths =
         follow_paths([&] { return spec::effect_of(protocol, purse_, step_); },
                      known_, deadline);
     paths_ = paths.conditions;
+    after_ = paths.effect.purse;
     effect_ = terms_of(paths.effect);
-    for (const Bool path : paths_) find_comparisons(path.term);
+    std::set<Term> visited;
+    for (const Bool path : paths_)
+      find_comparisons(path.term, visited, comparisons_);
   }
 
   [[nodiscard]] spec::Op op() const { return step_.op; }
   [[nodiscard]] bool does_the_same_as(const Branches& other) const {
     return op() == other.op() && effect_ == other.effect_;
+  }
+
+  void add_written(std::set<spec::Type>& written) const {
+    const auto note = [&](spec::Type type, auto member) {
+      if (terms_of(purse_.*member) != terms_of(after_.*member))
+        written.insert(type);
+    };
+    note(spec::Type::choice, &AnyPurse::status);
+    note(spec::Type::payment, &AnyPurse::payment);
+    note(spec::Type::number, &AnyPurse::next_seq);
+    note(spec::Type::set, &AnyPurse::log);
   }
 
   /// They are in the order in which the code meets them.
@@ -127,6 +195,7 @@ class Branches {
       const std::vector<Term> sides = term::arguments(comparison);
       queries.emplace_back(term::equal(sides[0], sides[1]));
     }
+    if (table_.stands_alone) add_constants(own, rare);
     Solver solver(known_, 1);
     for (const Bool query : queries) {
       if (solver.check(query) != Answer::sat) continue;
@@ -136,29 +205,14 @@ class Branches {
   }
 
  private:
-  void find_comparisons(Term formula) {
-    if (!visited_.insert(formula).second) return;
-    const Operator what = term::operator_of(formula);
-    if (is_connective(what)) {
-      for (const Term each : term::arguments(formula)) find_comparisons(each);
-    } else if (is_comparison(what)) {
-      comparisons_.push_back(formula);
-    }
-  }
-
   [[nodiscard]] Reading reading(Party party, Field counter,
                                 Term comparison) const {
-    Reading fields;
+    Reading fields = plain_reading(table_, step_.payment, purse_);
     // A comparison of the message with the purse's own payment needs both.
-    bool has_message = false;
-    for (int number = 0; number <= static_cast<int>(Field::log_capacity);
-         ++number) {
-      const auto i = static_cast<Field>(number);
-      const Term symbol = read_field(i, step_.payment, purse_).term;
-      if (term::operator_of(symbol) == Operator::number) continue;
-      fields[symbol] = {.field = i};
-      has_message |= is_of_payment(i) && term::contains(comparison, symbol);
-    }
+    const bool has_message = std::ranges::any_of(fields, [&](const auto& each) {
+      return is_of_payment(each.second.field) &&
+             term::contains(comparison, each.first);
+    });
     for (const Field i : {Field::payer, Field::payee, Field::value,
                           Field::payer_seq, Field::payee_seq}) {
       fields[read_field(i, purse_.payment, purse_).term] = {
@@ -201,12 +255,14 @@ class Branches {
     };
   }
 
+  spec::Table table_;
   AnyPurse purse_ = arbitrary<AnyPurse>("purse");
+  AnyPurse after_;
   spec::Step<Symbolic> step_;
   std::vector<Term> known_;
   std::vector<Bool> paths_;
   std::vector<Term> effect_;
-  std::set<Term> visited_;
+
   std::vector<Term> comparisons_;
 };
 
@@ -215,7 +271,7 @@ std::vector<Branches> branches_of(const spec::Protocol<Symbolic>& protocol,
                                   Deadline deadline, std::string& unfollowed) {
   std::vector<Branches> all;
   for (const spec::Operation& row : protocol.table.operations) {
-    if (row.by != spec::Performer::purse) continue;
+    if (row.by != spec::Performer::purse && is_ours(row.op)) continue;
     try {
       all.emplace_back(protocol, row, deadline);
     } catch (const world::Inconclusive& error) {
@@ -227,67 +283,55 @@ std::vector<Branches> branches_of(const spec::Protocol<Symbolic>& protocol,
   return all;
 }
 
-void find_constants(Term formula, std::set<Term>& visited,
-                    world::RareNumbers& found) {
-  if (!visited.insert(formula).second) return;
-  for (const Term each : term::arguments(formula))
-    find_constants(each, visited, found);
-  if (term::operator_of(formula) != Operator::number) return;
-  if (term::value_of(formula) >= UINT64_MAX) return;
-  const auto value = static_cast<std::uint64_t>(term::value_of(formula));
-  // The ends of the words come from the checks for wrapping.
-  if (value <= kLogSlots || value == UINT32_MAX) return;
-  found.amounts.push_back(value);
-  if (value < UINT32_MAX)
-    found.counters.push_back(static_cast<Native::Seq>(value));
-}
-
-/// The comparisons that properties make of nothing but their payment.
-std::vector<Condition> conditions_in_properties(
-    const spec::Protocol<Symbolic>& protocol) {
-  const auto p = arbitrary<AnyPayment>("p");
-  Reading fields;
-  for (const Field i : {Field::payer, Field::payee, Field::value,
-                        Field::payer_seq, Field::payee_seq})
-    fields[read_field(i, p, AnyPurse{}).term] = {.field = i};
-  std::vector<Condition> found;
-  const AnyWorld world;
-  const spec::AsWorldView view(world);
-  for (const auto& property : protocol.properties.of_payments) {
-    try {
-      for (const auto& truths :
-           follow_test([&] { return property.test(view, p); }).truths) {
-        for (const Term each : truths) {
-          if (!is_comparison(term::operator_of(each))) continue;
-          if (const auto made = translated(each, fields))
-            found.push_back({*made});
-        }
-      }
-    } catch (const world::Inconclusive&) {
-      continue;  // The proof meets the same fault, and reports it.
-    }
-  }
-  return found;
-}
-
-/// The constants that each property names, each as an amount or as a counter.
-std::set<world::RareNumbers> numbers_in_properties(
-    const spec::Protocol<Symbolic>& protocol) {
+/// It keeps each condition once.
+struct Found : OwnConditions {
+  std::set<std::string> payment_words;
+  std::set<std::string> purse_words;
   std::set<world::RareNumbers> rare;
+
+  void add_of_payment(const Condition& each) {
+    if (payment_words.insert(each.payment_words()).second)
+      of_payments.push_back(each);
+  }
+  void add_of_purse(const Condition& each) {
+    if (purse_words.insert(each.purse_words()).second)
+      of_purses.push_back(each);
+  }
+};
+
+/// Adds the comparisons and the constants in the properties.
+void read_properties(const spec::Protocol<Symbolic>& protocol, Found& found) {
+  const AnyWorldOf world(protocol.table);
+  const auto n = arbitrary<Name>("n");
+  const auto p = arbitrary<AnyPayment>("p");
   const auto read = [&](const char* /*name*/, Bool truth) {
+    add_constants(std::array{truth.term}, found.rare);
     std::set<Term> visited;
-    world::RareNumbers found;
-    find_constants(truth.term, visited, found);
-    if (!found.amounts.empty()) rare.insert({found, {found.amounts, {}}});
+    std::vector<Term> comparisons;
+    find_comparisons(truth.term, visited, comparisons);
+    for (const Term each : comparisons) {
+      if (const auto made = translated(
+              each, plain_reading(protocol.table, {}, world.purse(n))))
+        found.add_of_purse({*made});
+      for (const Party party : {Party::payer, Party::payee}) {
+        if (const auto made =
+                translated(each, plain_reading(protocol.table, p,
+                                               world.purse(name_of(party, p)))))
+          found.add_of_payment({*made, party});
+      }
+    }
   };
   try {
-    spec::for_each_property<Symbolic>(
-        protocol, AnyWorld{},
-        {{arbitrary<Name>("n")}, {arbitrary<AnyPayment>("p")}}, read);
+    spec::for_each_property<Symbolic>(protocol, world, {{n}, {p}}, read);
+    for (const spec::Operation& row : protocol.table.operations) {
+      spec::Step<Symbolic> step = any_step(row);
+      step.actor = n;
+      spec::for_each_step_property<Symbolic>(
+          protocol, world, step, {.purse = world.purse(p.payer)}, read);
+    }
   } catch (const world::Inconclusive&) {
-    return rare;  // The proof meets the same fault, and reports it.
+    return;  // The proof meets the same fault, and reports it.
   }
-  return rare;
 }
 
 }  // namespace
@@ -295,17 +339,15 @@ std::set<world::RareNumbers> numbers_in_properties(
 OwnConditions own_conditions(const spec::Protocol<Symbolic>& protocol,
                              Deadline deadline) {
   const Context context;
-  OwnConditions found;
+  Found found;
   // Our own comparisons are left out, since the standard atoms cover them.
   std::set<Term> ours;
   const std::vector<Branches> our_rules =
       branches_of(symbolic_rules(), deadline, found.unfollowed);
   for (const Branches& each : our_rules) {
-    ours.insert(each.comparisons().begin(), each.comparisons().end());
+    if (!protocol.table.from_nothing)
+      ours.insert(each.comparisons().begin(), each.comparisons().end());
   }
-  std::set<std::string> of_payments;
-  std::set<std::string> of_purses;
-  std::set<world::RareNumbers> rare = numbers_in_properties(protocol);
   for (const Branches& each :
        branches_of(protocol, deadline, found.unfollowed)) {
     const auto alike = [&](const Branches& rule) {
@@ -315,24 +357,18 @@ OwnConditions own_conditions(const spec::Protocol<Symbolic>& protocol,
     std::vector<Term> own = each.comparisons();
     std::erase_if(own,
                   [&](Term comparison) { return ours.contains(comparison); });
-    if (!own.empty()) each.add_rare_numbers(own, rare);
+    each.add_written(found.written);
+    if (!own.empty()) each.add_rare_numbers(own, found.rare);
     std::ranges::copy(each.guards(ours), std::back_inserter(own));
     for (const Term comparison : own) {
       for (const Condition& condition : each.read(comparison)) {
-        if (of_payments.insert(condition.payment_words()).second) {
-          found.of_payments.push_back(condition);
-        }
-        if (of_purses.insert(condition.purse_words()).second) {
-          found.of_purses.push_back(condition);
-        }
+        found.add_of_payment(condition);
+        found.add_of_purse(condition);
       }
     }
   }
-  for (const Condition& each : conditions_in_properties(protocol)) {
-    if (of_payments.insert(each.payment_words()).second)
-      found.of_payments.push_back(each);
-  }
-  found.rare_numbers.assign(rare.begin(), rare.end());
+  read_properties(protocol, found);
+  found.rare_numbers.assign(found.rare.begin(), found.rare.end());
   return found;
 }
 

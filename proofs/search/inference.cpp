@@ -1,73 +1,155 @@
 #include "proofs/search/inference.hpp"
+
 #include "world/parallel.hpp"
-
-#include <algorithm>
-
-#include <mutex>
-#include <optional>
 
 namespace mondex::proofs {
 namespace {
 
-/// The samples so far and the clauses that they allow. Threads share it.
-class Candidates {
- public:
-  Candidates(ByFamily<Samples> samples, int size)
-      : samples_(std::move(samples)), size_(size) {
-    for (const Family family : kFamilies) choose(family);
-  }
+void drop_falsified(Clauses& clauses, const std::vector<Sample>& samples) {
+  std::erase_if(clauses, [&](const Clause& clause) {
+    return std::ranges::any_of(samples, [&](const Sample& each) {
+      return clause.is_falsified_by(each);
+    });
+  });
+}
 
-  [[nodiscard]] Clauses clauses() {
-    const std::scoped_lock lock(mutex_);
-    Clauses all;
-    for (const Clauses& each : clauses_.items)
-      all.insert(all.end(), each.begin(), each.end());
-    return all;
-  }
-
-  void add(const Sample& sample) {
-    const std::scoped_lock lock(mutex_);
-    samples_[sample.family].seen.insert(sample.truths);
-    const auto falsified = [&](const Clause& each) {
-      return each.is_falsified_by(sample);
-    };
-    if (std::ranges::any_of(clauses_[sample.family], falsified))
-      choose(sample.family);
-  }
-
- private:
-  void choose(Family family) {
-    clauses_[family] = candidates(family, samples_[family], size_);
-  }
-
-  std::mutex mutex_;
-  ByFamily<Samples> samples_;
-  int size_;
-  ByFamily<Clauses> clauses_;
-};
+bool is_for(const Lemma& lemma, const Aim& aim, const Clauses& needed) {
+  return lemma.aim == aim ||
+         std::ranges::any_of(lemma.keeps, [&](const Clause& each) {
+           return needed.contains(each);
+         });
+}
 
 }  // namespace
 
-// A state that a step reaches from within the candidates must satisfy any
-// inductive invariant that they imply. So it is as good a sample as a real one.
-Clauses strongest_invariant(AllQuestions& cases, ByFamily<Samples> samples,
-                            int size, unsigned threads) {
-  Candidates candidates(std::move(samples), size);
-  std::vector<std::optional<Clauses>> keeps(cases.size());
-  const auto settle = [&](std::size_t i) {
-    for (Clauses clauses; keeps[i] != (clauses = candidates.clauses());) {
-      const auto after = cases[i]->way_out(clauses);
-      for (const Sample& sample : after) candidates.add(sample);
-      if (after.empty()) {
-        keeps[i] = clauses;
-        return;
+struct Inference::Findings {
+  Clauses guessed;
+  std::vector<Sample> samples;
+  std::optional<Obstacle> obstacle;
+};
+
+Inference::Inference(AllQuestions& cases, ByFamily<Samples> samples,
+                     std::size_t size, unsigned threads)
+    : cases_(cases),
+      samples_(std::move(samples)),
+      size_(size),
+      threads_(threads),
+      proved_(cases.size()) {}
+
+// The cases share nothing within a round, so the threads cannot change the
+// result.
+std::optional<Obstacle> Inference::show(const Aim& aim) {
+  for (;;) {
+    const Clauses needed = needed_for(aim);
+    std::vector<std::pair<std::size_t, Lemma>> tasks;
+    for (std::size_t i = 0; i < cases_.size(); ++i) {
+      Lemma lemma = still_to_prove(i, aim, needed);
+      if (!lemma.aim.empty() || !lemma.keeps.empty())
+        tasks.emplace_back(i, std::move(lemma));
+    }
+    if (tasks.empty()) return std::nullopt;
+    std::vector<Findings> findings(tasks.size());
+    world::in_parallel(tasks.size(), threads_, [&](std::size_t i) {
+      findings[i] = work_on(tasks[i].first, tasks[i].second);
+    });
+    take_in(findings);
+    for (const Findings& each : findings) {
+      if (each.obstacle) return each.obstacle;
+    }
+  }
+}
+
+/// The clauses that the aim uses, those that they use, and so on.
+Clauses Inference::needed_for(const Aim& aim) const {
+  Clauses needed;
+  for (std::size_t known = SIZE_MAX; known != needed.size();) {
+    known = needed.size();
+    for (const std::vector<Lemma>& lemmas : proved_) {
+      for (const Lemma& each : lemmas) {
+        if (is_for(each, aim, needed))
+          needed.insert(each.uses.begin(), each.uses.end());
       }
     }
-  };
-  while (std::ranges::count(keeps, candidates.clauses()) != std::ssize(keeps)) {
-    world::in_parallel(cases.size(), threads, settle);
   }
-  return candidates.clauses();
+  return needed;
+}
+
+Lemma Inference::still_to_prove(std::size_t i, const Aim& aim,
+                                const Clauses& needed) const {
+  Lemma rest{cases_[i]->aims().contains(aim) ? aim : "", needed};
+  for (const Lemma& each : proved_[i]) {
+    if (each.aim == aim) rest.aim.clear();
+    for (const Clause& kept : each.keeps) rest.keeps.erase(kept);
+  }
+  return rest;
+}
+
+auto Inference::work_on(std::size_t i, Lemma lemma) -> Findings {
+  Questions& step = *cases_[i];
+  Findings found{guessed_};
+  ByFamily<Samples> samples = samples_;
+  while (!step.prove(lemma, found.guessed)) {
+    if (const auto clause = clause_against(step.before(), samples, size_)) {
+      found.guessed.insert(*clause);
+      continue;
+    }
+    if (step.misses(lemma.aim)) {
+      found.obstacle = {i, step.atoms_before()};
+      return found;
+    }
+    // No invariant rules out the state before the step, so none rules out the
+    // state after it. That is as good a sample as a real one.
+    for (const Sample& each : step.after()) {
+      samples[each.family].add(each.truths);
+      found.samples.push_back(each);
+    }
+    drop_falsified(found.guessed, found.samples);
+    drop_falsified(lemma.keeps, found.samples);
+  }
+  proved_[i].push_back(lemma);
+  return found;
+}
+
+void Inference::take_in(const std::vector<Findings>& findings) {
+  for (const Findings& each : findings)
+    guessed_.insert(each.guessed.begin(), each.guessed.end());
+  for (const Findings& each : findings) {
+    drop_falsified(guessed_, each.samples);
+    for (const Sample& sample : each.samples)
+      samples_[sample.family].add(sample.truths);
+  }
+  for (std::vector<Lemma>& lemmas : proved_) {
+    std::erase_if(lemmas, [&](const Lemma& each) {
+      return !std::ranges::includes(guessed_, each.uses);
+    });
+  }
+}
+
+/// Changes the lemmas only if all of them can do without the clause.
+void Inference::try_without(const Clause& clause, const Aim& aim) {
+  Clauses rest = needed_for(aim);
+  if (rest.erase(clause) == 0) return;
+  auto proved = proved_;
+  for (std::size_t i = 0; i < cases_.size(); ++i) {
+    for (Lemma& lemma : proved[i]) {
+      if (!is_for(lemma, aim, rest) || !lemma.uses.contains(clause)) continue;
+      std::erase_if(lemma.keeps,
+                    [&](const Clause& each) { return !rest.contains(each); });
+      if (!cases_[i]->prove(lemma, rest)) return;
+    }
+  }
+  proved_ = proved;
+}
+
+Clauses Inference::cut_down(const Aim& aim) {
+  const Clauses needed = needed_for(aim);
+  // A short clause is easier to read, so the long ones are tried first.
+  std::vector<Clause> order(needed.begin(), needed.end());
+  std::ranges::stable_sort(order, std::greater{}, [](const Clause& each) {
+    return each.premises.size() + each.conclusions.size();
+  });
+  for (const Clause& clause : order) try_without(clause, aim);
+  return needed_for(aim);
 }
 
 }  // namespace mondex::proofs

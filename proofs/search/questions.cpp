@@ -6,7 +6,7 @@
 namespace mondex::proofs {
 
 Questions::Questions(const SafetyCase& about, Deadline deadline)
-    : operation_(about.operation), deadline_(deadline), safe_(true) {
+    : operation_(about.operation), deadline_(deadline) {
   const std::set<std::string> none_dropped;
   Theory theory(operation_, none_dropped);
   try {
@@ -15,26 +15,16 @@ Questions::Questions(const SafetyCase& about, Deadline deadline)
     throw world::Inconclusive(operation_ +
                               " could not be followed: " + error.what());
   }
+  Bool safe = true;
   for (const Goal& goal : theory.goals()) {
-    if (!goal.is_witness) safe_ = all(safe_, goal.formula);
+    if (!goal.is_witness) safe = all(safe, goal.formula);
   }
+  aims_[kSafety] = safe;
+  for (const auto& [words, happens] : around_.expected) aims_[words] = !happens;
   for (const Term each : theory.hypotheses()) solver_.assume(Bool(each));
-  name_atoms(around_.before);
-  name_atoms(around_.after);
 }
 
 Questions::~Questions() { context_.enter(); }
-
-// With a plain symbol for each atom, a clause costs Z3 next to nothing to read.
-void Questions::name_atoms(std::vector<AtomTerms>& points) {
-  for (AtomTerms& point : points) {
-    for (Bool& truth : point.truths) {
-      const auto symbol = arbitrary<Bool>("atom" + std::to_string(named_++));
-      solver_.assume(iff(symbol, truth));
-      truth = symbol;
-    }
-  }
-}
 
 bool Questions::possible(Bool formula, const Clauses& assumed) {
   std::vector<Term> on;
@@ -65,49 +55,45 @@ bool Questions::possible(Bool formula, const Clauses& assumed) {
 
 std::vector<Sample> Questions::samples_at(
     const std::vector<AtomTerms>& points) const {
-  const Solution solution = solver_.solution();
+  const Solution& solution = refutation_.value();
   std::vector<Sample> samples;
   for (const auto& [family, applies, truths] : points) {
     if (!solution.holds(applies)) continue;
     Sample& sample = samples.emplace_back(Sample{family});
     for (std::size_t atom = 0; atom < truths.size(); ++atom) {
-      sample.truths |= AtomSet{solution.holds(truths[atom])} << atom;
+      sample.truths[atom] = solution.holds(truths[atom]);
     }
   }
   return samples;
 }
 
-std::vector<Sample> Questions::way_out(const Clauses& clauses) {
+bool Questions::prove(Lemma& lemma, const Clauses& assumed) {
   context_.enter();
-  if (!possible(!holds_at(around_.after, clauses), clauses)) return {};
-  return samples_at(around_.after);
-}
-
-bool Questions::prove(Claim& claim, const Clauses& assumed) {
-  context_.enter();
-  const Bool holds =
-      all(implies(claim.is_safe, safe_), holds_at(around_.after, claim.keeps));
-  if (possible(!holds, assumed)) return false;
+  const Bool aim = aims_.contains(lemma.aim) ? aims_.at(lemma.aim) : true;
+  if (possible(!all(aim, holds_at(around_.after, lemma.keeps)), assumed)) {
+    refutation_.emplace(solver_.solution());
+    return false;
+  }
   const std::set<Term> core = solver_.core();
-  claim.uses = assumed;
-  std::erase_if(claim.uses, [&](const Clause& each) {
+  lemma.uses = assumed;
+  std::erase_if(lemma.uses, [&](const Clause& each) {
     return !core.contains(switches_.at(each));
   });
   return true;
 }
 
-std::vector<std::string> Questions::never(const Clauses& invariant) {
-  context_.enter();
-  std::vector<std::string> found;
-  for (const auto& [condition, words] : around_.expected) {
-    if (!possible(condition, invariant)) found.push_back(words);
-  }
-  return found;
+bool Questions::misses(const Aim& aim) const {
+  return aims_.contains(aim) && !refutation_.value().holds(aims_.at(aim));
 }
 
-std::vector<Sample> Questions::refuting_state() {
-  context_.enter();
-  return samples_at(around_.before);
+std::vector<bool> Questions::atoms_before() const {
+  std::vector<bool> all;
+  for (const AtomTerms& point : around_.before) {
+    all.push_back(refutation_.value().holds(point.applies));
+    for (const Bool truth : point.truths)
+      all.push_back(refutation_.value().holds(truth));
+  }
+  return all;
 }
 
 AllQuestions questions_about(const std::vector<SafetyCase>& cases,

@@ -10,11 +10,16 @@
 
 namespace mondex::proofs {
 
+/// What an invariant is to show: that an expected thing never happens, by the
+/// words that say so, or else safety.
+using Aim = std::string;
+inline const Aim kSafety = "safety";
+
 /// Something to be shown of every step of one case.
-struct Claim {
-  bool is_safe = false;
-  Clauses keeps;  ///< These hold after the step.
-  Clauses uses;   ///< These, before the step, are enough to show it.
+struct Lemma {
+  Aim aim{};        ///< It may be empty.
+  Clauses keeps{};  ///< These hold after the step.
+  Clauses uses{};   ///< These, before the step, are enough to show it.
 };
 
 /// Any thread may use it, but only one at a time. The calls throw Inconclusive.
@@ -25,21 +30,27 @@ class Questions {
   Questions(const Questions&) = delete;
   Questions& operator=(const Questions&) = delete;
 
-  /// The atoms after a step that starts within the clauses and leaves them.
-  /// There are none if every step keeps them.
-  std::vector<Sample> way_out(const Clauses& clauses);
+  /// The aims of which this case has a part.
+  [[nodiscard]] const std::map<Aim, Bool>& aims() const { return aims_; }
 
-  /// Does the claim follow from the clauses? If so, it notes which it used.
-  bool prove(Claim& claim, const Clauses& assumed);
-  /// The atoms before the step that refuted the last claim.
-  std::vector<Sample> refuting_state();
+  /// Does the lemma follow from the clauses? If so, it notes which it used.
+  bool prove(Lemma& lemma, const Clauses& assumed);
 
-  /// The words for each expected thing that the clauses rule out.
-  std::vector<std::string> never(const Clauses& invariant);
+  // These three are about the step that refuted the last lemma.
+  [[nodiscard]] std::vector<Sample> before() const {
+    return samples_at(around_.before);
+  }
+  [[nodiscard]] std::vector<Sample> after() const {
+    return samples_at(around_.after);
+  }
+  [[nodiscard]] bool misses(const Aim& aim) const;
+
+  /// The truth of every atom before that step, whether or not it applies.
+  [[nodiscard]] std::vector<bool> atoms_before() const;
 
  private:
   bool possible(Bool formula, const Clauses& assumed);
-  void name_atoms(std::vector<AtomTerms>& points);
+
   [[nodiscard]] std::vector<Sample> samples_at(
       const std::vector<AtomTerms>& points) const;
 
@@ -47,11 +58,11 @@ class Questions {
   std::string operation_;
   Deadline deadline_;
   AroundStep around_;
-  Bool safe_;
+  std::map<Aim, Bool> aims_;
   Solver solver_{{}, 1};
+  std::optional<Solution> refutation_;
   /// The symbol that switches each clause on, before the step.
   std::map<Clause, Term> switches_;
-  std::size_t named_ = 0;
 };
 
 using AllQuestions = std::vector<std::unique_ptr<Questions>>;

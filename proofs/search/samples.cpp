@@ -11,23 +11,12 @@ namespace {
 
 constexpr int kMaxSearches = 200;
 
-bool is_within(const spec::Recovery& part, const spec::Recovery& whole) {
-  std::size_t matched = 0;
-  for (const auto& [party, op] : whole) {
-    if (matched < part.size() && part[matched].party == party &&
-        part[matched].op == op)
-      ++matched;
-  }
-  return matched == part.size();
-}
-
 class Sampler {
  public:
   Sampler(const spec::Protocol<>& protocol, const Vocabulary& vocabulary)
       : protocol_(protocol), vocabulary_(vocabulary) {}
 
-  ByFamily<Samples> samples;
-  std::vector<spec::Recovery> recoveries;
+  Sampled found;
 
   void follow(const world::Scenario& run) {
     world::World world = world::initial_world(run);
@@ -36,16 +25,23 @@ class Sampler {
     note(world, {{1}, {{}}, {{1, {}}}, {}, {{}}, {{}}});
     for (const world::Line& line : run.lines) {
       const spec::Step<>& step = line.step;
-      const Purse<> before = world.purse(step.actor);
+      const spec::ModelPurse<> before = world.purse(step.actor);
       const spec::Effect<> effect = spec::perform(protocol_, world, step);
-      if (!effect.accepted() && spec::refusal_changes_nothing(before, effect)) {
-        continue;
-      }
       if (effect.barrier != spec::Barrier::none) continue;
-      world.enter(step.actor, spec::entry_for(world, protocol_.table[step.op],
-                                              before, step, effect));
+      if (effect.accepted())
+        found.accepted.insert(step.op);
+      else if (spec::identical(before, effect.purse) &&
+               spec::is_blank(effect.sent))
+        continue;
+      world.enter(
+          spec::entry_for(protocol_.table, world, before, step, effect));
       world.apply(step.actor, effect);
       world::find_touched(before, effect, touched_);
+      for (const Payment<>& p :
+           spec::payments_met(protocol_.table, before, step, effect)) {
+        if (p != Payment<>{} && std::ranges::count(touched_, p) == 0)
+          touched_.push_back(p);
+      }
       note(world, points_after(step));
       if (protocol_.checks(spec::kRecoverable)) recover(world, step.actor);
     }
@@ -76,7 +72,7 @@ class Sampler {
       --wanted;
     }
     if (!spec::is_blank(step.clear)) at_.clears.push_back(step.clear);
-    if (!speaks_of_pairs(protocol_)) return at_;
+    if (!vocabulary_.pairs) return at_;
     for (const Payment<>& a : touched_) {
       for (const Payment<>& b : at_.payments)
         at_.pairs.insert(at_.pairs.end(), {{a, b}, {b, a}});
@@ -84,10 +80,10 @@ class Sampler {
     return at_;
   }
 
-  /// A recovery passes over steps that cannot be taken, so one that has all the
-  /// steps of another mostly does its work too.
   void recover(const world::World& world, Native::Name actor) {
+    std::vector<spec::Recovery>& recoveries = found.recoveries;
     for (const Payment<>& p : world.open_payments()) {
+      found.pays_itself |= p.payer == p.payee;
       const auto works = [&](const spec::Recovery& way) {
         return world::closes(protocol_, world, p, way);
       };
@@ -96,26 +92,21 @@ class Sampler {
           std::ranges::any_of(recoveries, works) || searches_ == kMaxSearches)
         continue;
       ++searches_;
-      const auto found =
+      const auto fresh =
           world::find_recovery(protocol_, world::only_parties(world, p), p);
-      if (!found) continue;
-      std::erase_if(recoveries, [&](const spec::Recovery& way) {
-        return is_within(way, *found);
-      });
-      recoveries.push_back(*found);
+      if (fresh) recoveries.push_back(*fresh);
     }
   }
 
   void note(const world::World& world, const spec::Points<>& at) {
     const auto visit = [&](Family family, bool applies, auto&& ask) {
       if (!applies) return;
-      AtomSet truths = 0;
+      AtomSet truths;
       std::size_t count = 0;
       ask([&](bool truth, const auto&... /*words*/) {
-        if (count < kMaxAtoms) truths |= AtomSet{truth} << count++;
+        if (count < kMaxAtoms) truths[count++] = truth;
       });
-      samples[family].atoms = count;
-      samples[family].seen.insert(truths);
+      found.atoms[family].add(truths);
     };
     Atoms(protocol_, vocabulary_, world).for_each_point(at, visit);
   }
@@ -132,11 +123,11 @@ class Sampler {
 
 Sampled sample(const spec::Protocol<>& protocol, const Vocabulary& vocabulary,
                const RandomRuns& runs) {
-  constexpr std::uint64_t kRuns = 1000;
+  constexpr std::uint64_t kRuns = 400;
   Sampler sampler(protocol, vocabulary);
   for (std::uint64_t number = 0; number < kRuns; ++number)
     sampler.follow(runs(number));
-  return {std::move(sampler.samples), std::move(sampler.recoveries)};
+  return std::move(sampler.found);
 }
 
 }  // namespace mondex::proofs

@@ -17,6 +17,8 @@ struct Sampled {
   ByFamily<Samples> atoms;
   /// These close each payment that was open in a sample and has a recovery.
   std::vector<spec::Recovery> recoveries;
+  bool pays_itself = false;  ///< Some card has opened a payment to itself.
+  std::set<spec::Op> accepted;
 };
 
 Sampled sample(const spec::Protocol<>& protocol, const Vocabulary& vocabulary,

@@ -22,7 +22,7 @@ struct UnrolledWorld {
   std::array<AnyPurse, 2> purses;
   std::vector<spec::Effect<Symbolic>> history;
   std::vector<spec::Entry<Symbolic>> ledger;
-  std::array<Bool, 2> was_asked{};
+
   Int excess;  ///< The balances and repayments, less what was issued.
 
   [[nodiscard]] Bool authentic(const Name& n) const {
@@ -51,8 +51,13 @@ struct UnrolledWorld {
     }
     return is_open;
   }
-  [[nodiscard]] Bool asked(const Name& n) const {
-    return choose(n == names[0], was_asked[0], was_asked[1]);
+  [[nodiscard]] Bool asked(const AnyPayment& p) const {
+    Bool is_asked = false;
+    for (const auto& entry : ledger) {
+      for (const auto& [made, request] : entry.requests)
+        is_asked = any(is_asked, all(made, request == spec::request_for(p)));
+    }
+    return is_asked;
   }
 
   [[nodiscard]] Bool once(const auto& message, auto field) const {
@@ -76,8 +81,8 @@ class Unrolling {
                        world_.names[1] != 0));
     for (std::size_t i = 0; i < 2; ++i) {
       const Name& n = world_.names.at(i);
-      world_.purses.at(i) =
-          new_purse<Symbolic>(n, AnyNewWorld::balance_issued(n), limits_);
+      world_.purses.at(i) = protocol.table.issued(
+          new_purse<Symbolic>(n, AnyNewWorld::balance_issued(n), limits_));
       solver_.assume(AnyNewWorld::can_be_issued(n));
       solver_.assume(spec::same(AnyNewWorld::limits_issued(n), limits_));
     }
@@ -119,6 +124,11 @@ class Unrolling {
       step.op = taken.op;
       if (protocol_.table[step.op].takes == spec::Takes::start)
         declare(step.start.other);
+      for (const spec::FieldRow& field : protocol_.table[step.op].arguments) {
+        spec::for_each_word(field, [&](spec::Type type, std::size_t place) {
+          if (type == spec::Type::name) declare(step.arguments[place]);
+        });
+      }
       if (protocol_.table[step.op].takes != spec::Takes::payment) continue;
       for (const Native::Name n : {step.payment.payer, step.payment.payee})
         declare(n);
@@ -137,6 +147,7 @@ class Unrolling {
     spec::Effect<Symbolic> effect;
     spec::Entry<Symbolic> entry;
     const AnyPurse purse = world_.purse(actor);
+    Bool keeps_properties = true;
     for (const spec::Operation& row : rows) {
       if (row.op == spec::Op::lose) continue;
       spec::Step<Symbolic> step = any_step(row, step_name());
@@ -148,14 +159,21 @@ class Unrolling {
       solver_.assume(implies(taken, all(paths.covered, is_written(step, row))));
       effect = any_of.steps.empty() ? paths.effect
                                     : choose(taken, paths.effect, effect);
-      take_if(taken, spec::entry_for(world_, row, purse, step, paths.effect),
-              entry);
+      take_if(
+          taken,
+          spec::entry_for(protocol_.table, world_, purse, step, paths.effect),
+          entry);
+      spec::for_each_step_property(
+          protocol_, world_, step, paths.effect,
+          [&](const char* /*name*/, Bool truth) {
+            keeps_properties = all(keeps_properties, implies(taken, truth));
+          });
       any_of.steps.push_back(step);
     }
     solver_.assume(all(any_of.which >= 0, any_of.which < any_of.steps.size(),
                        effect.barrier == spec::Barrier::none));
     run_.push_back(any_of);
-    return apply(actor, named(effect), entry);
+    return all(keeps_properties, apply(actor, named(effect), entry));
   }
 
   static void take_if(Bool taken, const spec::Entry<Symbolic>& from,
@@ -163,8 +181,10 @@ class Unrolling {
     using E = spec::Entry<Symbolic>;
     to.payment = choose(taken, from.payment, to.payment);
     for (const auto truth : {&E::opens, &E::closes, &E::repays, &E::misdirects,
-                             &E::burns, &E::as_asked, &E::asked})
+                             &E::burns, &E::as_asked})
       to.*truth = choose(taken, from.*truth, to.*truth);
+    for (const auto& [made, request] : from.requests)
+      to.requests.push_back({all(taken, made), request});
   }
 
   /// The shrinker takes a name of 0 for none.
@@ -178,8 +198,8 @@ class Unrolling {
     spec::Effect<Symbolic> symbols = effect;
     std::size_t field = 0;
     zip(
-        [&](auto& each) {
-          if (term::arguments(each.term).empty()) return;
+        [&]<class T>(T& each) {
+          if (Is<T, PaymentSet> || term::arguments(each.term).empty()) return;
           const auto symbol =
               arbitrary<Int>(step_name() + ".effect" + std::to_string(field++));
           solver_.assume(symbol == Int(each.term));
@@ -199,8 +219,6 @@ class Unrolling {
     for (std::size_t i = 0; i < 2; ++i) {
       const Bool acts = actor == world_.names.at(i);
       world_.purses.at(i) = choose(acts, effect.purse, world_.purses.at(i));
-      world_.was_asked.at(i) =
-          choose(acts, entry.asked, world_.was_asked.at(i));
     }
     world_.history.push_back(effect);
     world_.ledger.push_back(entry);

@@ -1,11 +1,13 @@
 #include "proofs/symbolic/agreement.hpp"
 
 #include <fmt/format.h>
+#include <deque>
 
 #include "proofs/prover.hpp"
 #include "proofs/symbolic/any_world.hpp"
 #include "proofs/symbolic/comparison.hpp"
 #include "spec/machines/concrete.hpp"
+#include "spec/properties/ledger.hpp"
 #include "spec/properties/safety.hpp"
 #include "world/parallel.hpp"
 #include "world/text/labels.hpp"
@@ -38,49 +40,126 @@ std::set<Term> truths_in(const Followed& paths) {
 
 std::string effect_text(const world::Labels& labels,
                         const spec::Effect<>& effect) {
-  return fmt::format(
-      "{}; {}; sends {}",
-      effect.accepted() ? "accepted" : world::refusal_word(effect),
-      labels.text(effect.purse), labels.text(effect.sent));
+  return fmt::format("{}; {}; sends {}",
+                     effect.accepted()
+                         ? "accepted"
+                         : world::refusal_word(effect, labels.table()),
+                     labels.text(effect.purse), labels.text(effect.sent));
+}
+
+/// A purse in both domains. Each of its sets has two members, which are inputs.
+struct TwinPurse {
+  spec::ModelPurse<> native;
+  AnyPurse symbolic;
+  std::deque<std::array<Payment<>, 2>> members;
+  std::vector<AnyPayment> any_members;
+
+  TwinPurse(const spec::Table& table, const std::string& name,
+            std::vector<Twin>& twins)
+      : symbolic(arbitrary<AnyPurse>(name)) {
+    make_own_arbitrary(table, symbolic, name);
+    add_twins(twins, native, symbolic);
+    for_each_set(symbolic, [&](PaymentSet<Symbolic>& set) {
+      set = {};
+      for (Payment<>& member : members.emplace_back()) {
+        set.add(any_members.emplace_back(arbitrary<AnyPayment>(
+            fmt::format("{}.member{}", name, any_members.size()))));
+        add_twins(twins, member, any_members.back());
+      }
+    });
+  }
+  TwinPurse(const TwinPurse&) = delete;
+  TwinPurse& operator=(const TwinPurse&) = delete;
+
+  /// The native purse, with the inputs as they now are.
+  const spec::ModelPurse<>& now() {
+    auto next = members.begin();
+    for_each_set(native, [&](PaymentSet<>& set) {
+      set = {};
+      for (const Payment<>& member : *next++) set.add(member);
+    });
+    return native;
+  }
+
+  static void for_each_set(auto& purse, auto&& visit) {
+    for (auto* own : {&purse.card, &purse.account})
+      std::ranges::for_each(own->sets, visit);
+  }
+};
+
+/// A set is compared by whether it has each payment that is at hand.
+template <class D>
+spec::Words<D> memberships(const spec::Effect<D>& effect,
+                           const spec::ModelPurse<D>& before,
+                           const spec::Table& table, const spec::Step<D>& step,
+                           std::vector<Payment<D>> at_hand) {
+  std::ranges::copy(spec::payments_met(table, before, step, effect),
+                    back_inserter(at_hand));
+  spec::Words<D> words;
+  for (const spec::FieldRow& field : table.own_fields()) {
+    if (field.type != spec::Type::set) continue;
+    using spec::to_word;
+    for (const Payment<D>& p : at_hand)
+      words.push_back(to_word(effect.purse.has(field, p)));
+  }
+  return words;
 }
 
 void compare_rule(const Variant& variant,
                   const std::set<std::uint64_t>& literals,
                   const spec::Operation& row) {
-  const auto any_purse = arbitrary<AnyPurse>("purse");
+  const spec::Table& table = variant.native.table;
+  std::vector<Twin> inputs;
+  TwinPurse purse(table, "purse", inputs);
   spec::Step<Symbolic> any = any_step(row);
-  any.actor = any_purse.name;
+  any.actor = purse.symbolic.name;
   std::vector<Term> known = Context::current().typing;
-  known.push_back(spec::log_fits(any_purse).term);
+  known.push_back(spec::log_fits(purse.symbolic).term);
   const auto follow = [&](const spec::Protocol<Symbolic>& protocol) {
     return follow_paths(
-        [&] { return spec::effect_of(protocol, any_purse, any); }, known);
+        [&] { return spec::effect_of(protocol, purse.symbolic, any); }, known);
   };
   const Paths paths = follow(variant.symbolic);
   InBothDomains rule{paths,
-                     all(within_types(paths), spec::log_fits(any_purse))};
+                     all(within_types(paths), spec::log_fits(purse.symbolic)),
+                     {},
+                     inputs};
   if (is_ours(row.op)) rule.usual = truths_in(follow(symbolic_rules()));
 
-  Purse<> purse;
   spec::Step<> step{row.op};
-  spec::Effect<> expected;
-  spec::Effect<> actual;
-  add_twins(rule.inputs, purse, any_purse);
   add_twins(rule.inputs, step, any);
   std::erase_if(rule.inputs,
                 [&](const Twin& each) { return each.native == &step.actor; });
-  add_twins(rule.expected, expected, paths.effect);
-  add_twins(rule.actual, actual, paths.effect);
+  const auto any_sets =
+      memberships(paths.effect, purse.symbolic, table, any, purse.any_members);
+  std::pair<spec::Effect<>, spec::Words<Native>> expected;
+  auto actual = expected;
+  for (auto [twins, native] :
+       {std::pair{&rule.expected, &expected}, {&rule.actual, &actual}}) {
+    add_twins(*twins, native->first, paths.effect);
+    add_twins(*twins, native->second, any_sets);
+  }
   rule.run_natively = [&] {
-    step.actor = purse.name;
-    actual = spec::effect_of(variant.native, purse, step);
+    step.actor = purse.native.name;
+    const spec::Effect<> effect =
+        spec::effect_of(variant.native, purse.now(), step);
+    std::vector<Payment<>> members;
+    for (const auto& two : purse.members)
+      members.insert(members.end(), two.begin(), two.end());
+    const auto sets = memberships(effect, purse.native, table, step, members);
+    // These are copied and not moved, since the twins point into them.
+    actual.first = effect;
+    actual.second = sets;
   };
   if (!differs(rule, literals)) return;
-  const world::Labels labels(variant.native.table);
+  const world::Labels labels(table);
   refuse(fmt::format("the rule for {}", row.word),
          fmt::format("\n  before:        {}\n  step:          {}",
-                     labels.text(purse), labels.text(step)),
-         effect_text(labels, actual), effect_text(labels, expected));
+                     labels.text(purse.native), labels.text(step)),
+         effect_text(labels, actual.first),
+         effect_text(labels, expected.first) +
+             (actual.second == expected.second ? ""
+                                               : "; a set has other members"));
 }
 
 /// A view (spec/step.hpp) that is nothing but words: two purses, their archives
@@ -89,14 +168,14 @@ template <class D>
 struct SmallWorld {
   using Domain = D;
 
-  std::array<Purse<D>, 2> purses;
+  std::array<spec::ModelPurse<D>, 2> purses;
   std::array<Payment<D>, 2> archives;
   std::vector<Message<D>> ether;
 
   [[nodiscard]] spec::Bool<D> authentic(const spec::Name<D>& n) const {
     return any(n == purses[0].name, n == purses[1].name);
   }
-  [[nodiscard]] Purse<D> purse(const spec::Name<D>& n) const {
+  [[nodiscard]] spec::ModelPurse<D> purse(const spec::Name<D>& n) const {
     using spec::choose;
     return choose(n == purses[0].name, purses[0], purses[1]);
   }
@@ -120,14 +199,26 @@ struct TwinWorlds {
   std::vector<Twin> twins;
   Bool logs_fit = true;
 
-  explicit TwinWorlds(std::size_t messages) {
-    native.ether.resize(messages);
-    symbolic.ether.resize(messages);
-    add(native.purses, symbolic.purses, "purse");
+  std::deque<TwinPurse> purses;
+
+  explicit TwinWorlds(const spec::Table& table) {
+    native.ether.resize(table.kinds.size());
+    symbolic.ether.resize(table.kinds.size());
+    for (AnyPurse& each : symbolic.purses) each = add_purse(table).symbolic;
     add(native.archives, symbolic.archives, "archive");
     add(native.ether, symbolic.ether, "message");
-    for (const AnyPurse& each : symbolic.purses)
-      logs_fit = all(logs_fit, spec::log_fits(each));
+  }
+
+  TwinPurse& add_purse(const spec::Table& table) {
+    TwinPurse& added = purses.emplace_back(
+        table, fmt::format("purse{}", purses.size()), twins);
+    logs_fit = all(logs_fit, spec::log_fits(added.symbolic));
+    return added;
+  }
+
+  const SmallWorld<Native>& now() {
+    native.purses = {purses[0].now(), purses[1].now()};
+    return native;
   }
 
   void add(auto& words, auto& symbols, const std::string& name) {
@@ -157,17 +248,61 @@ std::string text_of(const world::Labels& labels,
   return labels.text(two.first) + " and " + labels.text(two.second);
 }
 
+std::string text_of(const world::Labels& labels,
+                    const spec::Transition<>& taken) {
+  return labels.text(taken.step) + ", from " + labels.text(taken.before);
+}
+
+/// What a property is about, in both domains.
+template <template <class> class Subject>
+struct TwinSubject {
+  std::array<Subject<Native>, 1> native;
+  std::array<Subject<Symbolic>, 1> symbolic;
+
+  TwinSubject(TwinWorlds& worlds, const spec::Table& /*table*/,
+              spec::Op /*op*/) {
+    worlds.add(native, symbolic, "subject");
+  }
+  const Subject<Native>& now() { return native[0]; }
+};
+
+/// Any step of one operation, between any two purses.
+template <>
+struct TwinSubject<spec::Transition> {
+  TwinPurse& before;
+  TwinPurse& after;
+  spec::Transition<> native;
+  std::array<spec::Transition<Symbolic>, 1> symbolic;
+
+  TwinSubject(TwinWorlds& worlds, const spec::Table& table, spec::Op op)
+      : before(worlds.add_purse(table)),
+        after(worlds.add_purse(table)),
+        native{&table, {}, {op}} {
+    const spec::Effect<Symbolic> effect{
+        .refusal = arbitrary<Choice<Refusal>>("refusal"),
+        .purse = after.symbolic,
+        .sent = arbitrary<AnyMessage>("reply")};
+    symbolic[0] = {&table, before.symbolic, any_step(table[op]), effect};
+    add_twins(worlds.twins, native.step, symbolic[0].step);
+    add_twins(worlds.twins, native.effect.refusal, effect.refusal);
+    add_twins(worlds.twins, native.effect.sent, effect.sent);
+  }
+  const spec::Transition<>& now() {
+    native.before = before.now();
+    native.effect.purse = after.now();
+    return native;
+  }
+};
+
 template <template <class> class Subject>
 void compare_property(const spec::Statement<Native, Subject>& native,
                       const spec::Statement<Symbolic, Subject>& symbolic,
                       const spec::Table& table,
-                      const std::set<std::uint64_t>& literals) {
-  TwinWorlds worlds(table.kinds.size());
-  std::array<Subject<Native>, 1> subject;
-  std::array<Subject<Symbolic>, 1> any;
-  worlds.add(subject, any, "subject");
+                      const std::set<std::uint64_t>& literals, spec::Op op) {
+  TwinWorlds worlds(table);
+  TwinSubject<Subject> subject(worlds, table, op);
   const spec::AsWorldView view(worlds.symbolic);
-  const Subject<Symbolic> bounded = spec::with_bounded_log(any[0]);
+  const Subject<Symbolic> bounded = spec::with_bounded_log(subject.symbolic[0]);
   const Truth truth = follow_test([&] {
     const Bool result = symbolic.test(view, bounded);
     return noted(result.term);
@@ -175,7 +310,7 @@ void compare_property(const spec::Statement<Native, Subject>& native,
   InBothDomains property{
       truth, all(within_types(truth), worlds.logs_fit), {}, worlds.twins};
   if constexpr (std::same_as<Subject<Symbolic>, AnyPayment>)
-    property.usual = truths_of_view(view, table, any[0]);
+    property.usual = truths_of_view(view, table, subject.symbolic[0]);
   property.usual.erase(truth.result.term);
 
   bool expected = false;
@@ -183,11 +318,11 @@ void compare_property(const spec::Statement<Native, Subject>& native,
   add_twins(property.expected, expected, truth.result);
   add_twins(property.actual, actual, truth.result);
   property.run_natively = [&] {
-    actual = spec::holds(native, worlds.native, subject[0]);
+    actual = spec::holds(native, worlds.now(), subject.now());
   };
   if (!differs(property, literals)) return;
   refuse("the property " + native.name,
-         "\n  of:            " + text_of(world::Labels(table), subject[0]),
+         "\n  of:            " + text_of(world::Labels(table), subject.now()),
          fmt::to_string(actual), fmt::to_string(expected));
 }
 
@@ -199,15 +334,16 @@ std::vector<Task> tasks_for(const Variant& variant,
   std::vector<Task> tasks;
   const spec::Table& table = variant.native.table;
   for (const spec::Operation& row : table.operations) {
-    if (row.by != spec::Performer::purse) continue;
+    if (row.by != spec::Performer::purse && is_ours(row.op)) continue;
     tasks.emplace_back(fmt::format("the rule for {}", row.word),
                        [&] { compare_rule(variant, literals, row); });
   }
-  const auto add_properties = [&](auto native, auto symbolic) {
+  const auto add_properties = [&](auto native, auto symbolic,
+                                  spec::Op op = {}) {
     for (std::size_t i = 0; i < native.size(); ++i) {
       tasks.emplace_back(
           "the property " + native[i].name, [=, &table, &literals] {
-            compare_property(native[i], symbolic[i], table, literals);
+            compare_property(native[i], symbolic[i], table, literals, op);
           });
     }
   };
@@ -217,6 +353,11 @@ std::vector<Task> tasks_for(const Variant& variant,
                  variant.symbolic.properties.of_purses);
   add_properties(variant.native.properties.of_pairs,
                  variant.symbolic.properties.of_pairs);
+  for (const spec::Operation& row : table.operations) {
+    if (row.op == spec::Op::lose) continue;
+    add_properties(variant.native.properties.of_steps,
+                   variant.symbolic.properties.of_steps, row.op);
+  }
   return tasks;
 }
 

@@ -15,6 +15,22 @@ AnyClear any_clear(const std::string& name) {
   return clear;
 }
 
+/// Each word is within the type of the member that it was stored from.
+void add_any_words(const spec::FieldRow& field, const std::string& name,
+                   std::span<const Term> arguments,
+                   spec::Words<Symbolic>& words) {
+  spec::for_each_word(field, [&](spec::Type type, std::size_t place) {
+    const std::string part =
+        field.is_word()
+            ? ""
+            : "." + std::string(
+                        spec::kPaymentFields.at(place - field.place).word);
+    words.emplace_back(
+        term::symbol(name + part, term::Sort::integer, arguments));
+    bound(words.back().term, spec::most_of(type));
+  });
+}
+
 }  // namespace
 
 void prefer(Bool wanted) {
@@ -60,7 +76,32 @@ Bool AnyWorld::archived(const Name& n, const AnyPayment& p) {
 
 Bool AnyWorld::open(const AnyPayment& p) { return arbitrary<Bool>("open", p); }
 
-Bool AnyWorld::asked(const Name& n) { return arbitrary<Bool>("asked", n); }
+Bool AnyWorld::asked(const AnyPayment& p) {
+  return arbitrary<Bool>("asked", p.payer, p.payee, p.value);
+}
+
+void make_own_arbitrary(const spec::Table& table, AnyPurse& purse,
+                        const std::string& name,
+                        std::span<const Term> arguments) {
+  for (const spec::FieldRow& field : table.fields) {
+    if (field.is_ours()) continue;
+    spec::Own<Symbolic>& own = purse.own(field.keeper);
+    const std::string symbol = name + ".own." + std::string(field.word);
+    add_any_words(field, symbol, arguments, own.words);
+    if (field.type != spec::Type::set) continue;
+    std::vector<Term> with_member =
+        terms_of(PaymentSet<Symbolic>::placeholder());
+    with_member.insert(with_member.begin(), arguments.begin(), arguments.end());
+    own.sets.emplace_back().term =
+        term::symbol(symbol, term::Sort::truth, with_member);
+  }
+}
+
+AnyPurse AnyWorldOf::purse(const Name& n) const {
+  AnyPurse purse = AnyWorld::purse(n);
+  make_own_arbitrary(table, purse, "purse", terms_of(n));
+  return purse;
+}
 
 Bool AnyIntermediateWorld::authentic(const Name& n) {
   return AnyWorld::authentic(n);
@@ -98,8 +139,9 @@ Bool AnyNewWorld::can_be_issued(const Name& n) {
              limits.log_capacity <= kLogSlots);
 }
 
-AnyPurse AnyNewWorld::purse(const Name& n) {
-  return new_purse<Symbolic>(n, balance_issued(n), limits_issued(n));
+AnyPurse AnyNewWorld::purse(const Name& n) const {
+  return table.issued(
+      new_purse<Symbolic>(n, balance_issued(n), limits_issued(n)));
 }
 
 spec::Step<Symbolic> any_step(const spec::Operation& row,
@@ -123,6 +165,14 @@ spec::Step<Symbolic> any_step(const spec::Operation& row,
       [[fallthrough]];
     case Takes::clear:
     case Takes::records: step.clear = any_clear(name + ".clear"); break;
+  }
+  for (const spec::FieldRow& field : row.arguments) {
+    const std::string symbol =
+        name + "." + std::string(row.word) + "." + std::string(field.word);
+    add_any_words(field, symbol, {}, step.arguments);
+    if (field.type != spec::Type::choice) continue;
+    // A terminal can name only the choices that have words.
+    bound(step.arguments.back().term, field.choices.size() - 1);
   }
   return step;
 }

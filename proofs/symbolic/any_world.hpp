@@ -9,7 +9,7 @@ namespace mondex::proofs {
 
 using Name = Symbolic::Name;
 using AnyPayment = Payment<Symbolic>;
-using AnyPurse = Purse<Symbolic>;
+using AnyPurse = spec::ModelPurse<Symbolic>;
 using AnyMessage = Message<Symbolic>;
 using AnyClear = spec::Clear<Symbolic>;
 
@@ -31,7 +31,8 @@ void bound(const Choice<E>& choice) {
 }
 inline void bound(const Int& /*unbounded*/) {}
 
-/// Makes each field of a value an uninterpreted function of `arguments`.
+/// Makes each field of a value an uninterpreted function of `arguments`, except
+/// those that a protocol adds.
 void make_arbitrary(auto& value, const std::string& name,
                     std::span<const Term> arguments) {
   if constexpr (requires { fields(value); }) {
@@ -43,7 +44,7 @@ void make_arbitrary(auto& value, const std::string& name,
        ...);
     };
     std::apply(each, list.values);
-  } else {
+  } else if constexpr (!List<decltype(value)>) {
     value.term = term::symbol(name, term::Sort::integer, arguments);
     bound(value);
   }
@@ -73,7 +74,20 @@ struct AnyWorld {
   static Bool visible(const AnyClear& c);
   static Bool archived(const Name& n, const AnyPayment& p);
   static Bool open(const AnyPayment& p);
-  static Bool asked(const Name& n);
+  static Bool asked(const AnyPayment& p);
+};
+
+/// Makes the fields that the table adds to a purse functions of `arguments`.
+void make_own_arbitrary(const spec::Table& table, AnyPurse& purse,
+                        const std::string& name,
+                        std::span<const Term> arguments = {});
+
+/// Any world of purses that have the fields of a table.
+struct AnyWorldOf : AnyWorld {
+  spec::Table table;
+
+  explicit AnyWorldOf(const spec::Table& of) : table(of) {}
+  [[nodiscard]] AnyPurse purse(const Name& n) const;
 };
 
 /// The same at the intermediate level.
@@ -91,16 +105,18 @@ struct AnyIntermediateWorld {
 struct AnyNewWorld {
   using Domain = Symbolic;
 
+  spec::Table table{};
+
   static Bool authentic(const Name& n);
   static Symbolic::Value balance_issued(const Name& n);
   static Limits<Symbolic> limits_issued(const Name& n);
   /// Are the terms ones with which a purse can be issued?
   static Bool can_be_issued(const Name& n);
-  static AnyPurse purse(const Name& n);
+  [[nodiscard]] AnyPurse purse(const Name& n) const;
   static Bool sent(const auto& /*message*/) { return false; }
   static Bool visible(const auto& /*message*/) { return false; }
   static Bool open(const AnyPayment& /*p*/) { return false; }
-  static Bool asked(const Name& /*n*/) { return false; }
+  static Bool asked(const AnyPayment& /*p*/) { return false; }
   static Bool archived(const Name& /*n*/, const AnyPayment& /*p*/) {
     return false;
   }

@@ -34,29 +34,43 @@ const spec::Points<>& points_in(const PackedView& world) {
 
 bool properties_hold(const spec::Protocol<>& protocol,
                      const PackedView& world) {
+  spec::Points<> at = points_in(world);
+  for (Name n = 1; n <= world.purses; ++n)
+    at.mention_own(protocol.table, world.purse(n));
   bool holds = true;
-  spec::for_each_property(protocol, world, points_in(world),
+  spec::for_each_property(protocol, world, at,
                           [&](const char*, bool truth) { holds &= truth; });
   return holds;
 }
 
-bool shows_harm(const spec::Protocol<>& protocol, const PackedView& world,
-                spec::Wide issued) {
-  spec::Wide paid_out = 0;
+spec::Wide paid_out(const PackedView& world) {
+  spec::Wide sum = 0;
   for (Name n = 1; n <= world.purses; ++n) {
-    paid_out += world.purse(n).balance;
+    sum += world.purse(n).balance;
     for (const Item* item : world.locals[n - 1]->items) {
       const Payment<>& p = item->message.payment;
-      if (item->type == Item::Type::record && p.payer == n &&
-          spec::repaid(world, p))
-        paid_out += p.value;
+      const bool is_record = item->type == Item::Type::record && p.payer == n;
+      if (item->message.kind == spec::kRepayment ||
+          (is_record && spec::repaid(world, p)))
+        sum += p.value;
+    }
+  }
+  return sum;
+}
+
+bool shows_harm(const spec::Protocol<>& protocol, const PackedView& world,
+                spec::Wide issued) {
+  if (protocol.checks(spec::kNoCreation) && paid_out(world) > issued)
+    return true;
+  if (!protocol.checks(spec::kRecoverable)) return false;
+  for (Name n = 1; n <= world.purses; ++n) {
+    for (const Item* item : world.locals[n - 1]->items) {
       if (item->type == Item::Type::open &&
-          protocol.checks(spec::kRecoverable) &&
-          world::is_stranded(protocol, world, p))
+          world::is_stranded(protocol, world, item->message.payment))
         return true;
     }
   }
-  return paid_out > issued && protocol.checks(spec::kNoCreation);
+  return false;
 }
 
 [[gnu::flatten]] bool step_refines(const PackedView& before,

@@ -26,4 +26,7 @@ bool step_refines(const PackedView& before, const PackedView& after,
                   const spec::Step<>& step, const spec::Operation& row,
                   std::span<const Payment<>> touched);
 
+/// The balances, and what the issuer has repaid.
+spec::Wide paid_out(const PackedView& world);
+
 }  // namespace mondex::props

@@ -4,6 +4,7 @@
 
 #include "props/explore/concrete_checks.hpp"
 #include "spec/machines/concrete.hpp"
+#include "spec/properties/safety.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::props {
@@ -16,15 +17,16 @@ ConcreteModel::ConcreteModel(const spec::Protocol<>& protocol,
       checks_(checks_for(protocol.table, checks)),
       locals_(bounds.purses, protocol.table),
       transitions_(protocol, bounds, checks_, locals_) {
-  if (symmetry) symmetry_.emplace(locals_);
+  if (symmetry) symmetry_.emplace(locals_, protocol.table);
 }
 
 // All purses begin alike, so this state is its own representative.
 State ConcreteModel::initial() {
   State state = 0;
   for (Name n = 1; n <= bounds_.purses; ++n) {
-    state =
-        locals_.with(state, n, locals_.number(n, {bounds_.initial_purse(n)}));
+    state = locals_.with(
+        state, n,
+        locals_.number(n, {protocol_.table.issued(bounds_.initial_purse(n))}));
   }
   return state;
 }
@@ -93,12 +95,18 @@ bool ConcreteModel::state_is_sound(const Unpacked& world) {
 }
 
 /// Opens or closes a payment in `to`, and returns whether the step does harm.
-[[gnu::noinline]] bool ConcreteModel::enter_in_ledger(
-    State from, State& to, const spec::Step<>& step) {
+[[gnu::noinline]] bool ConcreteModel::does_harm(State from, State& to,
+                                                const spec::Step<>& step) {
   const PackedView before = view(from);
+  const spec::Effect<> effect =
+      spec::effect_of(protocol_, before.purse(step.actor), step);
+  bool breaks = false;
+  spec::for_each_step_property(
+      protocol_, before, step, effect,
+      [&](const char*, bool truth) { breaks |= !truth; });
+  if (checks_ != world::Checks::safety) return breaks;
   const spec::Entry<> entry = spec::entry_for(
-      before, protocol_.table[step.op], before.purse(step.actor), step,
-      spec::effect_of(protocol_, before.purse(step.actor), step));
+      protocol_.table, before, before.purse(step.actor), step, effect);
   if (entry.opens) to = with_item(to, *locals_.open(entry.payment));
   if (entry.closes) {
     const Name payer = entry.payment.payer;
@@ -106,7 +114,11 @@ bool ConcreteModel::state_is_sound(const Unpacked& world) {
     std::erase(local.items, locals_.open(entry.payment));
     to = locals_.with(to, payer, locals_.number(payer, local));
   }
-  return ((entry.burns || entry.misdirects) &&
+  // A second repayment leaves no trace in the state.
+  const bool overpays =
+      entry.repays && paid_out(before) + entry.payment.value > issued();
+  return breaks ||
+         ((entry.burns || entry.misdirects || overpays) &&
           protocol_.checks(spec::kNoCreation)) ||
          (!entry.as_asked && protocol_.checks(spec::kAsAsked));
 }
@@ -136,8 +148,8 @@ void ConcreteModel::for_each_transition(const Unpacked& world, auto&& take) {
     const LocalSummary& own = *world.of[n - 1];
     const auto deliver = [&](std::uint32_t item) {
       const LocalId id = locals_.id(world.state, n);
-      if (const auto* found = transitions_.reaction(n, id, item))
-        take(n, *found);
+      for (const Transition& each : transitions_.reaction(n, id, item))
+        take(n, each);
     };
     for (const Transition& transition : own.transitions) take(n, transition);
     for (std::uint32_t i = 0; i < ether.size(); ++i) {
@@ -158,11 +170,10 @@ void ConcreteModel::for_each_step(const Unpacked& world, auto&& visit) {
     State next = locals_.with(world.state, n, transition.target);
     if (transition.sends_elsewhere) [[unlikely]]
       next = with_item(next, *transition.details->filed_elsewhere);
-    const bool bad =
-        checks_ == world::Checks::all
-            ? !step_is_sound(world, next, transition)
-            : transition.meets_ledger &&
-                  enter_in_ledger(world.state, next, transition.details->step);
+    const bool bad = (checks_ == world::Checks::all &&
+                      !step_is_sound(world, next, transition)) ||
+                     (transition.may_do_harm &&
+                      does_harm(world.state, next, transition.details->step));
     visit(transition, next,
           static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)));
   });
@@ -189,7 +200,8 @@ Marks ConcreteModel::expand(const Unpacked& world, std::vector<State>& next,
   if ((marks & kBadState) != 0) return marks;
   for_each_step(world, [&](const Transition& transition, State to, Marks seen) {
     marks |= seen;
-    ++fired[static_cast<std::size_t>(transition.op)];
+    if (transition.accepted || to != world.state)
+      ++fired[number_of(transition.op)];
     if (to != world.state) next.push_back(representative(to));
   });
   return marks;

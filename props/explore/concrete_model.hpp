@@ -74,7 +74,7 @@ class ConcreteModel final : public Model {
                      const Transition& transition);
   [[nodiscard]] bool check_step(State from, State to,
                                 const StepDetails& details) const;
-  bool enter_in_ledger(State from, State& to, const spec::Step<>& step);
+  bool does_harm(State from, State& to, const spec::Step<>& step);
   [[nodiscard]] spec::Wide issued() const {
     return spec::wide(bounds_.balance) * bounds_.purses;
   }

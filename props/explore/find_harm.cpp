@@ -17,7 +17,8 @@ std::optional<world::Scenario> find_harm(const spec::Protocol<>& protocol,
         .issuer = false,
         .max_balance = UINT64_MAX}}};
   ExploreOptions options{.checks = world::Checks::safety, .budget = budget};
-  options.budget.max_states = 200'000;
+  // A purse with fields of its own has far more states, and each costs more.
+  options.budget.max_states = protocol.table.stands_alone ? 10'000 : 200'000;
   for (const world::Bounds& bounds : kWorlds) {
     Exploration found = explore(protocol, bounds, options);
     if (found.trace) return std::move(found.trace);

@@ -50,7 +50,7 @@ class GoalModel final : public Model {
  public:
   GoalModel(ConcreteModel& model, const Conditions& conditions,
             const std::vector<Renaming>& renamings)
-      : model_(model) {
+      : model_(model), labels_(model.scenario({}).labels) {
     for (const Renaming& rename : renamings) {
       for (world::Expectation& e : goals_.emplace_back(conditions)) {
         e.purse = rename(e.purse);
@@ -73,7 +73,7 @@ class GoalModel final : public Model {
  private:
   [[nodiscard]] bool is_goal(const PackedView& view) const {
     const auto holds = [&](const world::Expectation& e) {
-      return world::observe(e, view, PackedSums{view}) == e.value;
+      return world::observe(e, labels_, view, PackedSums{view}) == e.value;
     };
     return std::ranges::any_of(goals_, [&](const Conditions& goal) {
       return std::ranges::all_of(goal, holds);
@@ -81,15 +81,19 @@ class GoalModel final : public Model {
   }
 
   ConcreteModel& model_;
+  world::Labels labels_;
   std::vector<Conditions> goals_;
 };
 
-std::vector<spec::Step<>> renamed_steps(std::vector<spec::Step<>> steps,
+std::vector<spec::Step<>> renamed_steps(const spec::Table& table,
+                                        std::vector<spec::Step<>> steps,
                                         const Renaming& rename) {
   for (spec::Step<>& step : steps) {
     step.actor = rename(step.actor);
     step.start.other = rename(step.start.other);
     step.payment = rename(step.payment);
+    for (const spec::FieldRow& field : table[step.op].arguments)
+      rename.apply(field, step.arguments);
     step.clear.name = rename(step.clear.name);
     for (Payment<>& p : step.clear.code.records.items) p = rename(p);
   }
@@ -105,6 +109,14 @@ StateSearch find_state(const spec::Protocol<>& protocol,
   bounds.validate();
   std::vector<Renaming> names;
   if (options.symmetry) names = renamings(bounds.purses);
+  for (const world::Expectation& e : conditions) {
+    const bool has_names =
+        e.field != nullptr && (e.field->type == spec::Type::name ||
+                               e.field->type == spec::Type::payment);
+    if (has_names && options.symmetry)
+      throw world::BadInput(
+          "--symmetry cannot find a state by a field that holds a name");
+  }
   names.insert(names.begin(), Renaming{});
   ConcreteModel model(protocol, bounds, world::Checks::accounting,
                       options.symmetry);
@@ -115,7 +127,8 @@ StateSearch find_state(const spec::Protocol<>& protocol,
 
   const std::vector<spec::Step<>> steps = model.steps_along(path, 0);
   for (const Renaming& rename : names) {
-    world::Scenario run = model.scenario(renamed_steps(steps, rename));
+    world::Scenario run =
+        model.scenario(renamed_steps(protocol.table, steps, rename));
     run.last_expectations() = conditions;
     if (world::ends_as_expected(protocol, run)) {
       return {bounds, search.statistics(), run};

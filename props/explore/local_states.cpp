@@ -6,13 +6,16 @@ namespace mondex::props {
 namespace {
 
 std::size_t hash_of(const LocalState& local) {
-  const Purse<>& purse = local.purse;
+  const spec::ModelPurse<>& purse = local.purse;
   std::size_t hash = world::Hash{}(purse.payment);
   const auto mix = [&](std::size_t word) { hash = hash * 1000003 + word; };
   mix(purse.balance);
   mix(purse.next_seq);
   mix(static_cast<std::size_t>(purse.status));
   for (const Payment<>& p : purse.log.records.items) mix(world::Hash{}(p));
+  mix(world::Hash{}(purse.card));
+  mix(world::Hash{}(purse.account));
+  for (const Payment<>& p : local.asked.items()) mix(world::Hash{}(p));
   for (const Item* item : local.items) mix(std::hash<const Item*>{}(item));
   return hash;
 }
@@ -85,7 +88,7 @@ LocalId LocalStates::number(Name n, const LocalState& local) {
   for (auto [at, end] = table.by_hash.equal_range(hash); at != end; ++at) {
     const LocalState& known = table.locals[at->second];
     if (known.items == local.items && known.asked == local.asked &&
-        identical(known.purse, local.purse)) {
+        spec::identical(known.purse, local.purse)) {
       return at->second;
     }
   }

@@ -45,23 +45,17 @@ inline std::uint64_t filter_bit(Item::Type type, const Message<>& m) {
   return std::uint64_t{1} << mix % 64;
 }
 
-/// Unlike `spec::same`, this compares the slots beyond the end of the log,
-/// since a variant can write and read those too.
-inline bool identical(const Purse<>& a, const Purse<>& b) {
-  return spec::same(a, b) && a.log.records.items == b.log.records.items;
-}
-
 /// A purse and the items that are filed under it.
 struct LocalState {
-  Purse<> purse;
+  spec::ModelPurse<> purse;
   /// They are sorted by address, so that equal sets are equal vectors.
   std::vector<const Item*> items;
   /// The `filter_bit` of every item. Most messages that the checks ask about
   /// were never sent, and this usually says so without a search.
   std::uint64_t filter = 0;
 
-  /// The ledger's `asked`, which only a search that checks safety keeps.
-  bool asked = false;
+  /// What it has been asked to pay. Only a search that checks safety keeps it.
+  PaymentSet<> asked{};
 
   void add(const Item* item);
 };
@@ -94,7 +88,7 @@ struct PackedView {
   std::array<const LocalState*, world::kMaxBoundedPurses> locals{};
 
   [[nodiscard]] bool authentic(Name n) const { return n - 1 < purses; }
-  [[nodiscard]] const Purse<>& purse(Name n) const {
+  [[nodiscard]] const spec::ModelPurse<>& purse(Name n) const {
     return authentic(n) ? locals[n - 1]->purse : world::kNoPurse;
   }
   [[nodiscard]] bool sent(const Message<>& m) const {
@@ -108,8 +102,9 @@ struct PackedView {
   [[nodiscard]] bool open(const Payment<>& p) const {
     return has(Item::Type::open, spec::val(p));
   }
-  [[nodiscard]] bool asked(Name n) const {
-    return authentic(n) && locals[n - 1]->asked;
+  [[nodiscard]] bool asked(const Payment<>& p) const {
+    return authentic(p.payer) &&
+           locals[p.payer - 1]->asked.contains(spec::request_for(p));
   }
 
  private:

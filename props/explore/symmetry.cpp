@@ -13,6 +13,12 @@ Log<> renamed_log(Log<> log, const Renaming& rename) {
   return log;
 }
 
+PaymentSet<> renamed_set(const PaymentSet<>& set, const Renaming& rename) {
+  PaymentSet<> result;
+  for (const Payment<>& p : set.items()) result.add(rename(p));
+  return result;
+}
+
 }  // namespace
 
 std::vector<Renaming> renamings(std::uint32_t purses) {
@@ -27,8 +33,9 @@ std::vector<Renaming> renamings(std::uint32_t purses) {
   return all;
 }
 
-Symmetry::Symmetry(LocalStates& locals)
+Symmetry::Symmetry(LocalStates& locals, const spec::Table& table)
     : locals_(locals),
+      table_(table),
       renamings_(renamings(locals.purses())),
       known_(locals.purses()) {}
 
@@ -64,7 +71,14 @@ const Symmetry::Images& Symmetry::images(Name n, LocalId id) {
 }
 
 LocalState Symmetry::renamed(const LocalState& local, const Renaming& rename) {
-  LocalState result{.purse = local.purse, .asked = local.asked};
+  LocalState result{.purse = local.purse,
+                    .asked = renamed_set(local.asked, rename)};
+  for (const spec::FieldRow& field : table_.own_fields()) {
+    auto& [words, sets] = result.purse.own(field.keeper);
+    rename.apply(field, words);
+    if (field.type == spec::Type::set)
+      sets[field.place] = renamed_set(sets[field.place], rename);
+  }
   result.purse.name = rename(local.purse.name);
   result.purse.payment = rename(local.purse.payment);
   result.purse.log = renamed_log(local.purse.log, rename);

@@ -22,6 +22,12 @@ struct Renaming {
     p.payee = (*this)(p.payee);
     return p;
   }
+  /// The names among the words of one field.
+  void apply(const spec::FieldRow& field, spec::Words<Native>& words) const {
+    spec::for_each_word(field, [&](spec::Type type, std::size_t place) {
+      if (type == spec::Type::name) words[place] = (*this)(words[place]);
+    });
+  }
 };
 
 /// All but the identity. Throws BadInput if there are too many.
@@ -29,7 +35,7 @@ std::vector<Renaming> renamings(std::uint32_t purses);
 
 class Symmetry {
  public:
-  explicit Symmetry(LocalStates& locals);
+  Symmetry(LocalStates& locals, const spec::Table& table);
 
   /// The same one for all renamings of a state.
   [[gnu::noinline]] State representative(State state);
@@ -41,6 +47,7 @@ class Symmetry {
   LocalState renamed(const LocalState& local, const Renaming& rename);
 
   LocalStates& locals_;
+  spec::Table table_;
   std::vector<Renaming> renamings_;
   std::vector<StableArray<std::atomic<const Images*>>> known_;
   std::mutex mutex_;

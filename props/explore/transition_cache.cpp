@@ -64,6 +64,7 @@ std::string key_of(const StepDetails& details) {
       details.touched.size(),
       reinterpret_cast<std::uintptr_t>(details.filed_elsewhere)});
   key += world::bytes_of(step.payment);
+  for (const std::uint64_t word : step.arguments) key += world::bytes_of(word);
   for (const auto& p : records(step.clear.code)) key += world::bytes_of(p);
   for (const auto& p : details.touched) key += world::bytes_of(p);
   return key;
@@ -157,8 +158,7 @@ std::vector<Transition> TransitionCache::own_transitions(
   std::vector<Step<>> issuer = bounds_.authorisations(n, archive_of(local));
   for (const Item* item : local.items) {
     if (item->type == Item::Type::message && !item->deliverable()) {
-      const auto step = protocol_.table.delivery(item->message, n);
-      if (step) issuer.push_back(*step);
+      std::ranges::copy(deliveries(*item, n), back_inserter(issuer));
     }
   }
   for (const Step<>& step : issuer) {
@@ -168,25 +168,63 @@ std::vector<Transition> TransitionCache::own_transitions(
   return transitions;
 }
 
-const Transition* TransitionCache::find_reaction(Name n, LocalId id,
-                                                 const Item& item) {
+std::vector<Step<>> TransitionCache::deliveries(const Item& item,
+                                                Name n) const {
+  const spec::Table& table = protocol_.table;
+  std::vector<Step<>> steps;
+  if (item.type == Item::Type::clear) {
+    if (const auto step = table.delivery(item.clear, n)) steps.push_back(*step);
+  }
+  for (const Step<>& step : table.deliveries(item.message, n)) {
+    if (step.actor != n ||
+        (table[step.op].by == spec::Performer::issuer && !bounds_.issuer))
+      continue;
+    std::ranges::copy(bounds_.with_arguments(table, step),
+                      back_inserter(steps));
+  }
+  return steps;
+}
+
+std::span<const Transition> TransitionCache::find_reaction(Name n, LocalId id,
+                                                           const Item& item) {
   const LocalSummary& own = summary(n, id);
-  const auto step = item.type == Item::Type::clear
-                        ? protocol_.table.delivery(item.clear, n)
-                        : protocol_.table.delivery(item.message, n);
-  const std::optional<Transition> transition =
-      step ? try_step(locals_.local(n, id), *step) : std::nullopt;
-  if (transition) {
+  std::vector<Transition> transitions;
+  for (const Step<>& step : deliveries(item, n)) {
+    if (const auto transition = try_step(locals_.local(n, id), step))
+      transitions.push_back(*transition);
+  }
+  if (!transitions.empty()) {
     const std::scoped_lock lock(mutex_);
     const Reaction* added =
-        keep<Reaction>({{item.number, *transition, own.reactions}}).data();
+        keep<Reaction>({{item.number, keep(transitions), own.reactions}})
+            .data();
     own.reactions = added;
-    return &added->transition;
+    return added->transitions;
   }
   if (item.number < kItemBits) {
     own.refused[item.number / 64] |= std::uint64_t{1} << item.number % 64;
   }
-  return nullptr;
+  return {};
+}
+
+// A purse with no fields of its own cannot know of a request that is in neither
+// its payment nor its log. Forgetting those keeps equal worlds equal.
+PaymentSet<> TransitionCache::asked_after(const LocalState& local,
+                                          const Step<>& step,
+                                          const spec::Effect<>& effect) const {
+  PaymentSet<> asked = local.asked;
+  for (const auto& [made, request] : spec::requests_in(
+           protocol_.table, local.purse, step, effect.accepted())) {
+    if (made) asked.add(request);
+  }
+  if (!protocol_.table.own_fields().empty()) return asked;
+  PaymentSet<> known;
+  const auto keep_if_asked = [&](const Payment<>& p) {
+    if (asked.contains(spec::request_for(p))) known.add(spec::request_for(p));
+  };
+  keep_if_asked(effect.purse.payment);
+  std::ranges::for_each(records(effect.purse.log), keep_if_asked);
+  return known;
 }
 
 std::optional<Transition> TransitionCache::try_step(const LocalState& local,
@@ -194,7 +232,10 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
   const spec::Effect<> effect = spec::effect_of(protocol_, local.purse, step);
   const bool bad = checks_ == world::Checks::all &&
                    !as_asked(protocol_.table, local.purse, step, effect);
-  if (!bad && !effect.accepted() && identical(local.purse, effect.purse) &&
+  const bool has_property = checks_ != world::Checks::accounting &&
+                            !protocol_.properties.of_steps.empty();
+  if (!bad && !has_property && !effect.accepted() &&
+      spec::identical(local.purse, effect.purse) &&
       spec::refusal_changes_nothing(local.purse, effect)) {
     return std::nullopt;
   }
@@ -204,9 +245,7 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
   }
   LocalState next{effect.purse, local.items, local.filter};
   const bool safety = checks_ == world::Checks::safety;
-  next.asked =
-      safety && spec::is_asked(local.asked, protocol_.table[step.op],
-                               local.purse, step, effect.purse.payment);
+  if (safety) next.asked = asked_after(local, step, effect);
   if (!spec::is_blank(effect.sent)) {
     const Item* sent = locals_.message(effect.sent);
     if (locals_.filing().place_of(effect.sent) == step.actor) {
@@ -226,14 +265,16 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
   const StepDetails* kept = details(std::move(wanted), reads);
   const Marks marks = balance_witness(local.purse.balance, next.purse.balance) |
                       (bad ? kBadStep : 0);
+  const bool moves_money =
+      protocol_.table[step.op].by == spec::Performer::issuer ||
+      local.purse.balance != next.purse.balance;
   return Transition{kept,
                     locals_.number(step.actor, next),
                     step.op,
                     marks,
                     effect.accepted(),
                     kept->filed_elsewhere != nullptr,
-                    safety && (step.op == spec::Op::archive ||
-                               local.purse.balance != next.purse.balance)};
+                    has_property || (safety && moves_money)};
 }
 
 const StepDetails* TransitionCache::details(

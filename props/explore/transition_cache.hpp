@@ -40,8 +40,9 @@ struct Transition {
   bool accepted = false;
   /// This saves the search from reading `details` for every step.
   bool sends_elsewhere = false;
-  /// The step may open or close a payment, and the search keeps the ledger.
-  bool meets_ledger = false;
+  /// The search keeps the ledger and the step may enter it, or a property is
+  /// about steps.
+  bool may_do_harm = false;
 };
 
 /// A payment that a purse awaits. Here a payment is identified by the item of
@@ -57,7 +58,7 @@ struct AwaitedPayment {
 /// its head, so that threads can read it without the lock.
 struct Reaction {
   std::uint32_t item = 0;
-  Transition transition;
+  std::span<const Transition> transitions;
   const Reaction* next = nullptr;
 };
 
@@ -115,11 +116,11 @@ class TransitionCache {
   }
 
   /// What the local state does with an item of some outbox, if anything.
-  const Transition* reaction(Name n, LocalId id, std::uint32_t item) {
+  std::span<const Transition> reaction(Name n, LocalId id, std::uint32_t item) {
     const LocalSummary& own = summary(n, id);
     for (const Reaction* known = own.reactions.load(std::memory_order_acquire);
          known != nullptr; known = known->next) {
-      if (known->item == item) return &known->transition;
+      if (known->item == item) return known->transitions;
     }
     return find_reaction(n, id, locals_.item(item));
   }
@@ -134,8 +135,14 @@ class TransitionCache {
   [[gnu::noinline]] const LocalSummary& summarise(Name n, LocalId id);
   void keep_sides(const Sides& sides, LocalSummary& summary);
   std::vector<Transition> own_transitions(Name n, const LocalState& local);
-  [[gnu::noinline]] const Transition* find_reaction(Name n, LocalId id,
-                                                    const Item& item);
+  [[gnu::noinline]] std::span<const Transition> find_reaction(Name n,
+                                                              LocalId id,
+                                                              const Item& item);
+  [[nodiscard]] std::vector<spec::Step<>> deliveries(const Item& item,
+                                                     Name n) const;
+  [[nodiscard]] PaymentSet<> asked_after(const LocalState& local,
+                                         const spec::Step<>& step,
+                                         const spec::Effect<>& effect) const;
   std::optional<Transition> try_step(const LocalState& local,
                                      const spec::Step<>& step);
   const StepDetails* details(StepDetails&& wanted,

@@ -9,6 +9,7 @@
 #include "props/fuzz/setting.hpp"
 #include "props/fuzz/shrink.hpp"
 #include "spec/machines/concrete.hpp"
+#include "spec/properties/recovery.hpp"
 #include "world/scenario/replay.hpp"
 
 namespace mondex::props {
@@ -40,6 +41,7 @@ class Attacker {
     run_.lines.reserve(steps + 32);
     if (!rare_.counters.empty()) wind_counters();
     while (run_.lines.size() < steps) {
+      if (table_.changed && dice_.one_in(2)) wander();
       (this->*dice_.one_of({&T::pay, &T::pay, &T::pay, &T::pay, &T::carry_on,
                             &T::carry_on, &T::replay, &T::replay, &T::mimic,
                             &T::mimic, &T::invent, &T::invent, &T::interrupt,
@@ -69,9 +71,9 @@ class Attacker {
   void foresee_numbers(Payment<>& p) {
     for (const spec::HonestStep& honest : table_.honest_payment) {
       if (table_[honest.op].takes != Takes::start) continue;
-      const spec::Step<> step = table_.step_for(honest, p);
-      const auto effect = spec::perform(protocol_, world_, step);
-      if (!effect.accepted()) continue;
+      const auto effect =
+          spec::perform(protocol_, world_, table_.step_for(honest, p));
+      if (!effect.accepted() || table_.from_nothing) continue;
       (honest.party == Party::payer ? p.payer_seq : p.payee_seq) =
           spec::seq_of(honest.party, effect.purse.payment);
     }
@@ -79,10 +81,7 @@ class Attacker {
 
   /// The steps of an honest payment, or the first few of them.
   void pay() {
-    const Purse<>& payer = any_purse();
-    const Purse<>& payee = any_purse();
-    Payment<> p{payer.name, payee.name, any_value(payer, payee), payer.next_seq,
-                payee.next_seq};
+    Payment<> p = new_payment();
     if (dice_.one_in(3)) foresee_numbers(p);
     const auto honest = table_.honest_payment;
     const std::size_t all = honest.size();
@@ -93,9 +92,40 @@ class Attacker {
                          dice_.one_in(2);
     for (std::size_t i = 0; i < count; ++i) {
       const std::size_t at = swapped && i < 2 ? 1 - i : i;
+      subject_ = p;
       const Message<> sent = play(table_.step_for(honest[at], p));
       if (!spec::is_blank(sent)) p = sent.payment;
     }
+  }
+
+  /// The other tactics know only our protocol. This one follows a payment
+  /// through any operations that are accepted.
+  void wander() {
+    subject_ = heard_.empty() || dice_.one_in(3) ? new_payment()
+                                                 : dice_.recent(heard_).payment;
+    for (auto left = 1 + dice_.up_to(5U); left > 0; --left) {
+      spec::Step<> step = any_step_about(subject_);
+      for (int tries = 12;
+           tries > 0 && !spec::perform(protocol_, world_, step).accepted();
+           --tries) {
+        step = any_step_about(subject_);
+      }
+      const Message<> sent = play(step);
+      if (!spec::is_blank(sent)) subject_ = sent.payment;
+    }
+  }
+
+  spec::Step<> any_step_about(const Payment<>& p) {
+    const spec::Operation& row = dice_.any_of(table_.operations);
+    if (!spec::can_recover_by(row)) return any_step_about(p);
+    const Party party = dice_.one_of({Party::payer, Party::payee});
+    spec::Step<> step = spec::step_about(table_, p, {party, row.op},
+                                         world_.purse(name_of(party, p)));
+    if (dice_.one_in(10)) step.actor = any_name();
+    if (row.takes == Takes::amount && dice_.one_in(2))
+      step.number = static_cast<Seq>(any_word(spec::Type::number, step.actor));
+    step.arguments = any_arguments(row, step.actor);
+    return step;
   }
 
   /// Delivers the furthest message of a payment that is under way.
@@ -164,6 +194,8 @@ class Attacker {
                           : about_one_of(dice_, rare_.counters);
         break;
       case Takes::payment:
+        if (row.consumes == Kind::none) return wander();
+        [[fallthrough]];
       case Takes::clear: return replay();
       case Takes::records: return collect();
       case Takes::message: return lose();
@@ -238,7 +270,7 @@ class Attacker {
   // Choices.
 
   /// It favours the first few, so that even a crowd has purses that meet often.
-  const Purse<>& any_purse() {
+  const spec::ModelPurse<>& any_purse() {
     const std::size_t count = run_.balances.size();
     return world_.purse(
         1 +
@@ -259,13 +291,78 @@ class Attacker {
     return dice_.edgy(most);
   }
 
-  void deliver(const auto& message, Name to) {
-    if (const auto step = table_.delivery(message, to)) play(*step);
+  Payment<> new_payment() {
+    const spec::ModelPurse<>& payer = any_purse();
+    const spec::ModelPurse<>& payee = any_purse();
+    return {payer.name, payee.name, any_value(payer, payee), counter_of(payer),
+            counter_of(payee)};
+  }
+
+  /// A protocol may count in a field of its own.
+  Seq counter_of(const spec::ModelPurse<>& purse) {
+    if (!table_.stands_alone || dice_.one_in(3)) return purse.next_seq;
+    return static_cast<Seq>(some_field(spec::Type::number, purse));
+  }
+
+  /// What the purse has in one of its fields of this type, or 0.
+  std::uint64_t some_field(spec::Type type, const spec::ModelPurse<>& purse) {
+    std::vector<std::uint64_t> words;
+    for (const spec::FieldRow& field : table_.fields) {
+      if (field.type == type) words.push_back(purse.word_in(field));
+    }
+    return words.empty() ? 0 : dice_.any_of(words);
+  }
+
+  /// A name, a value or a number for an argument of the purse n.
+  std::uint64_t any_word(spec::Type type, Name n) {
+    if (type == spec::Type::name) {
+      return dice_.one_in(4)       ? any_name()
+             : subject_.payer == n ? subject_.payee
+                                   : subject_.payer;
+    }
+    if (dice_.one_in(3)) return some_field(type, world_.purse(n));
+    if (type == spec::Type::value && dice_.one_in(2)) return subject_.value;
+    if (type == spec::Type::value && !rare_.amounts.empty())
+      return about_one_of(dice_, rare_.amounts);
+    if (type == spec::Type::number && !rare_.counters.empty() &&
+        dice_.one_in(2))
+      return about_one_of(dice_, rare_.counters);
+    return dice_.one_in(8) ? dice_.edgy(spec::most_of(type)) : dice_.up_to(3U);
+  }
+
+  /// They are mostly those that an honest terminal would give.
+  spec::Words<Native> any_arguments(const spec::Operation& row, Name n) {
+    using spec::Type;
+    spec::Words<Native> words =
+        spec::arguments_about(table_, row, subject_, world_.purse(n));
+    for (const spec::FieldRow& field : row.arguments) {
+      if (!field.is_word() ||
+          (spec::source_of(table_, field) != nullptr && !dice_.one_in(4)))
+        continue;
+      words[field.place] = field.type == Type::flag ? dice_.up_to(1U)
+                           : field.type == Type::choice
+                               ? dice_.up_to(field.choices.size() - 1)
+                               : any_word(field.type, n);
+    }
+    return words;
+  }
+
+  void deliver(const spec::Clear<>& clear, Name to) {
+    if (const auto step = table_.delivery(clear, to)) play(*step);
+  }
+
+  void deliver(const Message<>& message, Name to) {
+    const std::vector<spec::Step<>> steps = table_.deliveries(message, to);
+    subject_ = message.payment;
+    if (!steps.empty())
+      play(steps.size() == 1 ? steps.front() : dice_.any_of(steps));
   }
 
   /// Returns what the actor sent.
-  Message<> play(const spec::Step<>& step) {
+  Message<> play(spec::Step<> step) {
     if (dice_.one_in(20) || !table_.has(step.op)) return {};
+    if (step.arguments.empty())
+      step.arguments = any_arguments(table_[step.op], step.actor);
     run_.lines.push_back({step});
     const spec::Effect<> effect = spec::perform(protocol_, world_, step);
     world_.apply(step.actor, effect);
@@ -281,6 +378,7 @@ class Attacker {
   world::RareNumbers rare_;
   world::Scenario run_;
   world::World world_;
+  Payment<> subject_;  ///< The arguments of the next step are about it.
   std::vector<Message<>> heard_;
   std::vector<spec::Clear<>> clears_;
 };

@@ -58,6 +58,8 @@ class Counts {
   explicit Counts(const spec::Table& table) : table_(table) {
     // The attacker plays only the operations that the table has.
     std::erase(barriers_, Barrier::no_such_operation);
+    if (table.find(spec::kRepayment) == nullptr)
+      std::erase(barriers_, Barrier::wrong_account);
   }
 
   void add(const Events& events, Fuzzing& result) const {
@@ -73,6 +75,10 @@ class Counts {
     for (const Refusal each : refusals_) {
       count(result.coverage, world::word(each),
             events.refusals[static_cast<std::size_t>(each)]);
+    }
+    for (const spec::RefusalRow& own : table_.refusals) {
+      count(result.coverage, own.word,
+            events.refusals[static_cast<std::size_t>(own.refusal)]);
     }
     for (const Barrier each : barriers_) {
       count(result.coverage, world::word(each),

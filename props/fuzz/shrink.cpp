@@ -23,7 +23,8 @@ using Value = Native::Value;
 using Edit = std::function<void(Scenario&)>;
 
 /// Calls `on_party(name, its number)` and `on_value` wherever a step has them.
-void for_each_field(spec::Step<>& step, auto&& on_party, auto&& on_value) {
+void for_each_field(const Scenario& run, spec::Step<>& step, auto&& on_party,
+                    auto&& on_value) {
   const auto payment = [&](Payment<>& p) {
     if (p == Payment<>{}) return;
     on_party(p.payer, p.payer_seq);
@@ -38,6 +39,14 @@ void for_each_field(spec::Step<>& step, auto&& on_party, auto&& on_value) {
   payment(step.payment);
   payment(step.lost.payment);
   for (Payment<>& p : step.clear.code.records.items) payment(p);
+  for (const spec::FieldRow& field : run.labels.table()[step.op].arguments) {
+    spec::for_each_word(field, [&](spec::Type type, std::size_t place) {
+      Seq unused = 0;
+      std::uint64_t& word = step.arguments[place];
+      if (type == spec::Type::name && word != 0) on_party(word, unused);
+      if (type == spec::Type::value) on_value(word);
+    });
+  }
 }
 
 void for_each_name(Scenario& run, auto&& visit) {
@@ -46,13 +55,13 @@ void for_each_name(Scenario& run, auto&& visit) {
     for (Name* n : {&step.actor, &step.clear.name, &step.lost.name}) {
       if (*n != 0) visit(*n);
     }
-    for_each_field(step, [&](Name& n, Seq&) { visit(n); }, [](Value&) {});
+    for_each_field(run, step, [&](Name& n, Seq&) { visit(n); }, [](Value&) {});
   }
 }
 
 void for_each_value(Scenario& run, auto&& visit) {
   for (world::Line& line : run.lines) {
-    for_each_field(line.step, [](Name&, Seq&) {}, visit);
+    for_each_field(run, line.step, [](Name&, Seq&) {}, visit);
   }
 }
 
@@ -97,7 +106,7 @@ void close_gaps(Scenario& run, Gaps gaps, Numbers numbers) {
   };
   for (world::Line& line : run.lines) {
     for_each_field(
-        line.step, [&](Name& n, Seq& seq) { seq = closed_up(n, seq); },
+        run, line.step, [&](Name& n, Seq& seq) { seq = closed_up(n, seq); },
         [](Value&) {});
   }
   if (numbers == Numbers::close_up_with_limit && !run.lines.empty()) {
@@ -160,7 +169,12 @@ void drop_unused_names(Scenario& run) {
   for (const auto& [was, is] : renamed) {
     const bool authentic = run.balances.contains(was);
     if (authentic) balances[is] = run.balances[was];
-    run.labels.add(is, authentic ? world::stock_name(is) : "mallory");
+    const std::size_t strangers =
+        run.labels.by_name().size() + 1 - balances.size();
+    run.labels.add(
+        is, authentic ? world::stock_name(is)
+                      : "mallory" +
+                            (strangers == 1 ? "" : std::to_string(strangers)));
   }
   run.balances = balances;
 }

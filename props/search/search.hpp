@@ -22,7 +22,7 @@ inline constexpr Marks kBadState = 1;
 inline constexpr Marks kBadStep = 2;
 
 /// How often each of a model's operations fired.
-using Tally = std::array<std::uint64_t, 32>;
+using Tally = std::array<std::uint64_t, 64>;
 
 class Model {
  public:

@@ -33,6 +33,17 @@ Barrier check_authorise(const View& world, const Step<D>& step) {
   return archived ? Barrier::none : Barrier::not_archived;
 }
 
+/// The issuer's own operations handle a message at the account of its payer, so
+/// that one account sees all that the issuer hears of a payment.
+template <class D>
+Bool<D> is_at_right_account(const Operation& row, const Step<D>& step) {
+  if (is_ours(row.op) || row.by != Performer::issuer ||
+      row.consumes == Kind::none)
+    return true;
+  return step.actor ==
+         (row.consumes == Kind::result ? step.actor : step.payment.payer);
+}
+
 /// Why the step cannot happen in this world, if it cannot.
 template <class View, class D>
 Barrier check_step(const Table& table, const View& world, const Step<D>& step) {
@@ -43,6 +54,8 @@ Barrier check_step(const Table& table, const View& world, const Step<D>& step) {
   }
   switch (row.takes) {
     case Takes::payment:
+      if (row.consumes == Kind::none) break;
+      if (!is_at_right_account(row, step)) return Barrier::wrong_account;
       return check_delivery(world, table.message_needed(step));
     case Takes::clear: return check_delivery(world, step.clear);
     case Takes::records: return check_authorise(world, step);
@@ -61,7 +74,8 @@ Barrier check_step(const Table& table, const View& world, const Step<D>& step) {
 /// rule returned and the purse keeps whatever it changed, even in a refusal:
 /// that a refusal is harmless is proved, not arranged here.
 template <class D>
-Effect<D> effect_of(const ProtocolFor<D>& protocol, const Purse<D>& actor,
+Effect<D> effect_of(const ProtocolFor<D>& protocol,
+                    const std::type_identity_t<ModelPurse<D>>& actor,
                     const Step<D>& step) {
   Effect<D> effect{.purse = actor};
   if (step.op == Op::archive) {

@@ -59,6 +59,13 @@ struct Points {
     if (holds_payment(purse)) mention(purse.payment);
     for (const Payment<D>& p : mondex::records(purse.log)) mention_record(n, p);
   }
+
+  /// The payments in the fields that a protocol has added to a purse.
+  void mention_own(const Table& table, const ModelPurse<>& purse) {
+    for (const FieldRow& field : table.own_fields()) {
+      for (const Payment<>& p : payments_in(purse, field)) mention(p);
+    }
+  }
 };
 
 template <class D>

@@ -16,8 +16,7 @@
 // A view (spec/step.hpp) with a ledger also has:
 //
 //   open(p)     is the payment open?
-//   asked(n)    did a terminal ask this purse to make the payment that it
-//   holds?
+//   asked(p)    has a terminal named its payee and its value to its payer?
 #pragma once
 
 #include "spec/step.hpp"
@@ -25,12 +24,26 @@
 
 namespace mondex::spec {
 
-/// The issuer repays a payment once, when both its parties' archives hold it.
+/// Our issuer repays a payment once, when both its parties' archives hold it.
 /// Repaying later would allow no run that this does not.
 template <class View, class D = DomainOf<View>>
 Bool<D> repaid(const View& world, const Payment<D>& p) {
-  return all(world.archived(p.payer, p), world.archived(p.payee, p));
+  return all(world.authentic(p.payer), world.archived(p.payer, p),
+             world.authentic(p.payee), world.archived(p.payee, p));
 }
+
+/// What a terminal names of a payment: all but its numbers.
+template <class D>
+Payment<D> request_for(const Payment<D>& p) {
+  return {.payer = p.payer, .payee = p.payee, .value = p.value};
+}
+
+/// A request that a step makes if `made` holds.
+template <class D = Native>
+struct Request {
+  Bool<D> made = false;
+  Payment<D> payment{};
+};
 
 /// What the ledger makes of one step.
 template <class D = Native>
@@ -41,44 +54,107 @@ struct Entry {
   Bool<D> lawful = true;
   /// The issuer pays the payment's value out, lawfully or not.
   Bool<D> repays = false;
+  /// The payment is debited although it is open, so it is owed twice.
+  Bool<D> reopens = false;
 
   // An unlawful step may do no harm. These two do harm that a holder can see.
-  Bool<D> misdirects = false;  ///< A third card takes an open payment's value.
-  Bool<D> burns =
-      false;  ///< A card's balance falls by the value of no payment.
+
+  /// A third card takes the value of an open payment.
+  Bool<D> misdirects = false;
+  /// A balance falls by the value of no payment, and no other field gains it.
+  Bool<D> burns = false;
 
   Bool<D> as_asked = true;  ///< Any debit is one that a terminal has named.
-  Bool<D> asked = false;    ///< This is `asked` of the actor afterwards.
+  std::vector<Request<D>> requests{};
 };
 
-/// Does the step name the payee and the value of p to its payer? A start does.
-/// So does a message, unless the card has made up that payment by itself.
+/// The payments that a step takes.
 template <class D>
-Bool<D> names(const Operation& row, const Purse<D>& before, const Step<D>& step,
-              const Payment<D>& p) {
-  const Bool<D> pays = p.payer == step.actor;
-  if (row.takes == Takes::start)
-    return all(pays, step.start.other == p.payee, step.start.value == p.value);
-  if (row.takes != Takes::payment || row.by != Performer::purse) return false;
-  return all(pays, step.payment == p, before.payment != p);
+std::vector<Payment<D>> payments_given(const Operation& row,
+                                       const Step<D>& step) {
+  std::vector<Payment<D>> given;
+  if (row.takes == Takes::payment) given.push_back(step.payment);
+  for (const FieldRow& field : row.arguments) {
+    if (field.type == Type::payment)
+      given.push_back(payment_at<D>(step.arguments, field.place));
+  }
+  return given;
 }
 
-/// Would a debit of p in this step be as asked?
+/// The payments that a step takes or sends, and those that its card holds
+/// before it or after it.
 template <class D>
-Bool<D> is_asked(const Bool<D>& was_asked, const Operation& row,
-                 const Purse<D>& before, const Step<D>& step,
+std::vector<Payment<D>> payments_met(const Table& table,
+                                     const ModelPurse<D>& before,
+                                     const Step<D>& step,
+                                     const Effect<D>& effect) {
+  std::vector<Payment<D>> met = payments_given(table[step.op], step);
+  met.push_back(effect.sent.payment);
+  for (const FieldRow& field : table.fields) {
+    if (field.type != Type::payment) continue;
+    met.insert(met.end(),
+               {before.payment_in(field), effect.purse.payment_in(field)});
+  }
+  return met;
+}
+
+/// What an accepted step asks its card to pay. A payment that the card has
+/// already asks nothing, since the card may have made it up.
+template <class D>
+std::vector<Request<D>> requests_in(const Table& table,
+                                    const ModelPurse<D>& before,
+                                    const Step<D>& step,
+                                    const Bool<D>& accepted) {
+  const Operation& row = table[step.op];
+  std::vector<Request<D>> made;
+  if (row.by != Performer::purse) return made;
+  if (row.takes == Takes::start) {
+    made.push_back(
+        {accepted, {step.actor, step.start.other, step.start.value}});
+  }
+  for (const Payment<D>& p : payments_given(row, step)) {
+    Bool<D> is_new = all(accepted, p.payer == step.actor);
+    for (const FieldRow& field : table.fields) {
+      if (field.type == Type::payment ||
+          (field.type == Type::set && field.keeper == Keeper::card))
+        is_new = all(is_new, !before.has(field, p));
+    }
+    made.push_back({is_new, request_for(p)});
+  }
+  for (const FieldRow& payee : row.arguments) {
+    for (const FieldRow& value : row.arguments) {
+      if (payee.type != Type::name || value.type != Type::value) continue;
+      made.push_back({accepted,
+                      {step.actor, word_at(step.arguments, payee.place),
+                       word_at(step.arguments, value.place)}});
+    }
+  }
+  return made;
+}
+
+template <class View, class D>
+Bool<D> is_asked(const View& before, const Entry<D>& entry,
                  const Payment<D>& p) {
-  return any(names(row, before, step, p), all(was_asked, p == before.payment));
+  Bool<D> asked = before.asked(p);
+  for (const auto& [made, request] : entry.requests) {
+    asked = any(asked, all(made, request == request_for(p)));
+  }
+  return asked;
 }
 
+/// A step of the issuer's changes no balance, but it may repay.
 template <class View, class D = DomainOf<View>>
-Entry<D> repayment(const View& world, const Step<D>& step) {
-  const Payment<D>& p = step.payment;
+Entry<D> repayment(const View& world, const Step<D>& step,
+                   const Effect<D>& effect) {
+  const bool by_archive = step.op == Op::archive;
+  const Payment<D>& p = by_archive ? step.payment : effect.sent.payment;
   const auto has = [&](const Name<D>& n) {
-    return any(n == step.actor, world.archived(n, p));
+    return all(world.authentic(n), any(n == step.actor, world.archived(n, p)));
   };
   const Bool<D> repays =
-      all(p.value != 0, has(p.payer), has(p.payee), !repaid(world, p));
+      all(p.value != 0, by_archive
+                            ? all(has(p.payer), has(p.payee), !repaid(world, p))
+                            : effect.sent.kind == kRepayment);
   const Bool<D> open = world.open(p);
   return {.payment = p,
           .closes = all(repays, open),
@@ -86,24 +162,36 @@ Entry<D> repayment(const View& world, const Step<D>& step) {
           .repays = repays};
 }
 
+template <class D>
+Bool<D> a_value_rises(const Table& table, const ModelPurse<D>& before,
+                      const ModelPurse<D>& after) {
+  Bool<D> rises = false;
+  for (const FieldRow& field : table.fields) {
+    if (field.type == Type::value)
+      rises = any(rises, after.word_in(field) > before.word_in(field));
+  }
+  return rises;
+}
+
 /// The payment is the first of the step's own that fits. That choice need not
 /// be trusted, since the sum holds for any.
 template <class View, class D = DomainOf<View>>
-Entry<D> change_of_balance(const View& world, const Purse<D>& before,
-                           const Step<D>& step, const Effect<D>& effect) {
+Entry<D> change_of_balance(const Table& table, const View& world,
+                           const ModelPurse<D>& before, const Step<D>& step,
+                           const Effect<D>& effect) {
   Entry<D> entry;
   const Bool<D> changes = effect.purse.balance != before.balance;
   if (is_false(changes)) return entry;
   const Int<D> rise = wide(effect.purse.balance) - wide(before.balance);
   Bool<D> is_own_debit = false;
   Bool<D> takes_open = false;
-  for (const Payment<D>& p : {step.payment, effect.sent.payment, before.payment,
-                              effect.purse.payment}) {
+  for (const Payment<D>& p : payments_met(table, before, step, effect)) {
     const Bool<D> open = world.open(p);
     const Bool<D> debits =
         all(changes, rise + wide(p.value) == 0, p.payer == step.actor);
     const Bool<D> takes = all(changes, rise == wide(p.value), open);
-    const Bool<D> found = any(entry.opens, entry.closes);
+    const Bool<D> found =
+        any(entry.opens, entry.closes, all(is_own_debit, !debits));
     entry.payment = choose(found, entry.payment, p);
     entry.opens = any(entry.opens, all(debits, !open));
     entry.closes =
@@ -113,23 +201,26 @@ Entry<D> change_of_balance(const View& world, const Purse<D>& before,
     takes_open = any(takes_open, takes);
   }
   entry.lawful = any(!changes, entry.opens, entry.closes);
+  entry.reopens = all(is_own_debit, !entry.opens);
   entry.misdirects = all(takes_open, !entry.closes);
-  entry.burns = all(rise < 0, !is_own_debit);
+  entry.burns =
+      all(rise < 0, !is_own_debit, !a_value_rises(table, before, effect.purse));
   return entry;
 }
 
 /// `before` is the actor. The step must be one that the world lets through.
 template <class View, class D = DomainOf<View>>
-Entry<D> entry_for(const View& world, const Operation& row,
-                   const Purse<D>& before, const Step<D>& step,
+Entry<D> entry_for(const Table& table, const View& world,
+                   const ModelPurse<D>& before, const Step<D>& step,
                    const Effect<D>& effect) {
-  Entry<D> entry = row.op == Op::archive
-                       ? repayment(world, step)
-                       : change_of_balance(world, before, step, effect);
-  const Bool<D> was_asked = world.asked(step.actor);
-  entry.as_asked = implies(
-      entry.opens, is_asked(was_asked, row, before, step, entry.payment));
-  entry.asked = is_asked(was_asked, row, before, step, effect.purse.payment);
+  if (table[step.op].by == Performer::issuer)
+    return repayment(world, step, effect);
+  Entry<D> entry = change_of_balance(table, world, before, step, effect);
+  entry.requests = requests_in(table, before, step, effect.accepted());
+
+  entry.as_asked =
+      all(!entry.burns, implies(any(entry.opens, entry.reopens),
+                                is_asked(world, entry, entry.payment)));
   return entry;
 }
 
@@ -141,7 +232,7 @@ class LedgerAfter : public Base {
               const Entry<D>& entry)
       : Base(before, actor, effect),
         earlier_(before),
-        by_(actor),
+
         entry_(entry) {}
 
   [[nodiscard]] Bool<D> open(const Payment<D>& p) const {
@@ -150,13 +241,13 @@ class LedgerAfter : public Base {
                all(earlier_.open(p), !all(is_it, entry_.closes)));
   }
 
-  [[nodiscard]] Bool<D> asked(const Name<D>& n) const {
-    return choose(n == by_, entry_.asked, earlier_.asked(n));
+  [[nodiscard]] Bool<D> asked(const Payment<D>& p) const {
+    return is_asked(earlier_, entry_, p);
   }
 
  private:
   const View& earlier_;
-  Name<D> by_;
+
   const Entry<D>& entry_;
 };
 

@@ -2,6 +2,7 @@
 // and the issuer, every message has been lost, and it closes the payment.
 #pragma once
 
+#include "spec/machines/concrete.hpp"
 #include "spec/properties/ledger.hpp"
 
 namespace mondex::spec {
@@ -12,31 +13,68 @@ using Recovery = std::vector<HonestStep>;
 
 /// Can a step of this operation be about one payment and nothing else?
 constexpr bool can_recover_by(const Operation& row) {
-  return row.takes == Takes::nothing || row.takes == Takes::start ||
-         row.takes == Takes::index || row.takes == Takes::payment;
+  return row.takes <= Takes::payment;
 }
 
-/// Where p is in the log, or else where an abort would put it.
+/// How far the purse's counter is behind a number, or 0.
 template <class D>
-typename D::Count place_in(const Log<D>& log, const Payment<D>& p) {
-  typename D::Count place = log.size;
-  for (std::uint32_t i = kLogSlots; i-- > 0;) {
-    const typename D::Count index = i;
-    place =
-        choose(all(index < log.size, log.records.items[i] == p), index, place);
+typename D::Seq distance_to(const typename D::Seq& number,
+                            const Purse<D>& purse) {
+  typename D::Seq distance;
+  from_word(choose(number > purse.next_seq, wide(number) - wide(purse.next_seq),
+                   Int<D>{0}),
+            distance);
+  return distance;
+}
+
+/// What an honest terminal gives as an argument: the part of p, or else the
+/// card's field, that has the same word. It knows no other.
+inline const FieldRow* source_of(const Table& table, const FieldRow& argument) {
+  if (argument.type == Type::payment) return &argument;
+  for (const auto rows :
+       {std::span<const FieldRow>(kPaymentFields), table.fields}) {
+    for (const FieldRow& field : rows) {
+      if (field.word == argument.word && field.type == argument.type)
+        return &field;
+    }
   }
-  return place;
+  return nullptr;
+}
+
+/// An argument that an honest terminal does not know is 0.
+template <class D>
+Words<D> arguments_about(const Table& table, const Operation& row,
+                         const Payment<D>& p, const ModelPurse<D>& purse) {
+  Words<D> words;
+  const auto parts = to_words(p);
+  for (const FieldRow& argument : row.arguments) {
+    const FieldRow* source = source_of(table, argument);
+    if (argument.type == Type::payment) {
+      words.insert(words.end(), parts.begin(), parts.end());
+    } else if (source == nullptr) {
+      words.emplace_back();
+    } else {
+      words.push_back(source->keeper == Keeper::step ? parts[source->place]
+                                                     : purse.word_in(*source));
+    }
+  }
+  return words;
 }
 
 /// The step about p that one party's purse gets.
 template <class D>
-Step<D> step_about(const Payment<D>& p, Party party, const Operation& row,
-                   const Purse<D>& purse) {
-  Step<D> step{row.op, name_of(party, p)};
+Step<D> step_about(const Table& table, const Payment<D>& p, HonestStep honest,
+                   const ModelPurse<D>& purse) {
+  const auto [party, op] = honest;
+  const Operation& row = table[op];
+  Step<D> step{op, name_of(party, p)};
   if (row.takes == Takes::start)
     step.start = {name_of(other(party), p), p.value, seq_of(other(party), p)};
   if (row.takes == Takes::index) step.number = place_in(purse.log, p);
+  if (row.takes == Takes::amount)
+    step.number = distance_to(seq_of(party, p), purse);
   if (row.takes == Takes::payment) step.payment = p;
+  step.arguments = arguments_about(table, row, p, purse);
   return step;
 }
 
@@ -53,8 +91,10 @@ class Recovering {
  public:
   using Domain = D;
 
-  Recovering(const auto& world, const Payment<D>& p)
+  /// With `to_itself` the payer must be the payee, and otherwise it must not.
+  Recovering(const auto& world, const Payment<D>& p, bool to_itself)
       : p_(p),
+        to_itself_(to_itself),
         purses_{world.purse(p.payer), world.purse(p.payee)},
         archived_{world.archived(p.payer, p), world.archived(p.payee, p)} {}
 
@@ -63,25 +103,28 @@ class Recovering {
   Bool<D> closes_by(const Table& table, const Recovery& recovery,
                     auto&& run) && {
     Bool<D> closed = false;
-    for (const auto& [party, op] : recovery) {
-      const auto side = static_cast<std::size_t>(party);
-      Purse<D>& purse = purses_[side];
-      const Step<D> step = step_about(p_, party, table[op], purse);
-      const Bool<D> given = can_be_given(table.message_needed(step));
+    for (const HonestStep honest : recovery) {
+      const auto side = to_itself_ ? 0 : static_cast<std::size_t>(honest.party);
+      ModelPurse<D>& purse = purses_[side];
+      const Step<D> step = step_about(table, p_, honest, purse);
+      const Bool<D> given = all(can_be_given(table.message_needed(step)),
+                                is_at_right_account(table[step.op], step));
       if (is_false(given)) continue;
       const Effect<D> effect = run(purse, step);
-      const Entry<D> entry = entry_for(*this, table[op], purse, step, effect);
+      const Entry<D> entry = entry_for(table, *this, purse, step, effect);
       closed = any(closed, all(given, entry.closes));
       purse = choose(given, effect.purse, purse);
       ether_.push_back(choose(given, effect.sent, Message<D>{}));
-      archived_[side] = any(archived_[side], all(given, op == Op::archive));
+      archived_[side] =
+          any(archived_[side], all(given, step.op == Op::archive));
     }
     return closed;
   }
 
   // This much of a view is all that the ledger reads.
   [[nodiscard]] Bool<D> open(const Payment<D>& p) const { return p == p_; }
-  static Bool<D> asked(const Name<D>& /*n*/) { return true; }
+  static Bool<D> asked(const Payment<D>& /*p*/) { return true; }
+  static Bool<D> authentic(const Name<D>& /*n*/) { return true; }
   [[nodiscard]] Bool<D> archived(const Name<D>& n,
                                  const Payment<D>& /*p*/) const {
     return choose(n == p_.payer, archived_[0], archived_[1]);
@@ -96,7 +139,8 @@ class Recovering {
   }
 
   Payment<D> p_;
-  std::array<Purse<D>, 2> purses_;
+  bool to_itself_;
+  std::array<ModelPurse<D>, 2> purses_;
   std::array<Bool<D>, 2> archived_;
   std::vector<Message<D>> ether_;
 };

@@ -16,14 +16,31 @@ Bool<D> log_fits(const Purse<D>& purse) {
 
 /// Only a message of the table can be delivered in the models, so a purse that
 /// sent any other could do harm that they would not see.
+/// Only the issuer can repay.
 template <class D>
-Bool<D> is_known(const Table& table, const Message<D>& m) {
+Bool<D> is_known(const Table& table, Performer by, const Message<D>& m) {
   Bool<D> known = is_blank(m);
   for (const MessageKind& row : table.kinds) {
+    if (row.kind == kRepayment && by != Performer::issuer) continue;
     known = any(known, all(m.kind == row.kind,
                            any(row.kind == Kind::result, m.name == 0)));
   }
   return known;
+}
+
+/// The properties that a variant states of a step. `world` is the one before
+/// it.
+template <class D>
+void for_each_step_property(const Protocol<D>& protocol, const auto& world,
+                            const Step<D>& step, const Effect<D>& effect,
+                            auto&& check) {
+  if (step.op == Op::lose) return;
+  for (const auto& property : protocol.properties.of_steps) {
+    if (!protocol.claims(property.name)) continue;
+    check(property.name.c_str(),
+          holds(property, world,
+                {&protocol.table, world.purse(step.actor), step, effect}));
+  }
 }
 
 /// The properties that a variant states of itself, at these points.

@@ -51,9 +51,10 @@ std::string words_for(const spec::Table& table, const spec::Recovery& way) {
             ? fmt::format("issuer {} {}", row.word, world::word(party))
             : fmt::format("{} {}", world::word(party), row.word));
   }
-  return fmt::format(
-      "{}{}", fmt::join(steps, ", "),
-      way.back().op == spec::Op::archive ? ", and the issuer repays" : "");
+  return fmt::format("{}{}", fmt::join(steps, ", "),
+                     table[way.back().op].by == spec::Performer::issuer
+                         ? ", and the issuer repays"
+                         : "");
 }
 
 std::string what_would_help(const safety::Answer& answer) {
@@ -223,6 +224,10 @@ void SafetyReport::add_to(Json& report) const {
     details["recoveries_need_room"] = answer.proof.recoveries.need_room;
   } else if (!attack()) {
     details["help"] = what_would_help(answer);
+  }
+  for (std::size_t i = 0; i < reasons.size(); ++i) {
+    if (!reasons[i].empty())
+      details["reasons"][answer.claims[i].name] = reasons[i];
   }
   report["safety"] = word();
   for (const safety::Claim& each : answer.claims)

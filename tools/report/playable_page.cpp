@@ -114,7 +114,9 @@ class PlayablePage {
   Json local(const props::LocalState& state) {
     std::vector<std::string> sent;
     for (const props::Item* item : state.items) {
-      if (item->type == props::Item::Type::record) continue;
+      if (item->type == props::Item::Type::record ||
+          item->type == props::Item::Type::open)
+        continue;
       sent.push_back(item->type == props::Item::Type::clear
                          ? labels_.text(item->clear)
                          : labels_.text(item->message));
@@ -126,12 +128,12 @@ class PlayablePage {
     return entry;
   }
 
-  Json move(const Purse<>& before, const spec::Step<>& step) {
+  Json move(const spec::ModelPurse<>& before, const spec::Step<>& step) {
     const spec::Effect<> effect =
         spec::effect_of(small_.protocol, before, step);
     const world::Scene scene{
-        .refusal = world::refusal_word(effect),
-        .cause = world::refusal_cause(effect),
+        .refusal = world::refusal_word(effect, labels_.table()),
+        .cause = world::refusal_cause(effect, labels_.table()),
         .changes = describe_changes(labels_, before, effect)};
     return {step.actor, text(labels_.text(step)), text(outcome(scene)),
             text(describe_departure(labels_, before, step, effect))};

@@ -23,7 +23,7 @@ void write_mermaid(std::ostream& out, const world::Replay& replay);
 
 Json to_json(const world::Replay& replay);
 Json to_json(const Limits<>& limits);
-Json to_json(const world::Labels& labels, const Purse<>& purse);
+Json to_json(const world::Labels& labels, const spec::ModelPurse<>& purse);
 
 /// An arrow of a sequence diagram. Lane 0 is the terminal's, the purse named n
 /// has lane n, and the issuer's lane comes last.

@@ -32,16 +32,62 @@ Json itf(const Labels& labels, const Payment<>& p) {
           {"payee_seq", bigint(p.payee_seq)}};
 }
 
-Json itf(const Labels& labels, const Purse<>& purse) {
-  Json log = Json::array();
-  for (const Payment<>& p : records(purse.log)) log.push_back(itf(labels, p));
-  const std::string_view status = word(purse.status);
-  return {{"balance", bigint(purse.balance)},
-          {"status", spec::idle(purse)
-                         ? variant(status)
-                         : variant(status, itf(labels, purse.payment))},
-          {"next_seq", bigint(purse.next_seq)},
-          {"log", log}};
+Json itf(const Labels& labels, const spec::FieldRow& field,
+         const spec::ModelPurse<>& purse) {
+  using spec::Type;
+  if (field.type == Type::value || field.type == Type::number)
+    return bigint(purse.word_in(field));
+  if (field.type == Type::flag) return purse.word_in(field) != 0;
+  if (field.type == Type::payment) return itf(labels, purse.payment_in(field));
+  if (field.is_word()) return labels.text(field, purse);
+  Json members = Json::array();
+  for (const Payment<>& p : spec::payments_in(purse, field))
+    members.push_back(itf(labels, p));
+  return field.is_ours() ? members : Json{{"#set", members}};
+}
+
+/// Our fields have always had an underscore in their keys.
+std::string key_of(const spec::FieldRow& field) {
+  return field.is_ours() && field.type == spec::Type::number
+             ? "next_seq"
+             : std::string(field.word);
+}
+
+/// A protocol's own fields are in objects of their own, which ours never clash
+/// with.
+Json& place_for(const spec::FieldRow& field, Json& purse) {
+  if (field.is_ours()) return purse[key_of(field)];
+  return purse[field.keeper == spec::Keeper::card ? "fields" : "account"]
+              [key_of(field)];
+}
+
+Json itf(const Labels& labels, const spec::ModelPurse<>& purse) {
+  Json record;
+  for (const spec::FieldRow& field : labels.table().fields)
+    place_for(field, record) = itf(labels, field, purse);
+  // The payment is the value of the status that holds it.
+  const std::string status = record["status"];
+  const bool holds = labels.table().from_nothing ? purse.payment != Payment<>{}
+                                                 : !spec::idle(purse);
+  record["status"] =
+      holds ? variant(status, record["payment"]) : variant(status);
+  record.erase("payment");
+  return record;
+}
+
+/// A value can pass what JavaScript counts exactly, so it is a string.
+Json to_json(const Labels& labels, const spec::FieldRow& field,
+             const spec::ModelPurse<>& purse) {
+  using spec::Type;
+  if (field.type == Type::number) return purse.word_in(field);
+  if (field.type == Type::flag) return purse.word_in(field) != 0;
+  if (field.type == Type::choice && field.choices.empty()) return {};
+  if (field.is_word()) return labels.text(field, purse);
+  Json members = Json::array();
+  for (const Payment<>& p : spec::payments_in(purse, field))
+    members.push_back(labels.text(p));
+  if (field.type == Type::set) return members;
+  return members.empty() ? Json() : members[0];
 }
 
 /// Returns the set of messages that the step sent, which has one or none.
@@ -83,7 +129,7 @@ Json itf_step(const Labels& labels, std::size_t index, const Scene& scene) {
 using PurseTexts = std::map<Native::Name, std::string>;
 
 std::string itf_entry(const Labels& labels, Native::Name n,
-                      const Purse<>& purse) {
+                      const spec::ModelPurse<>& purse) {
   return Json::array({labels.text(n), itf(labels, purse)}).dump();
 }
 
@@ -131,15 +177,13 @@ void write_itf(std::ostream& out, const Replay& replay) {
   out << "\n]}\n";
 }
 
-Json to_json(const Labels& labels, const Purse<>& purse) {
-  Json log = Json::array();
-  for (const Payment<>& p : records(purse.log)) log.push_back(labels.text(p));
-  return {{"balance", std::to_string(purse.balance)},
-          {"status", word(purse.status)},
-          {"next_seq", purse.next_seq},
-          {"payment",
-           spec::idle(purse) ? Json() : Json(labels.text(purse.payment))},
-          {"log", log}};
+Json to_json(const Labels& labels, const spec::ModelPurse<>& purse) {
+  Json record;
+  for (const spec::FieldRow& field : labels.table().fields)
+    place_for(field, record) = to_json(labels, field, purse);
+  if (!labels.table().from_nothing && spec::idle(purse))
+    record["payment"] = nullptr;
+  return record;
 }
 
 Json to_json(const Limits<>& limits) {

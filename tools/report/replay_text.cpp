@@ -14,9 +14,8 @@ using spec::Op;
 using world::Replay;
 using world::Scene;
 
-bool by_issuer(const Scene& scene) {
-  return is_ours(scene.step.op) &&
-         spec::Table{}[scene.step.op].by == spec::Performer::issuer;
+bool by_issuer(const Replay& replay, const Scene& scene) {
+  return replay.labels.table()[scene.step.op].by == spec::Performer::issuer;
 }
 
 /// Prints rows whose columns are wide enough for every total in the run.
@@ -90,15 +89,20 @@ std::vector<std::string> lanes(const Replay& replay) {
   std::vector<std::string> names{"terminal"};
   for (const auto& entry : replay.labels.by_name())
     names.push_back(entry.second);
-  if (std::ranges::any_of(replay.scenes, by_issuer))
+  if (std::ranges::any_of(replay.scenes, [&](const Scene& each) {
+        return by_issuer(replay, each);
+      }))
     names.emplace_back("issuer");
   return names;
 }
 
 std::vector<Arrow> arrows(const Replay& replay, const Scene& scene) {
   if (scene.step.op == Op::lose) return {{0, 0, scene.action}};
-  const std::size_t lane =
-      by_issuer(scene) ? replay.labels.by_name().size() + 1 : scene.step.actor;
+  const auto& names = replay.labels.by_name();
+  const auto lane = static_cast<std::size_t>(
+      1 + std::distance(names.begin(), by_issuer(replay, scene)
+                                           ? names.end()
+                                           : names.find(scene.step.actor)));
   std::vector<Arrow> list{
       {0, lane, scene.action.substr(scene.action.find(' ') + 1)}};
   if (!spec::is_blank(scene.sent)) {

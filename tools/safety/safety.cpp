@@ -155,9 +155,8 @@ class Inquiry {
         chosen_.size() == 1 && chosen_.contains(spec::kRecoverable);
     if (only_recoverable || !conditions_.unfollowed.empty())
       return std::nullopt;
-    const Attack run = proofs::unroll(
-        with_chosen(variant_.symbolic),
-        Clock::now() + (deadline() - Clock::now()) / one_part_in);
+    const Attack run = proofs::unroll(with_chosen(variant_.symbolic),
+                                      share_of_time(one_part_in));
     return run ? props::shrink_failure(native(), *run, world::Checks::safety)
                : std::nullopt;
   }
@@ -205,11 +204,16 @@ class Inquiry {
         props::hostile_runs(native(), 0, 100, conditions_.rare_numbers);
     return proofs::prove_safety(
         native(), with_chosen(variant_.symbolic),
-        {.vocabulary = {conditions_, rich},
+        {.vocabulary = {variant_.symbolic, conditions_, rich},
          .runs =
              [&](std::uint64_t seed) { return runs(rc::Random(seed)).value(); },
-         .deadline = deadline(),
+         .deadline = share_of_time(rich ? 1.5 : 2),
          .proving = {.smt2 = options_.smt2, .threads = options_.threads}});
+  }
+
+  [[nodiscard]] Clock::time_point share_of_time(double one_part_in) const {
+    return Clock::now() + std::chrono::duration_cast<Clock::duration>(
+                              (deadline() - Clock::now()) / one_part_in);
   }
 
   [[nodiscard]] Clock::time_point deadline() const {

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tools/variants/compile.hpp"
 #include "tools/variants/guarded.hpp"
@@ -47,16 +48,28 @@ std::string outline(const spec::Protocol<D>& protocol) {
     text += fmt::format("\n{} {}", noun, word);
     ((text += fmt::format(" {}", static_cast<int>(cells))), ...);
   };
+  const auto fields = [&](std::span<const spec::FieldRow> rows) {
+    for (const spec::FieldRow& f : rows)
+      row("field", f.word, f.type, f.keeper, f.choices.size());
+  };
   const spec::Table& table = protocol.table;
   for (const spec::Operation& o : table.operations) {
-    row("operation", o.word, o.op, o.takes, o.consumes, o.first);
+    row("operation", o.word, o.op, o.by, o.takes, o.consumes, o.first);
+    fields(o.arguments);
   }
+  fields(table.fields);
+  for (const spec::RefusalRow& r : table.refusals)
+    row("refusal", r.word, r.refusal);
+  const spec::ModelPurse<> first = table.issued(Purse<>{});
+  text +=
+      fmt::format("\nat first {} {}", first.card.words, first.account.words);
   for (const auto& m : table.kinds) row("message", m.word, m.kind, m.sender);
   for (const auto& s : table.honest_payment) row("step", "", s.party, s.op);
   for (const auto& list : {protocol.properties, protocol.hints}) {
     row("statements", "");
     for (const auto& each : list.of_payments) row("of a payment", each.name);
     for (const auto& each : list.of_pairs) row("of two payments", each.name);
+    for (const auto& each : list.of_steps) row("of a step", each.name);
     for (const auto& each : list.of_purses) row("of a purse", each.name);
   }
   return text;
@@ -74,6 +87,8 @@ Variant load(const std::string& file) {
   const Compiled compiled = compile(file, folder);
   void* library = open_library(compiled.library, file);
   const auto& native = described<Native>(library, kNativeEntry, file);
+  // The first values of fields are terms, which are read and then dropped.
+  const proofs::Context context;
   const auto& symbolic =
       described<proofs::Symbolic>(library, kSymbolicEntry, file);
   if (outline(native) != outline(symbolic)) {

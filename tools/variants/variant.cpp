@@ -52,6 +52,15 @@ Variant find(const std::string& name) {
   return {world::catalogue().rules(name), proofs::symbolic_rules(name)};
 }
 
+Variant find_like_ours(const std::string& name) {
+  Variant found = find(name);
+  if (!found.native.table.stands_alone) return found;
+  throw world::BadInput(
+      name +
+      " has fields, statuses, arguments or an issuer of its own, so our "
+      "specification is not about it; `check --safety` judges it");
+}
+
 const Rules<>& find_for_card(const std::string& name) {
   const spec::Protocol<> protocol = find(name).native;
   if (!protocol.table.changed) return *protocol.rules;

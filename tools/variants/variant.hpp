@@ -13,6 +13,10 @@ using proofs::Variant;
 /// a file. What it refers to lives as long as the process. Throws BadInput.
 Variant find(const std::string& name);
 
+/// The same, for a command that needs a variant of our specification. Throws
+/// BadInput for a protocol that stands alone.
+Variant find_like_ours(const std::string& name);
+
 /// As `find`, but refuses a variant whose operations have no APDUs.
 const Rules<>& find_for_card(const std::string& name);
 

@@ -30,15 +30,6 @@ spec::Standing<> standing_in(const auto& world, const Payment<>& p) {
   return spec::standing(spec::AsIntermediate(world), p);
 }
 
-/// A payment that is open counts as in transit until it is lost. One that has
-/// been repaid stays lost, since its value is on no card.
-Part share_in_ledger(const auto& world, const Payment<>& p) {
-  const bool open = world.open(p);
-  if (spec::repaid(world, p) || (open && standing_in(world, p).lost()))
-    return {0, 0, p.value};
-  return {0, open ? p.value : 0, 0};
-}
-
 spec::Points<> every_point(const World& world) {
   spec::Points<> at;
   for (const auto& [name, purse] : world.purses()) at.mention(name, purse);
@@ -148,20 +139,20 @@ Outcome Lockstep::step(const Step<>& step) {
   const bool all_checks = checks_ == Checks::all;
   const bool changes =
       outcome.effect.accepted() ||
+      !spec::identical(outcome.before, outcome.effect.purse) ||
       !spec::refusal_changes_nothing(outcome.before, outcome.effect);
-  if (changes) {
-    find_touched(outcome.before, outcome.effect, touched_);
-    if (checks_ == Checks::safety) {
-      keep_ledger(step, outcome, report);
-    } else {
-      account(step, outcome, report);
-    }
+  if (checks_ != Checks::accounting) {
+    spec::for_each_step_property(protocol_, world_, step, outcome.effect,
+                                 at_level("property", report));
   }
+  if (changes) find_touched(outcome.before, outcome.effect, touched_);
+  if (changes && checks_ != Checks::safety) account(step, outcome, report);
   if (all_checks) check_step(step, outcome, report);
-  if (changes) world_.apply(step.actor, outcome.effect);
   if (changes && checks_ == Checks::safety) {
-    world_.enter(step.actor, outcome.entry);
+    keep_ledger(step, outcome, report);
     check_recoveries(step.actor, outcome, report);
+  } else if (changes) {
+    world_.apply(step.actor, outcome.effect);
   }
   if (changes && all_checks) check_state(step.actor, outcome, report);
   if (changes && checks_ != Checks::accounting)
@@ -200,22 +191,37 @@ void Lockstep::account(const Step<>& step, Outcome& outcome, Reporter& report) {
   }
 }
 
+// An open payment counts as in transit until both its purses have logged it.
+Part Lockstep::share_in_ledger() const {
+  Part sum;
+  for (const Payment<>& p : touched_) {
+    const spec::Wide owed =
+        spec::wide(p.value) * std::ranges::count(world_.open_payments(), p);
+    if (owed != 0)
+      (standing_in(world_, p).lost() ? sum.lost : sum.in_transit) += owed;
+  }
+  return sum;
+}
+
+// What has been repaid counts as lost, since it is on no card.
 void Lockstep::keep_ledger(const Step<>& step, Outcome& outcome,
                            Reporter& report) {
-  const spec::Entry<>& entry = outcome.entry = spec::entry_for(
-      world_, protocol_.table[step.op], outcome.before, step, outcome.effect);
-  const spec::LedgerAfter<spec::After<World>, World> after(
-      world_, step.actor, outcome.effect, entry);
-  if (std::ranges::count(touched_, entry.payment) == 0)
-    touched_.push_back(entry.payment);
-  Part change{spec::Wide{outcome.effect.purse.balance} -
-              outcome.before.balance};
-  for (const Payment<>& p : touched_) {
-    const Part was = share_in_ledger(world_, p);
-    const Part is = share_in_ledger(after, p);
-    change =
-        change + Part{0, is.in_transit - was.in_transit, is.lost - was.lost};
+  outcome.entry = spec::entry_for(protocol_.table, world_, outcome.before, step,
+                                  outcome.effect);
+  const spec::Entry<>& entry = outcome.entry;
+  for (const Payment<>& p : spec::payments_met(protocol_.table, outcome.before,
+                                               step, outcome.effect)) {
+    if (p != Payment<>{} && std::ranges::count(touched_, p) == 0)
+      touched_.push_back(p);
   }
+  const Part was = share_in_ledger();
+  world_.apply(step.actor, outcome.effect);
+  world_.enter(entry);
+  const Part is = share_in_ledger();
+  const Part change{
+      spec::Wide{outcome.effect.purse.balance} - outcome.before.balance,
+      is.in_transit - was.in_transit,
+      is.lost - was.lost + (entry.repays ? entry.payment.value : 0)};
   if (change != Part{}) sums_->totals = sums_->totals + spec::unbounded(change);
   outcome.lost_value = change.lost > 0;
   outcome.credited =
@@ -239,12 +245,13 @@ void Lockstep::keep_ledger(const Step<>& step, Outcome& outcome,
 void Lockstep::check_recoveries(Native::Name actor, Outcome& outcome,
                                 Reporter& report) {
   if (!protocol_.checks(spec::kRecoverable) ||
-      spec::same(outcome.before, outcome.effect.purse))
+      spec::identical(outcome.before, outcome.effect.purse))
     return;
   for (const Payment<>& p : world_.open_payments()) {
     if ((p.payer != actor && p.payee != actor) ||
         std::ranges::count(stranded_, p) != 0 ||
-        !is_stranded(protocol_, world_, p))
+        !is_stranded(protocol_, world_, p,
+                     std::ranges::count(world_.open_payments(), p)))
       continue;
     outcome.stranded = stranded_.emplace_back(p);
     report("safety", spec::kRecoverable, false);
@@ -291,6 +298,7 @@ void Lockstep::check_properties(Native::Name actor, Reporter& report) {
   points_.reset();
   points_.payments = recent_;
   points_.names.push_back(actor);
+  points_.mention_own(protocol_.table, world_.purse(actor));
   for (const Payment<>& p : recent_) {
     for (const Native::Name n : {p.payer, p.payee}) {
       if (std::ranges::count(points_.names, n) == 0) points_.names.push_back(n);

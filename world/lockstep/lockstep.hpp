@@ -33,7 +33,7 @@ constexpr Checks checks_for(const spec::Table& table, Checks asked) {
 using TotalsText = spec::abstract::Totals<std::string>;
 
 struct Outcome {
-  Purse<> before;  ///< the actor
+  spec::ModelPurse<> before;  ///< the actor
   spec::Effect<> effect;
   /// The properties that the step broke, named like obligations.
   std::vector<std::string> broken;
@@ -89,6 +89,7 @@ class Lockstep {
   void check_state(Native::Name actor, const Outcome& outcome,
                    Reporter& report);
   void check_properties(Native::Name actor, Reporter& report);
+  [[nodiscard]] spec::abstract::Totals<spec::Wide> share_in_ledger() const;
   void find_points(Native::Name actor, const spec::Effect<>& effect);
 
   spec::Protocol<> protocol_;

@@ -11,7 +11,7 @@
 namespace mondex::world {
 namespace {
 
-constexpr std::size_t kMaxRecoveryStates = 20'000;
+constexpr std::size_t kMaxRecoveryStates = 5000;
 
 class RecoverySearch {
  public:
@@ -67,9 +67,8 @@ class RecoverySearch {
   void take(Node& node, const spec::Step<>& step,
             const spec::Effect<>& effect) const {
     World& world = node.world;
-    world.enter(step.actor,
-                spec::entry_for(world, protocol_.table[step.op],
-                                world.purse(step.actor), step, effect));
+    world.enter(spec::entry_for(protocol_.table, world, world.purse(step.actor),
+                                step, effect));
     world.apply(step.actor, effect);
     node.steps.push_back(
         {step.actor == p_.payer ? spec::Party::payer : spec::Party::payee,
@@ -78,18 +77,27 @@ class RecoverySearch {
 
   static bool changes_purse(const World& world, const spec::Step<>& step,
                             const spec::Effect<>& effect) {
-    const Purse<>& before = world.purse(step.actor);
-    return !spec::same(before, effect.purse) ||
-           before.log.records.items != effect.purse.log.records.items;
+    return !spec::identical(world.purse(step.actor), effect.purse);
   }
 
-  /// A start counts only if it takes this payment up again. There is no end to
-  /// the other payments that could be started.
+  /// There is no end to the payments that could be begun, so a step that asks
+  /// for one counts only if it takes this payment up again.
   [[nodiscard]] bool starts_another(const World& world,
                                     const spec::Step<>& step) const {
-    if (protocol_.table[step.op].takes != spec::Takes::start) return false;
+    const spec::Table& table = protocol_.table;
+    const spec::ModelPurse<>& before = world.purse(step.actor);
     const spec::Effect<> effect = perform(protocol_, world, step);
-    return effect.purse.payment != p_ && effect.sent.payment != p_;
+    if (table[step.op].consumes != Kind::none) return false;
+    const auto is_new = [&](const Payment<>& q) {
+      return q != p_ && q != Payment<>{} &&
+             std::ranges::none_of(
+                 table.fields, [&](const spec::FieldRow& field) {
+                   return !field.is_word() && before.has(field, q);
+                 });
+    };
+    return effect.purse.balance < before.balance ||
+           std::ranges::any_of(spec::payments_met(table, before, step, effect),
+                               is_new);
   }
 
   [[nodiscard]] std::vector<spec::Step<>> steps_in(const World& world) const {
@@ -98,8 +106,8 @@ class RecoverySearch {
     for (const spec::Party party : {spec::Party::payer, spec::Party::payee}) {
       for (const spec::Operation& row : protocol_.table.operations) {
         if (!spec::can_recover_by(row)) continue;
-        steps.push_back(
-            spec::step_about(p_, party, row, world.purse(name_of(party, p_))));
+        steps.push_back(spec::step_about(protocol_.table, p_, {party, row.op},
+                                         world.purse(name_of(party, p_))));
       }
     }
     std::erase_if(steps, [&](const spec::Step<>& step) {
@@ -108,11 +116,12 @@ class RecoverySearch {
     return steps;
   }
 
-  static std::string key_of(const World& world) {
-    std::set<std::string> parts;
-    const Labels labels;
+  [[nodiscard]] std::string key_of(const World& world) const {
+    std::set<std::string> parts{
+        std::to_string(std::ranges::count(world.open_payments(), p_))};
+    const Labels labels(protocol_.table);
     for (const auto& [name, purse] : world.purses())
-      parts.insert(labels.text(name) + labels.text(purse) +
+      parts.insert(labels.text(name) + labels.text(purse) + text(purse.limits) +
                    std::string(bytes_of(purse.log.records.items)));
     for (const auto& [m, visible] : world.messages())
       parts.insert(std::to_string(static_cast<int>(m.kind)) + labels.text(m));
@@ -130,6 +139,14 @@ class RecoverySearch {
   bool only_about_it_;
   std::set<std::string> seen_;
 };
+
+bool has_unknown_arguments(const spec::Table& table) {
+  return std::ranges::any_of(table.operations, [&](const spec::Operation& row) {
+    return std::ranges::any_of(row.arguments, [&](const spec::FieldRow& each) {
+      return spec::source_of(table, each) == nullptr;
+    });
+  });
+}
 
 }  // namespace
 
@@ -151,8 +168,10 @@ bool can_be_closed(const spec::Protocol<>& protocol, const World& parties,
   constexpr std::size_t kRecent = 12;
   const std::optional<spec::Recovery> found =
       find_recovery(protocol, parties, p);
-  if (!found)
-    return RecoverySearch(protocol, p, false).from(parties).has_value();
+  if (!found) {
+    return has_unknown_arguments(protocol.table) ||
+           RecoverySearch(protocol, p, false).from(parties).has_value();
+  }
   std::vector<spec::Recovery>& recent = recent_recoveries();
   recent.insert(recent.begin(), *found);
   recent.resize(std::min(recent.size(), kRecent));

@@ -11,7 +11,8 @@ namespace mondex::world {
 
 /// All that a recovery begins with: the payment's two purses, and the issuer's
 /// records of it.
-World only_parties(const auto& world, const Payment<>& p) {
+World only_parties(const auto& world, const Payment<>& p,
+                   std::ptrdiff_t debits = 1) {
   World parties;
   for (const Native::Name n : {p.payer, p.payee}) {
     parties.put(world.purse(n));
@@ -19,21 +20,22 @@ World only_parties(const auto& world, const Payment<>& p) {
       parties.apply(n,
                     {.purse = world.purse(n), .archived = spec::result(n, p)});
   }
-  parties.enter(p.payer, {.payment = p, .opens = true});
+  for (; debits > 0; --debits) parties.enter({.payment = p, .opens = true});
   return parties;
 }
 
 bool closes(const spec::Protocol<>& protocol, const auto& world,
             const Payment<>& p, const spec::Recovery& recovery) {
-  const auto run = [&](const Purse<>& purse, const spec::Step<>& step) {
+  const auto run = [&](const spec::ModelPurse<>& purse,
+                       const spec::Step<>& step) {
     return spec::effect_of(protocol, purse, step);
   };
   const auto is_there = [&](spec::HonestStep each) {
     return protocol.table.has(each.op);
   };
   return std::ranges::all_of(recovery, is_there) &&
-         spec::Recovering<Native>(world, p).closes_by(protocol.table, recovery,
-                                                      run);
+         spec::Recovering<Native>(world, p, p.payer == p.payee)
+             .closes_by(protocol.table, recovery, run);
 }
 
 /// Must this open payment have a recovery?
@@ -41,7 +43,7 @@ bool needs_recovery(const auto& world, const Payment<>& p) {
   const auto can_be_paid = [&](Native::Name n) {
     return world.authentic(n) && spec::has_room_for(p, world.purse(n));
   };
-  return p.payer != p.payee && can_be_paid(p.payer) && can_be_paid(p.payee);
+  return can_be_paid(p.payer) && can_be_paid(p.payee);
 }
 
 // The two searches throw Inconclusive if they meet too many states.
@@ -51,21 +53,23 @@ std::optional<spec::Recovery> find_recovery(const spec::Protocol<>& protocol,
                                             const World& parties,
                                             const Payment<>& p);
 /// Is there any way, even one that first deals with the purses' other payments?
+/// It says yes if that depends on arguments that it cannot guess.
 bool can_be_closed(const spec::Protocol<>& protocol, const World& parties,
                    const Payment<>& p);
 
 /// The recoveries that this thread has found last. They are tried first.
 std::vector<spec::Recovery>& recent_recoveries();
 
-/// Does no sequence of an honest terminal's steps close the open payment?
+/// Does no sequence of an honest terminal's steps close the open payment, as
+/// many times as it has been debited?
 bool is_stranded(const spec::Protocol<>& protocol, const auto& world,
-                 const Payment<>& p) {
+                 const Payment<>& p, std::ptrdiff_t debits = 1) {
   const auto works = [&](const spec::Recovery& each) {
     return closes(protocol, world, p, each);
   };
   return needs_recovery(world, p) &&
-         std::ranges::none_of(recent_recoveries(), works) &&
-         !can_be_closed(protocol, only_parties(world, p), p);
+         (debits > 1 || std::ranges::none_of(recent_recoveries(), works)) &&
+         !can_be_closed(protocol, only_parties(world, p, debits), p);
 }
 
 }  // namespace mondex::world

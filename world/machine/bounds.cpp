@@ -1,6 +1,7 @@
 #include "world/machine/bounds.hpp"
 
 #include <fmt/format.h>
+#include <utility>
 
 #include "world/errors.hpp"
 
@@ -42,30 +43,94 @@ Purse<> Bounds::initial_purse(Native::Name n) const {
   return new_purse(n, balance, limits());
 }
 
+std::vector<Payment<>> Bounds::payments_of(Native::Name n) const {
+  std::vector<Payment<>> all;
+  for (Native::Name other = 1; other <= purses; ++other) {
+    for (Native::Value value = 1; value <= max_value; ++value) {
+      for (Native::Seq seqs = 0; seqs < max_seq * max_seq; ++seqs) {
+        all.push_back({n, other, value, seqs / max_seq, seqs % max_seq});
+        if (other != n)
+          all.push_back({other, n, value, seqs / max_seq, seqs % max_seq});
+      }
+    }
+  }
+  return all;
+}
+
+std::vector<spec::Words<Native>> Bounds::choices_for(
+    const spec::FieldRow& argument, Native::Name actor) const {
+  using spec::Type;
+  std::vector<spec::Words<Native>> choices;
+  const auto add = [&](std::uint64_t least, std::uint64_t most) {
+    for (std::uint64_t word = least; word <= most; ++word)
+      choices.push_back({word});
+  };
+  if (argument.type == Type::value) add(0, max_value);
+  if (argument.type == Type::number) add(0, std::max(max_seq - 1, 1U));
+  if (argument.type == Type::name) add(1, purses);
+  if (argument.type == Type::flag) add(0, 1);
+  if (argument.type == Type::choice) add(0, argument.choices.size() - 1);
+  if (argument.type != Type::payment) return choices;
+  for (const Payment<>& p : payments_of(actor)) {
+    const auto words = spec::to_words(p);
+    choices.emplace_back(words.begin(), words.end());
+  }
+  return choices;
+}
+
+std::vector<Step<>> Bounds::with_arguments(const spec::Table& table,
+                                           const Step<>& step) const {
+  std::vector<Step<>> steps{step};
+  for (const spec::FieldRow& argument : table[step.op].arguments) {
+    const auto choices = choices_for(argument, step.actor);
+    if (steps.size() * choices.size() > kMaxStarts) {
+      throw Inconclusive(fmt::format(
+          "{} has more than {} choices of arguments (try smaller bounds)",
+          table[step.op].word, kMaxStarts));
+    }
+    for (const Step<>& shorter : std::exchange(steps, {})) {
+      for (const spec::Words<Native>& words : choices) {
+        std::ranges::copy(words,
+                          back_inserter(steps.emplace_back(shorter).arguments));
+      }
+    }
+  }
+  return steps;
+}
+
 std::vector<Step<>> Bounds::unprotected_steps(const spec::Table& table,
                                               Native::Name n) const {
   using spec::Takes;
   std::vector<Step<>> steps;
+  const auto each = [&](Takes takes, auto&& make) {
+    for (const spec::Operation& row : table.operations) {
+      if (row.takes != takes || row.consumes != Kind::none) continue;
+      if (row.by == spec::Performer::purse || issuer) make(row.op);
+    }
+  };
+  const auto add = [&](const Step<>& step) {
+    std::ranges::copy(with_arguments(table, step), back_inserter(steps));
+  };
   // These come first, so that a trace has a plain abort wherever one will do.
-  for (const Op op : table.taking(Takes::nothing)) steps.push_back({op, n});
-  for (const Op op : table.taking(Takes::start)) {
+  each(Takes::nothing, [&](Op op) { add({op, n}); });
+  each(Takes::start, [&](Op op) {
     for (Native::Name other = 1; other <= purses; ++other) {
       for (Native::Value value = 1; value <= max_value; ++value) {
-        for (Native::Seq seq = 0; seq < max_seq; ++seq) {
-          steps.push_back({op, n, {other, value, seq}});
-        }
+        for (Native::Seq seq = 0; seq < max_seq; ++seq)
+          add({op, n, {other, value, seq}});
       }
     }
-  }
-  for (const Op op : table.taking(Takes::amount)) {
-    steps.push_back({.op = op, .actor = n, .number = 1});
-  }
-  for (const Op op : table.taking(Takes::index)) {
+  });
+  each(Takes::amount, [&](Op op) { add({.op = op, .actor = n, .number = 1}); });
+  each(Takes::index, [&](Op op) {
     // The last is one past the end of a full log.
-    for (Native::Count i = 0; issuer && i <= log_capacity; ++i) {
-      steps.push_back({.op = op, .actor = n, .number = i});
-    }
-  }
+    for (Native::Count i = 0; issuer && i <= log_capacity; ++i)
+      add({.op = op, .actor = n, .number = i});
+  });
+  each(Takes::payment, [&](Op op) {
+    for (const Payment<>& p : payments_of(n))
+      add({.op = op, .actor = n, .payment = p});
+  });
   return steps;
 }
 

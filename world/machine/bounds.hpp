@@ -35,6 +35,10 @@ struct Bounds {
   /// The steps that n may get in any state: those with no protected message.
   [[nodiscard]] std::vector<spec::Step<>> unprotected_steps(
       const spec::Table& table, Native::Name n) const;
+  /// The step with each choice of its operation's own arguments. Throws
+  /// BadInput if there are too many.
+  [[nodiscard]] std::vector<spec::Step<>> with_arguments(
+      const spec::Table& table, const spec::Step<>& step) const;
   /// The issuer's `authorise` steps, given the archive of n.
   [[nodiscard]] std::vector<spec::Step<>> authorisations(
       Native::Name n, const std::vector<Payment<>>& archive) const;
@@ -43,6 +47,11 @@ struct Bounds {
                                   const std::vector<spec::Step<>>& steps) const;
   /// The flags that ask for this scenario.
   [[nodiscard]] std::string flags() const;
+
+ private:
+  [[nodiscard]] std::vector<Payment<>> payments_of(Native::Name n) const;
+  [[nodiscard]] std::vector<spec::Words<Native>> choices_for(
+      const spec::FieldRow& argument, Native::Name actor) const;
 };
 
 /// Two purses with the issuer, and three without.

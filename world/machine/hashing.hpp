@@ -6,7 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "spec/messages.hpp"
+#include "spec/fields.hpp"
 
 namespace mondex::world {
 
@@ -28,6 +28,15 @@ struct Hash {
   }
   std::size_t operator()(const Message<>& m) const {
     return (*this)(m.payment) + m.name + static_cast<std::size_t>(m.kind);
+  }
+  std::size_t operator()(const spec::Own<>& own) const {
+    std::uint64_t hash = 0;
+    for (const std::uint64_t word : own.words) hash = (hash + word) * kOdd;
+    for (const PaymentSet<>& set : own.sets) {
+      for (const Payment<>& p : set.items()) hash += (*this)(p);
+      hash *= kOdd;
+    }
+    return hash;
   }
   /// Whatever the order of its records.
   std::size_t operator()(const spec::Clear<>& clear) const {

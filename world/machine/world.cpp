@@ -32,17 +32,15 @@ void World::apply(Name actor, const spec::Effect<>& effect) {
   maybe_archived_.add(effect.archived);
 }
 
-void World::enter(Name actor, const spec::Entry<>& entry) {
-  if (entry.opens) open_.push_back(entry.payment);
-  if (entry.closes) std::erase(open_, entry.payment);
-  if (entry.asked) {
-    asked_.insert(actor);
-  } else {
-    asked_.erase(actor);
+void World::enter(const spec::Entry<>& entry) {
+  if (entry.opens || entry.reopens) open_.push_back(entry.payment);
+  if (entry.closes) open_.erase(std::ranges::find(open_, entry.payment));
+  for (const auto& [made, request] : entry.requests) {
+    if (made) asked_.insert(request);
   }
 }
 
-const Purse<>* World::find(Name n) const {
+const spec::ModelPurse<>* World::find(Name n) const {
   // The purses are usually named 1, 2, 3 and so on.
   const bool in_place =
       n - 1 < purses_.size() && purses_.nth(n - 1)->first == n;
@@ -52,8 +50,8 @@ const Purse<>* World::find(Name n) const {
 
 bool World::authentic(Name n) const { return find(n) != nullptr; }
 
-const Purse<>& World::purse(Name n) const {
-  const Purse<>* found = find(n);
+const spec::ModelPurse<>& World::purse(Name n) const {
+  const auto* found = find(n);
   return found == nullptr ? kNoPurse : *found;
 }
 

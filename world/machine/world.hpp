@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <bitset>
 #include <boost/container/flat_map.hpp>
-#include <boost/container/flat_set.hpp>
+
 #include <cstdint>
 #include <unordered_map>
 #include <unordered_set>
@@ -16,9 +16,9 @@
 namespace mondex::world {
 
 /// What a view returns for a name that is no authentic purse.
-inline constexpr Purse<> kNoPurse{};
+inline const spec::ModelPurse<> kNoPurse{};
 
-using Purses = boost::container::flat_map<Native::Name, Purse<>>;
+using Purses = boost::container::flat_map<Native::Name, spec::ModelPurse<>>;
 
 class World {
  public:
@@ -31,25 +31,27 @@ class World {
   using Archive = std::unordered_set<Message<>, Hash, Same>;
 
   /// Makes the purse authentic, in place of any other of its name.
-  void put(const Purse<>& purse) { purses_[purse.name] = purse; }
+  void put(const spec::ModelPurse<>& purse) { purses_[purse.name] = purse; }
 
   /// Makes this world what `spec::After` shows.
   void apply(Name actor, const spec::Effect<>& effect);
 
   /// Writes a step into the ledger, which only a run that checks safety keeps.
-  void enter(Name actor, const spec::Entry<>& entry);
+  void enter(const spec::Entry<>& entry);
   [[nodiscard]] bool open(const Payment<>& p) const {
     return std::ranges::find(open_, p) != open_.end();
   }
-  [[nodiscard]] bool asked(Name n) const { return asked_.contains(n); }
-  /// The oldest comes first.
+  [[nodiscard]] bool asked(const Payment<>& p) const {
+    return asked_.contains(spec::request_for(p));
+  }
+  /// The oldest comes first. One that was debited twice is there twice.
   [[nodiscard]] const std::vector<Payment<>>& open_payments() const {
     return open_;
   }
 
   // The checks repeat these look-ups, and `pure` lets the compiler share them.
   [[nodiscard, gnu::pure]] bool authentic(Name n) const;
-  [[nodiscard, gnu::pure]] const Purse<>& purse(Name n) const;
+  [[nodiscard, gnu::pure]] const spec::ModelPurse<>& purse(Name n) const;
   [[nodiscard, gnu::pure]] bool sent(const Message<>& m) const;
   [[nodiscard, gnu::pure]] bool sent(const spec::Clear<>& c) const;
   [[nodiscard, gnu::pure]] bool visible(const Message<>& m) const;
@@ -83,14 +85,14 @@ class World {
     std::bitset<1U << kBits> bits_;
   };
 
-  [[nodiscard]] const Purse<>* find(Name n) const;
+  [[nodiscard]] const spec::ModelPurse<>* find(Name n) const;
 
   Purses purses_;
   Ether<Message<>> messages_;
   Ether<spec::Clear<>> clears_;
   Archive archive_;
   std::vector<Payment<>> open_;
-  boost::container::flat_set<Name> asked_;
+  std::unordered_set<Payment<>, Hash> asked_;
   Filter maybe_sent_;
   Filter maybe_archived_;
 };

@@ -37,7 +37,7 @@ std::string in_a_few_words(const Labels& labels, const Purse<>& before,
                            const Effect<>& effect) {
   const std::string changes = describe_changes(labels, before, effect);
   if (effect.accepted()) return changes.empty() ? "nothing changes" : changes;
-  return fmt::format("refused ({}){}{}", refusal_word(effect),
+  return fmt::format("refused ({}){}{}", refusal_word(effect, labels.table()),
                      changes.empty() ? "" : ", yet ", changes);
 }
 
@@ -102,6 +102,27 @@ std::string who_gains(const Labels& labels, const Outcome& outcome) {
   return fmt::to_string(fmt::join(changes, " and "));
 }
 
+void add_own_changes(const Labels& labels, const spec::FieldRow& field,
+                     const spec::ModelPurse<>& before,
+                     const spec::ModelPurse<>& after,
+                     std::vector<std::string>& parts) {
+  if (field.type != spec::Type::set) {
+    const std::string was = labels.text(field, before);
+    const std::string is = labels.text(field, after);
+    if (was != is)
+      parts.push_back(fmt::format("{}{} -> {}", heading(field), was, is));
+    return;
+  }
+  for (const Payment<>& p : spec::payments_in(before, field)) {
+    if (!after.has(field, p))
+      parts.push_back(heading(field) + "loses " + labels.text(p));
+  }
+  for (const Payment<>& p : spec::payments_in(after, field)) {
+    if (!before.has(field, p))
+      parts.push_back(heading(field) + "gains " + labels.text(p));
+  }
+}
+
 bool breaks(const Outcome& outcome, std::string_view claim) {
   return std::ranges::any_of(outcome.broken, [&](const std::string& name) {
     return name.starts_with("safety/") && name.ends_with(claim);
@@ -110,15 +131,20 @@ bool breaks(const Outcome& outcome, std::string_view claim) {
 
 }  // namespace
 
-std::string describe_changes(const Labels& labels, const Purse<>& before,
+std::string describe_changes(const Labels& labels,
+                             const spec::ModelPurse<>& before,
                              const spec::Effect<>& effect) {
-  const Purse<>& after = effect.purse;
+  const spec::ModelPurse<>& after = effect.purse;
   std::vector<std::string> parts;
   const auto field = [&](const char* name, const auto& was, const auto& is) {
     if (was != is) parts.push_back(fmt::format("{}{} -> {}", name, was, is));
   };
-  field("", word(before.status), word(after.status));
-  if (before.payment != after.payment && !spec::idle(after)) {
+  const spec::FieldRow& status = labels.table().status();
+  if (!status.choices.empty())
+    field("", labels.text(status, before), labels.text(status, after));
+  const bool holds = labels.table().from_nothing ? after.payment != Payment<>{}
+                                                 : !spec::idle(after);
+  if (before.payment != after.payment && holds) {
     parts.push_back("holds " + labels.text(after.payment));
   }
   field("balance ", before.balance, after.balance);
@@ -130,6 +156,9 @@ std::string describe_changes(const Labels& labels, const Purse<>& before,
                     labels.text(after.log.records.get(before.log.size)));
   } else if (!spec::same(before.log, after.log)) {
     parts.push_back("log is now [" + labels.text(after.log) + "]");
+  }
+  for (const spec::FieldRow& own : labels.table().own_fields()) {
+    add_own_changes(labels, own, before, after, parts);
   }
   if (!spec::is_blank(effect.sent))
     parts.push_back("sends " + labels.text(effect.sent));
@@ -147,9 +176,12 @@ std::string describe_changes(const Labels& labels, const Purse<>& before,
 std::string describe_departure(const Labels& labels, const Purse<>& before,
                                const Step<>& step, const Effect<>& effect) {
   static constexpr RealRules<> kOurs;
-  if (!is_ours(step.op) || effect.barrier != Barrier::none) return {};
+  if (!is_ours(step.op) || labels.table().stands_alone ||
+      effect.barrier != Barrier::none)
+    return {};
   const Effect<> ours = effect_of<Native>(kOurs, before, step);
-  if (ours.refusal == effect.refusal && spec::same(ours.purse, effect.purse) &&
+  if (ours.refusal == effect.refusal &&
+      spec::same<Native>(ours.purse, effect.purse) &&
       spec::same(ours.sent, effect.sent)) {
     return {};
   }

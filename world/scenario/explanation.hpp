@@ -10,7 +10,8 @@
 namespace mondex::world {
 
 /// "epr -> epa; balance 10 -> 7; sends val alice>bob:3@0,0".
-std::string describe_changes(const Labels& labels, const Purse<>& before,
+std::string describe_changes(const Labels& labels,
+                             const spec::ModelPurse<>& before,
                              const spec::Effect<>& effect);
 
 /// What the purse did, against what the purse that ships does in its place. It

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "spec/machines/concrete.hpp"
+#include "spec/properties/recovery.hpp"
 
 namespace mondex::world {
 namespace {
@@ -40,8 +41,12 @@ void add_deliveries(const spec::Table& table, const World& world,
   for (const Message<>& message : visible_messages(world)) {
     for (const auto& [name, purse] : world.purses()) {
       if (message.kind == Kind::result && name != message.name) continue;
-      if (const auto step = table.delivery(message, name))
-        steps.push_back(*step);
+      for (Step<>& step : table.deliveries(message, name)) {
+        if (step.actor != name) continue;
+        step.arguments =
+            spec::arguments_about(table, table[step.op], step.payment, purse);
+        steps.push_back(step);
+      }
     }
   }
 }
@@ -66,17 +71,34 @@ std::vector<Payment<>> payments_to_start(const World& world) {
   return payments;
 }
 
+/// The steps about a payment that need no message. An operation of an honest
+/// payment goes only to its own party.
 void add_starts(const spec::Table& table, const World& world, Steps& steps) {
-  std::set<
-      std::tuple<Op, Native::Name, Native::Name, Native::Value, Native::Seq>>
-      seen;
-  for (const Payment<>& p : payments_to_start(world)) {
-    for (const spec::HonestStep honest : table.honest_payment) {
-      if (table[honest.op].takes != Takes::start) continue;
-      const Step<> step = table.step_for(honest, p);
-      const auto& [other, value, seq] = step.start;
-      if (seen.emplace(step.op, step.actor, other, value, seq).second)
-        steps.push_back(step);
+  std::vector<Payment<>> payments = payments_to_start(world);
+  for (const auto& [name, purse] : world.purses()) {
+    for (const spec::FieldRow& field : table.own_fields())
+      std::ranges::copy(spec::payments_in(purse, field),
+                        back_inserter(payments));
+  }
+  std::vector<spec::HonestStep> ways;
+  for (const spec::HonestStep honest : table.honest_payment) {
+    if (table[honest.op].takes == Takes::start) ways.push_back(honest);
+  }
+  for (const spec::Operation& row : table.operations) {
+    const bool is_listed = row.by == spec::Performer::purse &&
+                           row.takes == Takes::nothing && row.arguments.empty();
+    if (is_ours(row.op) || row.consumes != Kind::none || is_listed) continue;
+    if (std::ranges::count(ways, row.op, &spec::HonestStep::op) != 0) continue;
+    ways.insert(ways.end(),
+                {{spec::Party::payer, row.op}, {spec::Party::payee, row.op}});
+  }
+  std::set<std::string> seen;
+  const Labels labels(table);
+  for (const Payment<>& p : payments) {
+    for (const spec::HonestStep way : ways) {
+      const Step<> step =
+          spec::step_about(table, p, way, world.purse(name_of(way.party, p)));
+      if (seen.insert(labels.text(step)).second) steps.push_back(step);
     }
   }
 }
@@ -85,7 +107,9 @@ void add_starts(const spec::Table& table, const World& world, Steps& steps) {
 void add_own_steps(const spec::Table& table, const Purse<>& purse,
                    Steps& steps) {
   const Native::Name name = purse.name;
-  for (const Op op : table.taking(Takes::nothing)) steps.push_back({op, name});
+  for (const Op op : table.taking(Takes::nothing)) {
+    if (table[op].arguments.empty()) steps.push_back({op, name});
+  }
   for (const Op op : table.taking(Takes::index)) {
     for (Native::Count i = 0; i < std::min(purse.log.size, kLogSlots); ++i)
       steps.push_back({.op = op, .actor = name, .number = i});
@@ -110,7 +134,7 @@ void add_clears(const spec::Table& table, const World& world, Steps& steps) {
 bool changes_something(const World& world, const Step<>& step,
                        const Effect<>& effect) {
   const Message<>& record = effect.archived;
-  return !spec::same(world.purse(step.actor), effect.purse) ||
+  return !spec::identical(world.purse(step.actor), effect.purse) ||
          (!spec::is_blank(effect.sent) && !world.visible(effect.sent)) ||
          (!spec::is_blank(effect.authorised) &&
           !world.visible(effect.authorised)) ||

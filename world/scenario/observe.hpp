@@ -22,14 +22,18 @@ spec::Wide lost_by(const auto& world, Native::Name payer,
 
 /// Gives the value as `Expectation::value` spells it. `sums.totals()` and
 /// `sums.payments()` can be slow, so they are called only if they are needed.
-std::string observe(const Expectation& e, const auto& world, const auto& sums) {
+std::string observe(const Expectation& e, const Labels& labels,
+                    const auto& world, const auto& sums) {
   using Of = Expectation::Of;
-  const Purse<>& purse = world.purse(e.purse);
+  const spec::ModelPurse<>& purse = world.purse(e.purse);
   switch (e.of) {
     case Of::balance: return std::to_string(purse.balance);
-    case Of::status: return std::string(word(purse.status));
+    case Of::status: return labels.text(labels.table().status(), purse);
     case Of::next_seq: return std::to_string(purse.next_seq);
     case Of::log: return std::to_string(purse.log.size);
+    case Of::own:
+      if (e.field->type != spec::Type::set) return labels.text(*e.field, purse);
+      return std::to_string(spec::payments_in(purse, *e.field).size());
     case Of::lost_by:
       return fmt::to_string(lost_by(world, e.purse, sums.payments()));
     case Of::in_purses: return fmt::to_string(sums.totals().in_purses);

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "world/errors.hpp"
+#include "world/scenario/value_reader.hpp"
 #include "world/text/line_reader.hpp"
 
 namespace mondex::world {
@@ -31,7 +32,9 @@ struct Operations {
 /// written for our purse shows what the variant makes of it.
 Operations operations_of(const spec::Table& table, spec::Performer by) {
   Operations found;
-  for (const auto rows : {table.operations, spec::Table{}.operations}) {
+  const auto ours = spec::Table{}.operations.first(
+      table.from_nothing ? 0 : spec::kOperations.size());
+  for (const auto rows : {table.operations, ours}) {
     for (const spec::Operation& row : rows) {
       if (row.by != by || std::ranges::count(found.words, row.word) != 0) {
         continue;
@@ -149,7 +152,7 @@ class Parser {
     if (in_.accept("max-balance")) {
       limits.max_balance = in_.number("max-balance", UINT64_MAX);
     } else if (in_.accept("max-seq")) {
-      limits.max_seq = small("max-seq");
+      limits.max_seq = read_.small("max-seq");
     } else if (in_.accept("log-capacity")) {
       limits.log_capacity =
           static_cast<Native::Count>(in_.number("log-capacity", kLogSlots, 1));
@@ -205,66 +208,6 @@ class Parser {
     return n;
   }
 
-  // Values.
-
-  std::uint32_t small(std::string_view what) {
-    return static_cast<std::uint32_t>(in_.number(what, UINT32_MAX));
-  }
-
-  [[nodiscard]] Name known(std::string_view label) const {
-    const auto found = names_.find(label);
-    if (found != names_.end()) return found->second;
-    in_.fail(quoted(label) + " is not declared as a purse or a stranger");
-  }
-
-  Name name() { return known(in_.take("a name")); }
-
-  // A payment is cut from the right, since a name may have any of these signs
-  // in it.
-  Payment<> payment() {
-    const std::string_view whole = in_.take("a payment");
-    std::string_view rest = whole;
-    const auto field = [&](char sign, const char* what, std::uint64_t max) {
-      const std::size_t at = rest.rfind(sign);
-      if (at == std::string_view::npos || whole.find('>') > at ||
-          at + 1 == rest.size()) {
-        in_.fail(quoted(whole) +
-                 " is not a payment like alice>bob:3@0,0, with no spaces");
-      }
-      const std::uint64_t number =
-          in_.as_number(rest.substr(at + 1), what, max);
-      rest = rest.substr(0, at);
-      return number;
-    };
-    Payment<> p;
-    p.payee_seq = static_cast<Native::Seq>(field(',', "a number", UINT32_MAX));
-    p.payer_seq = static_cast<Native::Seq>(field('@', "a number", UINT32_MAX));
-    p.value = field(':', "a value", UINT64_MAX);
-    std::size_t arrow = rest.find('>');
-    for (auto at = arrow; at <= kMaxNameBytes; at = rest.find('>', at + 1)) {
-      if (names_.contains(rest.substr(0, at)) &&
-          names_.contains(rest.substr(at + 1))) {
-        arrow = at;
-      }
-    }
-    p.payer = known(rest.substr(0, arrow));
-    p.payee = known(rest.substr(arrow + 1));
-    return p;
-  }
-
-  Log<> payments() {
-    Log<> set;
-    do {
-      const Payment<> p = payment();
-      if (spec::contains(set, p)) continue;
-      if (set.size == kLogSlots) {
-        in_.fail(fmt::format("a clear has at most {} records", kLogSlots));
-      }
-      set.append(p);
-    } while (!in_.left().empty());
-    return set;
-  }
-
   // Steps.
 
   void step() {
@@ -277,12 +220,12 @@ class Parser {
       const spec::Operation& row = in_.accept("authorize")
                                        ? scenario_.labels.table()[Op::authorise]
                                        : operation(of_issuer_);
-      line.step.actor = name();
+      line.step.actor = read_.name();
       arguments(line, row);
     } else if (in_.accept("lose")) {
       arguments(line, scenario_.labels.table()[Op::lose]);
     } else {
-      line.step.actor = name();
+      line.step.actor = read_.name();
       arguments(line, operation(of_purses_));
     }
   }
@@ -297,22 +240,28 @@ class Parser {
     switch (row.takes) {
       case Takes::nothing: break;
       case Takes::start:
-        step.start = {name(), in_.number("a value", UINT64_MAX),
-                      small("the other purse's sequence number")};
+        step.start = {read_.name(), in_.number("a value", UINT64_MAX),
+                      read_.small("the other purse's sequence number")};
         break;
-      case Takes::amount: step.number = small("an amount"); break;
-      case Takes::index: step.number = small("an index"); break;
+      case Takes::amount: step.number = read_.small("an amount"); break;
+      case Takes::index: step.number = read_.small("an index"); break;
       case Takes::payment: step.payment = payment_in(line, row.consumes); break;
       case Takes::clear: clear(line); break;
-      case Takes::records: step.clear = {step.actor, payments()}; break;
+      case Takes::records: step.clear = {step.actor, read_.payments()}; break;
       case Takes::message: message(line); break;
+    }
+    for (const spec::FieldRow& field : row.arguments) {
+      std::ranges::copy(read_.words(field), back_inserter(step.arguments));
     }
   }
 
   /// A line that names no payment means the latest message of its kind. A
   /// result must be named, since it has an owner too.
   Payment<> payment_in(Line& line, Kind kind) {
-    if (kind == Kind::result || !in_.left().empty()) return payment();
+    const std::size_t own =
+        scenario_.labels.table()[line.step.op].arguments.size();
+    if (kind == Kind::result || kind == Kind::none || in_.left().size() > own)
+      return read_.payment();
     line.latest = kind;
     return {};
   }
@@ -322,7 +271,8 @@ class Parser {
     if (line.latest_clear) return;
     const bool named =
         line.step.op == Op::lose || names_.contains(in_.left()[0]);
-    line.step.clear = {named ? name() : line.step.actor, payments()};
+    line.step.clear = {named ? read_.name() : line.step.actor,
+                       read_.payments()};
   }
 
   void message(Line& line) {
@@ -333,7 +283,7 @@ class Parser {
     const std::size_t index = in_.one_of("a message", words);
     if (index == kinds.size()) return clear(line);
     const Kind kind = kinds[index].kind;
-    line.step.lost = {kind, kind == Kind::result ? name() : 0,
+    line.step.lost = {kind, kind == Kind::result ? read_.name() : 0,
                       payment_in(line, kind)};
   }
 
@@ -347,7 +297,7 @@ class Parser {
       e.value = in_.left().empty() ? "refused" : refusal();
     } else {
       subject(e);
-      e.value = e.of == Of::status ? status() : in_.decimal();
+      e.value = expected_value(e);
     }
     if (steps_ == 0 && e.of == Of::outcome) {
       in_.fail("no step comes before this");
@@ -366,14 +316,21 @@ class Parser {
     const std::size_t dot = text.rfind('.');
     const bool field = dot != std::string_view::npos;
     const auto found = kSubjects.find(folded(text.substr(field ? dot : 0)));
-    if (found == kSubjects.end()) {
+    std::string own_words;
+    for (const spec::FieldRow& own : scenario_.labels.table().own_fields()) {
+      own_words += fmt::format(".{}, ", own.word);
+      if (field && folded(own.word) == folded(text.substr(dot + 1)))
+        e.field = &own;
+    }
+    if (found == kSubjects.end() && e.field == nullptr) {
       in_.fail(quoted(text) +
                " is not accepted, refused, in-purses, in-transit, lost, or a "
-               "purse's .balance, .status, .next-seq, .log or .lost");
+               "purse's " +
+               own_words + ".balance, .status, .next-seq, .log or .lost");
     }
-    e.of = found->second;
+    e.of = e.field == nullptr ? found->second : Of::own;
     if (!field) return;
-    e.purse = known(text.substr(0, dot));
+    e.purse = read_.known(text.substr(0, dot));
     if (!scenario_.balances.contains(e.purse)) {
       in_.fail(quoted(text.substr(0, dot)) + " is a stranger, not a purse");
     }
@@ -383,13 +340,23 @@ class Parser {
     std::vector<std::string_view> words;
     add_words<Refusal>(words);
     add_words<spec::Barrier>(words);
+    for (const spec::RefusalRow& own : scenario_.labels.table().refusals)
+      words.push_back(own.word);
     return std::string(words[in_.one_of("a refusal", words)]);
   }
 
-  std::string status() {
-    std::vector<std::string_view> words;
-    add_words<Status>(words);
-    return std::string(words[in_.one_of("a status", words)]);
+  /// The value as `observe` spells it.
+  std::string expected_value(const Expectation& e) {
+    const spec::FieldRow* field =
+        e.of == Of::status ? &scenario_.labels.table().status() : e.field;
+    if (field == nullptr || field->type == spec::Type::set)
+      return in_.decimal();
+    spec::FieldRow alone = *field;
+    alone.keeper = spec::Keeper::card;
+    alone.place = 0;
+    spec::ModelPurse<> holder;
+    holder.card.words = read_.words(*field);
+    return scenario_.labels.text(alone, holder);
   }
 
   LineReader in_;
@@ -397,7 +364,8 @@ class Parser {
   Operations of_purses_;
   Operations of_issuer_;
   std::set<Name> numbered_;
-  std::map<std::string_view, Name> names_;
+  ValueReader::Names names_;
+  ValueReader read_{in_, names_};
   bool has_limits_ = false;
   std::size_t steps_ = 0;
 };

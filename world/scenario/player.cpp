@@ -10,13 +10,13 @@ namespace mondex::world {
 namespace {
 
 /// A faulty purse may give a reason that is not so.
-std::string_view true_cause(const Outcome& outcome) {
+std::string_view true_cause(const spec::Table& table, const Outcome& outcome) {
   const bool groundless =
       std::ranges::any_of(outcome.broken, [](const std::string& name) {
         return name.ends_with("/refused-only-with-cause");
       });
   return groundless ? "the protocol gives no such cause here"
-                    : refusal_cause(outcome.effect);
+                    : refusal_cause(outcome.effect, table);
 }
 
 /// The sums that `observe` asks for.
@@ -41,7 +41,8 @@ struct RunSums {
 World initial_world(const Scenario& scenario) {
   World world;
   for (const auto& [n, balance] : scenario.balances) {
-    world.put(new_purse(n, balance, scenario.limits));
+    world.put(
+        scenario.labels.table().issued(new_purse(n, balance, scenario.limits)));
   }
   return world;
 }
@@ -50,35 +51,42 @@ Player::Player(const spec::Protocol<>& protocol, const Scenario& scenario,
                Checks checks)
     : labels_(scenario.labels),
       run_(protocol, initial_world(scenario), checks),
-      sum_(run_.sum()) {}
+      sum_(run_.sum()) {
+  if (run_.checks() == Checks::all)
+    ledger_.emplace(protocol, run_.world(), Checks::safety);
+}
 
 Scene Player::play(const Line& line) {
   Scene scene{.step = line.step, .line = line.line};
   const bool found = take_latest(line, scene.step);
   const Outcome outcome = run_.step(scene.step);
+  const Outcome by_ledger = ledger_ ? ledger_->step(scene.step) : outcome;
   const spec::Effect<>& effect = outcome.effect;
   if (!spec::is_blank(effect.sent))
     latest_[effect.sent.kind] = effect.sent.payment;
   if (!spec::is_blank(effect.authorised)) latest_clear_ = effect.authorised;
 
   scene.action = found ? labels_.text(scene.step) : write_step(line, labels_);
-  scene.refusal = refusal_word(effect);
-  scene.cause = true_cause(outcome);
+  scene.refusal = refusal_word(effect, labels_.table());
+  scene.cause = true_cause(labels_.table(), outcome);
   scene.changes = describe_changes(labels_, outcome.before, effect);
   scene.actor = effect.purse;
   scene.sent = effect.sent;
   scene.totals = run_.totals();
-  scene.created = outcome.created;
+  scene.created = outcome.created != 0 ? outcome.created : by_ledger.created;
   scene.departure =
       describe_departure(labels_, outcome.before, scene.step, effect);
-  scene.harm = harm_by_ledger(labels_, outcome);
+  if (run_.checks() != Checks::accounting)
+    scene.harm = harm_by_ledger(labels_, by_ledger);
   if (run_.checks() != Checks::safety && outcome.created != 0) {
     const std::string before = std::exchange(sum_, run_.sum());
     scene.harm = describe_harm(labels_, outcome, before, sum_);
   }
-  for (const std::string& name : outcome.broken) {
-    const bool first = broken_.insert(name.substr(name.rfind('/'))).second;
-    if (first) scene.faults.push_back(name);
+  for (const Outcome* each : {&outcome, &by_ledger}) {
+    for (const std::string& name : each->broken) {
+      const bool first = broken_.insert(name.substr(name.rfind('/'))).second;
+      if (first) scene.faults.push_back(name);
+    }
   }
   std::ranges::move(check(line.expectations, scene.refusal),
                     std::back_inserter(scene.faults));
@@ -118,7 +126,7 @@ bool Player::take_latest(const Line& line, spec::Step<>& step) const {
 std::string Player::observe(const Expectation& e,
                             std::string_view refusal) const {
   if (e.of != Expectation::Of::outcome) {
-    return world::observe(e, run_.world(), RunSums{run_});
+    return world::observe(e, labels_, run_.world(), RunSums{run_});
   }
   return std::string(refusal.empty() ? "accepted" : refusal);
 }

@@ -17,7 +17,7 @@ struct Scene {
   std::string_view refusal;  ///< its name; empty if the step was accepted
   std::string_view cause;    ///< of the refusal
   std::string changes;       ///< in words
-  Purse<> actor;             ///< afterwards
+  spec::ModelPurse<> actor;  ///< afterwards
   Message<> sent;
   TotalsText totals;
   int created = 0;  ///< as in Outcome
@@ -51,6 +51,8 @@ class Player {
 
   Labels labels_;
   Lockstep run_;
+  /// A run that checks our specification has the ledger kept beside it.
+  std::optional<Lockstep> ledger_;
   std::string sum_;
   std::map<Kind, Payment<>> latest_;
   spec::Clear<> latest_clear_;

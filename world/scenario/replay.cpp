@@ -80,8 +80,9 @@ bool ends_as_expected(const spec::Protocol<>& protocol, Scenario scenario) {
 Replay opening(const spec::Protocol<>& protocol, const Scenario& scenario,
                const Player& player) {
   const World& world = player.run().world();
-  Replay result{scenario.labels, world.purses(), player.run().totals(),
-                broken_invariants(world)};
+  Replay result{scenario.labels, world.purses(), player.run().totals(), {}};
+  if (!protocol.table.stands_alone)
+    result.first_faults = broken_invariants(world);
   for (const auto& faults : {broken_at_first(protocol, world),
                              player.check(scenario.expectations, "")}) {
     std::ranges::copy(faults, back_inserter(result.first_faults));

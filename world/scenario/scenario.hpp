@@ -29,12 +29,14 @@ struct Expectation {
     in_purses,
     in_transit,
     lost,
+    own,  ///< a field that the protocol has added; of a set, its size
   };
   Of of{};
   Native::Name purse = 0;
   std::string value;  ///< as the run would print it
   std::string text;   ///< the line, for reports
   std::size_t line = 0;
+  const spec::FieldRow* field = nullptr;
 };
 
 struct Line {

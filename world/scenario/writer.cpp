@@ -8,8 +8,14 @@ namespace mondex::world {
 std::string write_step(const Line& line, const Labels& labels) {
   const spec::Step<>& step = line.step;
   if (line.latest == Kind::none && !line.latest_clear) return labels.text(step);
-  if (step.op != spec::Op::lose)
-    return fmt::format("{} {}", labels.text(step.actor), labels.word(step.op));
+  if (step.op != spec::Op::lose) {
+    const bool by_issuer =
+        labels.table()[step.op].by == spec::Performer::issuer;
+    return fmt::format(
+        fmt::runtime(by_issuer ? "issuer {1} {0}{2}" : "{0} {1}{2}"),
+        labels.text(step.actor), labels.word(step.op),
+        labels.own_arguments(step));
+  }
   return fmt::format("lose {}",
                      line.latest_clear ? "clear" : labels.word(line.latest));
 }

@@ -15,6 +15,16 @@ std::string stock_name(std::uint64_t number) {
   return fmt::format("purse{}", number);
 }
 
+std::string heading(const spec::FieldRow& field) {
+  if (field.keeper == spec::Keeper::issuer)
+    return fmt::format("issuer's {} ", field.word);
+  if (!field.is_ours()) return fmt::format("{} ", field.word);
+  if (field.type == spec::Type::choice || field.type == spec::Type::payment)
+    return {};
+  return fmt::format("{} ",
+                     field.type == spec::Type::number ? "next" : field.word);
+}
+
 std::string_view Labels::word(Kind kind) const {
   if (kind == Kind::none) return "nothing";
   const spec::MessageKind* row = table_.find(kind);
@@ -59,12 +69,59 @@ std::string Labels::text(const spec::Clear<>& clear) const {
   return fmt::format("clear {} {}", text(clear.name), text(clear.code));
 }
 
-std::string Labels::text(const Purse<>& purse) const {
-  const bool blank = purse.payment == Payment<>{};
-  return fmt::format("balance {}, {}{}, next {}, log [{}]", purse.balance,
-                     world::word(purse.status),
-                     blank ? "" : " " + text(purse.payment), purse.next_seq,
-                     text(purse.log));
+std::string Labels::word_text(const spec::FieldRow& field,
+                              std::uint64_t word) const {
+  if (field.type == spec::Type::name) return text(word);
+  if (field.type == spec::Type::flag) return word == 0 ? "no" : "yes";
+  if (field.type != spec::Type::choice) return std::to_string(word);
+  const bool known =
+      word < field.choices.size() && !field.choices[word].empty();
+  return std::string(known ? field.choices[word] : kInvalid);
+}
+
+std::string Labels::text(const spec::FieldRow& field,
+                         const spec::ModelPurse<>& purse) const {
+  if (field.is_word()) return word_text(field, purse.word_in(field));
+  std::string list;
+  for (const Payment<>& p : spec::payments_in(purse, field))
+    list += (list.empty() ? "" : " ") + text(p);
+  if (field.type == spec::Type::set) return "[" + list + "]";
+  return list.empty() ? "none" : list;
+}
+
+bool Labels::shows(const spec::FieldRow& field,
+                   const spec::ModelPurse<>& purse) const {
+  if (!field.is_ours()) return true;
+  const bool is_blank = field.is_word()
+                            ? purse.word_in(field) == 0
+                            : spec::payments_in(purse, field).empty();
+  if (field.type == spec::Type::payment) return !is_blank;
+  return !is_blank || !table_.from_nothing || field.type == spec::Type::value ||
+         !field.choices.empty();
+}
+
+std::string Labels::text(const spec::ModelPurse<>& purse) const {
+  std::string line;
+  for (const spec::FieldRow& field : table_.fields) {
+    if (!shows(field, purse)) continue;
+    const bool follows_status =
+        field.is_ours() && field.type == spec::Type::payment;
+    const char* separator = line.empty() ? "" : follows_status ? " " : ", ";
+    line += separator + heading(field) + text(field, purse);
+  }
+  return line;
+}
+
+std::string Labels::own_arguments(const spec::Step<>& step) const {
+  std::string words;
+  for (const spec::FieldRow& field : table_[step.op].arguments) {
+    words +=
+        " " +
+        (field.is_word()
+             ? word_text(field, spec::word_at(step.arguments, field.place))
+             : text(spec::payment_at<Native>(step.arguments, field.place)));
+  }
+  return words;
 }
 
 std::string Labels::arguments(const spec::Step<>& step) const {
@@ -93,10 +150,10 @@ std::string Labels::text(const spec::Step<>& step) const {
   switch (row.by) {
     case spec::Performer::purse:
       return fmt::format("{} {}{}", text(step.actor), row.word,
-                         arguments(step));
+                         arguments(step) + own_arguments(step));
     case spec::Performer::issuer:
       return fmt::format("issuer {} {}{}", row.word, text(step.actor),
-                         arguments(step));
+                         arguments(step) + own_arguments(step));
     case spec::Performer::terminal: break;
   }
   return fmt::format("{}{}", row.word, arguments(step));

@@ -34,11 +34,17 @@ Reason reason(Barrier barrier) {
       return {"not-archived", "a record is not in the archive"};
     case Barrier::no_such_operation:
       return {"no-such-operation", "this protocol has no such operation"};
+    case Barrier::wrong_account:
+      return {"wrong-account",
+              "the issuer takes a message at its payer's account"};
   }
   return {};
 }
 
-Reason reason(const spec::Effect<>& effect) {
+Reason reason(const spec::Effect<>& effect, const spec::Table& table) {
+  for (const spec::RefusalRow& row : table.refusals) {
+    if (row.refusal == effect.refusal) return {row.word, row.cause};
+  }
   return effect.barrier == Barrier::none ? reason(effect.refusal)
                                          : reason(effect.barrier);
 }
@@ -46,14 +52,9 @@ Reason reason(const spec::Effect<>& effect) {
 }  // namespace
 
 std::string_view word(Status status) {
-  switch (status) {
-    case Status::ea_from: return "eaFrom";
-    case Status::ea_to: return "eaTo";
-    case Status::epr: return "epr";
-    case Status::epv: return "epv";
-    case Status::epa: return "epa";
-  }
-  return kInvalid;
+  const auto number = static_cast<std::size_t>(status);
+  return number < spec::kStatusWords.size() ? spec::kStatusWords.at(number)
+                                            : kInvalid;
 }
 
 std::string_view word(spec::Party party) {
@@ -93,13 +94,15 @@ std::string_view word(Refusal refusal) { return reason(refusal).word; }
 std::string_view word(Barrier barrier) { return reason(barrier).word; }
 std::string_view cause(Refusal refusal) { return reason(refusal).cause; }
 
-std::string_view refusal_word(const spec::Effect<>& effect) {
-  const std::string_view name = reason(effect).word;
+std::string_view refusal_word(const spec::Effect<>& effect,
+                              const spec::Table& table) {
+  const std::string_view name = reason(effect, table).word;
   return name == kInvalid ? "unnamed" : name;
 }
 
-std::string_view refusal_cause(const spec::Effect<>& effect) {
-  return reason(effect).cause;
+std::string_view refusal_cause(const spec::Effect<>& effect,
+                               const spec::Table& table) {
+  return reason(effect, table).cause;
 }
 
 }  // namespace mondex::world

@@ -8,6 +8,7 @@
 
 #include "spec/machines/abstract.hpp"
 #include "spec/machines/intermediate.hpp"
+#include "spec/table.hpp"
 
 namespace mondex::world {
 
@@ -35,9 +36,11 @@ std::vector<E> every() {
 }
 
 /// The name of the reason that a step was refused; empty if it was accepted.
-std::string_view refusal_word(const spec::Effect<>& effect);
+std::string_view refusal_word(const spec::Effect<>& effect,
+                              const spec::Table& table = {});
 /// The same reason as a clause: "the value is above the balance".
-std::string_view refusal_cause(const spec::Effect<>& effect);
+std::string_view refusal_cause(const spec::Effect<>& effect,
+                               const spec::Table& table = {});
 std::string_view cause(Refusal refusal);
 
 }  // namespace mondex::world

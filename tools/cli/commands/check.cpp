@@ -272,7 +272,12 @@ Exit CheckCommand::run() const {
   if (!report.empty() && !trace.empty() && same_file(report, trace)) {
     throw world::BadInput("--report and --trace name the same file");
   }
-  Check check(*this);
+  // Our specification is not about a protocol that stands alone.
+  CheckCommand asked = *this;
+  asked.only_safety |= (firmware.empty() ? variants::find(variant)
+                                         : variants::find_like_ours(variant))
+                           .native.table.stands_alone;
+  Check check(asked);
   check.run();
   if (!report.empty()) io::write_text(report, check.page());
   if (json) {

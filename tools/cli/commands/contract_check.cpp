@@ -76,7 +76,8 @@ std::vector<world::Bounds> worlds_of(const ContractCheckCommand& command) {
 std::vector<ClauseResult> check_clauses(const ContractCheckCommand& command,
                                         contract::Contract&& contract,
                                         Lines& notes) {
-  const spec::Protocol<> purse = variants::find(command.variant).native;
+  const spec::Protocol<> purse =
+      variants::find_like_ours(command.variant).native;
   props::Budget budget = command.budget;
   const ProgressWatch watch(budget);
   const std::string model =

@@ -77,7 +77,8 @@ contract::Audit audit_file(const ContractMonitorCommand& command,
   if (text.size() > world::kMaxScenarioBytes) {
     throw world::BadInput(name + " is a scenario of more than 32 MiB");
   }
-  const spec::Protocol<> purse = variants::find(command.variant).native;
+  const spec::Protocol<> purse =
+      variants::find_like_ours(command.variant).native;
   return audit_scenario(contract, command.enforcement, purse,
                         world::parse_scenario(text, name, purse.table));
 }

@@ -231,7 +231,7 @@ Exit ProveCommand::run() const {
   asked.smt2 = smt2;
   asked.explain_all = !page.empty();
   if (!firmware.empty()) return prove_firmware(asked);
-  const variants::Variant purse = variants::find(variant);
+  const variants::Variant purse = variants::find_like_ours(variant);
   stop_cleanly();
   const Report report = proofs::prove(purse, asked);
   write_page("prove", to_json(report, options));

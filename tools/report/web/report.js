@@ -54,6 +54,20 @@ function showEngines() {
       scope(findings[name])]))));
 }
 
+function showClaims(claims, { reasons = {}, notes, recoveries = [] }) {
+  const styles = { proved: "holds", violated: "violated" };
+  section("The claims", make("table", "engines claims",
+    Object.entries(claims).map(([name, verdict]) => row("td", [
+      make("b", "tag", name),
+      make("span", `tag ${styles[verdict] ?? "inconclusive"}`, verdict),
+      rich(reasons[name] ?? "")]))),
+  notes.map(each => make("p", "", "Note: ", rich(each), ".")),
+  recoveries.length === 0 ? "" : [
+    make("p", "", "One of these closes any open payment:"),
+    make("ul", "recoveries",
+      recoveries.map(each => make("li", "", rich(each))))]);
+}
+
 function showSafety({ invariant = [], obligations, help }) {
   if (!obligations) return;
   section("Is the money safe?",
@@ -125,6 +139,7 @@ if (runComesFirst) showRuns(runs);
 showWhatHolds();
 showEngines();
 if (!replay && engines.some(passed)) showAssumptions();
+if (safety) showClaims(findings.claims, safety);
 if (safety) showSafety(safety);
 if (prove) {
   section("The proof, by operation and property", drawProof(prove.obligations,

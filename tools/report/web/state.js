@@ -6,19 +6,44 @@ function heading(word) {
   return term(word, sentenceOf(word, "Words"));
 }
 
+function fieldText(value) {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  return [value ?? ""].flat().join(" ");
+}
+
+// Each field of a purse as its heading and its value. A protocol that has no
+// statuses has no use for the rest of our fields while they are blank.
+function fieldsOf(purse) {
+  const { balance, status, next_seq: next, payment, log } = purse;
+  const ours = Object.entries({ balance, status, next, payment, log });
+  const own = Object.entries(purse.fields ?? {}).concat(
+    Object.entries(purse.account ?? {}).map(
+      ([word, value]) => [`issuer's ${word}`, value]));
+  return [
+    ...ours.map(([word, value]) => ({ word, value, isOurs: true,
+      isIdle: status === null && ["", "0"].includes(fieldText(value)) &&
+        word !== "balance" })),
+    ...own.map(([word, value]) => ({ word, value }))];
+}
+
 // `purses` maps each name's number to its purse.
 function drawPurses(purses, names, changed) {
-  const columns = ["purse", "balance", "status", "next", "payment", "log"];
-  const rows = [...purses].map(([number, purse]) => {
+  const all = [...purses.values()].map(fieldsOf);
+  const isShown = (field, i) => !all.every(each => each[i].isIdle);
+  const columns = [{ word: "purse", isOurs: true }, ...all[0].filter(isShown)];
+  const rows = [...purses.keys()].map((number, at) => {
     const element = row("td", [plain(`\u2068${number}\u2069`, names),
-      purse.balance, rich(purse.status), `${purse.next_seq}`,
-      rich(purse.payment ?? "", names), rich(purse.log.join(" "), names)],
+      ...all[at].filter(isShown).map(
+        ({ value }) => rich(fieldText(value), names))],
     number === changed ? "changed" : "");
     // On a phone each cell is a line of its own, and shows this label.
-    columns.forEach((word, i) => { element.children[i].dataset.label = word; });
+    columns.forEach(({ word }, i) => {
+      element.children[i].dataset.label = word;
+    });
     return element;
   });
-  return make("table", "purses", row("th", columns.map(heading)), rows);
+  return make("table", "purses", row("th", columns.map(
+    ({ word, isOurs }) => isOurs ? heading(word) : word)), rows);
 }
 
 function sumOf(totals) {
