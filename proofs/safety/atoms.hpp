@@ -137,13 +137,18 @@ class Atoms {
       if (field.is_ours() && !words_.rich) continue;
       fact(number <= purse.word_in(field), "'s ", word,
            " has reached its number");
-      if (field.is_ours()) continue;
+      if (field.is_ours() || !words_.rich) continue;
       const auto others = to_word(seq_of(other(party), p));
       fact(others < purse.word_in(field), "'s ", word,
            " has passed the other's number");
       fact(others <= purse.word_in(field), "'s ", word,
            " has reached the other's number");
     }
+    for (const Mode& mode : words_.modes) {
+      if (!mode.field.is_ours())
+        fact(mode.holds(purse), " is such that ", mode.sentence);
+    }
+    if (!words_.rich) return;
     for (const auto& [field, word] : words_[Type::name]) {
       fact(purse.word_in(field) == name_of(other(party), p), "'s ", word,
            " is the other party");
@@ -154,25 +159,14 @@ class Atoms {
       fact(p.value <= purse.word_in(field), "'s ", word,
            " is at least its value");
     }
-    for (const Mode& mode : words_.modes) {
-      if (!mode.field.is_ours() || words_.rich)
-        fact(mode.holds(purse), " is such that ", mode.sentence);
-    }
-    if (!words_.rich) return;
     for (const auto& [field, word] : words_[Type::payment]) {
       const auto held = to_word(seq_of(party, purse.payment_in(field)));
       fact(number < held, "'s ", word, " has a later number");
       fact(number == held, "'s ", word, " has its number");
     }
     if (!words_.has_our_log()) return;
+    fact(spec::idle(purse), " is idle");
     fact(spec::in_log(world_, n, p), " has it in its log");
-    const auto first = spec::place_in(purse.log, p);
-    using spec::any_record;
-    fact(any_record(purse.log,
-                    [&](const auto& i, const Payment<D>& q) {
-                      return all(q == p, i != first);
-                    }),
-         " has it twice in its log");
   }
 
   /// The purse must be authentic.
@@ -200,8 +194,8 @@ class Atoms {
     for (const auto& hint : protocol_.hints.of_purses)
       add(spec::holds(hint, world_, purse), hint.name);
     for (const Condition& each : words_.conditions.of_purses) {
-      add(each.comparison.holds(purse.payment, purse),
-          [&] { return each.purse_words(); });
+      if (each.comparison.reads_the_payment()) continue;
+      add(each.comparison.holds({}, purse), [&] { return each.purse_words(); });
     }
     if (!words_.rich || !words_.has_our_log()) return;
     add(purse.log.size == 0, "its log is empty");
@@ -226,10 +220,16 @@ class Atoms {
     add(p.payer == p.payee, "its ", held.word, "'s payer is the payee");
     add(world_.asked(p), "its ", held.word, " was asked for");
     for (const auto& [field, word] : words_[Type::value]) {
+      if (!field.is_ours() && !words_.rich) continue;
       add(p.value <= purse.word_in(field), "its ", word, " covers its ",
           held.word);
     }
     add(spec::has_room_for(p, purse), "it has room for its ", held.word);
+    for (const Condition& each : words_.conditions.of_purses) {
+      if (!each.comparison.reads_the_payment()) continue;
+      add(each.comparison.holds(p, purse),
+          [&] { return each.purse_words(held.word); });
+    }
     if (held.field.is_ours() && !words_.rich) return;
     add(p == Payment<D>{}, "its ", held.word, " is blank");
     add(p.value == 0, "its ", held.word, "'s value is 0");
@@ -243,13 +243,14 @@ class Atoms {
     for (const Noun& a : words_[type]) {
       const auto mine = purse.word_in(a.field);
       for (const Noun& b : words_[type]) {
-        if (&a != &b)
+        if (&a != &b &&
+            (words_.rich || (!a.field.is_ours() && !b.field.is_ours())))
           add(mine <= purse.word_in(b.field), "its ", a.word, " <= its ",
               b.word);
       }
       if (a.field.is_ours()) continue;
       add(mine == 0, "its ", a.word, " is 0");
-      if (type == Type::value) {
+      if (type == Type::value && words_.rich) {
         using spec::wide;
         add(wide(mine) + wide(purse.balance) <= wide(purse.limits.max_balance),
             "it has room for its ", a.word);
@@ -272,6 +273,10 @@ class Atoms {
                                          : world_.purse(n).has(field, p)),
           "the payment is in its ", word);
     }
+    if (words_.has_our_log() && (words_.rich || protocol_.table.changed)) {
+      add(all(authentic, is_twice_in(world_.purse(n).log, p)),
+          "the payment is twice in its log");
+    }
     if (!protocol_.table.from_nothing) {
       add(world_.archived(n, p), "the payment is in its archive");
       add(world_.sent(spec::result(n, p)),
@@ -279,6 +284,17 @@ class Atoms {
     }
     for (const spec::Party party : kParties)
       add(name_of(party, p) == n, "it is the payment's ", world::word(party));
+  }
+
+  static Truth is_twice_in(const Log<D>& log, const Payment<D>& p) {
+    Truth once = false;
+    Truth twice = false;
+    for (std::uint32_t i = 0; i < kLogSlots; ++i) {
+      const Truth here = all(log.size > i, log.records.items[i] == p);
+      twice = any(twice, all(once, here));
+      once = any(once, here);
+    }
+    return twice;
   }
 
   void of_clear(const spec::Clear<D>& c, auto&& add) const {

@@ -91,6 +91,11 @@ bool Expression::reads_the_purse() const {
   return std::ranges::any_of(operands, &Expression::reads_the_purse);
 }
 
+bool Expression::reads_the_payment() const {
+  if (what == Operator::other) return !held && is_of_payment(field);
+  return std::ranges::any_of(operands, &Expression::reads_the_payment);
+}
+
 std::string Expression::text(const std::string& payment,
                              const std::string& purse) const {
   static const std::map<Operator, const char*> kSigns{
@@ -134,8 +139,8 @@ std::string Condition::payment_words() const {
                          "its " + std::string(world::word(party)) + "'s ");
 }
 
-std::string Condition::purse_words() const {
-  return comparison.text("its payment's ", "its ");
+std::string Condition::purse_words(const std::string& held) const {
+  return comparison.text("its " + held + "'s ", "its ");
 }
 
 }  // namespace mondex::proofs

@@ -44,6 +44,7 @@ struct Expression {
   spec::FieldRow own{};
 
   [[nodiscard]] bool reads_the_purse() const;
+  [[nodiscard]] bool reads_the_payment() const;
   /// `payment` and `purse` are what to call the two, as in "its payer's ".
   [[nodiscard]] std::string text(const std::string& payment,
                                  const std::string& purse) const;
@@ -62,7 +63,8 @@ struct Condition {
 
   /// As it is said of a payment, and as it is said of a purse.
   [[nodiscard]] std::string payment_words() const;
-  [[nodiscard]] std::string purse_words() const;
+  [[nodiscard]] std::string purse_words(
+      const std::string& held = "payment") const;
 };
 
 struct Conditions {

@@ -57,12 +57,7 @@ spec::Points<Symbolic> any_points(const AnyProtocol& protocol,
 void pair_up(spec::Points<Symbolic>& points) {
   if (points.pairs.empty()) return;
   points.payments.push_back(points.pairs.front().second);
-  points.pairs.clear();
-  for (const AnyPayment& a : points.payments) {
-    for (const AnyPayment& b : points.payments) {
-      if (&a != &b) points.pairs.push_back({a, b});
-    }
-  }
+  points.pair_all();
 }
 
 /// Adds a payment, with the records that these names may have of it.
@@ -106,13 +101,6 @@ spec::Points<Symbolic> points_around(spec::Points<Symbolic> points,
   return points;
 }
 
-/// The properties are proved at the same points as the clauses.
-spec::Points<Symbolic> with_pair(spec::Points<Symbolic> points) {
-  if (!points.pairs.empty())
-    points.payments.push_back(points.pairs.front().second);
-  return points;
-}
-
 /// The premise of a property that is an implication. Any other has none, unless
 /// it is plainly true.
 Bool premise_of(Term property) {
@@ -141,10 +129,12 @@ AroundStep safe_at_first(Theory& theory, const AnyProtocol& protocol,
   const spec::Points<Symbolic> anywhere = any_points(protocol, vocabulary, at);
   AroundStep around{.after = atom_terms(protocol, vocabulary, world, anywhere)};
   theory.prove("safety", "log-fits", spec::log_fits(world.purse(at.n)));
-  spec::for_each_property(protocol, world, with_pair(anywhere),
+  spec::for_each_property(protocol, world, anywhere,
                           theory.proving("property"));
   theory.assume(AnyNewWorld::can_be_issued(at.n));
-  for (const AnyPayment& p : with_pair(anywhere).payments)
+  spec::Points<Symbolic> both = anywhere;
+  pair_up(both);
+  for (const AnyPayment& p : both.payments)
     theory.assume(all(AnyNewWorld::can_be_issued(p.payer),
                       AnyNewWorld::can_be_issued(p.payee)));
   theory.witness("safety", "satisfiable", AnyNewWorld::authentic(at.n));
@@ -198,7 +188,7 @@ AroundStep safe_step(Theory& theory, const AnyProtocol& protocol,
   // A recovery closes a payment once, so none may be owed twice.
   if (protocol.checks(spec::kRecoverable))
     check(spec::kRecoverable, !entry.reopens);
-  spec::for_each_property(protocol, after, with_pair(anywhere),
+  spec::for_each_property(protocol, after, anywhere,
                           theory.proving("property"));
   spec::for_each_step_property(protocol, before, step, effect,
                                theory.proving("property"));
@@ -252,8 +242,7 @@ AroundStep recovery(Theory& theory, const AnyProtocol& protocol,
   const AnyPayment& p = at.p;
   spec::Points<Symbolic> involved = any_points(protocol, vocabulary, at);
   AroundStep around;
-  spec::for_each_property(protocol, world, with_pair(involved),
-                          expecting(around));
+  spec::for_each_property(protocol, world, involved, expecting(around));
   for (const Name& n : {p.payer, p.payee}) {
     involved.names.push_back(n);
     mention(involved, p, {n});

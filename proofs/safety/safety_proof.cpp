@@ -75,6 +75,23 @@ std::vector<InvariantPart> in_words(const Clauses& invariant,
   return parts;
 }
 
+/// The atoms that only a rich vocabulary has are a last resort.
+Language language_of(const AnyProtocol& protocol,
+                     const Vocabulary& vocabulary) {
+  Language language;
+  const AtomWords all = atom_words(protocol, vocabulary);
+  const AtomWords plain =
+      atom_words(protocol, {protocol, vocabulary.conditions});
+  for (const Family family : kFamilies) {
+    for (std::size_t atom = 0; atom < std::min(all[family].size(), kMaxAtoms);
+         ++atom) {
+      language.last_resort[family][atom] =
+          std::ranges::count(plain[family], all[family][atom]) == 0;
+    }
+  }
+  return language;
+}
+
 /// What was written to happen, and never does.
 std::vector<std::string> notes_on(const spec::Table& table,
                                   const Sampled& sampled,
@@ -133,10 +150,17 @@ SafetyProof attempt(const AnyProtocol& protocol, const SafetyOptions& options,
                               sampled.pays_itself};
   const std::vector<SafetyCase> cases =
       safety_cases(protocol, options.vocabulary, recoveries);
+  const Language language = language_of(protocol, options.vocabulary);
   AllQuestions questions = questions_about(cases, options.deadline, threads);
   TICK("questions");
-  Inference inference(questions, sampled.atoms, options.vocabulary.rich ? 5 : 4,
-                      threads);
+  if (getenv("QQ")) {
+    static AtomWords w;
+    w = atom_words(protocol, options.vocabulary);
+    dbg = [](const char* s, const Clause& c) {
+      fmt::print(stderr, "C {} {}\n", s, sentence(c, w));
+    };
+  }  // DBG
+  Inference inference(questions, sampled.atoms, language, threads);
   if (const std::optional<Obstacle> obstacle = inference.show(kSafety)) {
     TICK("failed");
     const SafetyCase& failed = cases[obstacle->in_case];

@@ -13,12 +13,13 @@ class ClauseFinder {
  public:
   std::optional<Clause> best;
 
-  void search(const Sample& point, const Samples& samples, std::size_t size) {
+  void search(const Sample& point, const Samples& samples, std::size_t size,
+              const AtomSet& barred) {
     point_ = point;
     all_.clear();
     for (const AtomSet& each : samples.all())
       all_.push_back(each ^ point.truths);
-    extend(all_, size, {});
+    extend(all_, size, barred);
   }
 
  private:
@@ -77,11 +78,17 @@ class ClauseFinder {
 
 std::optional<Clause> clause_against(std::span<const Sample> state,
                                      const ByFamily<Samples>& samples,
-                                     std::size_t size) {
+                                     const Language& language) {
+  constexpr std::size_t kPlainSize = 3;
   ClauseFinder finder;
-  for (std::size_t atoms = 1; atoms <= size && !finder.best; ++atoms) {
-    for (const Sample& point : state)
-      finder.search(point, samples[point.family], atoms);
+  for (const auto& [size, barred] :
+       {Language{std::min(kPlainSize, language.size), language.last_resort},
+        {language.size}}) {
+    for (std::size_t atoms = 1; atoms <= size && !finder.best; ++atoms) {
+      for (const Sample& point : state)
+        finder.search(point, samples[point.family], atoms,
+                      barred[point.family]);
+    }
   }
   return finder.best;
 }

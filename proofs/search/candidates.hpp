@@ -22,10 +22,17 @@ class Samples {
   std::vector<AtomSet> all_;
 };
 
+/// What clauses may be made of.
+struct Language {
+  std::size_t size = 4;  ///< A clause has at most this many atoms.
+  /// These often hold by chance, so they are used only if no others will do.
+  ByFamily<AtomSet> last_resort{};
+};
+
 /// A shortest clause that every sample keeps and that the state, at one of its
-/// points, does not. There is none if it would need more than `size` atoms.
+/// points, does not, if the language has any.
 std::optional<Clause> clause_against(std::span<const Sample> state,
                                      const ByFamily<Samples>& samples,
-                                     std::size_t size);
+                                     const Language& language);
 
 }  // namespace mondex::proofs

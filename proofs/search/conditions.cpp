@@ -174,7 +174,11 @@ class Branches {
   /// The ways in which a comparison may be about a payment and one party to it.
   [[nodiscard]] std::vector<Condition> read(Term comparison) const {
     std::vector<Condition> found;
+    const auto honest =
+        std::ranges::find(table_.honest_payment, op(), &spec::HonestStep::op);
     for (const Party party : {Party::payer, Party::payee}) {
+      if (honest != table_.honest_payment.end() && honest->party != party)
+        continue;
       // What a start asks of the counter stays true of the payment's number.
       for (const Field counter : {Field::next_seq, seq_field(party)}) {
         const auto made =
@@ -322,7 +326,12 @@ void read_properties(const spec::Protocol<Symbolic>& protocol, Found& found) {
     }
   };
   try {
-    spec::for_each_property<Symbolic>(protocol, world, {{n}, {p}}, read);
+    spec::for_each_property<Symbolic>(
+        protocol, world,
+        {.names = {n},
+         .payments = {p},
+         .pairs = {{p, arbitrary<AnyPayment>("q")}}},
+        read);
     for (const spec::Operation& row : protocol.table.operations) {
       spec::Step<Symbolic> step = any_step(row);
       step.actor = n;

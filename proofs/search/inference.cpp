@@ -5,6 +5,9 @@
 namespace mondex::proofs {
 namespace {
 
+/// With more, several cases would each guess a clause for the same purpose.
+constexpr std::size_t kCasesInARound = 6;
+
 void drop_falsified(Clauses& clauses, const std::vector<Sample>& samples) {
   std::erase_if(clauses, [&](const Clause& clause) {
     return std::ranges::any_of(samples, [&](const Sample& each) {
@@ -23,26 +26,29 @@ bool is_for(const Lemma& lemma, const Aim& aim, const Clauses& needed) {
 }  // namespace
 
 struct Inference::Findings {
+  std::size_t in_case = 0;
   Clauses guessed;
   std::vector<Sample> samples;
   std::optional<Obstacle> obstacle;
 };
 
 Inference::Inference(AllQuestions& cases, ByFamily<Samples> samples,
-                     std::size_t size, unsigned threads)
+                     const Language& language, unsigned threads)
     : cases_(cases),
       samples_(std::move(samples)),
-      size_(size),
+      language_(language),
       threads_(threads),
       proved_(cases.size()) {}
 
 // The cases share nothing within a round, so the threads cannot change the
 // result.
 std::optional<Obstacle> Inference::show(const Aim& aim) {
-  for (;;) {
+  for (std::size_t next = 0;;) {
     const Clauses needed = needed_for(aim);
     std::vector<std::pair<std::size_t, Lemma>> tasks;
-    for (std::size_t i = 0; i < cases_.size(); ++i) {
+    for (std::size_t asked = 0;
+         asked < cases_.size() && tasks.size() < kCasesInARound; ++asked) {
+      const std::size_t i = next++ % cases_.size();
       Lemma lemma = still_to_prove(i, aim, needed);
       if (!lemma.aim.empty() || !lemma.keeps.empty())
         tasks.emplace_back(i, std::move(lemma));
@@ -86,11 +92,13 @@ Lemma Inference::still_to_prove(std::size_t i, const Aim& aim,
 
 auto Inference::work_on(std::size_t i, Lemma lemma) -> Findings {
   Questions& step = *cases_[i];
-  Findings found{guessed_};
+  Findings found{i, guessed_};
   ByFamily<Samples> samples = samples_;
   while (!step.prove(lemma, found.guessed)) {
-    if (const auto clause = clause_against(step.before(), samples, size_)) {
+    if (const auto clause = clause_against(step.before(), samples, language_)) {
       found.guessed.insert(*clause);
+      if (dbg) dbg("+", *clause);  // DBG
+
       continue;
     }
     if (step.misses(lemma.aim)) {
@@ -111,8 +119,11 @@ auto Inference::work_on(std::size_t i, Lemma lemma) -> Findings {
 }
 
 void Inference::take_in(const std::vector<Findings>& findings) {
-  for (const Findings& each : findings)
-    guessed_.insert(each.guessed.begin(), each.guessed.end());
+  for (const Findings& each : findings) {
+    for (const Clause& clause : each.guessed) {
+      if (guessed_.insert(clause).second) guessed_for_[clause] = each.in_case;
+    }
+  }
   for (const Findings& each : findings) {
     drop_falsified(guessed_, each.samples);
     for (const Sample& sample : each.samples)
@@ -130,7 +141,9 @@ void Inference::try_without(const Clause& clause, const Aim& aim) {
   Clauses rest = needed_for(aim);
   if (rest.erase(clause) == 0) return;
   auto proved = proved_;
-  for (std::size_t i = 0; i < cases_.size(); ++i) {
+  // The case for which it was guessed is the likeliest to need it.
+  for (std::size_t asked = 0; asked < cases_.size(); ++asked) {
+    const std::size_t i = (guessed_for_.at(clause) + asked) % cases_.size();
     for (Lemma& lemma : proved[i]) {
       if (!is_for(lemma, aim, rest) || !lemma.uses.contains(clause)) continue;
       std::erase_if(lemma.keeps,

@@ -7,6 +7,7 @@
 #include "proofs/search/questions.hpp"
 
 namespace mondex::proofs {
+inline void (*dbg)(const char*, const Clause&) = nullptr;  // DBG
 
 /// A state that no clause rules out, and from which a step misses the aim.
 struct Obstacle {
@@ -14,12 +15,12 @@ struct Obstacle {
   std::vector<bool> atoms;  ///< See Questions::atoms_before.
 };
 
-/// If clauses of at most `size` atoms can state an invariant that shows an aim,
+/// If the language can state an invariant that shows an aim,
 /// it finds one. The samples only make that quicker.
 class Inference {
  public:
-  Inference(AllQuestions& cases, ByFamily<Samples> samples, std::size_t size,
-            unsigned threads);
+  Inference(AllQuestions& cases, ByFamily<Samples> samples,
+            const Language& language, unsigned threads);
 
   /// Finds an invariant that shows the aim, or else what stands in the way.
   std::optional<Obstacle> show(const Aim& aim);
@@ -41,10 +42,11 @@ class Inference {
 
   AllQuestions& cases_;
   ByFamily<Samples> samples_;
-  std::size_t size_;
+  Language language_;
   unsigned threads_;
-  Clauses guessed_;                         ///< Every sample keeps these.
-  std::vector<std::vector<Lemma>> proved_;  ///< by case
+  Clauses guessed_;                            ///< Every sample keeps these.
+  std::map<Clause, std::size_t> guessed_for_;  ///< which case
+  std::vector<std::vector<Lemma>> proved_;     ///< by case
 };
 
 }  // namespace mondex::proofs

@@ -1,5 +1,6 @@
 #include "proofs/search/samples.hpp"
 
+#include <random>
 #include "spec/machines/concrete.hpp"
 #include "spec/properties/postconditions.hpp"
 #include "world/lockstep/recovery.hpp"
@@ -42,7 +43,7 @@ class Sampler {
         if (p != Payment<>{} && std::ranges::count(touched_, p) == 0)
           touched_.push_back(p);
       }
-      note(world, points_after(step));
+      note(world, points_after(world, step));
       if (protocol_.checks(spec::kRecoverable)) recover(world, step.actor);
     }
   }
@@ -50,8 +51,10 @@ class Sampler {
  private:
   /// The payments that the step touched, some that nobody has started, and the
   /// last few that its actor was a party to.
-  const spec::Points<>& points_after(const spec::Step<>& step) {
+  const spec::Points<>& points_after(const world::World& world,
+                                     const spec::Step<>& step) {
     at_.reset();
+    at_.mention(made_up(world, step.actor));
     at_.names.push_back(step.actor);
     for (const Payment<>& p : touched_) {
       at_.mention_record(step.actor, p);
@@ -72,12 +75,23 @@ class Sampler {
       --wanted;
     }
     if (!spec::is_blank(step.clear)) at_.clears.push_back(step.clear);
-    if (!vocabulary_.pairs) return at_;
-    for (const Payment<>& a : touched_) {
-      for (const Payment<>& b : at_.payments)
-        at_.pairs.insert(at_.pairs.end(), {{a, b}, {b, a}});
-    }
+    if (vocabulary_.pairs) at_.pair_with(touched_);
     return at_;
+  }
+
+  /// A payment that has most likely never been started. A name that is one more
+  /// or less than a purse's may be a stranger's.
+  Payment<> made_up(const world::World& world, Native::Name actor) {
+    const auto near = [&](std::uint64_t number) {
+      return std::array{number - 1, number,      number,
+                        number + 1, dice_() % 4, dice_() >> dice_() % 64}
+          .at(dice_() % 6);
+    };
+    const Native::Name payer = near(actor);
+    const Native::Name payee = near(actor);
+    return {payer, payee, near(world.purse(payer).balance),
+            static_cast<Native::Seq>(near(world.purse(payer).next_seq)),
+            static_cast<Native::Seq>(near(world.purse(payee).next_seq))};
   }
 
   void recover(const world::World& world, Native::Name actor) {
@@ -117,6 +131,7 @@ class Sampler {
   std::vector<Payment<>> met_;
   spec::Points<> at_;
   int searches_ = 0;
+  std::mt19937_64 dice_;
 };
 
 }  // namespace

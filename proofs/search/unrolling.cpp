@@ -226,8 +226,7 @@ class Unrolling {
     if (protocol_.checks(spec::kNoCreation))
       safe = all(safe, world_.excess <= 0, !entry.misdirects, !entry.burns);
     spec::Points<Symbolic> at = Points().bare();
-    if (!protocol_.properties.of_pairs.empty())
-      at.payments.push_back(arbitrary<AnyPayment>("q"));
+    at.pairs.push_back({at.payments.front(), arbitrary<AnyPayment>("q")});
     spec::for_each_property(
         protocol_, world_, at,
         [&](const char* /*name*/, Bool truth) { safe = all(safe, truth); });

@@ -37,6 +37,7 @@ bool properties_hold(const spec::Protocol<>& protocol,
   spec::Points<> at = points_in(world);
   for (Name n = 1; n <= world.purses; ++n)
     at.mention_own(protocol.table, world.purse(n));
+  if (!protocol.properties.of_pairs.empty()) at.pair_all();
   bool holds = true;
   spec::for_each_property(protocol, world, at,
                           [&](const char*, bool truth) { holds &= truth; });

@@ -60,6 +60,22 @@ struct Points {
     for (const Payment<D>& p : mondex::records(purse.log)) mention_record(n, p);
   }
 
+  /// Pairs each of these payments with each that has been mentioned, both ways.
+  void pair_with(std::span<const Payment<D>> some) {
+    for (const Payment<D>& a : some) {
+      for (const Payment<D>& b : payments)
+        pairs.insert(pairs.end(), {{a, b}, {b, a}});
+    }
+  }
+
+  /// Pairs every two payments that have been mentioned.
+  void pair_all() {
+    pairs.clear();
+    for (const Payment<D>& a : payments) {
+      for (const Payment<D>& b : payments) pairs.push_back({a, b});
+    }
+  }
+
   /// The payments in the fields that a protocol has added to a purse.
   void mention_own(const Table& table, const ModelPurse<>& purse) {
     for (const FieldRow& field : table.own_fields()) {

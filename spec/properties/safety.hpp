@@ -55,11 +55,8 @@ void for_each_property(const Protocol<D>& protocol, const auto& world,
   }
   for (const auto& property : protocol.properties.of_pairs) {
     if (!protocol.claims(property.name)) continue;
-    for (const Payment<D>& a : at.payments) {
-      for (const Payment<D>& b : at.payments)
-        check(property.name.c_str(),
-              holds(property, world, TwoPayments<D>{a, b}));
-    }
+    for (const TwoPayments<D>& two : at.pairs)
+      check(property.name.c_str(), holds(property, world, two));
   }
   for (const auto& property : protocol.properties.of_purses) {
     if (!protocol.claims(property.name)) continue;

@@ -17,6 +17,7 @@ using Clock = std::chrono::steady_clock;
 using world::Verdict;
 using Attack = std::optional<world::Scenario>;
 
+constexpr std::uint64_t kRunsAtOnce = 250;
 constexpr std::uint64_t kFewRuns = 2000;
 constexpr std::uint64_t kManyRuns = 20'000;
 
@@ -53,16 +54,19 @@ class Inquiry {
     attack([&] {
       return props::find_harm(native(), {.threads = options_.threads});
     });
-    attack([&] { return fuzz(kFewRuns); });
-    prove(false);
+    attack([&] { return fuzz(kFewRuns, kBriefly); });
+    prove_together(false);
     // Where money is created, a long search for more would only delay the
     // answer.
-    if (answer_.claims.front().verdict != Verdict::violated ||
-        !options_.only.empty()) {
-      attack([&] { return unroll(kBriefly); });
-      prove(true);
-      attack([&] { return fuzz(kManyRuns); });
+    if (!creates_money()) attack([&] { return unroll(kBriefly); });
+    prove_together(false);
+    if (!creates_money()) prove_together(true);
+    prove_apart(false);
+    if (!creates_money()) {
+      attack([&] { return fuzz(kManyRuns, kAtLength); });
       attack([&] { return unroll(kAtLength); });
+      prove_apart(false);
+      prove_apart(true);
     }
     conclude();
     answer_.seconds =
@@ -71,11 +75,16 @@ class Inquiry {
   }
 
  private:
+  [[nodiscard]] bool creates_money() const {
+    return options_.only.empty() &&
+           answer_.claims.front().verdict == Verdict::violated;
+  }
+
   void conclude() {
     const bool all_proved =
         std::ranges::count(answer_.claims, Verdict::holds, &Claim::verdict) ==
         std::ssize(answer_.claims);
-    if (all_proved && !answer_.pays) fuzz(kManyRuns);
+    if (all_proved && !answer_.pays) fuzz(kManyRuns, kAtLength);
     try {
       if (world::must_stop())
         throw world::Inconclusive("the search for a proof was interrupted");
@@ -117,6 +126,9 @@ class Inquiry {
 
   /// Searches again for as long as that breaks another claim.
   void attack(const std::function<Attack()>& search) {
+    if (getenv("TICK"))
+      fmt::print(stderr, "attack at {}\n",
+                 std::chrono::duration<double>(Clock::now() - start_).count());
     try {
       while (choose({Verdict::inconclusive}) && note_violations(search()))
         continue;
@@ -139,15 +151,22 @@ class Inquiry {
     return any;
   }
 
-  Attack fuzz(std::uint64_t runs) {
-    const props::Fuzzing found =
-        props::fuzz(native(), {.seed = options_.seed + fuzzed_++,
-                               .runs = runs,
-                               .checks = world::Checks::safety,
-                               .rare_numbers = conditions_.rare_numbers,
-                               .threads = options_.threads});
-    answer_.pays |= found.paid;
-    return found.trace;
+  /// It stops early once its share of the time has gone.
+  Attack fuzz(std::uint64_t runs, double one_part_in) {
+    const Clock::time_point until = share_of_time(one_part_in);
+    for (std::uint64_t done = 0;
+         done < runs && (done == 0 || Clock::now() < until);
+         done += kRunsAtOnce) {
+      const props::Fuzzing found =
+          props::fuzz(native(), {.seed = options_.seed + fuzzed_++,
+                                 .runs = kRunsAtOnce,
+                                 .checks = world::Checks::safety,
+                                 .rare_numbers = conditions_.rare_numbers,
+                                 .threads = options_.threads});
+      answer_.pays |= found.paid;
+      if (found.trace || world::must_stop()) return found.trace;
+    }
+    return std::nullopt;
   }
 
   Attack unroll(int one_part_in) {
@@ -161,29 +180,39 @@ class Inquiry {
                : std::nullopt;
   }
 
-  /// Proves as many claims together as it can. A claim that fails is left out
-  /// of the next attempt, so that no proof assumes a property that is not
-  /// proved.
-  void prove(bool rich) {
+  /// Tries to prove all the claims that are not violated.
+  void prove_together(bool rich) {
+    if (choose({Verdict::holds, Verdict::inconclusive})) prove_chosen(rich);
+  }
+
+  /// Proves as many claims as it can. A claim that fails is left out of the
+  /// next attempt, so that no proof assumes a property that is not proved.
+  void prove_apart(bool rich) {
     if (!choose({Verdict::holds, Verdict::inconclusive})) return;
-    if (rich && Clock::now() >= deadline()) return;
     const auto is_news = [&](const Claim& each) {
       return each.verdict == Verdict::inconclusive &&
              chosen_.contains(each.name);
     };
-    while (std::ranges::any_of(answer_.claims, is_news)) {
-      const proofs::SafetyProof proof = attempt(rich);
-      if (proof.holds) answer_.proof = proof;
-      for (Claim& each : answer_.claims) {
-        if (!chosen_.contains(each.name)) continue;
-        if (proof.holds) {
-          each = {each.name, Verdict::holds};
-        } else if (fails_in(proof, each.name)) {
-          chosen_.erase(each.name);
-          // A step that could not be proved says more than that the time ran
-          // out.
-          if (!rich || proof.undecided.empty()) each.failure = proof;
-        }
+    while (std::ranges::any_of(answer_.claims, is_news)) prove_chosen(rich);
+  }
+
+  /// It takes the claims that fail out of those that are chosen.
+  void prove_chosen(bool rich) {
+    const auto [found, is_new] = attempts_.try_emplace({rich, chosen_});
+    if (is_new) found->second = attempt(rich);
+    const proofs::SafetyProof& proof = found->second;
+    if (proof.holds) answer_.proof = proof;
+    for (Claim& each : answer_.claims) {
+      if (!chosen_.contains(each.name)) continue;
+      if (proof.holds) {
+        each = {each.name, Verdict::holds};
+      } else if (fails_in(proof, each.name)) {
+        chosen_.erase(each.name);
+        // A step that could not be proved says more than that the time ran out.
+        if (each.verdict != Verdict::holds &&
+            (proof.undecided.empty() ||
+             each.failure.report.obligations.empty()))
+          each.failure = proof;
       }
     }
   }
@@ -200,6 +229,8 @@ class Inquiry {
   proofs::SafetyProof attempt(bool rich) {
     if (!conditions_.unfollowed.empty())
       return {.undecided = conditions_.unfollowed};
+    if (Clock::now() >= deadline())
+      return {.undecided = "the time ran out; try a longer --timeout"};
     const auto runs =
         props::hostile_runs(native(), 0, 100, conditions_.rare_numbers);
     return proofs::prove_safety(
@@ -227,6 +258,8 @@ class Inquiry {
   const Options& options_;
   proofs::OwnConditions conditions_;
   spec::Claims chosen_;
+  /// No attempt is made twice with the same vocabulary and the same claims.
+  std::map<std::pair<bool, spec::Claims>, proofs::SafetyProof> attempts_;
   std::uint64_t fuzzed_ = 0;
   Answer answer_;
 };

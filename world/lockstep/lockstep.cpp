@@ -304,6 +304,7 @@ void Lockstep::check_properties(Native::Name actor, Reporter& report) {
       if (std::ranges::count(points_.names, n) == 0) points_.names.push_back(n);
     }
   }
+  if (!protocol_.properties.of_pairs.empty()) points_.pair_with(touched_);
   spec::for_each_property(protocol_, world_, points_,
                           at_level("property", report));
 }
