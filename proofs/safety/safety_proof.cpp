@@ -8,14 +8,6 @@
 #include "proofs/search/inference.hpp"
 #include "world/parallel.hpp"
 
-#define TICK(w)                                                             \
-  if (getenv("TICK"))                                                       \
-  fmt::print(                                                               \
-      stderr, "{:.2f} {}\n",                                                \
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - kT0) \
-          .count(),                                                         \
-      w)
-static const auto kT0 = std::chrono::steady_clock::now();
 namespace mondex::proofs {
 namespace {
 
@@ -152,17 +144,8 @@ SafetyProof attempt(const AnyProtocol& protocol, const SafetyOptions& options,
       safety_cases(protocol, options.vocabulary, recoveries);
   const Language language = language_of(protocol, options.vocabulary);
   AllQuestions questions = questions_about(cases, options.deadline, threads);
-  TICK("questions");
-  if (getenv("QQ")) {
-    static AtomWords w;
-    w = atom_words(protocol, options.vocabulary);
-    dbg = [](const char* s, const Clause& c) {
-      fmt::print(stderr, "C {} {}\n", s, sentence(c, w));
-    };
-  }  // DBG
   Inference inference(questions, sampled.atoms, language, threads);
   if (const std::optional<Obstacle> obstacle = inference.show(kSafety)) {
-    TICK("failed");
     const SafetyCase& failed = cases[obstacle->in_case];
     SafetyProof proof{
         discharge({job_for(failed, *obstacle)}, with_timeout(options))};
@@ -170,19 +153,15 @@ SafetyProof attempt(const AnyProtocol& protocol, const SafetyOptions& options,
     return {.undecided = "no invariant was found that makes " +
                          failed.operation + " safe"};
   }
-  TICK("shown");
   const Clauses invariant = inference.cut_down(kSafety);
-  TICK("cut");
   SafetyProof proof{
       discharge(safety_jobs(cases, invariant), with_timeout(options))};
-  TICK("discharged");
   proof.holds = proof.report.verdict() == world::Verdict::holds;
   if (!proof.holds) return proof;
   proof.invariant =
       in_words(invariant, atom_words(protocol, options.vocabulary));
   proof.recoveries = recoveries;
   proof.notes = notes_on(protocol.table, sampled, questions, inference);
-  TICK("notes");
   return proof;
 }
 
@@ -192,9 +171,7 @@ SafetyProof prove_safety(const spec::Protocol<>& native,
                          const AnyProtocol& symbolic,
                          const SafetyOptions& options) {
   try {
-    TICK("begin");
     const Sampled sampled = sample(native, options.vocabulary, options.runs);
-    TICK("sampled");
     // The issuer's repayment needs no room, so where it is one of the ways, the
     // first attempt assumes none.
     const auto by_issuer = [&](const spec::Recovery& way) {

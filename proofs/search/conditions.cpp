@@ -96,7 +96,8 @@ void add_constants(std::span<const Term> terms,
   std::set<Term> visited;
   world::RareNumbers found;
   for (const Term each : terms) find_constants(each, visited, found);
-  if (!found.amounts.empty()) rare.insert({found, {found.amounts, {}}});
+  if (found.amounts.empty()) return;
+  rare.insert({found, {found.amounts}, {.names = found.amounts}});
 }
 
 /// Reads each symbol of a payment and a purse as the field that it is. Flags
@@ -255,7 +256,10 @@ class Branches {
       values.template operator()<Native::Seq>(
           {p.payer_seq, p.payee_seq, held.payer_seq, held.payee_seq,
            step_.start.seq, step_.number, purse_.next_seq,
-           purse_.limits.max_seq})
+           purse_.limits.max_seq}),
+      values.template operator()<Native::Name>({purse_.name, step_.start.other,
+                                                p.payer, p.payee, held.payer,
+                                                held.payee})
     };
   }
 

@@ -97,8 +97,6 @@ auto Inference::work_on(std::size_t i, Lemma lemma) -> Findings {
   while (!step.prove(lemma, found.guessed)) {
     if (const auto clause = clause_against(step.before(), samples, language_)) {
       found.guessed.insert(*clause);
-      if (dbg) dbg("+", *clause);  // DBG
-
       continue;
     }
     if (step.misses(lemma.aim)) {

@@ -7,7 +7,6 @@
 #include "proofs/search/questions.hpp"
 
 namespace mondex::proofs {
-inline void (*dbg)(const char*, const Clause&) = nullptr;  // DBG
 
 /// A state that no clause rules out, and from which a step misses the aim.
 struct Obstacle {

@@ -41,16 +41,9 @@ bool Questions::possible(Bool formula, const Clauses& assumed) {
   const std::chrono::duration<double> left =
       deadline_ - std::chrono::steady_clock::now();
   solver_.set_timeout(left.count());
-  auto t0 = std::chrono::steady_clock::now();
   const Answer answer = left.count() > 0 && !world::must_stop()
                             ? solver_.check(formula, on)
                             : Answer::unknown;
-  if (getenv("QQ"))
-    fprintf(stderr, "Q %s %s %.3f %zu\n", operation_.c_str(),
-            answer == Answer::sat ? "sat" : "unsat",
-            std::chrono::duration<double>(std::chrono::steady_clock::now() - t0)
-                .count(),
-            assumed.size());  // DBG
   if (answer != Answer::unknown) return answer == Answer::sat;
   if (world::must_stop()) throw world::Inconclusive(world::stop_reason);
   throw world::Inconclusive(

@@ -34,7 +34,13 @@ class Attacker {
                   ? world::RareNumbers{}
                   : dice_.any_of(rare_numbers)),
         run_(any_setting(dice_, purses, table_, rare_)),
-        world_(world::initial_world(run_)) {}
+        world_(world::initial_world(run_)) {
+    for (const auto& [n, label] : run_.labels.by_name())
+      (world_.authentic(n) ? names_.emplace_back() : stranger_) = n;
+    // The first few meet most often, and the rare names are seldom the least.
+    for (std::size_t i = 0; !rare_.names.empty() && i < names_.size(); ++i)
+      std::swap(names_[i], names_[dice_.up_to(i)]);
+  }
 
   world::Scenario attack(std::size_t steps) && {
     using T = Attacker;
@@ -58,7 +64,8 @@ class Attacker {
   /// Takes the counters of the purses that meet most often to the rare numbers,
   /// or to just before them.
   void wind_counters() {
-    for (Name n = 1; n <= std::min<Name>(3, run_.balances.size()); ++n) {
+    for (const Name n :
+         std::span(names_).first(std::min<std::size_t>(3, names_.size()))) {
       const Seq rare = dice_.any_of(rare_.counters);
       const Seq before = std::min(rare, dice_.one_of<Seq>({0, 0, 0, 1, 2}));
       if (dice_.one_in(4)) continue;
@@ -272,15 +279,11 @@ class Attacker {
   /// It favours the first few, so that even a crowd has purses that meet often.
   const spec::ModelPurse<>& any_purse() {
     const std::size_t count = run_.balances.size();
-    return world_.purse(
-        1 +
-        dice_.up_to(
-            (dice_.one_in(2) ? count : std::min<std::size_t>(count, 3)) - 1));
+    return world_.purse(names_[dice_.up_to(
+        (dice_.one_in(2) ? count : std::min<std::size_t>(count, 3)) - 1)]);
   }
 
-  Name any_name() {
-    return dice_.one_in(8) ? run_.labels.by_name().size() : any_purse().name;
-  }
+  Name any_name() { return dice_.one_in(8) ? stranger_ : any_purse().name; }
 
   Value any_value(const Purse<>& payer, const Purse<>& payee) {
     if (!rare_.amounts.empty() && dice_.one_in(2))
@@ -378,6 +381,8 @@ class Attacker {
   world::RareNumbers rare_;
   world::Scenario run_;
   world::World world_;
+  std::vector<Name> names_;
+  Name stranger_ = 0;
   Payment<> subject_;  ///< The arguments of the next step are about it.
   std::vector<Message<>> heard_;
   std::vector<spec::Clear<>> clears_;

@@ -1,5 +1,6 @@
 #include "props/fuzz/setting.hpp"
 
+#include <utility>
 #include "props/fuzz/fuzz.hpp"
 
 namespace mondex::props {
@@ -18,6 +19,22 @@ void favour_amounts(Dice& dice, const std::vector<Native::Value>& amounts,
                                 {rare, rare, rare + another, rare - another, 0,
                                  std::max(rare, max / 2)}));
   }
+}
+
+/// A name that is not the least that is free must be written as its number.
+void favour_names(Dice& dice, const std::vector<Native::Name>& names,
+                  world::Scenario& run) {
+  const auto balances = std::exchange(run.balances, {});
+  run.labels = world::Labels(run.labels.table());
+  const auto new_name = [&] {
+    Native::Name n = dice.one_in(4) ? 1 : about_one_of(dice, names);
+    while (n == 0 || run.labels.by_name().contains(n)) ++n;
+    run.labels.add(n, std::to_string(n));
+    return n;
+  };
+  for (const auto& [was, balance] : balances)
+    run.balances[new_name()] = balance;
+  new_name();  // This one is a stranger's.
 }
 
 }  // namespace
@@ -41,6 +58,7 @@ world::Scenario any_setting(Dice& dice, std::uint32_t purses,
         dice.one_in(2) ? dice.edgy(max) : std::min<Native::Value>(max / 2, 20);
   }
   if (!rare.amounts.empty()) favour_amounts(dice, rare.amounts, run);
+  if (!rare.names.empty()) favour_names(dice, rare.names, run);
   if (!rare.counters.empty()) {
     run.limits.max_seq =
         dice.one_in(6) ? about_one_of(dice, rare.counters) : UINT32_MAX;

@@ -126,9 +126,6 @@ class Inquiry {
 
   /// Searches again for as long as that breaks another claim.
   void attack(const std::function<Attack()>& search) {
-    if (getenv("TICK"))
-      fmt::print(stderr, "attack at {}\n",
-                 std::chrono::duration<double>(Clock::now() - start_).count());
     try {
       while (choose({Verdict::inconclusive}) && note_violations(search()))
         continue;

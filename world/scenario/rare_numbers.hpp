@@ -13,6 +13,7 @@ namespace mondex::world {
 struct RareNumbers {
   std::vector<Native::Value> amounts;  ///< Values, balances and their limits.
   std::vector<Native::Seq> counters;   ///< Sequence numbers and their limits.
+  std::vector<Native::Name> names{};
 
   auto operator<=>(const RareNumbers&) const = default;
 };

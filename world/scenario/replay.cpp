@@ -36,7 +36,8 @@ std::size_t Replay::worst_step() const {
     return found == scenes.end() ? 0 : found - scenes.begin() + 1;
   };
   for (const auto number :
-       {first_that([](const Scene& each) { return each.harm.has_value(); }),
+       {first_that([](const Scene& each) { return each.created != 0; }),
+        first_that([](const Scene& each) { return each.harm.has_value(); }),
         first_that(breaks_a_property),
         first_that([](const Scene& each) { return !each.faults.empty(); })}) {
     if (number != 0) return static_cast<std::size_t>(number);
