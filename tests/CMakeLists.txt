@@ -44,7 +44,7 @@ compile_in_batches(mondex_tests "props/|card_test")
 # `tools/test` leaves out the tests that have the label "long". They take long,
 # or need programs that only `tools/test --all` installs.
 set(seeded ENVIRONMENT RC_PARAMS=seed=126)
-catch_discover_tests(mondex_tests TEST_SPEC "~[long]" PROPERTIES ${seeded})
+catch_discover_tests(mondex_tests TEST_SPEC "~[long]~[.]" PROPERTIES ${seeded})
 catch_discover_tests(mondex_tests TEST_SPEC "[long]"
   PROPERTIES ${seeded} LABELS long)
 
@@ -114,6 +114,7 @@ script_tests(PROPERTIES LABELS long FILES
   tools/report/playable_test
   tools/report/report_test
   tools/report/run_test
+  tools/safety/own_words_test
   tools/safety/unknown_test
   tools/safety/unsafe_test
   tools/transport/pcsc_test
@@ -127,7 +128,9 @@ script_tests(PROPERTIES LABELS long PROCESSORS 2 FILES
   proofs/smt/cvc5_test
   props/explore/peers_test
   props/explore/state_counts_test
+  tools/safety/protocols_test
   tools/safety/safe_test
+
   tools/variants/loading_test
   tools/variants/refusals_test
   world/variants/variants_test)

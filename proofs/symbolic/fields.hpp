@@ -208,7 +208,8 @@ concept List = requires(T list) { list.capacity(); };
 template <class First>
 void zip(auto&& visit, First& first, auto&... more) {
   if constexpr (Is<First, PaymentSet>) {
-    if constexpr (requires { first.term; }) visit(first, more...);
+    if constexpr (requires { first.term, (more.term, ...); })
+      visit(first, more...);
   } else if constexpr (List<First>) {
     if constexpr (!std::is_const_v<First>)
       first.resize(std::max({first.size(), more.size()...}));

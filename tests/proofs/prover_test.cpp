@@ -23,7 +23,7 @@ bool refuted(const Real& rules, const char* obligation) {
 
 TEST_CASE("a purse that pays the wrong party is refuted") {
   struct Wrong final : Real {
-    Answered start_from(AnyPurse& purse,
+    Answered start_from(Purse<Symbolic>& purse,
                         const Start<Symbolic>& start) const override {
       return Real::start_from(purse, {666, start.value, start.seq});
     }
@@ -34,7 +34,7 @@ TEST_CASE("a purse that pays the wrong party is refuted") {
 
 TEST_CASE("a purse that refuses every ack is refuted") {
   struct Wrong final : Real {
-    Answered ack(AnyPurse&, AnyPayment) const override {
+    Answered ack(Purse<Symbolic>&, AnyPayment) const override {
       return {Refusal::unexpected};
     }
   } const rules;
@@ -44,7 +44,8 @@ TEST_CASE("a purse that refuses every ack is refuted") {
 
 TEST_CASE("a guard that wraps is refuted") {
   struct Wrong final : Real {
-    Bool has_headroom(const AnyPurse& purse, Value value) const override {
+    Bool has_headroom(const Purse<Symbolic>& purse,
+                      Value value) const override {
       return purse.balance + value <= purse.limits.max_balance;
     }
   } const rules;
@@ -53,7 +54,7 @@ TEST_CASE("a guard that wraps is refuted") {
 
 TEST_CASE("a guard that narrows is refuted") {
   struct Wrong final : Real {
-    Bool has_funds(const AnyPurse& purse, Value value) const override {
+    Bool has_funds(const Purse<Symbolic>& purse, Value value) const override {
       return Value(Seq(value)) <= purse.balance;
     }
   } const rules;
@@ -62,7 +63,7 @@ TEST_CASE("a guard that narrows is refuted") {
 
 TEST_CASE("an index that is used before its check is refuted") {
   struct Wrong final : Real {
-    Answered read(AnyPurse& purse, Count index) const override {
+    Answered read(Purse<Symbolic>& purse, Count index) const override {
       (void)purse.log.records.get(index);
       return Real::read(purse, index);
     }
@@ -72,7 +73,7 @@ TEST_CASE("an index that is used before its check is refuted") {
 
 TEST_CASE("a read of the wrong record is refuted") {
   struct Wrong final : Real {
-    Answered read(AnyPurse& purse, Count index) const override {
+    Answered read(Purse<Symbolic>& purse, Count index) const override {
       Answered reply = Real::read(purse, index);
       if (index == 7) reply.message.payment = purse.log.records.get(0);
       return reply;
@@ -83,7 +84,7 @@ TEST_CASE("a read of the wrong record is refuted") {
 
 TEST_CASE("a refusal that aborts is refuted") {
   struct Wrong final : Real {
-    Answered req(AnyPurse& purse, AnyPayment p) const override {
+    Answered req(Purse<Symbolic>& purse, AnyPayment p) const override {
       const Answered reply = Real::req(purse, p);
       if (reply.refusal != Refusal::none) abandon(purse);
       return reply;
@@ -94,7 +95,7 @@ TEST_CASE("a refusal that aborts is refuted") {
 
 TEST_CASE("a purse that raises its own limit is refuted") {
   struct Wrong final : Real {
-    Answered abort(AnyPurse& purse) const override {
+    Answered abort(Purse<Symbolic>& purse) const override {
       purse.limits.log_capacity = kLogSlots;
       return Real::abort(purse);
     }
@@ -104,7 +105,7 @@ TEST_CASE("a purse that raises its own limit is refuted") {
 
 TEST_CASE("a purse cannot hide in a status that the protocol lacks") {
   struct Wrong final : Real {
-    Answered abort(AnyPurse& purse) const override {
+    Answered abort(Purse<Symbolic>& purse) const override {
       abandon(purse);
       purse.status = static_cast<Status>(200);
       return {};
@@ -115,7 +116,7 @@ TEST_CASE("a purse cannot hide in a status that the protocol lacks") {
 
 TEST_CASE("a purse that uses up its numbers in one start is refuted") {
   struct Wrong final : Real {
-    void advance_seq(AnyPurse& purse) const override {
+    void advance_seq(Purse<Symbolic>& purse) const override {
       purse.next_seq = purse.limits.max_seq;
     }
   } const rules;
@@ -124,7 +125,7 @@ TEST_CASE("a purse that uses up its numbers in one start is refuted") {
 
 TEST_CASE("a refusal that carries data is refuted") {
   struct Wrong final : Real {
-    Answered resend(AnyPurse& purse) const override {
+    Answered resend(Purse<Symbolic>& purse) const override {
       if (is_waiting(purse)) return Real::resend(purse);
       return {Refusal::not_waiting, {.name = purse.balance}};
     }
@@ -134,7 +135,7 @@ TEST_CASE("a refusal that carries data is refuted") {
 
 TEST_CASE("a purse that keeps a fee refines no level") {
   struct Wrong final : Real {
-    Answered val(AnyPurse& purse, AnyPayment p) const override {
+    Answered val(Purse<Symbolic>& purse, AnyPayment p) const override {
       const Answered reply = Real::val(purse, p);
       if (reply.refusal == Refusal::none && p.value > 0) purse.balance -= 1;
       return reply;
@@ -148,9 +149,9 @@ TEST_CASE("a purse that keeps a fee refines no level") {
 // No purse gives a payment the last number of all, so no run sends this val.
 TEST_CASE("a fault that only an impossible message meets is refuted") {
   struct Wrong final : Real {
-    void (*spoil)(AnyPurse&) = nullptr;
+    void (*spoil)(Purse<Symbolic>&) = nullptr;
 
-    Answered val(AnyPurse& purse, AnyPayment p) const override {
+    Answered val(Purse<Symbolic>& purse, AnyPayment p) const override {
       const Answered reply = Real::val(purse, p);
       if (reply.refusal == Refusal::none && p.payer_seq == 0xFFFFFFFF) {
         spoil(purse);
@@ -158,17 +159,17 @@ TEST_CASE("a fault that only an impossible message meets is refuted") {
       return reply;
     }
   } rules;
-  rules.spoil = [](AnyPurse& p) { p.balance = p.limits.max_balance; };
+  rules.spoil = [](Purse<Symbolic>& p) { p.balance = p.limits.max_balance; };
   CHECK(refuted(rules, "purse/val/balance-as-asked"));
-  rules.spoil = [](AnyPurse& p) { p.status = Status::ea_from; };
+  rules.spoil = [](Purse<Symbolic>& p) { p.status = Status::ea_from; };
   CHECK(refuted(rules, "purse/val/status-as-asked"));
-  rules.spoil = [](AnyPurse& p) { p.payment.value = 1; };
+  rules.spoil = [](Purse<Symbolic>& p) { p.payment.value = 1; };
   CHECK(refuted(rules, "purse/val/holds-as-asked"));
 }
 
 TEST_CASE("a rule may loop over the log") {
   struct Looping final : Real {
-    Bool has_log_room(const AnyPurse& purse) const override {
+    Bool has_log_room(const Purse<Symbolic>& purse) const override {
       Count used = must_log(purse) ? 1 : 0;
       for (Count i = 0; i < purse.log.size; ++i) ++used;
       return used < purse.limits.log_capacity;
@@ -179,7 +180,7 @@ TEST_CASE("a rule may loop over the log") {
 
 TEST_CASE("a rule that may never return is inconclusive") {
   struct Wrong final : Real {
-    Answered increase(AnyPurse& purse, Seq amount) const override {
+    Answered increase(Purse<Symbolic>& purse, Seq amount) const override {
       for (Seq i = 0; i < amount; ++i) purse.next_seq += 0;
       return Real::increase(purse, amount);
     }

@@ -5,44 +5,41 @@
 namespace mondex::proofs {
 namespace {
 
-constexpr AtomSet kAssignments = 1U << 6U;
+constexpr unsigned kAssignments = 1U << 7U;
 
-bool allows(const Clauses& clauses, AtomSet truths) {
-  return std::ranges::none_of(clauses, [&](const Clause& each) {
-    return each.is_falsified_by({Family::payment, truths});
-  });
-}
-
-Clauses every_true_clause(const Samples& samples, int size) {
-  Clauses all;
-  for (AtomSet premises = 0; premises < kAssignments; ++premises) {
-    for (AtomSet conclusions = 0; conclusions < kAssignments; ++conclusions) {
-      const Clause clause{Family::payment, premises, conclusions};
-      const auto holds = [&](AtomSet truths) {
-        return allows({clause}, truths);
-      };
-      if (clause.size() <= size && (premises & conclusions) == 0 &&
-          std::ranges::all_of(samples.seen, holds)) {
-        all.push_back(clause);
-      }
-    }
+/// The fewest atoms in one of which each sample differs from the point.
+int shortest_by_trying_all(const AtomSet& point, const Samples& samples) {
+  int least = INT_MAX;
+  for (unsigned atoms = 1; atoms < kAssignments; ++atoms) {
+    const auto differs = [&](const AtomSet& each) {
+      return ((each ^ point) & AtomSet(atoms)).any();
+    };
+    if (std::ranges::all_of(samples.all(), differs))
+      least = std::min(least, std::popcount(atoms));
   }
-  return all;
+  return least;
 }
 
-TEST_CASE("the candidates say just what all the short true clauses say") {
+TEST_CASE("a guessed clause is a shortest one that rules a state out") {
   test::check_property(1, [] {
     const auto any_sample =
-        rc::gen::resize(100, rc::gen::inRange<AtomSet>(0, kAssignments));
-    Samples samples{6, {*any_sample}};
-    for (int more = *rc::gen::inRange(0, 40); more > 0; --more)
-      samples.seen.insert(*any_sample);
+        rc::gen::resize(100, rc::gen::inRange(0U, kAssignments));
+    ByFamily<Samples> samples;
+    for (int more = *rc::gen::inRange(1, 60); more > 0; --more)
+      samples[Family::payment].add(*any_sample);
+    const Sample point{Family::payment, *any_sample};
     const int size = *rc::gen::element(1, 2, 3, 4);
-    const Clauses found = candidates(Family::payment, samples, size);
-    const Clauses all = every_true_clause(samples, size);
-    for (AtomSet truths = 0; truths < kAssignments; ++truths) {
-      RC_ASSERT(allows(found, truths) == allows(all, truths));
-    }
+    const int shortest =
+        shortest_by_trying_all(point.truths, samples[Family::payment]);
+    const auto found =
+        clause_against({&point, 1}, samples, {static_cast<std::size_t>(size)});
+    RC_ASSERT(found.has_value() == (shortest <= size));
+    if (!found) return;
+    RC_ASSERT(std::ssize(found->premises) + std::ssize(found->conclusions) ==
+              shortest);
+    RC_ASSERT(found->is_falsified_by(point));
+    for (const AtomSet& each : samples[Family::payment].all())
+      RC_ASSERT(!found->is_falsified_by({Family::payment, each}));
   });
 }
 

@@ -10,6 +10,7 @@
 #include "props/explore/find_harm.hpp"
 #include "props/fuzz/attacker.hpp"
 #include "tests/support/catch.hpp"
+#include "tools/variants/variant.hpp"
 
 namespace mondex::proofs {
 namespace {
@@ -116,6 +117,18 @@ bool does_harm(const Rules<>& rules) {
          props::find_harm(rules, {});
 }
 
+SafetyProof proof_alone(const spec::Protocol<>& native,
+                        const spec::Protocol<Symbolic>& symbolic,
+                        std::chrono::seconds patience) {
+  const auto runs = props::hostile_runs(native, 0, 30);
+  return prove_safety(
+      native, symbolic,
+      {.vocabulary = {symbolic, own_conditions(symbolic)},
+       .runs = [&](std::uint64_t each) { return runs(each).value(); },
+       .deadline = std::chrono::steady_clock::now() + patience,
+       .proving = {.threads = 2}});
+}
+
 /// `tools/benchmark --safety` asks for many more than CI has time for.
 unsigned harmful_mutants_wanted() {
   const char* asked = std::getenv("MONDEX_MUTANTS");
@@ -130,17 +143,27 @@ TEST_CASE("no random change that does harm is proved safe", "[mutants][long]") {
     const Mutant<Symbolic> symbolic(Mutation::drawn(seed));
     if (!does_harm(native)) continue;
     ++harmful;
-    const auto runs = props::hostile_runs(native, 0, 30);
-    const SafetyProof proof = prove_safety(
-        native, symbolic,
-        {.vocabulary = {own_conditions(symbolic)},
-         .runs = [&](std::uint64_t each) { return runs(each).value(); },
-         .deadline =
-             std::chrono::steady_clock::now() + std::chrono::minutes(10),
-         .proving = {.threads = 2}});
+    const SafetyProof proof =
+        proof_alone(native, symbolic, std::chrono::minutes(10));
     CHECK_FALSE(proof.holds);
     CHECK(proof.report.verdict() == world::Verdict::violated);
   }
+}
+
+// The scripts that change the example protocols run this on each faulty one.
+TEST_CASE("a false claim of a file is not proved", "[.file]") {
+  const char* file = std::getenv("MONDEX_FILE");
+  const char* claim = std::getenv("MONDEX_CLAIM");
+  if (file == nullptr || claim == nullptr)
+    throw std::invalid_argument("set MONDEX_FILE and MONDEX_CLAIM");
+  Variant variant = variants::find(file);
+  const spec::Claims only{claim};
+  variant.native.only = variant.symbolic.only = &only;
+  const SafetyProof proof =
+      proof_alone(variant.native, variant.symbolic, std::chrono::seconds(30));
+  CHECK_FALSE(proof.holds);
+  std::puts(proof.report.verdict() == world::Verdict::violated ? "refuted"
+                                                               : "undecided");
 }
 
 // Natively the sum has 64 bits, so the property is false of every purse.
@@ -151,7 +174,7 @@ TEST_CASE("a property is not proved by wrapping") {
         }}}};
   spec::Protocol<Symbolic> protocol = symbolic_rules();
   protocol.properties.of_purses = property;
-  const Vocabulary vocabulary;
+  const Vocabulary vocabulary(protocol, {});
   const Recoveries recoveries;
   const std::vector<SafetyCase> cases =
       safety_cases(protocol, vocabulary, recoveries);
@@ -162,7 +185,7 @@ TEST_CASE("a property is not proved by wrapping") {
 
 TEST_CASE("the obligations of safety take no invariant on trust") {
   const spec::Protocol<Symbolic> protocol = symbolic_rules();
-  const Vocabulary vocabulary;
+  const Vocabulary vocabulary(protocol, {});
   const Recoveries recoveries;
   const std::vector<SafetyCase> cases =
       safety_cases(protocol, vocabulary, recoveries);
@@ -170,7 +193,7 @@ TEST_CASE("the obligations of safety take no invariant on trust") {
     return discharge(safety_jobs(cases, invariant), {.only = only}).verdict();
   };
   // The first atom says that a payment's req was sent.
-  const Clause no_req_is_ever_sent{Family::payment, 1, 0};
+  const Clause no_req_is_ever_sent{Family::payment, {0}};
   CHECK(verdict({}, "val/no-creation") == world::Verdict::violated);
   CHECK(verdict({Clause{}}, "init/invariant") == world::Verdict::violated);
   CHECK(verdict({no_req_is_ever_sent}, "init/invariant") ==

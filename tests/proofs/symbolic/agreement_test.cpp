@@ -95,7 +95,8 @@ class SymbolicOp {
             {})) {}
 
   /// Pins the symbols to these values; blank arguments have no symbols.
-  [[nodiscard]] bool gives(const Purse<>& purse, const spec::Step<>& step,
+  [[nodiscard]] bool gives(const spec::ModelPurse<>& purse,
+                           const spec::Step<>& step,
                            const spec::Effect<>& expected) {
     const proofs::Bool given = all(equals(purse_, purse), arguments_are(step));
     const proofs::Bool agrees =

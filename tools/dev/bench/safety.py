@@ -6,13 +6,16 @@ import pathlib
 import subprocess
 import tempfile
 
+from changed_protocols import try_changes
 from timing import timed
 
 ROOT = pathlib.Path(__file__).resolve().parents[3]
 EXAMPLES = ["abort-first", "payment-limit", "protected-start-to",
             "repeated-ack"]
 TARGET_SECONDS = 30
+PROTOCOL_SECONDS = 60
 MUTANTS = 60
+CHANGED_PROTOCOLS = 100
 
 
 def proved_in(mondex: str, variant: str) -> float:
@@ -32,9 +35,14 @@ def measure_safety(mondex: str) -> bool:
     files = [f"{ROOT}/examples/variants/{name}.hpp" for name in EXAMPLES]
     slowest = max(proved_in(mondex, variant)
                   for variant in ["", "skipping-seq", *files])
+    slowest_protocol = max(
+        proved_in(mondex, str(path))
+        for path in sorted((ROOT / "examples/protocols").iterdir()))
     for path in sorted((ROOT / "tests/tools/safety/variants/safe").iterdir()):
         proved_in(mondex, str(path))
     tests = subprocess.run(
         [pathlib.Path(mondex).with_name("mondex_tests"), "[mutants]"],
         env=os.environ | {"MONDEX_MUTANTS": str(MUTANTS)}, check=False)
-    return slowest <= TARGET_SECONDS and tests.returncode == 0
+    return (try_changes(mondex, CHANGED_PROTOCOLS) and tests.returncode == 0
+            and slowest <= TARGET_SECONDS
+            and slowest_protocol <= PROTOCOL_SECONDS)
