@@ -23,6 +23,11 @@ concept OnCard = std::is_base_of_v<Purse<D>, T>;
 template <class T, class D>
 concept AtIssuer = std::is_base_of_v<Account<D>, T>;
 
+/// The prover takes the word of an enumeration to be from 0 to 255.
+template <class T>
+concept ByteEnum = std::is_enum_v<T> &&
+                   std::is_same_v<std::underlying_type_t<T>, std::uint8_t>;
+
 /// The `add` that a struct's `fields` gets. It calls `visit(declaration,
 /// member)`.
 template <class D, class Visit>
@@ -60,8 +65,7 @@ struct FieldWalk {
       return Type::set;
     else {
       static_assert(
-          std::is_same_v<D, Native> ? std::is_enum_v<T> && sizeof(T) == 1
-                                    : std::is_class_v<T>,
+          std::is_same_v<D, Native> ? ByteEnum<T> : std::is_class_v<T>,
           "a field is a D::Value, D::Seq, D::Name, D::Bool, Payment<D>, "
           "PaymentSet<D>, or the D::Enum of an enum class : std::uint8_t");
       return Type::choice;
@@ -76,7 +80,7 @@ void for_each_field(T& declared, Visit visit) {
   if constexpr (requires { declared.fields(add); }) {
     declared.fields(add);
   } else if constexpr (std::is_same_v<T, typename D::Value>) {
-    add("value", declared);
+    add("amount", declared);
   } else if constexpr (std::is_same_v<T, typename D::Seq>) {
     add("number", declared);
   } else {
@@ -230,8 +234,15 @@ class StepTaken {
     throw std::invalid_argument("no operation is called '" + word + "'");
   }
 
-  [[nodiscard]] const spec::Words<D>& words() const {
-    return whole_.step.arguments;
+  /// The words of its own arguments, if they are these, and otherwise none.
+  [[nodiscard]] spec::Words<D> words(const spec::Declarations& wanted) const {
+    const auto alike = [](const spec::FieldRow& a, const spec::Declaration& b) {
+      return a.word == b.word && a.type == b.type;
+    };
+    const spec::Step<D>& step = whole_.step;
+    return std::ranges::equal((*whole_.table)[step.op].arguments, wanted, alike)
+               ? step.arguments
+               : spec::Words<D>{};
   }
 
  private:
@@ -241,7 +252,8 @@ class StepTaken {
 /// The step's own arguments, as the type that its rule takes.
 template <class T, class D>
 T arguments_of(const StepTaken<D>& step) {
-  return spec::loaded<T>(spec::Own<D>{step.words()});
+  return spec::loaded<T>(
+      spec::Own<D>{step.words(spec::declarations_of<T, D>())});
 }
 
 }  // namespace mondex

@@ -51,7 +51,7 @@ void TableBuilder::add_message(Kind kind, const std::string& word,
   require_of_table(kind > static_cast<Kind>(Purpose::state),
                    "the Kind of the message '" + word + "' must be 9 or more");
   require_of_table(
-      word != "clear" && word != "repayment" &&
+      word != "clear" &&
           std::ranges::count(kinds_, word, &MessageKind::word) == 0 &&
           std::ranges::count(kinds_, kind, &MessageKind::kind) == 0,
       "another message has the word or the Kind of '" + word + "'");
@@ -195,6 +195,9 @@ void TableBuilder::check_consumers() const {
 
 Table TableBuilder::finish() {
   check_consumers();
+  require_of_table(
+      std::ranges::count(kinds_, "repayment", &MessageKind::word) <= 1,
+      "the issuer's message is called 'repayment' already");
   require_of_table(!from_nothing_ || !honest_words_.empty(),
                    "name the steps of a payment with honest_payment");
   if (honest_words_.empty()) {

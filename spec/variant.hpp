@@ -17,12 +17,11 @@
 
 namespace mondex {
 
-using spec::contains;
 using spec::First;
 using spec::implies;
 using spec::kRepayment;
 using spec::Party;
-using spec::place_in;
+
 using spec::wide;
 using spec::WorldView;
 

@@ -35,7 +35,7 @@ add_executable(mondex_tests
 target_compile_definitions(mondex_tests PRIVATE
   MONDEX_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 target_link_libraries(mondex_tests PRIVATE
-  mondex_contract mondex_search mondex_tools
+  mondex_contract mondex_search mondex_tools mondex_variants
   PkgConfig::chip Catch2::Catch2WithMain rapidcheck)
 set_source_files_properties(purse/power_test.cpp PROPERTIES
   COMPILE_OPTIONS -O2)

@@ -8,13 +8,13 @@ template <class D>
 struct Variant : Rules<D> {
   Reply<D> again(Purse<D>& purse, Payment<D> p) const {
     if (p.payer != purse.name) return {Refusal::wrong_payment};
-    if (!contains(purse.log, p)) return {Refusal::no_such_record};
+    if (!spec::contains(purse.log, p)) return {Refusal::no_such_record};
     return this->send(Kind::val, p);
   }
 
   Reply<D> late_val(Purse<D>& purse, Payment<D> p) const {
     if (p.payee != purse.name) return {Refusal::wrong_payment};
-    if (!contains(purse.log, p)) return {Refusal::no_such_record};
+    if (!spec::contains(purse.log, p)) return {Refusal::no_such_record};
     if (!this->has_headroom(purse, p.value)) return {Refusal::balance_limit};
 
     // A payment that is under way counts on the room that the purse had.
@@ -27,7 +27,7 @@ struct Variant : Rules<D> {
   /// The last record takes the place of the one that goes.
   static void drop(Log<D>& log, const Payment<D>& p) {
     const typename D::Count last = log.size - 1;
-    log.records.set(place_in(log, p), log.records.get(last));
+    log.records.set(spec::place_in(log, p), log.records.get(last));
     log.records.set(last, {});
     log.size = last;
   }

@@ -173,6 +173,12 @@ class Atoms {
   void of_purse(const Card& purse, auto&& add) const {
     const Limits<D>& limits = purse.limits;
     for (const Mode& mode : words_.modes) add(mode.holds(purse), mode.sentence);
+    for (const auto& [field, word] : words_.unused) {
+      add(field.is_word()           ? purse.word_in(field) == 0
+          : field.type == Type::set ? purse.log.size == 0
+                                    : purse.payment == Payment<D>{},
+          "its ", word, " is blank");
+    }
     for (const Noun& held : words_[Type::payment]) of_held(purse, held, add);
     add(purse.balance <= limits.max_balance,
         "its balance is within max-balance");

@@ -184,10 +184,12 @@ AroundStep safe_step(Theory& theory, const AnyProtocol& protocol,
         spec::is_known(protocol.table, row.by, effect.sent));
   if (protocol.checks(spec::kNoCreation))
     check(spec::kNoCreation, entry.lawful);
-  if (protocol.checks(spec::kAsAsked)) check(spec::kAsAsked, entry.as_asked);
+  // The other two claims are about open payments, so every debit must open one.
   // A recovery closes a payment once, so none may be owed twice.
+  if (protocol.checks(spec::kAsAsked))
+    check(spec::kAsAsked, all(!entry.strays, entry.as_asked));
   if (protocol.checks(spec::kRecoverable))
-    check(spec::kRecoverable, !entry.reopens);
+    check(spec::kRecoverable, all(!entry.strays, !entry.reopens));
   spec::for_each_property(protocol, after, anywhere,
                           theory.proving("property"));
   spec::for_each_step_property(protocol, before, step, effect,
@@ -326,7 +328,7 @@ std::vector<SafetyCase> safety_cases(const AnyProtocol& protocol,
            return safe_step(theory, protocol, vocabulary, *row, logs);
          }});
   }
-  cases.push_back({"any-state", [&](Theory& theory, Logs /*logs*/) {
+  cases.push_back({"state", [&](Theory& theory, Logs /*logs*/) {
                      return recovery(theory, protocol, vocabulary, recoveries);
                    }});
   return cases;

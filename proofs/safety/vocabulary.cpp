@@ -15,7 +15,10 @@ Vocabulary::Vocabulary(const spec::Protocol<Symbolic>& protocol, Conditions own,
   for (const spec::FieldRow& field : protocol.table.fields) {
     const bool is_unused = protocol.table.from_nothing && field.is_ours() &&
                            !conditions.written.contains(field.type);
-    if (is_unused && field.type != Type::value) continue;
+    if (is_unused && field.type != Type::value) {
+      unused.push_back({field, noun_for(field)});
+      continue;
+    }
     std::vector<Noun>& alike = nouns_.at(static_cast<std::size_t>(field.type));
     add_modes(alike.emplace_back(Noun{field, noun_for(field)}));
   }

@@ -36,6 +36,7 @@ class Vocabulary {
   bool rich;
   bool pairs;  ///< Are there clauses about two payments?
   std::vector<Mode> modes;
+  std::vector<Noun> unused;  ///< No rule changes these fields of ours.
 
   /// The fields of this type that the protocol uses.
   const std::vector<Noun>& operator[](spec::Type type) const {

@@ -106,9 +106,14 @@ class Sampler {
           std::ranges::any_of(recoveries, works) || searches_ == kMaxSearches)
         continue;
       ++searches_;
-      const auto fresh =
-          world::find_recovery(protocol_, world::only_parties(world, p), p);
-      if (fresh) recoveries.push_back(*fresh);
+      try {
+        const auto fresh =
+            world::find_recovery(protocol_, world::only_parties(world, p), p);
+        if (fresh) recoveries.push_back(*fresh);
+      } catch (const world::Inconclusive&) {
+        searches_ = std::min(searches_ + kMaxSearches / 10,
+                             kMaxSearches);  // Such a search is slow.
+      }
     }
   }
 

@@ -168,7 +168,7 @@ spec::Step<Symbolic> any_step(const spec::Operation& row,
   }
   for (const spec::FieldRow& field : row.arguments) {
     const std::string symbol =
-        name + "." + std::string(row.word) + "." + std::string(field.word);
+        name + ".of." + std::string(row.word) + "." + std::string(field.word);
     add_any_words(field, symbol, {}, step.arguments);
     if (field.type != spec::Type::choice) continue;
     // A terminal can name only the choices that have words.

@@ -9,7 +9,7 @@
 
 namespace mondex::props {
 
-/// A short run in which money is created or vanishes, or a property of the
+/// A short run in which the ledger sees harm, or a property of the
 /// variant breaks. It tries for a second or two, so finding none shows nothing.
 std::optional<world::Scenario> find_harm(const spec::Protocol<>& protocol,
                                          const Budget& budget);

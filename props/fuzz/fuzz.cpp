@@ -8,6 +8,8 @@
 
 #include "props/fuzz/attacker.hpp"
 #include "props/fuzz/shrink.hpp"
+#include "world/errors.hpp"
+#include "world/lockstep/recovery.hpp"
 #include "world/parallel.hpp"
 #include "world/scenario/replay.hpp"
 #include "world/stop.hpp"
@@ -108,6 +110,7 @@ bool hardly_pays(const Fuzzing& result, const FuzzOptions& options) {
 struct Trial {
   std::size_t steps = 0;
   bool failed = false;
+  bool undecided = false;  ///< A search for a recovery was cut off.
   Events events;
 };
 
@@ -115,11 +118,12 @@ Trial try_run(const spec::Protocol<>& protocol, const Scenario& run,
               world::Checks checks) {
   Trial trial;
   world::Lockstep lockstep(protocol, world::initial_world(run), checks);
-  while (trial.steps < run.lines.size() && !trial.failed) {
+  while (trial.steps < run.lines.size() && !trial.failed && !trial.undecided) {
     const spec::Step<>& step = run.lines[trial.steps++].step;
     const world::Outcome outcome = lockstep.step(step);
     trial.events.note(protocol.table, step.op, outcome);
     trial.failed = !outcome.broken.empty();
+    trial.undecided = outcome.undecided.has_value();
   }
   return trial;
 }
@@ -166,7 +170,8 @@ class Fuzzer {
     world::in_parallel(seeds.size(), options_.threads, [&](std::size_t i) {
       if (i >= wanted) return;
       trials[i] = try_run(protocol_, runs_(seeds[i]).value(), options_.checks);
-      if (trials[i].failed || world::must_stop()) wanted = i + 1;
+      if (trials[i].failed || trials[i].undecided || world::must_stop())
+        wanted = i + 1;
     });
     trials.resize(wanted);
     return trials;
@@ -179,6 +184,8 @@ class Fuzzer {
     counts_.add(trial.events, result);
     result.seconds =
         std::chrono::duration<double>(Clock::now() - start_).count();
+    if (trial.undecided && !trial.failed)
+      throw world::Inconclusive(world::kTooManyRecoveryStates);
     if (!trial.failed) return;
     result.verdict = Verdict::violated;
     result.trace = shortest_failure(runs_(seed), options_.runs - result.runs);

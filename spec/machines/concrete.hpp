@@ -37,11 +37,10 @@ Barrier check_authorise(const View& world, const Step<D>& step) {
 /// that one account sees all that the issuer hears of a payment.
 template <class D>
 Bool<D> is_at_right_account(const Operation& row, const Step<D>& step) {
-  if (is_ours(row.op) || row.by != Performer::issuer ||
-      row.consumes == Kind::none)
-    return true;
-  return step.actor ==
-         (row.consumes == Kind::result ? step.actor : step.payment.payer);
+  const bool takes_message =
+      row.consumes != Kind::none && row.consumes != Kind::result;
+  if (row.by != Performer::issuer || !takes_message) return true;
+  return step.actor == step.payment.payer;
 }
 
 /// Why the step cannot happen in this world, if it cannot.

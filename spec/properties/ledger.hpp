@@ -57,11 +57,14 @@ struct Entry {
   /// The payment is debited although it is open, so it is owed twice.
   Bool<D> reopens = false;
 
+  /// A balance falls, and not by the value of a payment of that card's.
+  Bool<D> strays = false;
+
   // An unlawful step may do no harm. These two do harm that a holder can see.
 
   /// A third card takes the value of an open payment.
   Bool<D> misdirects = false;
-  /// A balance falls by the value of no payment, and no other field gains it.
+  /// The step strays, and the card keeps the money nowhere else.
   Bool<D> burns = false;
 
   Bool<D> as_asked = true;  ///< Any debit is one that a terminal has named.
@@ -81,20 +84,24 @@ std::vector<Payment<D>> payments_given(const Operation& row,
   return given;
 }
 
-/// The payments that a step takes or sends, and those that its card holds
-/// before it or after it.
+/// The payments that a step sends, stores or takes, and those that its card
+/// holds after it or before it. Those that it is likeliest to be about come
+/// first.
 template <class D>
 std::vector<Payment<D>> payments_met(const Table& table,
                                      const ModelPurse<D>& before,
                                      const Step<D>& step,
                                      const Effect<D>& effect) {
-  std::vector<Payment<D>> met = payments_given(table[step.op], step);
-  met.push_back(effect.sent.payment);
+  std::vector<Payment<D>> met{effect.sent.payment};
+  std::vector<Payment<D>> rest = payments_given(table[step.op], step);
   for (const FieldRow& field : table.fields) {
     if (field.type != Type::payment) continue;
-    met.insert(met.end(),
-               {before.payment_in(field), effect.purse.payment_in(field)});
+    const Payment<D> was = before.payment_in(field);
+    const Payment<D> is = effect.purse.payment_in(field);
+    met.push_back(choose(is == was, Payment<D>{}, is));
+    rest.push_back(was);
   }
+  met.insert(met.end(), rest.begin(), rest.end());
   return met;
 }
 
@@ -162,19 +169,28 @@ Entry<D> repayment(const View& world, const Step<D>& step,
           .repays = repays};
 }
 
+/// Has the card moved what its balance lost into another field? The ledger does
+/// not follow it there. Only a real run can show harm, so only there are the
+/// sets searched.
 template <class D>
-Bool<D> a_value_rises(const Table& table, const ModelPurse<D>& before,
-                      const ModelPurse<D>& after) {
-  Bool<D> rises = false;
+Bool<D> keeps_elsewhere(const Table& table, const ModelPurse<D>& before,
+                        const ModelPurse<D>& after) {
+  Bool<D> keeps = false;
   for (const FieldRow& field : table.fields) {
     if (field.type == Type::value)
-      rises = any(rises, after.word_in(field) > before.word_in(field));
+      keeps = any(keeps, after.word_in(field) > before.word_in(field));
+    if constexpr (std::is_same_v<D, Native>) {
+      for (const Payment<>& p : payments_in(after, field)) {
+        keeps |=
+            p.value == before.balance - after.balance && !before.has(field, p);
+      }
+    }
   }
-  return rises;
+  return keeps;
 }
 
-/// The payment is the first of the step's own that fits. That choice need not
-/// be trusted, since the sum holds for any.
+/// The payment is the first of the step's own that fits. The sum holds for any
+/// choice, and the other claims are about the payment that is chosen.
 template <class View, class D = DomainOf<View>>
 Entry<D> change_of_balance(const Table& table, const View& world,
                            const ModelPurse<D>& before, const Step<D>& step,
@@ -183,28 +199,29 @@ Entry<D> change_of_balance(const Table& table, const View& world,
   const Bool<D> changes = effect.purse.balance != before.balance;
   if (is_false(changes)) return entry;
   const Int<D> rise = wide(effect.purse.balance) - wide(before.balance);
-  Bool<D> is_own_debit = false;
+  Bool<D> found = false;
   Bool<D> takes_open = false;
   for (const Payment<D>& p : payments_met(table, before, step, effect)) {
     const Bool<D> open = world.open(p);
+    const Bool<D> is_next = all(changes, !found);
     const Bool<D> debits =
-        all(changes, rise + wide(p.value) == 0, p.payer == step.actor);
-    const Bool<D> takes = all(changes, rise == wide(p.value), open);
-    const Bool<D> found =
-        any(entry.opens, entry.closes, all(is_own_debit, !debits));
+        all(is_next, rise + wide(p.value) == 0, p.payer == step.actor);
+    const Bool<D> takes = all(is_next, rise == wide(p.value), open);
     entry.payment = choose(found, entry.payment, p);
     entry.opens = any(entry.opens, all(debits, !open));
+    entry.reopens = any(entry.reopens, all(debits, open));
     entry.closes =
         any(entry.closes,
             all(takes, any(p.payee == step.actor, p.payer == step.actor)));
-    is_own_debit = any(is_own_debit, debits);
+    found = any(entry.opens, entry.reopens, entry.closes);
     takes_open = any(takes_open, takes);
   }
   entry.lawful = any(!changes, entry.opens, entry.closes);
-  entry.reopens = all(is_own_debit, !entry.opens);
+  entry.strays = all(rise < 0, !found);
   entry.misdirects = all(takes_open, !entry.closes);
+  if (is_false(entry.strays)) return entry;
   entry.burns =
-      all(rise < 0, !is_own_debit, !a_value_rises(table, before, effect.purse));
+      all(entry.strays, !keeps_elsewhere(table, before, effect.purse));
   return entry;
 }
 

@@ -34,7 +34,8 @@ inline const FieldRow* source_of(const Table& table, const FieldRow& argument) {
   for (const auto rows :
        {std::span<const FieldRow>(kPaymentFields), table.fields}) {
     for (const FieldRow& field : rows) {
-      if (field.word == argument.word && field.type == argument.type)
+      if (field.keeper != Keeper::issuer && field.word == argument.word &&
+          field.type == argument.type)
         return &field;
     }
   }

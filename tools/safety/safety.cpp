@@ -8,6 +8,7 @@
 #include "proofs/search/unrolling.hpp"
 #include "props/explore/find_harm.hpp"
 #include "props/fuzz/attacker.hpp"
+#include "world/lockstep/recovery.hpp"
 #include "world/stop.hpp"
 
 namespace mondex::safety {
@@ -56,13 +57,11 @@ class Inquiry {
     });
     attack([&] { return fuzz(kFewRuns, kBriefly); });
     prove_together(false);
-    // Where money is created, a long search for more would only delay the
-    // answer.
-    if (!creates_money()) attack([&] { return unroll(kBriefly); });
+    if (!has_enough()) attack([&] { return unroll(kBriefly); });
     prove_together(false);
-    if (!creates_money()) prove_together(true);
+    if (!has_enough()) prove_together(true);
     prove_apart(false);
-    if (!creates_money()) {
+    if (!has_enough()) {
       attack([&] { return fuzz(kManyRuns, kAtLength); });
       attack([&] { return unroll(kAtLength); });
       prove_apart(false);
@@ -75,16 +74,20 @@ class Inquiry {
   }
 
  private:
-  [[nodiscard]] bool creates_money() const {
-    return options_.only.empty() &&
-           answer_.claims.front().verdict == Verdict::violated;
+  /// Where money is created, a long search for more would only delay the
+  /// answer.
+  [[nodiscard]] bool has_enough() const {
+    if (options_.stop_at_harm)
+      return answer_.first(Verdict::violated) != nullptr;
+    return answer_.claims.front().verdict == Verdict::violated;
   }
 
   void conclude() {
     const bool all_proved =
         std::ranges::count(answer_.claims, Verdict::holds, &Claim::verdict) ==
         std::ssize(answer_.claims);
-    if (all_proved && !answer_.pays) fuzz(kManyRuns, kAtLength);
+    if (all_proved && !answer_.pays)
+      attack([&] { return fuzz(kManyRuns, kAtLength); }, Verdict::holds);
     try {
       if (world::must_stop())
         throw world::Inconclusive("the search for a proof was interrupted");
@@ -110,6 +113,8 @@ class Inquiry {
       if (std::ranges::count(verdicts, each.verdict) != 0)
         chosen_.insert(each.name);
     }
+    if (options_.stop_at_harm && answer_.first(Verdict::violated) != nullptr)
+      return false;
     return answer_.first(Verdict::inconclusive) != nullptr &&
            !world::must_stop();
   }
@@ -124,13 +129,21 @@ class Inquiry {
     return with_chosen(variant_.native);
   }
 
-  /// Searches again for as long as that breaks another claim.
-  void attack(const std::function<Attack()>& search) {
-    try {
-      while (choose({Verdict::inconclusive}) && note_violations(search()))
-        continue;
-    } catch (const world::Inconclusive&) {
-      return;  // The claims that are left stay unknown, unless they are proved.
+  /// Searches again for as long as that breaks another claim. The claims that
+  /// are left stay unknown, unless they are proved.
+  void attack(const std::function<Attack()>& search,
+              Verdict which = Verdict::inconclusive) {
+    for (bool goes_on = true; goes_on;) {
+      choose({which});
+      if (!can_search_recoveries_) chosen_.erase(spec::kRecoverable);
+      try {
+        goes_on = !chosen_.empty() && !world::must_stop() &&
+                  note_violations(search());
+      } catch (const world::Inconclusive& error) {
+        goes_on =
+            error.what() == std::string_view(world::kTooManyRecoveryStates);
+        can_search_recoveries_ &= !goes_on;
+      }
     }
   }
 
@@ -258,6 +271,7 @@ class Inquiry {
   /// No attempt is made twice with the same vocabulary and the same claims.
   std::map<std::pair<bool, spec::Claims>, proofs::SafetyProof> attempts_;
   std::uint64_t fuzzed_ = 0;
+  bool can_search_recoveries_ = true;
   Answer answer_;
 };
 

@@ -16,6 +16,7 @@ struct Options {
   double timeout_seconds = 120;  ///< For the whole search, roughly.
   unsigned threads = 1;
   std::string only;            ///< One claim, or empty for all.
+  bool stop_at_harm = false;   ///< Once a claim is violated, none is proved.
   std::filesystem::path smt2;  ///< If not empty, it receives the obligations.
 };
 

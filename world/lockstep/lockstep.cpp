@@ -8,6 +8,7 @@
 #include "spec/machines/concrete.hpp"
 #include "spec/machines/totals.hpp"
 #include "spec/properties/safety.hpp"
+#include "world/errors.hpp"
 #include "world/lockstep/recovery.hpp"
 #include "world/lockstep/step_checks.hpp"
 #include "world/text/names.hpp"
@@ -249,10 +250,16 @@ void Lockstep::check_recoveries(Native::Name actor, Outcome& outcome,
     return;
   for (const Payment<>& p : world_.open_payments()) {
     if ((p.payer != actor && p.payee != actor) ||
-        std::ranges::count(stranded_, p) != 0 ||
-        !is_stranded(protocol_, world_, p,
-                     std::ranges::count(world_.open_payments(), p)))
+        std::ranges::count(stranded_, p) != 0)
       continue;
+    try {
+      if (!is_stranded(protocol_, world_, p,
+                       std::ranges::count(world_.open_payments(), p)))
+        continue;
+    } catch (const Inconclusive&) {
+      outcome.undecided = stranded_.emplace_back(p);
+      continue;
+    }
     outcome.stranded = stranded_.emplace_back(p);
     report("safety", spec::kRecoverable, false);
   }

@@ -49,6 +49,8 @@ struct Outcome {
   /// If money is created: by how much the balances and repayments pass what was
   /// issued.
   std::string excess;
+  /// The search for a way to close this payment was cut off.
+  std::optional<Payment<>> undecided;
   std::optional<Payment<>> stranded;  ///< Nothing closes this payment any more.
 };
 
@@ -98,8 +100,8 @@ class Lockstep {
   std::unique_ptr<Sums> sums_;
   std::vector<Payment<>> touched_;
   spec::Points<> points_;
-  std::vector<Payment<>> recent_;  ///< The payments touched last come last.
-  std::vector<Payment<>> stranded_;
+  std::vector<Payment<>> recent_;    ///< The payments touched last come last.
+  std::vector<Payment<>> stranded_;  ///< These are not searched for again.
   bool sound_so_far_ = true;
 };
 

@@ -2,6 +2,8 @@
 // the terminal and the issuer know, so it is taken at once and makes no branch.
 #include "world/lockstep/recovery.hpp"
 
+#include <fmt/ranges.h>
+
 #include <deque>
 #include <set>
 
@@ -11,7 +13,14 @@
 namespace mondex::world {
 namespace {
 
-constexpr std::size_t kMaxRecoveryStates = 5000;
+constexpr std::size_t kMaxRecoveryStates = 2000;
+
+bool names_payee_and_value(const spec::Operation& row) {
+  const auto has_one = [&](spec::Type type) {
+    return std::ranges::count(row.arguments, type, &spec::FieldRow::type) == 1;
+  };
+  return has_one(spec::Type::name) && has_one(spec::Type::value);
+}
 
 class RecoverySearch {
  public:
@@ -26,8 +35,7 @@ class RecoverySearch {
       if (!node.world.open(p_)) return node.steps;
       if (!seen_.insert(key_of(node.world)).second) continue;
       if (seen_.size() > kMaxRecoveryStates)
-        throw Inconclusive(
-            "the search for a way to close a payment has too many states");
+        throw Inconclusive(kTooManyRecoveryStates);
       for (const spec::Step<>& step : steps_in(node.world)) {
         const spec::Effect<> effect = perform(protocol_, node.world, step);
         if (changes_purse(node.world, step, effect))
@@ -87,7 +95,14 @@ class RecoverySearch {
     const spec::Table& table = protocol_.table;
     const spec::ModelPurse<>& before = world.purse(step.actor);
     const spec::Effect<> effect = perform(protocol_, world, step);
-    if (table[step.op].consumes != Kind::none) return false;
+    const spec::Operation& row = table[step.op];
+    if (row.consumes != Kind::none) return false;
+    if (effect.purse.balance < before.balance) return true;
+    const bool is_about_it =
+        row.takes != spec::Takes::payment || step.payment == p_;
+    if (is_about_it && row.takes != spec::Takes::start &&
+        !names_payee_and_value(row))
+      return false;
     const auto is_new = [&](const Payment<>& q) {
       return q != p_ && q != Payment<>{} &&
              std::ranges::none_of(
@@ -95,8 +110,7 @@ class RecoverySearch {
                    return !field.is_word() && before.has(field, q);
                  });
     };
-    return effect.purse.balance < before.balance ||
-           std::ranges::any_of(spec::payments_met(table, before, step, effect),
+    return std::ranges::any_of(spec::payments_met(table, before, step, effect),
                                is_new);
   }
 
@@ -120,9 +134,13 @@ class RecoverySearch {
     std::set<std::string> parts{
         std::to_string(std::ranges::count(world.open_payments(), p_))};
     const Labels labels(protocol_.table);
-    for (const auto& [name, purse] : world.purses())
-      parts.insert(labels.text(name) + labels.text(purse) + text(purse.limits) +
-                   std::string(bytes_of(purse.log.records.items)));
+    for (const auto& [name, purse] : world.purses()) {
+      // The text does not tell apart the choices that have no word.
+      parts.insert(fmt::format(
+          "{} {} {} {} {} {} {}", name, labels.text(purse), text(purse.limits),
+          static_cast<int>(purse.status), purse.card.words, purse.account.words,
+          bytes_of(purse.log.records.items)));
+    }
     for (const auto& [m, visible] : world.messages())
       parts.insert(std::to_string(static_cast<int>(m.kind)) + labels.text(m));
     for (const auto& [clear, visible] : world.clears())
@@ -140,11 +158,17 @@ class RecoverySearch {
   std::set<std::string> seen_;
 };
 
+/// An operation with which an honest payment begins is of no use afterwards.
 bool has_unknown_arguments(const spec::Table& table) {
+  const auto is_unknown = [&](const spec::FieldRow& each) {
+    return spec::source_of(table, each) == nullptr;
+  };
   return std::ranges::any_of(table.operations, [&](const spec::Operation& row) {
-    return std::ranges::any_of(row.arguments, [&](const spec::FieldRow& each) {
-      return spec::source_of(table, each) == nullptr;
-    });
+    const bool begins =
+        row.op == table.honest_payment.front().op &&
+        (row.takes == spec::Takes::start || names_payee_and_value(row));
+    return !begins && ((row.takes == spec::Takes::amount && !is_ours(row.op)) ||
+                       std::ranges::any_of(row.arguments, is_unknown));
   });
 }
 

@@ -46,7 +46,9 @@ bool needs_recovery(const auto& world, const Payment<>& p) {
   return can_be_paid(p.payer) && can_be_paid(p.payee);
 }
 
-// The two searches throw Inconclusive if they meet too many states.
+// The two searches throw Inconclusive with this cause.
+inline constexpr const char* kTooManyRecoveryStates =
+    "the search for a way to close a payment has too many states";
 
 /// A short recovery whose steps are all about p, if there is one.
 std::optional<spec::Recovery> find_recovery(const spec::Protocol<>& protocol,

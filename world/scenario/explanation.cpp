@@ -227,7 +227,8 @@ std::optional<Harm> harm_by_ledger(const Labels& labels,
     return Harm{
         "A card pays what it was not asked to", moved,
         fmt::format("No terminal named the payee and the value of {} to {}",
-                    labels.text(entry.payment), actor)};
+                    labels.text(entry.payment), actor),
+        Harm::Breaks::another_claim};
   }
   if (!outcome.stranded) return std::nullopt;
   return Harm{
@@ -238,18 +239,22 @@ std::optional<Harm> harm_by_ledger(const Labels& labels,
           "Once every message is lost, no steps of an honest terminal with the "
           "two cards and the issuer bring the {} to {} or back to {}",
           outcome.stranded->value, labels.text(outcome.stranded->payee),
-          labels.text(outcome.stranded->payer))};
+          labels.text(outcome.stranded->payer)),
+      Harm::Breaks::another_claim};
 }
 
-Harm describe_harm(const Labels& labels, const Outcome& outcome,
-                   const std::string& sum_before,
-                   const std::string& sum_after) {
-  Harm harm{outcome.created > 0 ? "Money is created" : "Money vanishes",
+Harm harm_by_totals(const Labels& labels, const Outcome& outcome,
+                    const std::string& sum_before, const std::string& sum_after,
+                    bool ledger_agrees) {
+  Harm harm{fmt::format("{} {}",
+                        ledger_agrees ? "Money" : "By Mondex's totals, money",
+                        outcome.created > 0 ? "is created" : "vanishes"),
             fmt::format("the sum of what is in purses, in transit and lost "
                         "goes from {} to {}",
                         sum_before, sum_after)};
   harm.who = fmt::format("{}: {}", who_gains(labels, outcome),
                          fmt::join(facts_of(labels, outcome), ", and "));
+  if (!ledger_agrees) harm.breaks = Harm::Breaks::totals;
   return harm;
 }
 

@@ -22,17 +22,24 @@ std::string describe_departure(const Labels& labels, const Purse<>& before,
 
 /// How money was created, vanished or went astray.
 struct Harm {
+  /// The ledger defines harm. Mondex's totals may change although it sees
+  /// none, and that breaks only our specification. The gravest comes first.
+  enum class Breaks : std::uint8_t { no_creation, another_claim, totals };
+
   std::string what;  ///< "Money is created"
   std::string sums;  ///< What does not add up.
   std::string who;   ///< Who gained or lost how much, and how.
+  Breaks breaks = Breaks::no_creation;
 };
 
 /// The harm by the ledger that a step is reported for, if any.
 std::optional<Harm> harm_by_ledger(const Labels& labels,
                                    const Outcome& outcome);
 
-/// The step must have changed the sum of the totals.
-Harm describe_harm(const Labels& labels, const Outcome& outcome,
-                   const std::string& sum_before, const std::string& sum_after);
+/// The step must have changed the sum of Mondex's totals. `ledger_agrees` says
+/// that the ledger has the same change.
+Harm harm_by_totals(const Labels& labels, const Outcome& outcome,
+                    const std::string& sum_before, const std::string& sum_after,
+                    bool ledger_agrees);
 
 }  // namespace mondex::world

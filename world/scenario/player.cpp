@@ -70,6 +70,9 @@ Scene Player::play(const Line& line) {
   scene.refusal = refusal_word(effect, labels_.table());
   scene.cause = true_cause(labels_.table(), outcome);
   scene.changes = describe_changes(labels_, outcome.before, effect);
+  if (by_ledger.undecided)
+    scene.changes += "; it is unknown whether anything closes " +
+                     labels_.text(*by_ledger.undecided);
   scene.actor = effect.purse;
   scene.sent = effect.sent;
   scene.totals = run_.totals();
@@ -80,7 +83,10 @@ Scene Player::play(const Line& line) {
     scene.harm = harm_by_ledger(labels_, by_ledger);
   if (run_.checks() != Checks::safety && outcome.created != 0) {
     const std::string before = std::exchange(sum_, run_.sum());
-    scene.harm = describe_harm(labels_, outcome, before, sum_);
+    // Where they agree, the totals say more about who gains.
+    const bool agrees = ledger_ && by_ledger.created == outcome.created;
+    if (agrees || !scene.harm)
+      scene.harm = harm_by_totals(labels_, outcome, before, sum_, agrees);
   }
   for (const Outcome* each : {&outcome, &by_ledger}) {
     for (const std::string& name : each->broken) {

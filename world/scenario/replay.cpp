@@ -35,10 +35,15 @@ std::size_t Replay::worst_step() const {
     const auto found = std::ranges::find_if(scenes, test);
     return found == scenes.end() ? 0 : found - scenes.begin() + 1;
   };
+  const auto first_harm = [&](Harm::Breaks breaks) {
+    return first_that([&](const Scene& each) {
+      return each.harm && each.harm->breaks == breaks;
+    });
+  };
   for (const auto number :
-       {first_that([](const Scene& each) { return each.created != 0; }),
-        first_that([](const Scene& each) { return each.harm.has_value(); }),
-        first_that(breaks_a_property),
+       {first_harm(Harm::Breaks::no_creation),
+        first_harm(Harm::Breaks::another_claim),
+        first_harm(Harm::Breaks::totals), first_that(breaks_a_property),
         first_that([](const Scene& each) { return !each.faults.empty(); })}) {
     if (number != 0) return static_cast<std::size_t>(number);
   }

@@ -18,10 +18,10 @@ using world::catalogue;
 TEST_CASE("no deep state and no refusal dries up") {
   const Fuzzing result = fuzz(catalogue().rules(""), {.runs = 200});
   CHECK(result.verdict == world::Verdict::holds);
-  // Every barrier counts but the one for an operation that a variant removed.
+  // Every barrier counts but the two that only a variant can meet.
   CHECK(result.coverage.size() == kDeepStates.size() +
                                       world::every<Refusal>().size() +
-                                      world::every<spec::Barrier>().size() - 1);
+                                      world::every<spec::Barrier>().size() - 2);
   for (const auto& row : result.coverage) {
     CAPTURE(row.first);
     CHECK(row.second >= result.runs / 20);

@@ -159,6 +159,7 @@ class Check {
   void ask_about_safety() {
     safety::Options options = command_.options;
     options.smt2 = command_.smt2;
+    options.stop_at_harm = !command_.only_safety;
     safety_ =
         SafetyReport::of(safety::decide(variant_, options), variant_.native);
     verdict_ = verdict_with(safety_.answer);

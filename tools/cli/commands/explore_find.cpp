@@ -70,7 +70,8 @@ class Finder {
 
  private:
   void read_conditions(const world::Bounds& largest) {
-    const world::Scenario setting = largest.scenario({}, {});
+    const world::Scenario setting =
+        largest.scenario(variants::find(request_.variant).native.table, {});
     for (const std::string& text : request_.conditions) {
       conditions_.push_back(world::parse_condition(text, setting));
     }
