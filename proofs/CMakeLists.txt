@@ -35,7 +35,6 @@ compile_in_batches(mondex_sampling)
 add_library(mondex_search STATIC
   safety/safety_proof.cpp
   search/conditions.cpp
-  
   search/inference.cpp
   search/questions.cpp
   search/unrolling.cpp)

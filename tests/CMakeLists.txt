@@ -130,7 +130,6 @@ script_tests(PROPERTIES LABELS long PROCESSORS 2 FILES
   props/explore/state_counts_test
   tools/safety/protocols_test
   tools/safety/safe_test
-
   tools/variants/loading_test
   tools/variants/refusals_test
   world/variants/variants_test)

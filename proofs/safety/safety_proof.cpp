@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include "proofs/obligations/obligations.hpp"
-
 #include "proofs/search/inference.hpp"
 #include "world/parallel.hpp"
 

@@ -24,9 +24,16 @@ Graph StateGraph::search(const Budget& budget) {
   return {std::array{model_.initial()}, expand, budget};
 }
 
+// To find that money is stranded takes a search, and many steps lead there.
+bool StateGraph::is_bad(State state) {
+  const auto [known, is_new] = bad_.try_emplace(state);
+  if (is_new) known->second = model_.is_bad(state);
+  return known->second;
+}
+
 // The model's own order depends on when it first met each message.
 std::vector<Edge> StateGraph::edges_from(State state) {
-  if (model_.is_bad(state)) return {};
+  if (is_bad(state)) return {};
   std::multimap<std::array<std::uint64_t, 7>, Edge> sorted;
   for (const Edge& edge : model_.steps_from(state)) {
     if (edge.to == state) continue;
@@ -44,7 +51,7 @@ auto StateGraph::moves_from(Node node) -> std::vector<Move> {
   std::vector<Move> moves;
   for (const auto& [step, to, marks] : edges_from(graph_.state(node))) {
     moves.push_back(
-        {step, nodes_.at(to), (marks & kBadStep) != 0 || model_.is_bad(to)});
+        {step, nodes_.at(to), (marks & kBadStep) != 0 || is_bad(to)});
   }
   return moves;
 }

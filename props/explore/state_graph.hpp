@@ -39,9 +39,11 @@ class StateGraph {
 
  private:
   Graph search(const Budget& budget);
+  bool is_bad(State state);
   std::vector<Edge> edges_from(State state);
 
   ConcreteModel model_;
+  std::unordered_map<State, bool> bad_;
   /// An edge's label in the graph is its step's place here.
   std::vector<const spec::Step<>*> steps_;
   Graph graph_;

@@ -234,7 +234,6 @@ Entry<D> entry_for(const Table& table, const View& world,
     return repayment(world, step, effect);
   Entry<D> entry = change_of_balance(table, world, before, step, effect);
   entry.requests = requests_in(table, before, step, effect.accepted());
-
   entry.as_asked =
       all(!entry.burns, implies(any(entry.opens, entry.reopens),
                                 is_asked(world, entry, entry.payment)));
@@ -247,10 +246,7 @@ class LedgerAfter : public Base {
  public:
   LedgerAfter(const View& before, const Name<D>& actor, const Effect<D>& effect,
               const Entry<D>& entry)
-      : Base(before, actor, effect),
-        earlier_(before),
-
-        entry_(entry) {}
+      : Base(before, actor, effect), earlier_(before), entry_(entry) {}
 
   [[nodiscard]] Bool<D> open(const Payment<D>& p) const {
     const Bool<D> is_it = p == entry_.payment;
@@ -264,7 +260,6 @@ class LedgerAfter : public Base {
 
  private:
   const View& earlier_;
-
   const Entry<D>& entry_;
 };
 

@@ -81,16 +81,13 @@ std::string what_would_help(const safety::Answer& answer) {
        "result"}};
   if (unproved->level() == "property") {
     return "A property counts as false wherever its arithmetic wraps, so guard "
-           "that "
-           "or use wide(). If no run can reach this state, give the fact that "
-           "rules "
-           "it out as a hint.";
+           "that or use wide(). If no run can reach this state, give the fact "
+           "that rules it out as a hint.";
   }
   const auto rule = rules.find(unproved->conjunct());
   return fmt::format(
       "{}. If no run can reach this state, give the fact that rules it out as "
-      "a "
-      "hint.",
+      "a hint.",
       rule != rules.end()
           ? rule->second
           : "If a run can reach the state shown, it is an attack: "

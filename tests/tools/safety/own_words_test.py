@@ -89,6 +89,12 @@ class OwnWords(VariantTest):
                 self.write("v.hpp", text.replace(old, new))
                 self.assertIn(words, self.error("fuzz", "--variant", "v.hpp"))
 
+    def test_an_enumeration_that_can_be_negative(self):
+        self.write("v.hpp", (EXAMPLES / "two-messages.hpp").read_text().replace(
+            "std::uint8_t", "std::int8_t"))
+        self.assertIn("an enum class : std::uint8_t",
+                      self.error("fuzz", "--variant", "v.hpp"))
+
     def test_a_set_that_differs_between_the_domains(self):
         self.write("v.hpp", (EXAMPLES / "cheque.hpp").read_text().replace(
             "card.unconfirmed.remove(p);",

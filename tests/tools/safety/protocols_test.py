@@ -101,3 +101,20 @@ class Protocols(VariantTest):
                             "if (p.payer != 777001) card.taken.add(p);")
         self.assert_violated(twin, "no-creation")
         self.assertIn("purse 777001 ", (self.tmp / "run").read_text())
+
+    def test_a_debit_outside_the_ledger_leaves_no_claim_proved(self):
+        twin = self.changed(EXAMPLES / "cheque.hpp", "card.balance -= p.value;",
+                            "card.balance = 0;")
+        for claim in ("as-asked", "recoverable"):
+            with self.subTest(claim):
+                self.assert_the_proof_fails_by_itself(twin, claim)
+
+    def test_a_debit_is_of_the_payment_that_is_sent(self):
+        # The card is given one payment, and signs another of the same value.
+        twin = self.changed(
+            EXAMPLES / "cheque.hpp", "write(Card& card, Order order) const {",
+            """write(Card& card, Payment<D> asked) const {
+            if (asked.payer != card.name) return {Refusal::wrong_payment};
+            const Order order{7, asked.value};""")
+        self.assert_violated(twin, "as-asked")
+        self.assert_the_proof_fails_by_itself(twin, "as-asked")

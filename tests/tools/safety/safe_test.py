@@ -38,8 +38,8 @@ class Safe(VariantTest):
                       invariant)
         self.assertIn("then all its records are archived", invariant)
         self.assertLessEqual(
-            {"safety/init/invariant", "safety/val/refines-atomic",
-             "safety/clear/other-payments-stay", "safety/archive/invariant"},
+            {"safety/init/invariant", "safety/val/no-creation",
+             "safety/state/recoverable", "safety/archive/invariant"},
             names)
 
     def test_the_protected_start_to(self):

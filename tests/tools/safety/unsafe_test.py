@@ -8,6 +8,7 @@ from support.variant_files import VariantTest, source
 UNSAFE = pathlib.Path(__file__).resolve().parent / "variants/unsafe"
 ALARMS = {"money is created": "MONEY IS CREATED",
           "money vanishes": "MONEY VANISHES",
+          "money is stranded": "MONEY IS STRANDED",
           "money goes to the wrong purse": "/right-purse"}
 
 

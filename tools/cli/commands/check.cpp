@@ -137,7 +137,8 @@ class Check {
     if (command_.only_safety && verdict_ == Verdict::holds) {
       fmt::print(
           "This assumes that {}. It does not cover stolen keys, copied cards, "
-          "privacy or a terminal that only refuses to help.\n",
+          "privacy, a terminal that only refuses to help, or how often and "
+          "how late a card acts on a request.\n",
           kAssumption);
     }
     fmt::print("{}: {}\n",
