@@ -2,7 +2,6 @@
 #include "props/explore/concrete_checks.hpp"
 
 #include "spec/properties/safety.hpp"
-#include "world/lockstep/recovery.hpp"
 #include "world/lockstep/step_checks.hpp"
 
 namespace mondex::props {
@@ -60,14 +59,16 @@ spec::Wide paid_out(const PackedView& world) {
 }
 
 bool shows_harm(const spec::Protocol<>& protocol, const PackedView& world,
-                spec::Wide issued) {
+                spec::Wide issued, world::RecoveryMemory& memory) {
   if (protocol.checks(spec::kNoCreation) && paid_out(world) > issued)
     return true;
   if (!protocol.checks(spec::kRecoverable)) return false;
+  const auto search =
+      std::bind_front(&world::RecoveryMemory::can_be_closed, &memory);
   for (Name n = 1; n <= world.purses; ++n) {
     for (const Item* item : world.locals[n - 1]->items) {
       if (item->type == Item::Type::open &&
-          world::is_stranded(protocol, world, item->message.payment))
+          world::is_stranded(protocol, world, item->message.payment, 1, search))
         return true;
     }
   }

@@ -4,6 +4,7 @@
 #include "props/explore/local_states.hpp"
 #include "spec/properties/every_invariant.hpp"
 #include "spec/protocol.hpp"
+#include "world/lockstep/recovery.hpp"
 
 namespace mondex::props {
 
@@ -18,7 +19,7 @@ bool properties_hold(const spec::Protocol<>& protocol, const PackedView& world);
 
 /// Is there more money than was issued, or a payment that nothing closes?
 bool shows_harm(const spec::Protocol<>& protocol, const PackedView& world,
-                spec::Wide issued);
+                spec::Wide issued, world::RecoveryMemory& memory);
 
 /// Checks that an accepted step refines the intermediate, abstract and atomic
 /// machines.

@@ -73,7 +73,7 @@ Marks ConcreteModel::account(const Unpacked& world) const {
   return (checks_ == world::Checks::all
               ? invariants_hold(world)
               : checks_ != world::Checks::safety ||
-                    !shows_harm(protocol_, world, issued())) &&
+                    !shows_harm(protocol_, world, issued(), recoveries_)) &&
          (protocol_.properties.empty() || properties_hold(protocol_, world));
 }
 

@@ -5,6 +5,7 @@
 
 #include "props/explore/passed_checks.hpp"
 #include "props/explore/symmetry.hpp"
+#include "world/lockstep/recovery.hpp"
 
 namespace mondex::props {
 
@@ -89,6 +90,7 @@ class ConcreteModel final : public Model {
   TransitionCache transitions_;
   std::optional<Symmetry> symmetry_;
   PassedChecks passed_;
+  mutable world::RecoveryMemory recoveries_;
   bool in_full_ = false;
 };
 

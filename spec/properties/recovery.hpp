@@ -104,6 +104,7 @@ class Recovering {
   Bool<D> closes_by(const Table& table, const Recovery& recovery,
                     auto&& run) && {
     Bool<D> closed = false;
+    Bool<D> is_owed_twice = false;
     for (const HonestStep honest : recovery) {
       const auto side = to_itself_ ? 0 : static_cast<std::size_t>(honest.party);
       ModelPurse<D>& purse = purses_[side];
@@ -113,7 +114,8 @@ class Recovering {
       if (is_false(given)) continue;
       const Effect<D> effect = run(purse, step);
       const Entry<D> entry = entry_for(table, *this, purse, step, effect);
-      closed = any(closed, all(given, entry.closes));
+      is_owed_twice = any(is_owed_twice, all(given, entry.reopens));
+      closed = any(closed, all(given, entry.closes, !is_owed_twice));
       purse = choose(given, effect.purse, purse);
       ether_.push_back(choose(given, effect.sent, Message<D>{}));
       archived_[side] =

@@ -66,7 +66,11 @@ class PlayablePage {
              {"change", small_.change},
              {"replay", small_.replay_command},
              {"flags", small_.bounds.flags()},
-             {"limits", limits_in_words(small_.bounds)},
+             {"limits", limits_in_words(small_.bounds) +
+                            (small_.protocol.checks(spec::kRecoverable)
+                                 ? ""
+                                 : " Stranded money is not pointed out here, "
+                                   "since worse can be done.")},
              {"honest_payment", honest_payment(small_.protocol.table)},
              {"max_seq", small_.bounds.max_seq},
              {"scenario", write_scenario(plain_)},

@@ -254,7 +254,8 @@ void Lockstep::check_recoveries(Native::Name actor, Outcome& outcome,
       continue;
     try {
       if (!is_stranded(protocol_, world_, p,
-                       std::ranges::count(world_.open_payments(), p)))
+                       std::ranges::count(world_.open_payments(), p),
+                       can_be_closed))
         continue;
     } catch (const Inconclusive&) {
       outcome.undecided = stranded_.emplace_back(p);

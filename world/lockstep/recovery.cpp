@@ -22,6 +22,30 @@ bool names_payee_and_value(const spec::Operation& row) {
   return has_one(spec::Type::name) && has_one(spec::Type::value);
 }
 
+/// Two worlds with the same key have the same ways to close p.
+std::string key_of(const spec::Table& table, const World& world,
+                   const Payment<>& p) {
+  std::set<std::string> parts{
+      std::to_string(std::ranges::count(world.open_payments(), p))};
+  const Labels labels(table);
+  for (const auto& [name, purse] : world.purses()) {
+    // The text does not tell apart the choices that have no word.
+    parts.insert(fmt::format("{} {} {} {} {} {} {}", name, labels.text(purse),
+                             text(purse.limits), static_cast<int>(purse.status),
+                             purse.card.words, purse.account.words,
+                             bytes_of(purse.log.records.items)));
+  }
+  for (const auto& [m, visible] : world.messages())
+    parts.insert(std::to_string(static_cast<int>(m.kind)) + labels.text(m));
+  for (const auto& [clear, visible] : world.clears())
+    parts.insert(labels.text(clear));
+  for (const Message<>& record : world.archive())
+    parts.insert("archived " + labels.text(record));
+  std::string key;
+  for (const std::string& each : parts) key += each + '\n';
+  return key;
+}
+
 class RecoverySearch {
  public:
   RecoverySearch(const spec::Protocol<>& protocol, const Payment<>& p,
@@ -33,7 +57,8 @@ class RecoverySearch {
       Node& node = open.front();
       while (node.world.open(p_) && learns(node)) continue;
       if (!node.world.open(p_)) return node.steps;
-      if (!seen_.insert(key_of(node.world)).second) continue;
+      if (!seen_.insert(key_of(protocol_.table, node.world, p_)).second)
+        continue;
       if (seen_.size() > kMaxRecoveryStates)
         throw Inconclusive(kTooManyRecoveryStates);
       for (const spec::Step<>& step : steps_in(node.world)) {
@@ -130,28 +155,6 @@ class RecoverySearch {
     return steps;
   }
 
-  [[nodiscard]] std::string key_of(const World& world) const {
-    std::set<std::string> parts{
-        std::to_string(std::ranges::count(world.open_payments(), p_))};
-    const Labels labels(protocol_.table);
-    for (const auto& [name, purse] : world.purses()) {
-      // The text does not tell apart the choices that have no word.
-      parts.insert(fmt::format(
-          "{} {} {} {} {} {} {}", name, labels.text(purse), text(purse.limits),
-          static_cast<int>(purse.status), purse.card.words, purse.account.words,
-          bytes_of(purse.log.records.items)));
-    }
-    for (const auto& [m, visible] : world.messages())
-      parts.insert(std::to_string(static_cast<int>(m.kind)) + labels.text(m));
-    for (const auto& [clear, visible] : world.clears())
-      parts.insert(labels.text(clear));
-    for (const Message<>& record : world.archive())
-      parts.insert("archived " + labels.text(record));
-    std::string key;
-    for (const std::string& each : parts) key += each + '\n';
-    return key;
-  }
-
   const spec::Protocol<>& protocol_;
   Payment<> p_;
   bool only_about_it_;
@@ -200,6 +203,18 @@ bool can_be_closed(const spec::Protocol<>& protocol, const World& parties,
   recent.insert(recent.begin(), *found);
   recent.resize(std::min(recent.size(), kRecent));
   return true;
+}
+
+bool RecoveryMemory::can_be_closed(const spec::Protocol<>& protocol,
+                                   const World& parties, const Payment<>& p) {
+  const std::string key =
+      key_of(protocol.table, parties, p).append(bytes_of(p));
+  std::unique_lock lock(mutex_);
+  if (answers_.contains(key)) return answers_[key];
+  lock.unlock();
+  const bool answer = world::can_be_closed(protocol, parties, p);
+  lock.lock();
+  return answers_[key] = answer;
 }
 
 std::vector<spec::Recovery>& recent_recoveries() {

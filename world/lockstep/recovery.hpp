@@ -1,7 +1,9 @@
 // Looks for a way to close an open payment, on real purses.
 #pragma once
 
+#include <mutex>
 #include <optional>
+#include <unordered_map>
 
 #include "spec/machines/concrete.hpp"
 #include "spec/properties/recovery.hpp"
@@ -59,19 +61,31 @@ std::optional<spec::Recovery> find_recovery(const spec::Protocol<>& protocol,
 bool can_be_closed(const spec::Protocol<>& protocol, const World& parties,
                    const Payment<>& p);
 
+/// Keeps the answers of `can_be_closed` for one protocol. Many states of a
+/// small world have the same two purses. Threads may share it.
+class RecoveryMemory {
+ public:
+  bool can_be_closed(const spec::Protocol<>& protocol, const World& parties,
+                     const Payment<>& p);
+
+ private:
+  std::mutex mutex_;
+  std::unordered_map<std::string, bool> answers_;
+};
+
 /// The recoveries that this thread has found last. They are tried first.
 std::vector<spec::Recovery>& recent_recoveries();
 
 /// Does no sequence of an honest terminal's steps close the open payment, as
-/// many times as it has been debited?
+/// many times as it has been debited? `search` answers as `can_be_closed` does.
 bool is_stranded(const spec::Protocol<>& protocol, const auto& world,
-                 const Payment<>& p, std::ptrdiff_t debits = 1) {
+                 const Payment<>& p, std::ptrdiff_t debits, auto&& search) {
   const auto works = [&](const spec::Recovery& each) {
     return closes(protocol, world, p, each);
   };
   return needs_recovery(world, p) &&
          (debits > 1 || std::ranges::none_of(recent_recoveries(), works)) &&
-         !can_be_closed(protocol, only_parties(world, p, debits), p);
+         !search(protocol, only_parties(world, p, debits), p);
 }
 
 }  // namespace mondex::world

@@ -36,16 +36,24 @@ props::Budget for_a_graph(props::Budget budget) {
   return budget;
 }
 
+bool can_be_harmed(const spec::Protocol<>& protocol,
+                   const world::Bounds& bounds, const props::Budget& budget) {
+  return props::explore(
+             protocol, bounds,
+             {.checks = world::Checks::safety, .budget = for_a_graph(budget)})
+      .trace.has_value();
+}
+
 /// The first world that fits on a page and in which a player can do harm, or
-/// else just the first.
+/// else just the first. Stranded money would only end some runs sooner.
 world::Bounds world_to_play(const spec::Protocol<>& protocol,
+                            const spec::Protocol<>& without_recovery,
                             const props::Budget& budget) {
-  const props::ExploreOptions options{.checks = world::Checks::safety,
-                                      .budget = for_a_graph(budget)};
   for (const world::Bounds& bounds : kWorldsToPlay) {
-    if (!props::explore(protocol, bounds, options).trace) continue;
+    if (!can_be_harmed(protocol, bounds, budget)) continue;
     try {
-      const props::StateGraph fits(protocol, bounds, options.budget);
+      const props::StateGraph fits(without_recovery, bounds,
+                                   for_a_graph(budget));
       return bounds;
     } catch (const world::Inconclusive&) {
       continue;
@@ -77,11 +85,19 @@ Exit explore_graph(const std::string& format,
                    const std::string& variant) {
   const bool html = format == "html";
   const spec::Protocol<> protocol = variants::find(variant).native;
+  const std::vector<std::string> claims = protocol.all_claims();
+  spec::Claims others(claims.begin(), claims.end());
+  others.erase(spec::kRecoverable);
+  spec::Protocol<> shown = protocol;
+  shown.only = &others;
   world::Bounds bounds = given.value_or(kWorldToDraw);
-  if (html && !given) bounds = world_to_play(protocol, options.budget);
-  props::StateGraph graph = whole_graph(protocol, bounds, options.budget);
+  if (html && !given) bounds = world_to_play(protocol, shown, options.budget);
+  // To call money stranded takes a search in each state. Where it can be
+  // created too, there are too many such states.
+  if (!can_be_harmed(shown, bounds, options.budget)) shown = protocol;
+  props::StateGraph graph = whole_graph(shown, bounds, options.budget);
   const formats::SmallWorld small{
-      protocol,
+      shown,
       bounds,
       graph,
       variant,
