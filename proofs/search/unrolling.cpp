@@ -103,6 +103,11 @@ class Unrolling {
     return solver_.check(!safe);
   }
 
+  /// Asks whether the last step can be unlawful, with no harm so far.
+  Answer seek_unlawful_step() {
+    return solver_.check(!world_.ledger.back().lawful);
+  }
+
   /// The run that the last query found.
   [[nodiscard]] world::Scenario scenario() const {
     const Solution solution = solver_.solution();
@@ -181,7 +186,7 @@ class Unrolling {
     using E = spec::Entry<Symbolic>;
     to.payment = choose(taken, from.payment, to.payment);
     for (const auto truth : {&E::opens, &E::closes, &E::repays, &E::misdirects,
-                             &E::burns, &E::as_asked})
+                             &E::burns, &E::as_asked, &E::lawful})
       to.*truth = choose(taken, from.*truth, to.*truth);
     for (const auto& [made, request] : from.requests)
       to.requests.push_back({all(taken, made), request});
@@ -245,7 +250,7 @@ class Unrolling {
 }  // namespace
 
 std::optional<world::Scenario> unroll(const AnyProtocol& protocol,
-                                      Deadline deadline) {
+                                      Deadline deadline, const Replay& replay) {
   try {
     Unrolling run(protocol);
     for (std::size_t steps = 1; steps <= kMaxUnrolledSteps; ++steps) {
@@ -254,8 +259,13 @@ std::optional<world::Scenario> unroll(const AnyProtocol& protocol,
       const Answer answer = left.count() > 0 && !world::must_stop()
                                 ? run.extend(left.count())
                                 : Answer::unknown;
-      if (answer == Answer::sat) return run.scenario();
+      if (answer == Answer::sat) return replay(run.scenario());
       if (answer == Answer::unknown) break;
+      // Stranded money has no formula, but an unlawful step may leave some.
+      if (!protocol.checks(spec::kRecoverable) ||
+          run.seek_unlawful_step() != Answer::sat)
+        continue;
+      if (const auto attack = replay(run.scenario())) return attack;
     }
   } catch (const world::Inconclusive&) {
     return std::nullopt;  // The proof meets the same fault, and reports it.

@@ -10,9 +10,12 @@
 
 namespace mondex::proofs {
 
-/// Tries longer and longer runs, until the deadline. A step that cannot be
-/// proved safe need not do harm, so the caller must replay the result.
+/// Gives the attack in a run, if the run does harm on machine words.
+using Replay =
+    std::function<std::optional<world::Scenario>(const world::Scenario&)>;
+
+/// Tries longer and longer runs, until the deadline.
 std::optional<world::Scenario> unroll(const spec::Protocol<Symbolic>& protocol,
-                                      Deadline deadline);
+                                      Deadline deadline, const Replay& replay);
 
 }  // namespace mondex::proofs

@@ -180,14 +180,12 @@ class Inquiry {
   }
 
   Attack unroll(int one_part_in) {
-    const bool only_recoverable =
-        chosen_.size() == 1 && chosen_.contains(spec::kRecoverable);
-    if (only_recoverable || !conditions_.unfollowed.empty())
-      return std::nullopt;
-    const Attack run = proofs::unroll(with_chosen(variant_.symbolic),
-                                      share_of_time(one_part_in));
-    return run ? props::shrink_failure(native(), *run, world::Checks::safety)
-               : std::nullopt;
+    if (!conditions_.unfollowed.empty()) return std::nullopt;
+    return proofs::unroll(
+        with_chosen(variant_.symbolic), share_of_time(one_part_in),
+        [&](const world::Scenario& run) {
+          return props::shrink_failure(native(), run, world::Checks::safety);
+        });
   }
 
   /// Tries to prove all the claims that are not violated.

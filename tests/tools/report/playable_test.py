@@ -8,9 +8,12 @@ from unittest import mock
 from support.cli import ROOT
 from support.pages import PHONE, PageTest
 
+PAID = "alice>bob:1@0,0"
 THEFT = ["alice startFrom bob 1 0", "bob startTo alice 1 0",
-         "alice req alice>bob:1@0,0", "bob startTo alice 1 0",
-         "bob val alice>bob:1@0,0"]
+         f"alice req {PAID}", "bob read 0", f"issuer archive bob {PAID}",
+         f"issuer authorise bob {PAID}", f"bob clear {PAID}",
+         "bob startTo alice 1 0", f"bob val {PAID}", "alice read 0",
+         f"issuer archive alice {PAID}"]
 
 
 class Playable(PageTest):
@@ -31,9 +34,9 @@ class Playable(PageTest):
             self.press_button(move)
         self.browser.reload()
         self.assertRegex(self.text(".verdict"),
-                         "from 2 to 3.*bob gains 1.*At step 5, bob waited")
+                         "1 more than was issued.*repays.*At step 9, bob waited")
         self.assertIn("ends here", self.text(".end"))
-        self.assertIn("in 5 moves", self.text(".answer"))
+        self.assertIn("in 11 moves", self.text(".answer"))
         printed = self.browser.printed_text()
         for number, move in enumerate(THEFT, 1):
             self.assertIn(f"{number}. {move}", printed)
@@ -41,13 +44,13 @@ class Playable(PageTest):
         self.assertIn("Copied", self.browser.texts("button"))
         self.copied_run("--variant", "stale-val", status=1)
         self.press_button("Undo")
-        self.assertEqual(self.text(".sum"), "1 + 0 + 1 = 2, as at first")
+        self.assertEqual(self.text(".sum"), "2 + 0 + 0 = 2, as at first")
 
     def test_the_real_purse_offers_no_such_move(self):
         self.show(self.written("html"))
-        for move in THEFT[:4]:
+        for move in [*THEFT[:3], THEFT[7]]:
             self.press_button(move)
-        self.assertNotIn(THEFT[4], self.browser.texts("button"))
+        self.assertNotIn(THEFT[8], self.browser.texts("button"))
         self.assertRegex(self.text(".bounds, .answer"), "2,165 states.*No run")
 
     def test_the_keyboard_alone_reaches_the_end_of_the_world(self):

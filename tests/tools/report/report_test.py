@@ -24,9 +24,9 @@ class Report(PageTest):
     def test_a_broken_purse(self):
         self.report("check", "--variant", "stale-val", "--trace", "t", status=1)
         self.assertRegex(
-            self.text(".lead"), "at step 5.*from 2 to 3.*bob gains 1.*own "
-            "sequence number.*bob waited for the val of alice>bob:1@0,1, and "
-            "took the val of alice>bob:1@0,0")
+            self.text(".lead"), "at step 9.*1 more than was issued.*the issuer "
+            "repays.*own sequence number.*waited for the val of .*@0,1, and "
+            "took the val of .*@0,0")
         self.assertEqual(self.text(".current .violated"), "MONEY IS CREATED")
         for word, meaning in [
                 ("epa", "expects the ack"), ("--max-seq", "sequence numbers"),

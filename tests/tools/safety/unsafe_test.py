@@ -6,17 +6,18 @@ from support.cli import ROOT
 from support.variant_files import VariantTest, source
 
 UNSAFE = pathlib.Path(__file__).resolve().parent / "variants/unsafe"
-ALARMS = {"money is created": "MONEY IS CREATED",
-          "money vanishes": "MONEY VANISHES",
-          "money is stranded": "MONEY IS STRANDED",
-          "money goes to the wrong purse": "/right-purse"}
+STRANDING = {"payer-forgets", "payee-forgets", "any-ack", "full-log-drops",
+             "unchecked-clear", "no-branch", "rare-balance"}
+HARMS = {"no-creation": {"money is created", "money vanishes",
+                         "money goes to the wrong purse"},
+         "recoverable": {"money is stranded"}}
 
 
 class Unsafe(VariantTest):
-    def attack(self, variant):
+    def attack(self, variant, claim):
         """Returns the harm, and what replaying the saved run prints."""
-        report = self.json("check", "--safety", "--variant", variant,
-                           "--trace", "run", status=1)
+        report = self.json("check", "--safety", "--only", claim, "--variant",
+                           variant, "--trace", "run", status=1)
         self.assertEqual(report["safety"], "unsafe")
         self.assertLessEqual(len(report["trace"]["steps"]), 10)
         return (report["summary"].split(" in a real run")[0],
@@ -29,12 +30,16 @@ class Unsafe(VariantTest):
         for variant in [*ours, ROOT / "examples/variants/rare-minting.hpp",
                         *sorted(UNSAFE.iterdir())]:
             with self.subTest(variant):
-                harm, replayed = self.attack(variant)
-                self.assertIn(ALARMS[harm], replayed)
+                strands = pathlib.Path(variant).stem in STRANDING
+                claim = "recoverable" if strands else "no-creation"
+                harm, replayed = self.attack(variant, claim)
+                self.assertIn(harm, HARMS[claim])
+                self.assertIn(harm.capitalize(), replayed)
+                self.assertRegex(replayed, rf"VIOLATED safety/\w+/{claim}")
                 if "rare-reset" not in str(variant):
                     self.mondex("replay", "run")
 
-    def test_a_property_that_breaks_only_at_a_rare_value(self):
+def test_a_property_that_breaks_only_at_a_rare_value(self):
         self.write("v.hpp", source("true", members="""
             static void describe(Changes<D>& protocol) {
               protocol.property("modest", [](const WorldView<D>& world,
@@ -42,7 +47,7 @@ class Unsafe(VariantTest):
                 return !world.sent(Kind::ack, p) || p.value != 777777;
               });
             }""", before='#include "spec/variant.hpp"'))
-        harm, replayed = self.attack("v.hpp")
+        harm, replayed = self.attack("v.hpp", "property/modest")
         self.assertEqual(harm, "the property modest breaks")
         self.assertIn("VIOLATED property/val/modest", replayed)
 
@@ -54,4 +59,5 @@ class Unsafe(VariantTest):
                 return purse.next_seq > 0;
               });
             }""", before='#include "spec/variant.hpp"'))
-        self.assertIn("VIOLATED property/init/used", self.attack("v.hpp")[1])
+        self.assertIn("VIOLATED property/init/used",
+                      self.attack("v.hpp", "property/used")[1])
