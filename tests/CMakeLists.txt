@@ -32,6 +32,8 @@ add_executable(mondex_tests
   tools/conformance/faulty_cards_test.cpp
   tools/issuer/simulation_test.cpp
   world/lockstep/lockstep_test.cpp)
+# A protocol's file calls this code, although no test does.
+target_sources(mondex_tests PRIVATE $<TARGET_OBJECTS:mondex_spec>)
 target_compile_definitions(mondex_tests PRIVATE
   MONDEX_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 target_link_libraries(mondex_tests PRIVATE

@@ -96,6 +96,13 @@ bool Expression::reads_the_payment() const {
   return std::ranges::any_of(operands, &Expression::reads_the_payment);
 }
 
+bool Expression::reads_only(Field wanted) const {
+  if (what == Operator::other) return field == wanted;
+  return std::ranges::all_of(operands, [&](const Expression& each) {
+    return each.reads_only(wanted);
+  });
+}
+
 std::string Expression::text(const std::string& payment,
                              const std::string& purse) const {
   static const std::map<Operator, const char*> kSigns{

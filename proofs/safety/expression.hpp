@@ -45,6 +45,7 @@ struct Expression {
 
   [[nodiscard]] bool reads_the_purse() const;
   [[nodiscard]] bool reads_the_payment() const;
+  [[nodiscard]] bool reads_only(Field wanted) const;
   /// `payment` and `purse` are what to call the two, as in "its payer's ".
   [[nodiscard]] std::string text(const std::string& payment,
                                  const std::string& purse) const;

@@ -12,6 +12,13 @@ Vocabulary::Vocabulary(const spec::Protocol<Symbolic>& protocol, Conditions own,
       rich(is_rich),
       pairs(is_rich || !protocol.properties.of_pairs.empty() ||
             !protocol.hints.of_pairs.empty()) {
+  // A loop over a log compares its size with each index. Few samples have long
+  // logs, so they would keep many false clauses about those.
+  const auto can_wait = [&](const Condition& each) {
+    return !rich && each.comparison.reads_only(Field::log_size);
+  };
+  std::erase_if(conditions.of_payments, can_wait);
+  std::erase_if(conditions.of_purses, can_wait);
   for (const spec::FieldRow& field : protocol.table.fields) {
     const bool is_unused = protocol.table.from_nothing && field.is_ours() &&
                            !conditions.written.contains(field.type);
