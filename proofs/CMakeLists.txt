@@ -37,7 +37,8 @@ add_library(mondex_search STATIC
   search/conditions.cpp
   search/inference.cpp
   search/questions.cpp
-  search/unrolling.cpp)
+  search/unrolling.cpp
+  search/words.cpp)
 target_link_libraries(mondex_search PUBLIC mondex_sampling PRIVATE fmt::fmt)
 compile_in_batches(mondex_search)
 
@@ -45,4 +46,5 @@ compile_in_batches(mondex_search)
 target_compile_options(mondex_proofs PRIVATE -O0)
 target_compile_options(mondex_search PRIVATE -O0)
 
+add_subdirectory(certificate)
 add_subdirectory(firmware)

@@ -54,6 +54,17 @@ tools_library(mondex_books
   issuer/own_purse.cpp)
 target_link_libraries(mondex_tools PUBLIC mondex_books)
 
+# The commit is looked up at each build. Only this one file is compiled again
+# when it changes.
+add_custom_target(mondex_commit
+  COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION}
+    -DSOURCE=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake
+  BYPRODUCTS version.cpp)
+add_library(mondex_version STATIC ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+add_dependencies(mondex_version mondex_commit)
+target_include_directories(mondex_version PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(mondex_formats PUBLIC mondex_version)
+
 add_subdirectory(contract)
 add_subdirectory(variants)
 
@@ -95,9 +106,11 @@ tools_library(mondex_commands
   cli/progress.cpp
   cli/safety_report.cpp
   cli/trace.cpp
+  safety/invariant_file.cpp
   safety/safety.cpp)
 target_link_libraries(mondex_commands
-  PUBLIC mondex_contract mondex_flags mondex_search mondex_tools mondex_variants)
+  PUBLIC mondex_certificate mondex_contract mondex_flags mondex_tools
+  mondex_variants)
 
 # CLI11 has a unit to itself, which an edit to a command does not rebuild.
 tools_library(mondex_flags
@@ -105,8 +118,6 @@ tools_library(mondex_flags
   cli/flags.cpp
   cli/manual.cpp
   cli/streams.cpp)
-target_compile_definitions(mondex_flags PRIVATE
-  MONDEX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mondex_flags PRIVATE mondex_tools mondex_variants CLI11::CLI11)
 
 foreach(never_hot mondex_tools mondex_commands mondex_flags)

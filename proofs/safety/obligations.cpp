@@ -24,23 +24,6 @@ struct LosslessWorld : AnyWorldOf {
   }
 };
 
-std::vector<AtomTerms> atom_terms(const AnyProtocol& protocol,
-                                  const Vocabulary& vocabulary,
-                                  const auto& world,
-                                  const spec::Points<Symbolic>& at) {
-  std::vector<AtomTerms> points;
-  const auto visit = [&](Family family, Bool applies, auto&& ask) {
-    AtomTerms point{family, applies};
-    ask([&](Bool truth, const auto&... /*words*/) {
-      point.truths.push_back(truth);
-    });
-    point.truths.resize(std::min(point.truths.size(), kMaxAtoms));
-    points.push_back(point);
-  };
-  Atoms(protocol, vocabulary, world).for_each_point(at, visit);
-  return points;
-}
-
 /// Clauses about two payments need a second arbitrary one.
 spec::Points<Symbolic> any_points(const AnyProtocol& protocol,
                                   const Vocabulary& vocabulary,
@@ -213,6 +196,11 @@ Bool is_recovered(const AnyProtocol& protocol, const Recoveries& recoveries,
   const AnyWorldOf world(protocol.table);
   Bool recovered = false;
   for (const spec::Recovery& way : recoveries.ways) {
+    const auto is_honest = [&](spec::HonestStep each) {
+      return protocol.table.has(each.op) &&
+             spec::can_recover_by(protocol.table[each.op]);
+    };
+    if (way.empty() || !std::ranges::all_of(way, is_honest)) continue;
     Bool followed = true;
     const auto run = [&](const AnyPurse& purse,
                          const spec::Step<Symbolic>& step) {

@@ -17,6 +17,23 @@ struct AtomTerms {
   std::vector<Bool> truths;
 };
 
+std::vector<AtomTerms> atom_terms(const spec::Protocol<Symbolic>& protocol,
+                                  const Vocabulary& vocabulary,
+                                  const auto& world,
+                                  const spec::Points<Symbolic>& at) {
+  std::vector<AtomTerms> points;
+  const auto visit = [&](Family family, Bool applies, auto&& ask) {
+    AtomTerms point{family, applies};
+    ask([&](Bool truth, const auto&... /*words*/) {
+      point.truths.push_back(truth);
+    });
+    point.truths.resize(std::min(point.truths.size(), kMaxAtoms));
+    points.push_back(point);
+  };
+  Atoms(protocol, vocabulary, world).for_each_point(at, visit);
+  return points;
+}
+
 /// The atoms at the points where an invariant is assumed, and at the arbitrary
 /// points, one for each family, where it is to be proved.
 struct AroundStep {

@@ -1,7 +1,6 @@
 #include "proofs/safety/safety_proof.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "proofs/obligations/obligations.hpp"
 #include "proofs/search/inference.hpp"
@@ -9,62 +8,6 @@
 
 namespace mondex::proofs {
 namespace {
-
-using AtomWords = ByFamily<std::vector<std::string>>;
-
-std::string written_out(const auto& word) {
-  if constexpr (std::invocable<decltype(word)>) {
-    return word();
-  } else {
-    return std::string(word);
-  }
-}
-
-AtomWords atom_words(const AnyProtocol& protocol,
-                     const Vocabulary& vocabulary) {
-  const Context context;
-  const AnyWorldOf world(protocol.table);
-  AtomWords all;
-  const auto visit = [&](Family family, Bool /*applies*/, auto&& ask) {
-    ask([&](Bool /*truth*/, const auto&... words) {
-      all[family].push_back((written_out(words) + ...));
-    });
-  };
-  spec::Points<Symbolic> at = Points().all();
-  at.pairs.emplace_back();
-  Atoms(protocol, vocabulary, world).for_each_point(at, visit);
-  return all;
-}
-
-std::string sentence(const Clause& clause, const AtomWords& words) {
-  const auto listed = [&](const std::vector<std::size_t>& atoms,
-                          const char* separator) {
-    std::vector<std::string> list;
-    list.reserve(atoms.size());
-    for (const std::size_t atom : atoms)
-      list.push_back(words[clause.family].at(atom));
-    return fmt::to_string(fmt::join(list, separator));
-  };
-  const std::string premises = listed(clause.premises, " and ");
-  std::string conclusions = listed(clause.conclusions, " or ");
-  if (premises.empty()) return conclusions;
-  if (conclusions.empty()) return "never: " + premises;
-  return "if " + premises + ", then " + conclusions;
-}
-
-std::vector<InvariantPart> in_words(const Clauses& invariant,
-                                    const AtomWords& words) {
-  constexpr ByFamily<const char*> kAbout{
-      {"every payment", "every authentic purse", "every name and payment",
-       "every clear", "every two payments"}};
-  std::vector<InvariantPart> parts;
-  for (const Clause& clause : invariant) {
-    const char* about = kAbout[clause.family];
-    if (parts.empty() || parts.back().about != about) parts.push_back({about});
-    parts.back().clauses.push_back(sentence(clause, words));
-  }
-  return parts;
-}
 
 /// The atoms that only a rich vocabulary has are a last resort.
 Language language_of(const AnyProtocol& protocol,
@@ -74,8 +17,7 @@ Language language_of(const AnyProtocol& protocol,
   const AtomWords plain =
       atom_words(protocol, {protocol, vocabulary.conditions});
   for (const Family family : kFamilies) {
-    for (std::size_t atom = 0; atom < std::min(all[family].size(), kMaxAtoms);
-         ++atom) {
+    for (std::size_t atom = 0; atom < all[family].size(); ++atom) {
       language.last_resort[family][atom] =
           std::ranges::count(plain[family], all[family][atom]) == 0;
     }
@@ -152,19 +94,27 @@ SafetyProof attempt(const AnyProtocol& protocol, const SafetyOptions& options,
     return {.undecided = "no invariant was found that makes " +
                          failed.operation + " safe"};
   }
-  const Clauses invariant = inference.cut_down(kSafety);
-  SafetyProof proof{
-      discharge(safety_jobs(cases, invariant), with_timeout(options))};
-  proof.holds = proof.report.verdict() == world::Verdict::holds;
-  if (!proof.holds) return proof;
-  proof.invariant =
-      in_words(invariant, atom_words(protocol, options.vocabulary));
-  proof.recoveries = recoveries;
-  proof.notes = notes_on(protocol.table, sampled, questions, inference);
+  SafetyProof proof = check_argument(
+      protocol,
+      {options.vocabulary, atom_words(protocol, options.vocabulary),
+       inference.cut_down(kSafety), recoveries},
+      with_timeout(options));
+  if (proof.holds)
+    proof.notes = notes_on(protocol.table, sampled, questions, inference);
   return proof;
 }
 
 }  // namespace
+
+SafetyProof check_argument(const AnyProtocol& protocol,
+                           const Argument& argument, const Options& options) {
+  const std::vector<SafetyCase> cases =
+      safety_cases(protocol, argument.vocabulary, argument.recoveries);
+  SafetyProof proof{discharge(safety_jobs(cases, argument.invariant), options)};
+  proof.holds = proof.report.verdict() == world::Verdict::holds;
+  if (proof.holds) proof.argument = argument;
+  return proof;
+}
 
 SafetyProof prove_safety(const spec::Protocol<>& native,
                          const AnyProtocol& symbolic,

@@ -4,6 +4,7 @@
 #include "proofs/prover.hpp"
 #include "proofs/search/questions.hpp"
 #include "proofs/search/samples.hpp"
+#include "proofs/search/words.hpp"
 
 namespace mondex::proofs {
 
@@ -14,26 +15,30 @@ struct SafetyOptions {
   Options proving;
 };
 
-/// The clauses about one family, as sentences.
-struct InvariantPart {
-  std::string about;  ///< Such as "every payment".
-  std::vector<std::string> clauses;
+/// All that has to be found for a proof. Checking it needs no search.
+struct Argument {
+  Vocabulary vocabulary;
+  AtomWords words;
+  Clauses invariant;
+  Recoveries recoveries;
 };
 
 struct SafetyProof {
   /// The obligations under the invariant that was found. If it is too weak they
   /// show where. There are none if the search did not finish.
   Report report;
-  std::vector<InvariantPart> invariant;  ///< Only one that suffices is kept.
-  std::string undecided;                 ///< Why the search did not finish.
+  Argument argument{};    ///< Only one that suffices is kept.
+  std::string undecided;  ///< Why the search did not finish.
 
-  Recoveries recoveries;
   /// What the invariant rules out, although it was written to happen.
   std::vector<std::string> notes;
 
   /// Whether every obligation of every case has been proved.
   bool holds = false;
 };
+
+SafetyProof check_argument(const spec::Protocol<Symbolic>& protocol,
+                           const Argument& argument, const Options& options);
 
 /// Both protocols must check the same claims.
 SafetyProof prove_safety(const spec::Protocol<>& native,

@@ -28,13 +28,14 @@ struct Mode {
 
 class Vocabulary {
  public:
+  Vocabulary() = default;
   /// `is_rich` adds atoms that few protocols need, and that slow the search.
   Vocabulary(const spec::Protocol<Symbolic>& protocol, Conditions own,
              bool is_rich = false);
 
   Conditions conditions;
-  bool rich;
-  bool pairs;  ///< Are there clauses about two payments?
+  bool rich = false;
+  bool pairs = false;  ///< Are there clauses about two payments?
   std::vector<Mode> modes;
   std::vector<Noun> unused;  ///< No rule changes these fields of ours.
 

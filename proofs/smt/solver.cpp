@@ -1,5 +1,6 @@
 #include "proofs/smt/solver.hpp"
 
+#include <fmt/format.h>
 #include <z3.h>
 
 #include <algorithm>
@@ -178,6 +179,13 @@ std::optional<Solution> Solver::small_solution(Bool formula) {
     drop_preference(core(), preferences);
   }
   return std::nullopt;
+}
+
+std::string z3_version() {
+  std::array<unsigned, 4> parts{};
+  auto& [major, minor, build, revision] = parts;
+  Z3_get_version(&major, &minor, &build, &revision);
+  return fmt::format("{}.{}.{}", major, minor, build);
 }
 
 std::string smt_lib(const std::string& title, std::span<const Term> hypotheses,

@@ -84,6 +84,9 @@ class Solver {
   Term asked_ = nullptr;  ///< It stands for the formula of the last query.
 };
 
+/// Such as "4.8.12".
+std::string z3_version();
+
 /// The query as a standalone SMT-LIB script.
 std::string smt_lib(const std::string& title, std::span<const Term> hypotheses,
                     Bool formula, Answer status);

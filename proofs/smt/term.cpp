@@ -175,6 +175,16 @@ Operator operator_of(Term term) {
   }
 }
 
+std::string name_of(Term term) {
+  Z3_func_decl function = Z3_get_app_decl(z3(), Z3_to_app(z3(), term));
+  return Z3_get_symbol_string(z3(), Z3_get_decl_name(z3(), function));
+}
+
+Sort sort_of(Term term) {
+  return Z3_get_sort(z3(), term) == Z3_mk_bool_sort(z3()) ? Sort::truth
+                                                          : Sort::integer;
+}
+
 // The code makes no negative number except by a difference.
 Wide value_of(Term number) {
   Wide value = 0;

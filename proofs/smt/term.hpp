@@ -96,6 +96,9 @@ constexpr bool is_comparison(Operator what) {
 
 /// What makes the term out of its arguments.
 Operator operator_of(Term term);
+/// The name of that operator or symbol.
+std::string name_of(Term term);
+Sort sort_of(Term term);
 Wide value_of(Term number);
 /// The terms to which a term's function or operator is applied.
 std::vector<Term> arguments(Term term);

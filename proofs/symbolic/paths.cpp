@@ -38,12 +38,14 @@ class Recorder {
     const auto is_possible = [&](bool side) { return possible(on_side(side)); };
     const bool side = decisions_.next(is_possible).side;
     condition_ = on_side(side);
+    events_.push_back({test.term, side});
     return side;
   }
 
   void require(Safety safety, Term needed) {
     Bool& goal = safety == Safety::no_wrap ? paths_.no_wrap : paths_.in_bounds;
     goal = both(goal, term::implication(condition_.term, needed));
+    events_.push_back({needed});
   }
 
   void note(Term truth) { truths_.push_back(truth); }
@@ -54,6 +56,7 @@ class Recorder {
         term::disjunction(std::array{paths_.covered.term, condition_.term}));
     paths_.conditions.push_back(condition_);
     paths_.truths.push_back(std::exchange(truths_, {}));
+    paths_.events.push_back(std::exchange(events_, {}));
     return std::exchange(condition_, true);
   }
 
@@ -79,6 +82,7 @@ class Recorder {
   Decisions decisions_;
   Bool condition_ = true;
   std::vector<Term> truths_;
+  std::vector<Event> events_;
 };
 
 /// Runs the code once for each path, and gives the result of whichever is

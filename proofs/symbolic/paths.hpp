@@ -17,6 +17,12 @@ namespace mondex::proofs {
 
 using Deadline = std::chrono::steady_clock::time_point;
 
+/// A test that a path branches on, or one that it requires to hold.
+struct Event {
+  Term test;
+  bool holds = true;
+};
+
 struct Followed {
   Bool covered = false;          ///< some path is taken
   Bool no_wrap = true;           ///< its arithmetic is exact
@@ -24,6 +30,7 @@ struct Followed {
   std::vector<Bool> conditions;  ///< under which each path is taken
   /// For each path, the truths that the code computes on it.
   std::vector<std::vector<Term>> truths;
+  std::vector<std::vector<Event>> events;  ///< For each path, in order.
 };
 
 struct Paths : Followed {

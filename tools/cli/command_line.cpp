@@ -7,6 +7,7 @@
 #include "tools/cli/manual.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/variants/watch.hpp"
+#include "tools/version.hpp"
 
 namespace mondex::cli {
 namespace {
@@ -39,7 +40,8 @@ bool all_is_written() {
 class CommandLine {
  public:
   explicit CommandLine(std::span<const MenuEntry> menu) {
-    app_.set_version_flag("--version", "mondex " MONDEX_VERSION);
+    app_.set_version_flag(
+        "--version", fmt::format("mondex {} (commit {})", version(), commit()));
     app_.add_flag("--man-page", wants_man_page_, "Print the man page");
     app_.add_flag("--bash-completion", wants_completion_,
                   "Print the script that completes these commands in bash");
@@ -92,7 +94,7 @@ class CommandLine {
     if (!json) {
       std::cout << text.str();
     } else if (error.get_name() == "CallForVersion") {
-      print_json_text("version", MONDEX_VERSION);
+      print_json_version();
     } else {
       print_json_text("help", text.str());
     }

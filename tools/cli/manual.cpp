@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "tools/version.hpp"
 #include "world/variants/catalogue.hpp"
 
 namespace mondex::cli {
@@ -140,8 +141,7 @@ std::string man_page(const CLI::App& app) {
   walk(app, "mondex", [&](const std::string& words, const CLI::App& command) {
     sections += man_section(words, command);
   });
-  return fmt::format(kManPage, MONDEX_VERSION, roff(app.get_footer()),
-                     sections);
+  return fmt::format(kManPage, version(), roff(app.get_footer()), sections);
 }
 
 std::string bash_completion(const CLI::App& app) {

@@ -7,7 +7,9 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "proofs/smt/solver.hpp"
 #include "tools/io/text_file.hpp"
+#include "tools/version.hpp"
 
 namespace mondex::cli {
 namespace {
@@ -61,6 +63,14 @@ void print_json_line(const Json& object) { print_once(object, -1); }
 
 void print_json_text(const char* key, const std::string& text) {
   print_json({{key, text}});
+}
+
+void print_json_version() { print_json(versions()); }
+
+Json versions() {
+  return {{"version", version()},
+          {"commit", commit()},
+          {"z3", proofs::z3_version()}};
 }
 
 void print_failure_json(Failure failure, const std::string& message) {

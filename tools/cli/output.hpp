@@ -26,6 +26,10 @@ void print_json(const Json& object);
 void print_json_line(const Json& object);
 /// Prints an object that has one key, whose value is text.
 void print_json_text(const char* key, const std::string& text);
+void print_json_version();
+
+/// What a result was made with: `{version, commit, z3}`.
+Json versions();
 
 /// The ways in which a command ends without its usual answer.
 enum class Failure : std::uint8_t {

@@ -42,19 +42,11 @@ std::string harm_to(const safety::Claim& claim, spec::Protocol<> protocol) {
                                world::Checks::safety));
 }
 
-std::string words_for(const spec::Table& table, const spec::Recovery& way) {
-  std::vector<std::string> steps;
-  for (const auto& [party, op] : way) {
-    const spec::Operation& row = table[op];
-    steps.push_back(
-        row.by == spec::Performer::issuer
-            ? fmt::format("issuer {} {}", row.word, world::word(party))
-            : fmt::format("{} {}", world::word(party), row.word));
-  }
-  return fmt::format("{}{}", fmt::join(steps, ", "),
-                     table[way.back().op].by == spec::Performer::issuer
-                         ? ", and the issuer repays"
-                         : "");
+std::string recovery_in_words(const spec::Table& table,
+                              const spec::Recovery& way) {
+  const bool repays = table[way.back().op].by == spec::Performer::issuer;
+  return proofs::words_for(table, way) +
+         (repays ? ", and the issuer repays" : "");
 }
 
 std::string what_would_help(const safety::Answer& answer) {
@@ -64,6 +56,10 @@ std::string what_would_help(const safety::Answer& answer) {
            "names its steps in order.";
   }
   if (unproved == nullptr) return {};
+  if (answer.is_given) {
+    return "Leave out --invariant to search for an attack, or for another "
+           "invariant.";
+  }
   if (unproved->verdict == world::Verdict::inconclusive) {
     return "Try a longer --timeout, or simpler arithmetic in this rule.";
   }
@@ -86,8 +82,8 @@ std::string what_would_help(const safety::Answer& answer) {
   }
   const auto rule = rules.find(unproved->conjunct());
   return fmt::format(
-      "{}. If no run can reach this state, give the fact that rules it out as "
-      "a hint.",
+      "{}. If no run can reach this state, give the fact that rules it out "
+      "as a hint.",
       rule != rules.end()
           ? rule->second
           : "If a run can reach the state shown, it is an attack: "
@@ -100,23 +96,22 @@ std::string safety_summary(const safety::Answer& answer,
   if (const safety::Claim* broken = answer.first(world::Verdict::violated))
     return harm_to(*broken, protocol);
   if (answer.verdict == world::Verdict::holds) {
-    std::size_t clauses = 0;
-    for (const auto& part : proof.invariant) clauses += part.clauses.size();
     const std::size_t claims = answer.claims.size();
     return fmt::format(
-        "{} proved for any number of purses, by an invariant of {} that was "
-        "found",
+        "{} proved for any number of purses, by an invariant of {} that was {}",
         claims == 1 ? "only " + answer.claims[0].name + " is"
                     : fmt::format("all {} claims are", claims),
-        counted(clauses, "clause"));
+        counted(proof.argument.invariant.size(), "clause"),
+        answer.is_given ? "given" : "found");
   }
   if (proof.holds) {
     return "no step does harm, but no run was found that completes a payment";
   }
   const proofs::Obligation* unproved = first_unproved(proof);
-  if (unproved == nullptr) return "no attack was found, and " + proof.undecided;
-  return fmt::format("no attack was found, and {} could not be proved",
-                     unproved->name);
+  return (answer.is_given ? "with the given invariant, "
+                          : "no attack was found, and ") +
+         (unproved == nullptr ? proof.undecided
+                              : unproved->name + " could not be proved");
 }
 
 }  // namespace
@@ -149,8 +144,10 @@ SafetyReport SafetyReport::of(const safety::Answer& answer,
                                  ? unproved->name + " could not be proved"
                                  : each.failure.undecided);
   }
-  for (const spec::Recovery& way : answer.proof.recoveries.ways)
-    report.recoveries.push_back(words_for(protocol.table, way));
+  for (const spec::Recovery& way : answer.proof.argument.recoveries.ways)
+    report.recoveries.push_back(recovery_in_words(protocol.table, way));
+  report.invariant =
+      in_words(answer.proof.argument.invariant, answer.proof.argument.words);
   return report;
 }
 
@@ -166,12 +163,12 @@ const char* SafetyReport::word() const {
 
 void SafetyReport::print_reasons() const {
   if (answer.verdict == world::Verdict::holds) {
-    for (const auto& [about, clauses] : answer.proof.invariant) {
+    for (const auto& [about, clauses] : invariant) {
       fmt::print("For {}:\n  {}\n\n", about, fmt::join(clauses, "\n  "));
     }
     if (recoveries.empty()) return;
     fmt::print("One of these closes any open payment{}:\n  {}\n\n",
-               answer.proof.recoveries.need_room
+               answer.proof.argument.recoveries.need_room
                    ? ", if the card to be paid has room"
                    : "",
                fmt::join(recoveries, "\n  "));
@@ -214,11 +211,12 @@ void SafetyReport::add_to(Json& report) const {
   }
   if (answer.verdict == world::Verdict::holds) {
     details["invariant"] = Json::array();
-    for (const auto& [about, clauses] : answer.proof.invariant) {
+    for (const auto& [about, clauses] : invariant) {
       details["invariant"].push_back({{"about", about}, {"clauses", clauses}});
     }
     details["recoveries"] = recoveries;
-    details["recoveries_need_room"] = answer.proof.recoveries.need_room;
+    details["recoveries_need_room"] =
+        answer.proof.argument.recoveries.need_room;
   } else if (!attack()) {
     details["help"] = what_would_help(answer);
   }

@@ -8,6 +8,7 @@
 #include "proofs/search/unrolling.hpp"
 #include "props/explore/find_harm.hpp"
 #include "props/fuzz/attacker.hpp"
+#include "tools/safety/invariant_file.hpp"
 #include "world/lockstep/recovery.hpp"
 #include "world/stop.hpp"
 
@@ -52,6 +53,20 @@ class Inquiry {
   }
 
   Answer run() && {
+    answer_.is_given = !options_.invariant.empty();
+    if (answer_.is_given) {
+      prove_together(false);
+    } else {
+      search();
+    }
+    conclude();
+    answer_.seconds =
+        std::chrono::duration<double>(Clock::now() - start_).count();
+    return std::move(answer_);
+  }
+
+ private:
+  void search() {
     attack([&] {
       return props::find_harm(native(), {.threads = options_.threads});
     });
@@ -67,13 +82,8 @@ class Inquiry {
       prove_apart(false);
       prove_apart(true);
     }
-    conclude();
-    answer_.seconds =
-        std::chrono::duration<double>(Clock::now() - start_).count();
-    return std::move(answer_);
   }
 
- private:
   /// Where money is created, a long search for more would only delay the
   /// answer.
   [[nodiscard]] bool has_enough() const {
@@ -87,7 +97,7 @@ class Inquiry {
         std::ranges::count(answer_.claims, Verdict::holds, &Claim::verdict) ==
         std::ssize(answer_.claims);
     if (all_proved && !answer_.pays)
-      attack([&] { return fuzz(kManyRuns, kAtLength); }, Verdict::holds);
+      attack([&] { return fuzz(kManyRuns, kAtLength, true); }, Verdict::holds);
     try {
       if (world::must_stop())
         throw world::Inconclusive("the search for a proof was interrupted");
@@ -131,14 +141,14 @@ class Inquiry {
 
   /// Searches again for as long as that breaks another claim. The claims that
   /// are left stay unknown, unless they are proved.
-  void attack(const std::function<Attack()>& search,
+  void attack(const std::function<Attack()>& engine,
               Verdict which = Verdict::inconclusive) {
     for (bool goes_on = true; goes_on;) {
       choose({which});
       if (!can_search_recoveries_) chosen_.erase(spec::kRecoverable);
       try {
         goes_on = !chosen_.empty() && !world::must_stop() &&
-                  note_violations(search());
+                  note_violations(engine());
       } catch (const world::Inconclusive& error) {
         goes_on =
             error.what() == std::string_view(world::kTooManyRecoveryStates);
@@ -162,7 +172,7 @@ class Inquiry {
   }
 
   /// It stops early once its share of the time has gone.
-  Attack fuzz(std::uint64_t runs, double one_part_in) {
+  Attack fuzz(std::uint64_t runs, double one_part_in, bool until_paid = false) {
     const Clock::time_point until = share_of_time(one_part_in);
     for (std::uint64_t done = 0;
          done < runs && (done == 0 || Clock::now() < until);
@@ -174,7 +184,8 @@ class Inquiry {
                                  .rare_numbers = conditions_.rare_numbers,
                                  .threads = options_.threads});
       answer_.pays |= found.paid;
-      if (found.trace || world::must_stop()) return found.trace;
+      if (found.trace || world::must_stop() || (until_paid && found.paid))
+        return found.trace;
     }
     return std::nullopt;
   }
@@ -239,15 +250,21 @@ class Inquiry {
       return {.undecided = conditions_.unfollowed};
     if (Clock::now() >= deadline())
       return {.undecided = "the time ran out; try a longer --timeout"};
-    const auto runs =
-        props::hostile_runs(native(), 0, 100, conditions_.rare_numbers);
+    const proofs::Options proving{.smt2 = options_.smt2,
+                                  .threads = options_.threads};
+    const spec::Protocol<proofs::Symbolic> symbolic =
+        with_chosen(variant_.symbolic);
+    if (answer_.is_given) {
+      return check_argument(
+          symbolic, read_argument(options_.invariant, symbolic, conditions_),
+          proving);
+    }
     return proofs::prove_safety(
-        native(), with_chosen(variant_.symbolic),
+        native(), symbolic,
         {.vocabulary = {variant_.symbolic, conditions_, rich},
-         .runs =
-             [&](std::uint64_t seed) { return runs(rc::Random(seed)).value(); },
+         .runs = random_runs(native(), conditions_.rare_numbers),
          .deadline = share_of_time(rich ? 1.5 : 2),
-         .proving = {.smt2 = options_.smt2, .threads = options_.threads}});
+         .proving = proving});
   }
 
   [[nodiscard]] Clock::time_point share_of_time(double one_part_in) const {
@@ -278,6 +295,12 @@ class Inquiry {
 const Claim* Answer::first(Verdict wanted) const {
   const auto found = std::ranges::find(claims, wanted, &Claim::verdict);
   return found == claims.end() ? nullptr : &*found;
+}
+
+proofs::RandomRuns random_runs(const spec::Protocol<>& protocol,
+                               const std::vector<world::RareNumbers>& rare) {
+  return [runs = props::hostile_runs(protocol, 0, 100, rare)](
+             std::uint64_t seed) { return runs(rc::Random(seed)).value(); };
 }
 
 Answer decide(const variants::Variant& variant, const Options& options) {

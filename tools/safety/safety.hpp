@@ -15,8 +15,11 @@ struct Options {
   std::uint64_t seed = 1;
   double timeout_seconds = 120;  ///< For the whole search, roughly.
   unsigned threads = 1;
-  std::string only;            ///< One claim, or empty for all.
-  bool stop_at_harm = false;   ///< Once a claim is violated, none is proved.
+  std::string only;           ///< One claim, or empty for all.
+  bool stop_at_harm = false;  ///< Once a claim is violated, none is proved.
+  /// If not empty, nothing is searched for: the proof must follow from this
+  /// file.
+  std::filesystem::path invariant;
   std::filesystem::path smt2;  ///< If not empty, it receives the obligations.
 };
 
@@ -37,6 +40,7 @@ struct Answer {
   proofs::SafetyProof proof;
   /// Did a real run complete a payment? A purse that pays nobody harms nobody.
   bool pays = false;
+  bool is_given = false;  ///< The invariant was read from a file.
   double seconds = 0;
 
   /// The first claim that has this verdict, or null.
@@ -45,5 +49,11 @@ struct Answer {
 
 /// Throws BadInput if `options.only` is no claim of the variant.
 Answer decide(const variants::Variant& variant, const Options& options);
+
+/// The runs from which a proof's samples and a certificate's examples are
+/// taken.
+proofs::RandomRuns random_runs(
+    const spec::Protocol<>& protocol,
+    const std::vector<world::RareNumbers>& rare = {});
 
 }  // namespace mondex::safety

@@ -9,6 +9,7 @@
 #include "tools/io/text_file.hpp"
 #include "tools/variants/cache.hpp"
 #include "tools/variants/diagnostics.hpp"
+#include "tools/version.hpp"
 #include "tools/variants/headers.hpp"
 #include "tools/variants/process.hpp"
 #include "tools/variants/purity.hpp"
@@ -101,7 +102,7 @@ class Build {
   /// The preprocessed text holds every header, the user's and ours. It is also
   /// what gets compiled, so a file that is edited meanwhile does no harm.
   [[nodiscard]] std::string key() const {
-    return digest(fmt::format("{}\n{}\n{}\n{}\n{}", our_version(), compiler_,
+    return digest(fmt::format("{}\n{}\n{}\n{}\n{}", version(), compiler_,
                               kCompileFlags, kLinkFlags,
                               without_line_markers(text_)));
   }

@@ -13,6 +13,5 @@ struct Header {
 };
 
 std::span<const Header> our_headers();
-std::string_view our_version();
 
 }  // namespace mondex::variants

@@ -1,11 +1,16 @@
 #include "tools/variants/variant.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sodium.h>
+
 #include <map>
 #include <sstream>
 
 #include "proofs/prover.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/variants/compile.hpp"
+#include "tools/variants/headers.hpp"
 #include "tools/variants/load.hpp"
 #include "world/variants/catalogue.hpp"
 
@@ -31,6 +36,14 @@ std::string first_comment(const std::string& file) {
   return text;
 }
 
+std::string sha256_of(std::string_view text) {
+  std::array<unsigned char, crypto_hash_sha256_BYTES> hash{};
+  crypto_hash_sha256(hash.data(),
+                     reinterpret_cast<const unsigned char*>(text.data()),
+                     text.size());
+  return fmt::format("{:02x}", fmt::join(hash, ""));
+}
+
 }  // namespace
 
 std::string change_of(const std::string& name) {
@@ -39,6 +52,19 @@ std::string change_of(const std::string& name) {
     if (entry.name == name) return std::string(entry.change) + ".";
   }
   return {};
+}
+
+std::string source_of(const std::string& name) {
+  if (is_file(name)) {
+    return fmt::format("It is about {}, whose SHA-256 is {}.",
+                       io::Path(name).filename().string(),
+                       sha256_of(io::read_text(name, kMaxFileBytes)));
+  }
+  const auto rules =
+      std::ranges::find(our_headers(), "purse/rules.hpp", &Header::name);
+  return fmt::format("It is about {}purse/rules.hpp, whose SHA-256 is {}.",
+                     name.empty() ? "" : "the variant " + name + " of ",
+                     sha256_of(rules->text));
 }
 
 bool is_file(std::string_view name) { return name.ends_with(".hpp"); }

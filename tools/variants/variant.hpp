@@ -24,6 +24,9 @@ const Rules<>& find_for_card(const std::string& name);
 /// the comment that it begins with. It is empty for the purse that ships.
 std::string change_of(const std::string& name);
 
+/// A sentence that names the variant's source, with its SHA-256.
+std::string source_of(const std::string& name);
+
 bool is_file(std::string_view name);
 
 }  // namespace mondex::variants

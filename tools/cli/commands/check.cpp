@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "proofs/certificate/certificate.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/explore.hpp"
 #include "tools/cli/commands/fuzz.hpp"
@@ -15,6 +16,8 @@
 #include "tools/cli/trace.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
+#include "tools/safety/invariant_file.hpp"
+#include "tools/version.hpp"
 #include "world/errors.hpp"
 #include "world/stop.hpp"
 
@@ -28,6 +31,9 @@ struct CheckCommand final : Command {
   safety::Options options{.threads = cores()};
   std::string smt2;
   std::string firmware;
+  std::string invariant;
+  std::string saved_invariant;
+  std::string certificate;
 
   void declare(Flags& flags) override {
     declare_variant(flags, variant);
@@ -48,6 +54,19 @@ struct CheckCommand final : Command {
         .placeholder("S");
     flags.query_folder("--smt2", smt2,
                        "Write the obligations of safety as SMT-LIB files");
+    flags
+        .input("--invariant", invariant,
+               "Search for nothing, and check the invariant in this file")
+        .needs("--safety");
+    flags
+        .output("--save-invariant", saved_invariant,
+                "Write the invariant and the recoveries, if it is safe")
+        .needs("--safety");
+    flags
+        .output("--certificate", certificate,
+                "Write a proof for Coq to check, if it is safe")
+        .needs("--safety")
+        .excludes("--only");
     declare_firmware(flags, firmware, "Also prove this Cortex-M0 program")
         .excludes("--safety");
   }
@@ -85,6 +104,29 @@ class Check {
       trace_ = Trace::save(*run, command_.variant, command_.trace, checks);
   }
 
+  /// Throws Inconclusive if no certificate can be made.
+  void save_proof() const {
+    if (verdict_ != Verdict::holds) return;
+    const proofs::Argument& argument = safety_.answer.proof.argument;
+    if (!command_.saved_invariant.empty()) {
+      io::write_text(command_.saved_invariant,
+                     safety::argument_text(variant_.native.table, argument));
+    }
+    if (command_.certificate.empty()) return;
+    const auto runs = safety::random_runs(variant_.native);
+    const std::uint64_t seed = command_.options.seed;
+    io::write_text(
+        command_.certificate,
+        certificate::write(
+            variant_, argument,
+            {.about = {variants::source_of(command_.variant),
+                       fmt::format(
+                           "It was made by mondex {}, commit {}, with seed {}.",
+                           version(), commit(), seed)},
+             .runs = [&](std::uint64_t number) { return runs(seed + number); },
+             .threads = command_.options.threads}));
+  }
+
   [[nodiscard]] Verdict verdict() const { return verdict_; }
 
   [[nodiscard]] Json to_json() const {
@@ -92,7 +134,9 @@ class Check {
         {"verdict", word(verdict_)},
         {"summary", summary()},
         {"variant", command_.variant.empty() ? Json() : Json(command_.variant)},
-        {"assumes", kAssumption}};
+        {"assumes", kAssumption},
+        {"seed", command_.options.seed},
+        {"made_with", versions()}};
     report.update(engines_);
     safety_.add_to(report);
     if (trace_) trace_->add_to(report);
@@ -160,6 +204,7 @@ class Check {
   void ask_about_safety() {
     safety::Options options = command_.options;
     options.smt2 = command_.smt2;
+    options.invariant = command_.invariant;
     options.stop_at_harm = !command_.only_safety;
     safety_ =
         SafetyReport::of(safety::decide(variant_, options), variant_.native);
@@ -281,6 +326,7 @@ Exit CheckCommand::run() const {
                            .native.table.stands_alone;
   Check check(asked);
   check.run();
+  check.save_proof();
   if (!report.empty()) io::write_text(report, check.page());
   if (json) {
     print_json(check.to_json());

@@ -186,6 +186,7 @@ Json to_json(const Report& report, const proofs::Options& options) {
           {"summary", summary(report, options)},
           {"scope", scope(report, options)},
           {"seconds", report.seconds},
+          {"made_with", versions()},
           {"obligations", obligations}};
 }
 

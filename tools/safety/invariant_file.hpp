@@ -1,0 +1,17 @@
+// An invariant and its recoveries as a text file (docs/certificates.md).
+// Nothing that is read is believed: all of it is proved again.
+#pragma once
+
+#include "proofs/safety/safety_proof.hpp"
+
+namespace mondex::safety {
+
+std::string argument_text(const spec::Table& table,
+                          const proofs::Argument& argument);
+
+/// Throws BadInput, which names the line.
+proofs::Argument read_argument(const std::filesystem::path& file,
+                               const spec::Protocol<proofs::Symbolic>& protocol,
+                               const proofs::Conditions& conditions);
+
+}  // namespace mondex::safety
