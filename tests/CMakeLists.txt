@@ -100,6 +100,7 @@ script_tests(PROPERTIES LABELS long FILES
   docs_test
   fuzz/parsers_test
   packaging_test
+  proofs/certificate/certificate_test
   purse/microbit_test
   released/commands_test
   tools/card/chaos_test
@@ -116,6 +117,7 @@ script_tests(PROPERTIES LABELS long FILES
   tools/report/playable_test
   tools/report/report_test
   tools/report/run_test
+  tools/safety/invariant_file_test
   tools/safety/own_words_test
   tools/safety/unknown_test
   tools/safety/unsafe_test

@@ -22,7 +22,8 @@ ROOTS = {
 NOT_TRUSTED = (
     "props/", "proofs/search/", "proofs/counterexample.",
     "proofs/firmware/bits/guesser.", "proofs/firmware/counterexample.",
-    "tools/io/", "tools/variants/diagnostics.", "world/scenario/",
+    "tools/io/", "tools/safety/invariant_file.", "tools/variants/diagnostics.",
+    "tools/version.", "world/lockstep/recovery.", "world/scenario/",
     "world/text/", "world/variants/")
 # Of these a verdict uses only the headers. For example, the proof of the rules
 # does not run the card around them, and loads no file unless it is given one.

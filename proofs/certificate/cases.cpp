@@ -195,17 +195,9 @@ Proved prove(const Case& it, const Source& source) {
         likely.push_back(all[i]);
     }
     const Id truth = terms.read(goal);
-    const auto t0 = std::chrono::steady_clock::now();
-    const auto z0 = writer.definitions.size();  // DEBUG
     if (!resolution.prove(truth, {likely, all}))
       throw world::Inconclusive("no proof for Coq was found of " + goal);
     proofs.push_back(writer.settled(truth));
-    if (getenv("DBG"))
-      fmt::print(
-          stderr, "{:.2f} s {} B {}\n",
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - t0)
-              .count(),
-          writer.definitions.size() - z0, goal);  // DEBUG
   }
   return {section_for(it, writer.definitions, proofs), writer.lemmas};
 }

@@ -35,18 +35,13 @@ std::string write(const proofs::Variant& variant,
   Symbols symbols(variant.symbolic);
   Sections sections;
   for (const std::string& line : options.about)
-    sections["about"] += comment(line) + "\n";
+    sections["about"] += wrapped(in_comment(line), 3) + "\n";
   write_cards(symbols, sections);
   write_rules(symbols, sections);
   write_world(symbols, sections);
   const std::vector<Fact> facts = write_claims(symbols, argument, sections);
   const Source source = read_source(filled(form, sections));
   write_examples(symbols, variant.native, options.runs, sections);
-  if (getenv("DBG")) {
-    FILE* f = fopen("/tmp/w/draft.v", "w");
-    fputs(filled(form, sections).c_str(), f);
-    fclose(f);
-  }  // DEBUG
   write_cases(symbols, facts, source, options.threads, sections);
   return filled(form, sections);
 }

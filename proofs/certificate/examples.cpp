@@ -41,12 +41,22 @@ struct Run {
   bool pays = false;
 };
 
+/// The native ether finds a clear whatever the order of its records. In the
+/// model the terminal has to ask the issuer for the order that it gives.
+bool is_reordered(const spec::Step<>& step, const world::World& world) {
+  const auto sent = world.clears().find(step.clear);
+  return step.op == spec::Op::clear && sent != world.clears().end() &&
+         !spec::same(sent->first, step.clear);
+}
+
 Run followed(const spec::Protocol<>& protocol,
              const world::Scenario& scenario) {
   Run run{world::initial_world(scenario), world::initial_world(scenario)};
   for (const world::Line& line : scenario.lines) {
     const spec::Step<>& step = line.step;
-    if (step.op == spec::Op::lose || !protocol.table.has(step.op)) continue;
+    if (step.op == spec::Op::lose || !protocol.table.has(step.op) ||
+        is_reordered(step, run.last))
+      continue;
     const spec::Effect<> effect = spec::perform(protocol, run.last, step);
     run.steps.push_back(step);
     run.shows.emplace(step.op, effect.barrier, effect.refusal,

@@ -228,6 +228,7 @@ spec::Entry<Symbolic> entry_of(Symbols& symbols, const AnyStep& step) {
 }
 
 std::string payment_of(Symbols& symbols, const AnyStep& step) {
+  if (step.op == spec::Op::authorise) return "blank";
   if (symbols.table[step.op].by == spec::Performer::issuer)
     return symbols.text(entry_of(symbols, step).payment);
   if (RuleWriter(symbols, step).keeps_balance()) return "blank";
@@ -326,7 +327,9 @@ void write_world(Symbols& symbols, Sections& sections) {
   add("Does the issuer repay that payment?",
       "repays " + given + " (o : Outcome) : bool", "false",
       [&](const AnyStep& step) {
-        return symbols.text(entry_of(symbols, step).repays);
+        return step.op == spec::Op::authorise
+                   ? "false"
+                   : symbols.text(entry_of(symbols, step).repays);
       });
   add("Does the terminal name the payee and the value of p to its payer?",
       "asks " + given + " (o : Outcome) (p : Payment) : bool", "false",

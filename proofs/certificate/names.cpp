@@ -39,14 +39,18 @@ std::string identifier(std::string_view prefix, std::string_view word) {
   return made;
 }
 
-std::string comment(std::string_view text) {
+std::string in_comment(std::string_view text) {
   std::string plain(text);
   std::ranges::replace(plain, '"', '\'');
   std::ranges::replace_if(
       plain, [](char c) { return c < ' ' || c > '~'; }, '?');
   boost::replace_all(plain, "(*", "( *");
   boost::replace_all(plain, "*)", "* )");
-  return wrapped("(* " + plain + " *)", 0);
+  return plain;
+}
+
+std::string comment(std::string_view text) {
+  return wrapped("(* " + in_comment(text) + " *)", 0);
 }
 
 std::string field_name(const spec::FieldRow& field) {

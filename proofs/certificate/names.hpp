@@ -10,7 +10,8 @@ namespace mondex::certificate {
 /// Different words give different identifiers.
 std::string identifier(std::string_view prefix, std::string_view word);
 
-/// The text in a comment, which it cannot end.
+/// The text, changed so that it cannot end a comment.
+std::string in_comment(std::string_view text);
 std::string comment(std::string_view text);
 
 std::string field_name(const spec::FieldRow& field);

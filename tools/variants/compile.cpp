@@ -9,10 +9,10 @@
 #include "tools/io/text_file.hpp"
 #include "tools/variants/cache.hpp"
 #include "tools/variants/diagnostics.hpp"
-#include "tools/version.hpp"
 #include "tools/variants/headers.hpp"
 #include "tools/variants/process.hpp"
 #include "tools/variants/purity.hpp"
+#include "tools/version.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::variants {

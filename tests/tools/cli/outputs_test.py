@@ -9,7 +9,7 @@ from support.scheme import SchemeTest
 WRITERS = ["conform --export", "conform bob --reset true --junit",
            "fuzz --variant stale-val --trace", "check --report",
            "explore --variant stale-val --trace", "check --safety --trace",
-           "contract check my.cl --trace"]
+           "check --safety --save-invariant", "contract check my.cl --trace"]
 
 
 class Outputs(SchemeTest):

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "proofs/certificate/certificate.hpp"
 #include "tools/cli/commands/commands.hpp"
@@ -85,6 +86,27 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
   std::error_code ignored;
   return equivalent(a, b, ignored) ||
          weakly_canonical(absolute(a)) == weakly_canonical(absolute(b));
+}
+
+void require_different(
+    const std::vector<std::pair<const char*, std::string>>& outputs) {
+  for (auto a = outputs.begin(); a != outputs.end(); ++a) {
+    for (const auto& [flag, file] : std::span(a + 1, outputs.end())) {
+      if (a->second.empty() || file.empty() || !same_file(a->second, file))
+        continue;
+      throw world::BadInput(
+          fmt::format("{} and {} name the same file", a->first, flag));
+    }
+  }
+}
+
+/// Coq names a library after its file.
+void require_coq_name(const io::Path& file) {
+  static const std::regex kName("[A-Za-z][A-Za-z0-9_]*\\.v");
+  if (file.empty() || std::regex_match(file.filename().string(), kName)) return;
+  throw world::BadInput(
+      "--certificate needs a name that Coq takes, such as my_purse.v: a "
+      "letter, then letters, digits or _, then .v");
 }
 
 class Check {
@@ -178,6 +200,11 @@ class Check {
     }
     if (command_.only_safety) safety_.print_claims();
     if (machine_code_) machine_code_->print_failures();
+    for (const auto& file : {command_.saved_invariant, command_.certificate}) {
+      if (file.empty()) continue;
+      fmt::print("{} {}written.\n", file,
+                 verdict_ == Verdict::holds ? "was " : "was not ");
+    }
     if (command_.only_safety && verdict_ == Verdict::holds) {
       fmt::print(
           "This assumes that {}. It does not cover stolen keys, copied cards, "
@@ -316,9 +343,11 @@ class Check {
 }  // namespace
 
 Exit CheckCommand::run() const {
-  if (!report.empty() && !trace.empty() && same_file(report, trace)) {
-    throw world::BadInput("--report and --trace name the same file");
-  }
+  require_different({{"--report", report},
+                     {"--trace", trace},
+                     {"--save-invariant", saved_invariant},
+                     {"--certificate", certificate}});
+  require_coq_name(certificate);
   // Our specification is not about a protocol that stands alone.
   CheckCommand asked = *this;
   asked.only_safety |= (firmware.empty() ? variants::find(variant)

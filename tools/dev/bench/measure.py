@@ -12,6 +12,7 @@ import sys
 import tempfile
 
 from beside import compare_builds
+from certificates import measure_certificates
 from firmware import measure_firmware
 from linear import all_linear
 from peer_model import Scenario, machine_of, murphi, promela
@@ -95,6 +96,8 @@ def main() -> bool:
                         help="only compare with another build of mondex")
     parser.add_argument("--safety", action="store_true",
                         help="only time the proofs of safety")
+    parser.add_argument("--certificates", action="store_true",
+                        help="only time Coq on the certificates")
     parser.add_argument("--firmware", action="store_true",
                         help="only time the proofs of machine code")
     parser.add_argument("--scheme", action="store_true",
@@ -108,6 +111,8 @@ def main() -> bool:
             return compare_builds(args.mondex, args.beside)
         if args.safety:
             return measure_safety(args.mondex)
+        if args.certificates:
+            return measure_certificates(args.mondex)
         if args.firmware:
             return measure_firmware(args.mondex)
         if args.scheme:
