@@ -58,6 +58,21 @@ spec::Wide paid_out(const PackedView& world) {
   return sum;
 }
 
+spec::abstract::Totals<spec::Wide> totals_in_ledger(const PackedView& world) {
+  spec::abstract::Totals<spec::Wide> totals{.lost = paid_out(world)};
+  for (Name n = 1; n <= world.purses; ++n) {
+    totals.in_purses += world.purse(n).balance;
+    totals.lost -= world.purse(n).balance;
+    for (const Item* item : world.locals[n - 1]->items) {
+      const Payment<>& p = item->message.payment;
+      if (item->type != Item::Type::open) continue;
+      (spec::standing(world, p).lost() ? totals.lost : totals.in_transit) +=
+          p.value;
+    }
+  }
+  return totals;
+}
+
 bool shows_harm(const spec::Protocol<>& protocol, const PackedView& world,
                 spec::Wide issued, world::RecoveryMemory& memory) {
   if (protocol.checks(spec::kNoCreation) && paid_out(world) > issued)

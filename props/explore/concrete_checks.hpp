@@ -2,6 +2,7 @@
 #pragma once
 
 #include "props/explore/local_states.hpp"
+#include "spec/machines/abstract.hpp"
 #include "spec/properties/every_invariant.hpp"
 #include "spec/protocol.hpp"
 #include "world/lockstep/recovery.hpp"
@@ -29,5 +30,8 @@ bool step_refines(const PackedView& before, const PackedView& after,
 
 /// The balances, and what the issuer has repaid.
 spec::Wide paid_out(const PackedView& world);
+
+/// Where the money is, by the ledger. What has been repaid counts as lost.
+spec::abstract::Totals<spec::Wide> totals_in_ledger(const PackedView& world);
 
 }  // namespace mondex::props

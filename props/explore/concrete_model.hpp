@@ -41,9 +41,6 @@ class ConcreteModel final : public Model {
   /// The steps out of a state, with the state that each leads to. A refusal
   /// that changes something is a step too. The steps live as long as the model.
   std::vector<Edge> steps_from(State state);
-  spec::abstract::Totals<spec::Wide> totals(State state) {
-    return totals_of(unpack(state));
-  }
   /// Does the state fail one of the checks?
   bool is_bad(State state);
   /// The state that stands for this one in a search.

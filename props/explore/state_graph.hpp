@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "props/explore/concrete_checks.hpp"
 #include "props/explore/concrete_model.hpp"
 #include "props/search/graph.hpp"
 
@@ -29,8 +30,8 @@ class StateGraph {
   [[nodiscard]] PackedView world(Node node) const {
     return model_.view(graph_.state(node));
   }
-  spec::abstract::Totals<spec::Wide> totals(Node node) {
-    return model_.totals(graph_.state(node));
+  [[nodiscard]] spec::abstract::Totals<spec::Wide> totals(Node node) const {
+    return totals_in_ledger(world(node));
   }
   /// The steps that lead to another state, in a fixed order.
   std::vector<Move> moves_from(Node node);

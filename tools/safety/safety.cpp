@@ -55,7 +55,7 @@ class Inquiry {
   Answer run() && {
     answer_.is_given = !options_.invariant.empty();
     if (answer_.is_given) {
-      prove_together(false);
+      prove_apart(false);
     } else {
       search();
     }

@@ -46,6 +46,15 @@ class Playable(PageTest):
         self.press_button("Undo")
         self.assertEqual(self.text(".sum"), "2 + 0 + 0 = 2, as at first")
 
+    def test_a_protocol_from_nothing(self):
+        self.enterContext(
+            mock.patch.dict(os.environ, XDG_CACHE_HOME=str(self.tmp)))
+        self.show(self.written("html", "--max-seq", 1, "--variant",
+                               ROOT / "examples/protocols/cheque.hpp"))
+        self.press_button("alice write bob 1")
+        self.assertEqual(self.text(".sum"), "1 + 1 + 0 = 2, as at first")
+        self.assertIn("unconfirmed", self.text(".purses"))
+
     def test_the_real_purse_offers_no_such_move(self):
         self.show(self.written("html"))
         for move in [*THEFT[:3], THEFT[7]]:

@@ -30,7 +30,7 @@ class Report(PageTest):
         self.assertEqual(self.text(".current .violated"), "MONEY IS CREATED")
         for word, meaning in [
                 ("epa", "expects the ack"), ("--max-seq", "sequence numbers"),
-                ("alice>bob:1@0,1", "and the payee's 1"), ("bob", "smartcard"),
+                ("bob>alice:1@0,1", "and the payee's 1"), ("bob", "smartcard"),
                 ("concrete/val/to-logged", "its ack was not")]:
             self.assertIn(meaning, self.look_up(word))
         self.each_red_cell_has_its_counterexample()

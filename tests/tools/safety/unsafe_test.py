@@ -39,7 +39,7 @@ class Unsafe(VariantTest):
                 if "rare-reset" not in str(variant):
                     self.mondex("replay", "run")
 
-def test_a_property_that_breaks_only_at_a_rare_value(self):
+    def test_a_property_that_breaks_only_at_a_rare_value(self):
         self.write("v.hpp", source("true", members="""
             static void describe(Changes<D>& protocol) {
               protocol.property("modest", [](const WorldView<D>& world,
