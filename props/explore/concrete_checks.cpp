@@ -66,8 +66,9 @@ spec::abstract::Totals<spec::Wide> totals_in_ledger(const PackedView& world) {
     for (const Item* item : world.locals[n - 1]->items) {
       const Payment<>& p = item->message.payment;
       if (item->type != Item::Type::open) continue;
-      (spec::standing(world, p).lost() ? totals.lost : totals.in_transit) +=
-          p.value;
+      const bool is_lost =
+          spec::standing(spec::AsIntermediate(world), p).lost();
+      (is_lost ? totals.lost : totals.in_transit) += p.value;
     }
   }
   return totals;
