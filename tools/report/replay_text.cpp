@@ -79,8 +79,13 @@ std::string outcome(const Scene& scene) {
 
 std::vector<std::string> alarms(const Scene& scene) {
   std::vector<std::string> lines;
-  if (scene.created > 0) lines.emplace_back("MONEY IS CREATED");
-  if (scene.created < 0) lines.emplace_back("MONEY VANISHES");
+  if (scene.created != 0) {
+    const bool only_by_totals =
+        scene.harm && scene.harm->breaks == world::Harm::Breaks::totals;
+    lines.push_back(fmt::format("MONEY {}{}",
+                                scene.created > 0 ? "IS CREATED" : "VANISHES",
+                                only_by_totals ? ", by Mondex's totals" : ""));
+  }
   for (const auto& fault : scene.faults) lines.push_back("VIOLATED " + fault);
   return lines;
 }

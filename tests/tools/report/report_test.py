@@ -28,11 +28,14 @@ class Report(PageTest):
             "repays.*own sequence number.*waited for the val of .*@0,1, and "
             "took the val of .*@0,0")
         self.assertEqual(self.text(".current .violated"), "MONEY IS CREATED")
+        # Either purse may be the payer, since threads find the run.
+        awaited = re.search(r"\S+@0,1", self.text(".lead"))[0]
         for word, meaning in [
                 ("epa", "expects the ack"), ("--max-seq", "sequence numbers"),
-                ("bob>alice:1@0,1", "and the payee's 1"), ("bob", "smartcard"),
+                (awaited, "and the payee's 1"), ("bob", "smartcard"),
                 ("concrete/val/to-logged", "its ack was not")]:
-            self.assertIn(meaning, self.look_up(word))
+            with self.subTest(word):
+                self.assertIn(meaning, self.look_up(word))
         self.each_red_cell_has_its_counterexample()
         self.paper_drops_nothing()
         self.show(self.page, **PHONE)
