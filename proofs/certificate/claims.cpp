@@ -104,12 +104,12 @@ class Claims {
             property, symbols_.w,
             {&symbols_.table, symbols_.w.purse(step.actor), step, symbols_.o}));
       };
-      // Most properties are the same for most operations.
-      const std::string usual =
-          body(symbols_.step(operations_of(symbols_.table).front()));
-      const auto same_for_all = std::ranges::all_of(
-          operations_of(symbols_.table),
-          [&](const auto& row) { return body(symbols_.step(row)) == usual; });
+      // Many properties are the same for all operations, and read no argument.
+      const std::vector<spec::Operation> rows = operations_of(symbols_.table);
+      const std::string usual = body({rows.front().op, symbols_.me});
+      const bool same_for_all = std::ranges::all_of(rows, [&](const auto& row) {
+        return body(symbols_.step(row)) == usual;
+      });
       text += symbols_.by_operation(name + given + " (o : Outcome) : bool",
                                     same_for_all ? usual : "true", body);
       all.push_back(name + " w me op (perform me (cards w me) op)");
@@ -132,8 +132,6 @@ class Claims {
   void write_recoveries() {
     const Symbols& s = symbols_;
     std::vector<std::string> ways;
-    Bool has_room = true;
-    std::set<spec::Party> paid;
     for (const spec::Recovery& way : argument_.recoveries.ways) {
       std::string text = "false";
       for (auto each = way.rbegin(); each != way.rend(); ++each) {
@@ -145,12 +143,11 @@ class Claims {
             operation_in(s.table, step, symbols_.printer).within(0), text);
       }
       ways.push_back(text);
-      const auto [party, last] = way.back();
-      if (argument_.recoveries.need_room &&
-          s.table[last].by != spec::Performer::issuer &&
-          paid.insert(party).second)
-        has_room = all(has_room,
-                       spec::has_room_for(s.p, s.w.purse(name_of(party, s.p))));
+    }
+    Bool has_room = true;
+    for (const spec::Party party : argument_.recoveries.have_room(s.table)) {
+      has_room = all(has_room,
+                     spec::has_room_for(s.p, s.w.purse(name_of(party, s.p))));
     }
     sections_["recoveries"] =
         definition("recovers (w : World) (p : Payment) : bool",

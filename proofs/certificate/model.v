@@ -192,9 +192,12 @@ Definition adds_up (w : World) (names : list Z) (terms : Z -> Terms) : Prop :=
     total (fun n => balance (cards w n)) names + total value opened + repaid w
     = total (fun n => issued (terms n)) names.
 
-Definition can_be_closed (w : World) (p : Payment) : Prop :=
-  exists steps, Forall (fun s => fst s = payer p \/ fst s = payee p) steps /\
-    open (run w steps) p = false.
+(* By steps at its two cards or their accounts, and with no new debit. *)
+Inductive can_be_closed (w : World) (p : Payment) : Prop :=
+  | it_is_closed : open w p = false -> can_be_closed w p
+  | by_a_step me op : me = payer p \/ me = payee p ->
+      balance (cards w me) <= balance (cards (next w me op) me) ->
+      can_be_closed (next w me op) p -> can_be_closed w p.
 
 Definition Safe : Prop :=
   forall names terms steps,

@@ -10,7 +10,8 @@ Definition Invariant (w : World) : Prop := forall n p q l, Facts w n p q l.
 
 Definition attempt (w : World) (p : Payment) (me : Z) (op : Operation)
     (rest : World -> bool) : bool :=
-  negb (open (next w me op) p) || rest (next w me op).
+  (balance (cards w me) <=? balance (cards (next w me op) me))
+  && (negb (open (next w me op) p) || rest (next w me op)).
 
 @recoveries@
 
@@ -210,10 +211,10 @@ Lemma attempt_closes w p me op rest : me = payer p \/ me = payee p ->
   (forall w, T (rest w) -> can_be_closed w p) ->
   T (attempt w p me op rest) -> can_be_closed w p.
 Proof.
-  intros Party Rest H. apply orb_prop in H as [H|H].
-  - exists [(me, op)]. split; [now constructor|now apply negb_true_iff].
-  - destruct (Rest _ H) as (steps & A & B).
-    exists ((me, op) :: steps). split; [now constructor|exact B].
+  intros Party Rest H. apply andb_prop in H as [Keeps H].
+  apply (by_a_step w p me op Party); [now apply Z.leb_le|].
+  apply orb_prop in H as [H|H]; [|now apply Rest].
+  now apply it_is_closed, negb_true_iff.
 Qed.
 
 Lemma recovery_closes w p : T (recovers w p) -> can_be_closed w p.

@@ -213,10 +213,8 @@ Bool is_recovered(const AnyProtocol& protocol, const Recoveries& recoveries,
     const Bool closes = spec::Recovering<Symbolic>(world, p, to_itself)
                             .closes_by(protocol.table, way, run);
     recovered = any(recovered, all(followed, closes));
-    const auto [party, last] = way.back();
-    if (!recoveries.need_room ||
-        protocol.table[last].by == spec::Performer::issuer)
-      continue;
+  }
+  for (const spec::Party party : recoveries.have_room(protocol.table)) {
     recovered =
         any(recovered, !spec::has_room_for(p, world.purse(name_of(party, p))));
   }
@@ -267,6 +265,15 @@ AroundStep recovery(Theory& theory, const AnyProtocol& protocol,
 }
 
 }  // namespace
+
+std::set<spec::Party> Recoveries::have_room(const spec::Table& table) const {
+  std::set<spec::Party> parties;
+  for (const spec::Recovery& way : ways) {
+    if (need_room && table[way.back().op].by != spec::Performer::issuer)
+      parties.insert(way.back().party);
+  }
+  return parties;
+}
 
 std::string never_accepted(const spec::Operation& row) {
   return std::string(row.word) + " is never accepted";

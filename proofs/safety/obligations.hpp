@@ -65,6 +65,8 @@ struct Recoveries {
   /// They must also close a payment from a card to itself. Otherwise it must be
   /// proved that none is ever open.
   bool to_itself = false;
+
+  [[nodiscard]] std::set<spec::Party> have_room(const spec::Table& table) const;
 };
 
 std::string never_accepted(const spec::Operation& row);

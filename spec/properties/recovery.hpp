@@ -79,6 +79,36 @@ Step<D> step_about(const Table& table, const Payment<D>& p, HonestStep honest,
   return step;
 }
 
+inline bool names_payee_and_value(const Operation& row) {
+  const auto has_one = [&](Type type) {
+    return std::ranges::count(row.arguments, type, &FieldRow::type) == 1;
+  };
+  return has_one(Type::name) && has_one(Type::value);
+}
+
+/// An honest terminal begins no new payment. So it takes a step that asks for
+/// one only if that takes p up again.
+template <class D>
+Bool<D> begins_another(const Table& table, const Payment<D>& p,
+                       const ModelPurse<D>& before, const Step<D>& step,
+                       const Effect<D>& effect) {
+  const Operation& row = table[step.op];
+  if (row.consumes != Kind::none) return false;
+  const Bool<D> asks =
+      any(row.takes == Takes::start || names_payee_and_value(row),
+          all(row.takes == Takes::payment, step.payment != p));
+  Bool<D> begins = effect.purse.balance < before.balance;
+  if (is_false(asks)) return begins;
+  for (const Payment<D>& q : payments_met(table, before, step, effect)) {
+    Bool<D> is_new = all(asks, q != p, q != Payment<D>{});
+    for (const FieldRow& field : table.fields) {
+      if (!field.is_word()) is_new = all(is_new, !before.has(field, q));
+    }
+    begins = any(begins, is_new);
+  }
+  return begins;
+}
+
 /// A recovery may assume this of the card that it pays.
 template <class D>
 Bool<D> has_room_for(const Payment<D>& p, const Purse<D>& purse) {
@@ -99,12 +129,13 @@ class Recovering {
         purses_{world.purse(p.payer), world.purse(p.payee)},
         archived_{world.archived(p.payer, p), world.archived(p.payee, p)} {}
 
-  /// Does the recovery close the payment? A step whose message has not been
-  /// sent is passed over. `run(purse, step)` gives a step's Effect.
+  /// Does the recovery close the payment, with no new payment or debit before?
+  /// A step whose message has not been sent is passed over. `run(purse, step)`
+  /// gives a step's Effect.
   Bool<D> closes_by(const Table& table, const Recovery& recovery,
                     auto&& run) && {
     Bool<D> closed = false;
-    Bool<D> is_owed_twice = false;
+    Bool<D> has_failed = false;
     for (const HonestStep honest : recovery) {
       const auto side = to_itself_ ? 0 : static_cast<std::size_t>(honest.party);
       ModelPurse<D>& purse = purses_[side];
@@ -114,8 +145,10 @@ class Recovering {
       if (is_false(given)) continue;
       const Effect<D> effect = run(purse, step);
       const Entry<D> entry = entry_for(table, *this, purse, step, effect);
-      is_owed_twice = any(is_owed_twice, all(given, entry.reopens));
-      closed = any(closed, all(given, entry.closes, !is_owed_twice));
+      const Bool<D> pays = any(effect.purse.balance < purse.balance,
+                               begins_another(table, p_, purse, step, effect));
+      has_failed = any(has_failed, all(given, pays));
+      closed = any(closed, all(given, entry.closes, !has_failed));
       purse = choose(given, effect.purse, purse);
       ether_.push_back(choose(given, effect.sent, Message<D>{}));
       archived_[side] =

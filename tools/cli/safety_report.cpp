@@ -146,6 +146,9 @@ SafetyReport SafetyReport::of(const safety::Answer& answer,
   }
   for (const spec::Recovery& way : answer.proof.argument.recoveries.ways)
     report.recoveries.push_back(recovery_in_words(protocol.table, way));
+  for (const spec::Party party :
+       answer.proof.argument.recoveries.have_room(protocol.table))
+    report.have_room.emplace_back(world::word(party));
   report.invariant =
       in_words(answer.proof.argument.invariant, answer.proof.argument.words);
   return report;
@@ -168,9 +171,10 @@ void SafetyReport::print_reasons() const {
     }
     if (recoveries.empty()) return;
     fmt::print("One of these closes any open payment{}:\n  {}\n\n",
-               answer.proof.argument.recoveries.need_room
-                   ? ", if the card to be paid has room"
-                   : "",
+               have_room.empty()
+                   ? ""
+                   : fmt::format(", if there is room for it on its {}",
+                                 fmt::join(have_room, " and on its ")),
                fmt::join(recoveries, "\n  "));
     return;
   }
@@ -215,6 +219,7 @@ void SafetyReport::add_to(Json& report) const {
       details["invariant"].push_back({{"about", about}, {"clauses", clauses}});
     }
     details["recoveries"] = recoveries;
+    details["have_room"] = have_room;
     details["recoveries_need_room"] =
         answer.proof.argument.recoveries.need_room;
   } else if (!attack()) {

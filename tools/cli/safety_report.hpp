@@ -11,6 +11,7 @@ struct SafetyReport {
   std::string summary;
   std::vector<std::string> reasons;  ///< For each claim, why it is not proved.
   std::vector<std::string> recoveries;
+  std::vector<std::string> have_room;  ///< The recoveries assume it of these.
   std::vector<proofs::InvariantPart> invariant;
 
   static SafetyReport of(const safety::Answer& answer,

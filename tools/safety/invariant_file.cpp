@@ -127,6 +127,8 @@ class Reader {
       lines_.fail(fmt::format("this protocol has no fact '{}' about {}", said,
                               proofs::kAbout[*family_]));
     }
+    if (std::ranges::count(words, plain(said), plain) > 1)
+      lines_.fail(fmt::format("two facts read '{}'; reword a hint", said));
     return static_cast<std::size_t>(found - words.begin());
   }
 

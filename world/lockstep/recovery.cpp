@@ -15,13 +15,6 @@ namespace {
 
 constexpr std::size_t kMaxRecoveryStates = 2000;
 
-bool names_payee_and_value(const spec::Operation& row) {
-  const auto has_one = [&](spec::Type type) {
-    return std::ranges::count(row.arguments, type, &spec::FieldRow::type) == 1;
-  };
-  return has_one(spec::Type::name) && has_one(spec::Type::value);
-}
-
 /// Two worlds with the same key have the same ways to close p.
 std::string key_of(const spec::Table& table, const World& world,
                    const Payment<>& p) {
@@ -113,32 +106,6 @@ class RecoverySearch {
     return !spec::identical(world.purse(step.actor), effect.purse);
   }
 
-  /// There is no end to the payments that could be begun, so a step that asks
-  /// for one counts only if it takes this payment up again.
-  [[nodiscard]] bool starts_another(const World& world,
-                                    const spec::Step<>& step) const {
-    const spec::Table& table = protocol_.table;
-    const spec::ModelPurse<>& before = world.purse(step.actor);
-    const spec::Effect<> effect = perform(protocol_, world, step);
-    const spec::Operation& row = table[step.op];
-    if (row.consumes != Kind::none) return false;
-    if (effect.purse.balance < before.balance) return true;
-    const bool is_about_it =
-        row.takes != spec::Takes::payment || step.payment == p_;
-    if (is_about_it && row.takes != spec::Takes::start &&
-        !names_payee_and_value(row))
-      return false;
-    const auto is_new = [&](const Payment<>& q) {
-      return q != p_ && q != Payment<>{} &&
-             std::ranges::none_of(
-                 table.fields, [&](const spec::FieldRow& field) {
-                   return !field.is_word() && before.has(field, q);
-                 });
-    };
-    return std::ranges::any_of(spec::payments_met(table, before, step, effect),
-                               is_new);
-  }
-
   [[nodiscard]] std::vector<spec::Step<>> steps_in(const World& world) const {
     std::vector<spec::Step<>> steps;
     if (!only_about_it_) steps = moves_in(protocol_, world);
@@ -150,7 +117,8 @@ class RecoverySearch {
       }
     }
     std::erase_if(steps, [&](const spec::Step<>& step) {
-      return starts_another(world, step);
+      return spec::begins_another(protocol_.table, p_, world.purse(step.actor),
+                                  step, perform(protocol_, world, step));
     });
     return steps;
   }
@@ -169,7 +137,7 @@ bool has_unknown_arguments(const spec::Table& table) {
   return std::ranges::any_of(table.operations, [&](const spec::Operation& row) {
     const bool begins =
         row.op == table.honest_payment.front().op &&
-        (row.takes == spec::Takes::start || names_payee_and_value(row));
+        (row.takes == spec::Takes::start || spec::names_payee_and_value(row));
     return !begins && ((row.takes == spec::Takes::amount && !is_ours(row.op)) ||
                        std::ranges::any_of(row.arguments, is_unknown));
   });

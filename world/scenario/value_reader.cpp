@@ -11,12 +11,10 @@ std::uint32_t ValueReader::small(std::string_view what) {
 Native::Name ValueReader::known(std::string_view label) const {
   const auto found = names_.find(label);
   if (found != names_.end()) return found->second;
+  // A field that has never been set holds this name, and a terminal may copy
+  // it.
+  if (label == "0") return 0;
   in_.fail(quoted(label) + " is not declared as a purse or a stranger");
-}
-
-// A field that has never been set holds the name 0.
-Native::Name ValueReader::known_or_blank(std::string_view label) const {
-  return label == "0" ? 0 : known(label);
 }
 
 // A payment is cut from the right, since a name may have any of these signs
@@ -46,8 +44,8 @@ Payment<> ValueReader::payment() {
       arrow = at;
     }
   }
-  p.payer = known_or_blank(rest.substr(0, arrow));
-  p.payee = known_or_blank(rest.substr(arrow + 1));
+  p.payer = known(rest.substr(0, arrow));
+  p.payee = known(rest.substr(arrow + 1));
   return p;
 }
 
@@ -83,7 +81,7 @@ spec::Words<Native> ValueReader::words(const spec::FieldRow& field) {
         spec::to_words(in_.accept("none") ? Payment<>{} : payment());
     return {parts.begin(), parts.end()};
   }
-  if (field.type == Type::name) return {known_or_blank(in_.take("a name"))};
+  if (field.type == Type::name) return {known(in_.take("a name"))};
   if (field.type == Type::choice) return {choice(field)};
   if (field.type == Type::flag)
     return {

@@ -25,7 +25,6 @@ class ValueReader {
   spec::Words<Native> words(const spec::FieldRow& field);
 
  private:
-  [[nodiscard]] Native::Name known_or_blank(std::string_view label) const;
   std::uint64_t choice(const spec::FieldRow& field);
 
   LineReader& in_;

@@ -34,6 +34,22 @@ class InvariantFiles(VariantTest):
                    CHEQUE.read_text().replace("card.taken.add(p);", ""))
         self.given(saved, "--variant", "twin.hpp", status=3)
 
+    def test_a_recovery_that_begins_another_payment(self):
+        # Past a rare serial number, a copy is given only after a later cheque.
+        self.json("check", "--safety", "--variant", CHEQUE,
+                  "--save-invariant", "saved")
+        self.write("twin.hpp", CHEQUE.read_text().replace(
+            "    if (!card.unconfirmed", """
+            if (p.payer_seq == 90001 && card.serial == 90002 &&
+                card.serial < card.limits.max_seq && p.value <= card.balance)
+              return {Refusal::waiting};
+            if (!card.unconfirmed"""))
+        saved = (self.tmp / "saved").read_text()
+        report = self.given(
+            saved + "recovery payer write, payer copy, payee take\n",
+            "--variant", "twin.hpp", status=3)
+        self.assertEqual(report["claims"]["recoverable"], "unknown")
+
     def test_a_stale_file(self):
         for variant in ("stale-val", "payer-forgets", "unchecked-clear"):
             self.given(SAVED.read_text(), "--variant", variant, status=3)

@@ -58,6 +58,11 @@ class OwnWords(VariantTest):
             "--json", *LIMIT))["purses"]
         self.assertEqual(purses["alice"]["account"], {"permits": 1})
 
+    def test_the_name_in_a_blank_field_can_be_used(self):
+        self.assertIn("holds alice>0:0@0,0", self.replay(
+            "purse alice 1\nalice startFrom 0 0 0\n0 abort\n",
+            "--report", "page.html", *LIMIT))
+
     def test_exploring(self):
         plain, reduced = (
             self.json("explore", *SMALL, *flags, *CHEQUE)["scenarios"][0]

@@ -57,7 +57,7 @@ struct CheckCommand final : Command {
                        "Write the obligations of safety as SMT-LIB files");
     flags
         .input("--invariant", invariant,
-               "Search for nothing, and check the invariant in this file")
+               "Check the invariant in this file, and search for none")
         .needs("--safety");
     flags
         .output("--save-invariant", saved_invariant,
@@ -355,7 +355,12 @@ Exit CheckCommand::run() const {
                            .native.table.stands_alone;
   Check check(asked);
   check.run();
-  check.save_proof();
+  try {
+    check.save_proof();
+  } catch (const world::Inconclusive& error) {
+    throw world::Inconclusive(
+        fmt::format("it is safe, but has no certificate: {}", error.what()));
+  }
   if (!report.empty()) io::write_text(report, check.page());
   if (json) {
     print_json(check.to_json());
