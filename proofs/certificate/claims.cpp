@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <ranges>
+
 #include "spec/properties/safety.hpp"
 
 namespace mondex::certificate {
 namespace {
 
 using proofs::Bool;
-using proofs::Family;
 
 struct Variable {
   const char* type;
@@ -76,7 +77,7 @@ class Claims {
     std::string& text = sections_["properties"];
     std::vector<std::string> all;
     const auto of_states = [&](const char* variables,
-                               spec::Points<Symbolic> at) {
+                               const spec::Points<Symbolic>& at) {
       const auto add = [&](const std::string& name, Bool truth) {
         const Fact property{identifier("property", name), variables};
         text +=
@@ -134,9 +135,9 @@ class Claims {
     std::vector<std::string> ways;
     for (const spec::Recovery& way : argument_.recoveries.ways) {
       std::string text = "false";
-      for (auto each = way.rbegin(); each != way.rend(); ++each) {
+      for (const spec::HonestStep each : std::views::reverse(way)) {
         const spec::Step<Symbolic> step = spec::step_about(
-            s.table, s.p, *each, s.w.purse(name_of(each->party, s.p)));
+            s.table, s.p, each, s.w.purse(name_of(each.party, s.p)));
         text = fmt::format(
             "attempt w p {} {} (fun (w : World) => {})",
             symbols_.printer.argument(value_of(step.actor)),

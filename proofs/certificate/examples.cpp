@@ -84,6 +84,7 @@ class ExampleWriter {
 
   std::string example() {
     std::vector<std::string> steps;
+    steps.reserve(run_.steps.size());
     for (const spec::Step<>& step : run_.steps) {
       steps.push_back(
           fmt::format("({}, {})", step.actor,
@@ -146,6 +147,7 @@ class ExampleWriter {
   /// A set is compared at each payment that the last state mentions.
   std::string members(const std::string& set, auto&& has) {
     std::vector<std::string> truths;
+    truths.reserve(payments_.size());
     for (const Payment<>& p : payments_)
       truths.emplace_back(has(p) ? "true" : "false");
     return fmt::format("map ({}) met = {}", set, listed(truths));
@@ -153,6 +155,7 @@ class ExampleWriter {
 
   void add_last_state(std::vector<std::string>& claims) {
     std::vector<std::string> met;
+    met.reserve(payments_.size());
     for (const Payment<>& p : payments_)
       met.push_back(symbols_.text(as_numbers(p)));
     claims.push_back(fmt::format(

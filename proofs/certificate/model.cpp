@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <ranges>
+
 #include "proofs/symbolic/paths.hpp"
 #include "spec/machines/concrete.hpp"
 #include "spec/properties/ledger.hpp"
@@ -235,10 +237,10 @@ std::string payment_of(Symbols& symbols, const AnyStep& step) {
   Text chosen{"blank"};
   const std::vector<AnyPayment> met = spec::payments_met(
       symbols.table, symbols.w.purse(symbols.me), step, symbols.o);
-  for (auto p = met.rbegin(); p != met.rend(); ++p) {
+  for (const AnyPayment& p : std::views::reverse(met)) {
     chosen = {
         fmt::format("either w me o {} {}",
-                    symbols.printer.argument(value_of(*p)), chosen.within(0)),
+                    symbols.printer.argument(value_of(p)), chosen.within(0)),
         1};
   }
   return chosen.text;

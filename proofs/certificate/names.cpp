@@ -31,7 +31,8 @@ Part with_type_of(const spec::FieldRow& field, Part part) {
 
 std::string identifier(std::string_view prefix, std::string_view word) {
   std::string made = std::string(prefix) + "_";
-  for (const unsigned char c : word) {
+  for (const char each : word) {
+    const auto c = static_cast<unsigned char>(each);
     made += c == '-'                           ? "_"
             : c < 0x80 && std::isalnum(c) != 0 ? fmt::format("{:c}", c)
                                                : fmt::format("'{:02x}", c);

@@ -103,7 +103,7 @@ std::vector<Term> Oracle::interpret(const Node& node, bool exact) {
   if (head == "make_payment") return given;
   if (kBinary.contains(head)) return {kBinary.at(head)(given[0], given[1])};
   if (head != "if")
-    return {given.at(std::ranges::find(kParts, head) - kParts.begin())};
+    return {given.begin()[std::ranges::find(kParts, head) - kParts.begin()]};
   std::vector<Term> chosen(given.size() / 2);
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     chosen[i] = term::if_then_else(given[0], given[1 + i],

@@ -198,19 +198,19 @@ bool Printer::matches(Term form, Term term, Bindings& bindings) const {
 }
 
 std::optional<Text> Printer::as_call(const Value& value) {
-  // Printing an argument can add to the calls.
-  for (std::size_t i = 0; i < calls_.size(); ++i) {
-    const std::vector<Term>& forms = calls_[i].body.terms;
+  for (const Call& call : calls_) {
+    const std::vector<Term>& forms = call.body.terms;
     if (forms.size() != value.terms.size() ||
         term::name_of(forms[0]) != term::name_of(value.terms[0]))
       continue;
     Bindings bindings;
-    for (const Named& each : calls_[i].parameters) {
+    for (const Named& each : call.parameters) {
       for (const Term part : each.value.terms) bindings[part] = nullptr;
     }
     const auto fits = [&](Term a, Term b) { return matches(a, b, bindings); };
     if (!std::ranges::equal(forms, value.terms, fits)) continue;
-    auto [text, parameters, body] = calls_[i];
+    // This is a copy, since printing an argument can add to the calls.
+    auto [text, parameters, body] = call;
     std::vector<std::string> arguments;
     for (Named& each : parameters) {
       for (Term& part : each.value.terms) part = bindings.at(part);

@@ -36,7 +36,8 @@ bool is_letter(char c) {
 
 std::size_t token_length(std::string_view text) {
   if (is_letter(text.front()))
-    return std::ranges::find_if_not(text, is_letter) - text.begin();
+    return static_cast<std::size_t>(std::ranges::find_if_not(text, is_letter) -
+                                    text.begin());
   for (const std::string_view sign :
        {"==>", "<=?", "==", "=?", "<?", "|>", "||", "&&", ":=", "=>", "->",
         "{|", "|}"}) {

@@ -156,8 +156,9 @@ Clauses Inference::cut_down(const Aim& aim) {
   const Clauses needed = needed_for(aim);
   // A short clause is easier to read, so the long ones are tried first.
   std::vector<Clause> order(needed.begin(), needed.end());
-  std::ranges::stable_sort(order, std::greater{}, [](const Clause& each) {
-    return each.premises.size() + each.conclusions.size();
+  std::ranges::sort(order, {}, [](const Clause& each) {
+    return std::pair(-std::ssize(each.premises) - std::ssize(each.conclusions),
+                     each);
   });
   for (const Clause& clause : order) try_without(clause, aim);
   return needed_for(aim);

@@ -53,9 +53,14 @@ bool Questions::possible(Bool formula, const Clauses& assumed) {
                 "; try rules that multiply and divide only by constants");
 }
 
+const Solution& Questions::refutation() const {
+  if (!refutation_) throw std::logic_error("no lemma has been refuted");
+  return *refutation_;
+}
+
 std::vector<Sample> Questions::samples_at(
     const std::vector<AtomTerms>& points) const {
-  const Solution& solution = refutation_.value();
+  const Solution& solution = refutation();
   std::vector<Sample> samples;
   for (const auto& [family, applies, truths] : points) {
     if (!solution.holds(applies)) continue;
@@ -83,15 +88,15 @@ bool Questions::prove(Lemma& lemma, const Clauses& assumed) {
 }
 
 bool Questions::misses(const Aim& aim) const {
-  return aims_.contains(aim) && !refutation_.value().holds(aims_.at(aim));
+  return aims_.contains(aim) && !refutation().holds(aims_.at(aim));
 }
 
 std::vector<bool> Questions::atoms_before() const {
   std::vector<bool> all;
   for (const AtomTerms& point : around_.before) {
-    all.push_back(refutation_.value().holds(point.applies));
+    all.push_back(refutation().holds(point.applies));
     for (const Bool truth : point.truths)
-      all.push_back(refutation_.value().holds(truth));
+      all.push_back(refutation().holds(truth));
   }
   return all;
 }

@@ -49,6 +49,7 @@ class Questions {
   [[nodiscard]] std::vector<bool> atoms_before() const;
 
  private:
+  [[nodiscard]] const Solution& refutation() const;
   bool possible(Bool formula, const Clauses& assumed);
 
   [[nodiscard]] std::vector<Sample> samples_at(

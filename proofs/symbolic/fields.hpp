@@ -139,11 +139,11 @@ auto fields(Is<Purse> auto& record) {
 }
 
 template <class D>
-Purse<D>& as_plain(Purse<D>& purse) {
+Purse<D>* as_plain(Purse<D>* purse) {
   return purse;
 }
 template <class D>
-const Purse<D>& as_plain(const Purse<D>& purse) {
+const Purse<D>* as_plain(const Purse<D>* purse) {
   return purse;
 }
 
@@ -153,7 +153,7 @@ auto fields(Is<spec::Own> auto& record) {
 }
 
 auto fields(Is<spec::ModelPurse> auto& record) {
-  auto& [a, b, c, d, e, f, g] = as_plain(record);
+  auto& [a, b, c, d, e, f, g] = *as_plain(&record);
   return named({"name", "balance", "next_seq", "status", "payment", "log",
                 "limits", "card", "account"},
                a, b, c, d, e, f, g, record.card, record.account);

@@ -19,7 +19,7 @@ using Deadline = std::chrono::steady_clock::time_point;
 
 /// A test that a path branches on, or one that it requires to hold.
 struct Event {
-  Term test;
+  Term test = nullptr;
   bool holds = true;
 };
 

@@ -150,7 +150,8 @@ std::optional<spec::Recovery> find_recovery(const spec::Protocol<>& protocol,
                                             const Payment<>& p) {
   std::optional<spec::Recovery> found =
       RecoverySearch(protocol, p, true).from(parties);
-  for (std::size_t i = found ? found->size() : 0; i-- > 0;) {
+  if (!found) return found;
+  for (std::size_t i = found->size(); i-- > 0;) {
     spec::Recovery shorter = *found;
     shorter.erase(shorter.begin() + static_cast<std::ptrdiff_t>(i));
     if (closes(protocol, parties, p, shorter)) found = shorter;

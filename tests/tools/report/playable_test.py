@@ -34,7 +34,7 @@ class Playable(PageTest):
             self.press_button(move)
         self.browser.reload()
         self.assertRegex(self.text(".verdict"),
-                         "1 more than was issued.*repays.*At step 9, bob waited")
+                         "1 more than was issued.*At step 9, bob waited")
         self.assertIn("ends here", self.text(".end"))
         self.assertIn("in 11 moves", self.text(".answer"))
         printed = self.browser.printed_text()

@@ -56,7 +56,8 @@ class InvariantFiles(VariantTest):
 
     def test_a_wrong_file(self):
         for old, new, unproved in [
-            ("  if its ack was sent\n    then its val was sent\n", "", "safety/"),
+            ("  if its ack was sent\n    then its val was sent\n", "",
+             "safety/"),
             ("for every payment\n", "for every payment\nalways it is open\n",
              "safety/init/invariant"),
             ("for every payment\n", "for every payment\nnever it is open\n",

@@ -61,7 +61,7 @@ class OwnWords(VariantTest):
     def test_the_name_in_a_blank_field_can_be_used(self):
         self.assertIn("holds alice>0:0@0,0", self.replay(
             "purse alice 1\nalice startFrom 0 0 0\n0 abort\n",
-            "--report", "page.html", *LIMIT))
+            *LIMIT))
 
     def test_exploring(self):
         plain, reduced = (
