@@ -3,7 +3,7 @@ foreach(file model.v proof.v)
   file(READ ${file} ${variable})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
 endforeach()
-configure_file(files.hpp.in certificate_files.hpp @ONLY)
+configure_file(files.hpp.in files.hpp @ONLY)
 
 # The search for a proof is the only hot code here.
 add_library(mondex_resolution STATIC
@@ -21,7 +21,7 @@ add_library(mondex_certificate STATIC
   names.cpp
   printer.cpp
   symbols.cpp)
-target_include_directories(mondex_certificate PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(mondex_certificate PRIVATE ${PROJECT_BINARY_DIR})
 target_link_libraries(mondex_certificate
   PUBLIC mondex_resolution mondex_search
   PRIVATE fmt::fmt)

@@ -2,9 +2,9 @@
 
 #include <boost/algorithm/string/trim.hpp>
 
-#include "certificate_files.hpp"
 #include "proofs/certificate/cases.hpp"
 #include "proofs/certificate/examples.hpp"
+#include "proofs/certificate/files.hpp"
 #include "proofs/certificate/model.hpp"
 
 namespace mondex::certificate {

@@ -187,15 +187,16 @@ std::string argument_text(const spec::Table& table, const Argument& argument) {
   return text;
 }
 
+InvariantFile::InvariantFile(const std::filesystem::path& path)
+    : name(io::input_name(path)), text(io::read_text(path, kMaxBytes)) {}
+
 /// The plain vocabulary makes for quicker proofs, so it is tried first.
-Argument read_argument(const std::filesystem::path& file,
+Argument read_argument(const InvariantFile& file,
                        const spec::Protocol<proofs::Symbolic>& protocol,
                        const proofs::Conditions& conditions) {
-  const std::string text = io::read_text(file, kMaxBytes);
-  const std::string name = io::input_name(file);
   const auto read = [&](bool rich) {
     const proofs::Vocabulary vocabulary(protocol, conditions, rich);
-    return Reader(text, name, protocol.table,
+    return Reader(file.text, file.name, protocol.table,
                   {vocabulary, atom_words(protocol, vocabulary)})
         .read();
   };

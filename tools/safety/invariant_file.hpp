@@ -9,8 +9,16 @@ namespace mondex::safety {
 std::string argument_text(const spec::Table& table,
                           const proofs::Argument& argument);
 
+/// It is read once, since standard input cannot be read again.
+struct InvariantFile {
+  std::string name;
+  std::string text;
+
+  explicit InvariantFile(const std::filesystem::path& path);
+};
+
 /// Throws BadInput, which names the line.
-proofs::Argument read_argument(const std::filesystem::path& file,
+proofs::Argument read_argument(const InvariantFile& file,
                                const spec::Protocol<proofs::Symbolic>& protocol,
                                const proofs::Conditions& conditions);
 

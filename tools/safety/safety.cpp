@@ -55,6 +55,7 @@ class Inquiry {
   Answer run() && {
     answer_.is_given = !options_.invariant.empty();
     if (answer_.is_given) {
+      given_.emplace(options_.invariant);
       prove_apart(false);
     } else {
       search();
@@ -254,10 +255,9 @@ class Inquiry {
                                   .threads = options_.threads};
     const spec::Protocol<proofs::Symbolic> symbolic =
         with_chosen(variant_.symbolic);
-    if (answer_.is_given) {
+    if (given_) {
       return check_argument(
-          symbolic, read_argument(options_.invariant, symbolic, conditions_),
-          proving);
+          symbolic, read_argument(*given_, symbolic, conditions_), proving);
     }
     return proofs::prove_safety(
         native(), symbolic,
@@ -282,6 +282,7 @@ class Inquiry {
   const variants::Variant& variant_;
   const Options& options_;
   proofs::OwnConditions conditions_;
+  std::optional<InvariantFile> given_;
   spec::Claims chosen_;
   /// No attempt is made twice with the same vocabulary and the same claims.
   std::map<std::pair<bool, spec::Claims>, proofs::SafetyProof> attempts_;

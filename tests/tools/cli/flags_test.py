@@ -13,6 +13,7 @@ from support.menu import commands, flags
 # Each line has a place for one file, which is given beside it.
 READERS = {
     ("replay", "scenario"): ("{}", "payment.scenario"),
+    ("check", "--invariant"): ("--safety --invariant {}", "ours-1.invariant"),
     ("contract check", "rules"): ("{} --max-seq 1", "scheme.cl"),
     ("contract check", "--model"): ("provider.cl --model {}", "provider.model"),
     ("contract analyse", "rules"): ("{}", "shop.cl"),
@@ -24,6 +25,8 @@ READERS = {
 WRITERS = {
     ("check", "--report"): "",
     ("check", "--trace"): "",
+    ("check", "--save-invariant"): "--safety",
+    ("check", "--certificate"): "--safety",
     ("prove", "--report"): "--only abstract",
     ("explore", "--trace"): "--variant stale-val",
     ("fuzz", "--trace"): "--variant overdraft --seed 1",
@@ -57,6 +60,7 @@ class Flags(CommandTest):
         for folder in ("scenarios", "contracts"):
             shutil.copytree(ROOT / "examples" / folder, self.tmp,
                             dirs_exist_ok=True)
+        shutil.copy(ROOT / "tests/fixtures/ours-1.invariant", self.tmp)
 
     def piped(self, line, data=b""):
         return subprocess.run([MONDEX, *shlex.split(line)], input=data,

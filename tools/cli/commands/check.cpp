@@ -103,7 +103,9 @@ void require_different(
 /// Coq names a library after its file.
 void require_coq_name(const io::Path& file) {
   static const std::regex kName("[A-Za-z][A-Za-z0-9_]*\\.v");
-  if (file.empty() || std::regex_match(file.filename().string(), kName)) return;
+  if (file.empty() || file == io::kStandardStream ||
+      std::regex_match(file.filename().string(), kName))
+    return;
   throw world::BadInput(
       "--certificate needs a name that Coq takes, such as my_purse.v: a "
       "letter, then letters, digits or _, then .v");
