@@ -7,6 +7,7 @@
 
 #include "proofs/safety/safety_proof.hpp"
 #include "tools/variants/variant.hpp"
+#include "world/scenario/rare_numbers.hpp"
 #include "world/scenario/replay.hpp"
 
 namespace mondex::safety {

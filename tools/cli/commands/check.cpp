@@ -101,7 +101,7 @@ void require_different(
 }
 
 /// Coq names a library after its file.
-void require_coq_name(const io::Path& file) {
+void require_coq_name(const std::filesystem::path& file) {
   static const std::regex kName("[A-Za-z][A-Za-z0-9_]*\\.v");
   if (file.empty() || file == io::kStandardStream ||
       std::regex_match(file.filename().string(), kName))
