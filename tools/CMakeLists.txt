@@ -104,6 +104,7 @@ tools_library(mondex_commands
   cli/commands/variants.cpp
   cli/common_flags.cpp
   cli/progress.cpp
+  cli/proof_files.cpp
   cli/safety_report.cpp
   cli/trace.cpp
   safety/invariant_file.cpp

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
-#include <regex>
 
-#include "proofs/certificate/certificate.hpp"
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/commands/explore.hpp"
 #include "tools/cli/commands/fuzz.hpp"
@@ -13,12 +11,11 @@
 #include "tools/cli/commands/prove_firmware.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/progress.hpp"
+#include "tools/cli/proof_files.hpp"
 #include "tools/cli/safety_report.hpp"
 #include "tools/cli/trace.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
-#include "tools/safety/invariant_file.hpp"
-#include "tools/version.hpp"
 #include "world/errors.hpp"
 #include "world/stop.hpp"
 
@@ -33,8 +30,7 @@ struct CheckCommand final : Command {
   std::string smt2;
   std::string firmware;
   std::string invariant;
-  std::string saved_invariant;
-  std::string certificate;
+  ProofFiles saved;
 
   void declare(Flags& flags) override {
     declare_variant(flags, variant);
@@ -60,11 +56,11 @@ struct CheckCommand final : Command {
                "Check the invariant in this file, and search for none")
         .needs("--safety");
     flags
-        .output("--save-invariant", saved_invariant,
+        .output("--save-invariant", saved.invariant,
                 "Write the invariant and the recoveries, if it is safe")
         .needs("--safety");
     flags
-        .output("--certificate", certificate,
+        .output("--certificate", saved.certificate,
                 "Write a proof for Coq to check, if it is safe")
         .needs("--safety")
         .excludes("--only");
@@ -100,17 +96,6 @@ void require_different(
   }
 }
 
-/// Coq names a library after its file.
-void require_coq_name(const std::filesystem::path& file) {
-  static const std::regex kName("[A-Za-z][A-Za-z0-9_]*\\.v");
-  if (file.empty() || file == io::kStandardStream ||
-      std::regex_match(file.filename().string(), kName))
-    return;
-  throw world::BadInput(
-      "--certificate needs a name that Coq takes, such as my_purse.v: a "
-      "letter, then letters, digits or _, then .v");
-}
-
 class Check {
  public:
   explicit Check(const CheckCommand& command)
@@ -128,27 +113,10 @@ class Check {
       trace_ = Trace::save(*run, command_.variant, command_.trace, checks);
   }
 
-  /// Throws Inconclusive if no certificate can be made.
   void save_proof() const {
     if (verdict_ != Verdict::holds) return;
-    const proofs::Argument& argument = safety_.answer.proof.argument;
-    if (!command_.saved_invariant.empty()) {
-      io::write_text(command_.saved_invariant,
-                     safety::argument_text(variant_.native.table, argument));
-    }
-    if (command_.certificate.empty()) return;
-    const auto runs = safety::random_runs(variant_.native);
-    const std::uint64_t seed = command_.options.seed;
-    io::write_text(
-        command_.certificate,
-        certificate::write(
-            variant_, argument,
-            {.about = {variants::source_of(command_.variant),
-                       fmt::format(
-                           "It was made by mondex {}, commit {}, with seed {}.",
-                           version(), commit(), seed)},
-             .runs = [&](std::uint64_t number) { return runs(seed + number); },
-             .threads = command_.options.threads}));
+    command_.saved.write(command_.variant, variant_,
+                         safety_.answer.proof.argument, command_.options);
   }
 
   [[nodiscard]] Verdict verdict() const { return verdict_; }
@@ -202,7 +170,8 @@ class Check {
     }
     if (command_.only_safety) safety_.print_claims();
     if (machine_code_) machine_code_->print_failures();
-    for (const auto& file : {command_.saved_invariant, command_.certificate}) {
+    for (const auto& file :
+         {command_.saved.invariant, command_.saved.certificate}) {
       if (file.empty()) continue;
       fmt::print("{} {}written.\n", file,
                  verdict_ == Verdict::holds ? "was " : "was not ");
@@ -347,9 +316,9 @@ class Check {
 Exit CheckCommand::run() const {
   require_different({{"--report", report},
                      {"--trace", trace},
-                     {"--save-invariant", saved_invariant},
-                     {"--certificate", certificate}});
-  require_coq_name(certificate);
+                     {"--save-invariant", saved.invariant},
+                     {"--certificate", saved.certificate}});
+  saved.require_coq_name();
   // Our specification is not about a protocol that stands alone.
   CheckCommand asked = *this;
   asked.only_safety |= (firmware.empty() ? variants::find(variant)
@@ -357,12 +326,7 @@ Exit CheckCommand::run() const {
                            .native.table.stands_alone;
   Check check(asked);
   check.run();
-  try {
-    check.save_proof();
-  } catch (const world::Inconclusive& error) {
-    throw world::Inconclusive(
-        fmt::format("it is safe, but has no certificate: {}", error.what()));
-  }
+  check.save_proof();
   if (!report.empty()) io::write_text(report, check.page());
   if (json) {
     print_json(check.to_json());
