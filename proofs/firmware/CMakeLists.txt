@@ -16,6 +16,8 @@ add_library(mondex_firmware STATIC
   counterexample.cpp
   executor.cpp
   machine.cpp
+  memory.cpp
+  program.cpp
   prover.cpp
   ram.cpp
   reference.cpp
@@ -25,9 +27,12 @@ add_library(mondex_firmware STATIC
   sorts.cpp
   state.cpp
   storage.cpp
+  thumb/arithmetic.cpp
+  thumb/attributes.cpp
+  thumb/cortex_m.cpp
+  thumb/data_processing.cpp
   thumb/decoder.cpp
-  thumb/memory.cpp
-  thumb/program.cpp
+  thumb/encodings.cpp
   thumb/semantics.cpp
   unknowns.cpp)
 target_link_libraries(mondex_firmware

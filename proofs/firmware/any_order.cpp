@@ -59,13 +59,17 @@ class AnyOrder final : Bus {
   /// Returns false if it comes to a state that has been seen.
   bool step() {
     const Instruction* instruction = setting_.program.at(now_.registers.pc);
-    if (instruction == nullptr) throw LeavesSort();
+    const auto byte = [&](Address each) { return byte_at(each); };
+    if (instruction == nullptr ||
+        !setting_.program.is_as_loaded(now_.registers.pc, byte))
+      throw LeavesSort();
     ++steps_;
-    if (instruction->is_call()) forget_what_is_dead();
+    const bool calls = instruction->control == Control::calls;
+    if (calls) forget_what_is_dead();
     answered_ = 0;
-    execute(*instruction, now_.registers, *this);
+    instruction->run(now_.registers, *this);
     now_.answers.clear();
-    return (answered_ == 0 && !instruction->is_call()) || is_new(false);
+    return (answered_ == 0 && !calls) || is_new(false);
   }
 
   /// Forgets all terms over the records at once, so that their symbols can be
@@ -103,7 +107,7 @@ class AnyOrder final : Bus {
   }
 
   [[nodiscard]] Shortcuts::Site here() const {
-    return {now_.registers.pc, now_.registers.r[kSp].payload};
+    return {now_.registers.pc, now_.registers.sp};
   }
 
   /// Takes one of the values. A copy of the state begins the instruction again
@@ -137,12 +141,14 @@ class AnyOrder final : Bus {
     return one_of(values);
   }
 
-  Address allowed(chip::Access access, Bits address, unsigned size) {
+  Address allowed(chip::Access access, Bits address, unsigned size,
+                  Alignment alignment) {
     const Address start = value_of(address);
     const chip::Permissions permissions{setting_.program.image(),
                                         {chip::Function::power_up},
-                                        now_.registers.r[kSp].payload};
-    if (start % size != 0 || !permissions.allow(access, start, size))
+                                        now_.registers.sp};
+    if ((alignment == Alignment::to_size && start % size != 0) ||
+        !permissions.allow(access, start, size))
       throw LeavesSort();
     return start;
   }
@@ -164,8 +170,8 @@ class AnyOrder final : Bus {
   static Bits element(unsigned size) { return number(size, 3); }
   static bool is_element(Bits byte) { return byte.width == 3; }
 
-  Bits load(Bits address, unsigned size) override {
-    const Address start = allowed(chip::Access::read, address, size);
+  Bits load(Bits address, unsigned size, Alignment alignment) override {
+    const Address start = allowed(chip::Access::read, address, size, alignment);
     shortcuts_.note_load(here(), {start, size});
     unsigned marked = 0;
     while (marked < size && now_.written.get(start + marked) == element(size))
@@ -178,9 +184,10 @@ class AnyOrder final : Bus {
     return value;
   }
 
-  void store(Bits address, Bits value) override {
+  void store(Bits address, Bits value, Alignment alignment) override {
     const unsigned size = value.width / 8U;
-    const Address start = allowed(chip::Access::write, address, size);
+    const Address start =
+        allowed(chip::Access::write, address, size, alignment);
     const bool in_array =
         value.is_number() &&
         shortcuts_.note_store(here(), {start, size}, value.payload);
@@ -195,13 +202,17 @@ class AnyOrder final : Bus {
     if (address < chip::kStackBottom || address > chip::kStackTop ||
         address % 4 != 0)
       throw LeavesSort();
-    now_.written.unset(now_.registers.r[kSp].payload, address);
-    now_.registers.r[kSp] = number(address);
+    now_.written.unset(now_.registers.sp, address);
+    now_.registers.sp = address;
     now_.highest_stack = std::max(now_.highest_stack, address);
     result.lowest_stack = std::min(result.lowest_stack, address);
   }
 
-  [[noreturn]] void leave_thumb(Address /*target*/) override {
+  [[noreturn]] void fault(const std::string& /*what*/) override {
+    throw LeavesSort();
+  }
+
+  [[noreturn]] void give_up(const std::string& /*why*/) override {
     throw LeavesSort();
   }
 
@@ -219,19 +230,17 @@ class AnyOrder final : Bus {
 
 }  // namespace
 
-Forgotten::Forgotten(std::span<const Bits> records) {
+Forgotten::Forgotten(std::span<const Bits> records,
+                     const Convention& convention) {
   Terms& terms = Terms::current();
   for (const Bits byte : records) {
     if (byte.is_term) added(byte);
   }
-  const auto named = [&](const std::string& place, unsigned width) {
-    return added(terms.symbol("forgotten." + place, width));
-  };
-  for (std::size_t i = 0; i < in_registers_.r.size(); ++i)
-    in_registers_.r[i] = named(fmt::format("r{}", i), 32);
-  in_registers_.last_result = named("result", 32);
-  in_registers_.carry = named("carry", 1);
-  in_registers_.overflow = named("overflow", 1);
+  for (const unsigned width : convention.widths) {
+    const std::string name = fmt::format("forgotten.r{}", in_registers_.size());
+    in_registers_.push_back(width == 0 ? Bits()
+                                       : added(terms.symbol(name, width)));
+  }
 }
 
 Bits Forgotten::added(Bits symbol) {
@@ -259,14 +268,9 @@ Bits Forgotten::in_memory(Address address) {
 }
 
 Registers Forgotten::in(Registers registers) {
-  const auto forget = [&](Bits& bits, Bits symbol) {
-    if (has(bits)) bits = symbol;
-  };
-  for (std::size_t i = 0; i < registers.r.size(); ++i)
-    forget(registers.r[i], in_registers_.r[i]);
-  forget(registers.last_result, in_registers_.last_result);
-  forget(registers.carry, in_registers_.carry);
-  forget(registers.overflow, in_registers_.overflow);
+  for (std::size_t i = 0; i < registers.r.size(); ++i) {
+    if (has(registers.r[i])) registers.r[i] = in_registers_[i];
+  }
   return registers;
 }
 

@@ -18,13 +18,13 @@ namespace mondex::firmware {
 /// Tells what is forgotten from what is known exactly.
 class Forgotten {
  public:
-  explicit Forgotten(std::span<const Bits> records);
+  Forgotten(std::span<const Bits> records, const Convention& convention);
 
   [[nodiscard]] bool has(Bits bits);
   /// The symbol for what is in one place. Each place keeps its own.
   Bits in_memory(Address address);
   [[nodiscard]] Bits in_register(unsigned index) const {
-    return in_registers_.r.at(index);
+    return in_registers_.at(index);
   }
   Registers in(Registers registers);
 
@@ -33,7 +33,7 @@ class Forgotten {
 
   std::unordered_map<std::uint32_t, bool> known_;
   std::unordered_map<Address, Bits> in_memory_;
-  Registers in_registers_;
+  std::vector<Bits> in_registers_;
 };
 
 /// A state of the sort.

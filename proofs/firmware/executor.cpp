@@ -14,12 +14,6 @@ constexpr unsigned kMaxCallDepth = 500;
 /// Why a path has stopped running for now.
 enum class Stop : std::uint8_t { at_join, called, jumped, returned, sorted };
 
-/// Is it one of the ways in which compilers return?
-bool looks_like_return(const Instruction& instruction) {
-  return instruction.mnemonic == Mnemonic::pop ||
-         (instruction.reads & 1U << kLr) != 0;
-}
-
 class Executor {
  public:
   explicit Executor(Setting& setting) : setting_(setting) {}
@@ -49,6 +43,11 @@ class Executor {
     std::multimap<std::pair<Address, std::uint32_t>, State> waiting;
     std::vector<State> returned;
   };
+
+  [[nodiscard]] Address return_address(const State& state) const {
+    const Convention& convention = setting_.program.convention();
+    return state.registers.r[convention.link].payload - convention.code_mark;
+  }
 
   static State take(std::vector<State>& states) {
     State last = std::move(states.back());
@@ -82,7 +81,7 @@ class Executor {
   }
 
   std::vector<State> run_function(State entry, unsigned depth) {
-    Frame frame{depth, entry.registers.r[kLr].payload - 1};
+    Frame frame{depth, return_address(entry)};
     if (depth > kMaxCallDepth) {
       run_.unfinished.emplace_back(entry.path, "calls nest more than 500 deep");
       return {};
@@ -120,7 +119,7 @@ class Executor {
     } else if (stop == Stop::sorted) {
       for (State& each : sorted) jump(std::move(each), false, frame);
     } else if (stop == Stop::called) {
-      const Address next = state.registers.r[kLr].payload - 1;
+      const Address next = return_address(state);
       for (State& back : run_function(std::move(state), frame.depth + 1)) {
         if (back.registers.pc == next) {
           wait(std::move(back), root, last, frame);
@@ -141,11 +140,12 @@ class Executor {
     }
     while (true) {
       last = registers.pc;
-      const Instruction& done = machine.step();
-      if (done.is_call()) return Stop::called;
-      if (done.jumps_indirectly())
-        return looks_like_return(done) ? Stop::returned : Stop::jumped;
-      if (flow.at(registers.pc).is_join) return Stop::at_join;
+      const Control done = machine.step();
+      if (done == Control::calls) return Stop::called;
+      if (done == Control::returns) return Stop::returned;
+      const auto place = flow.find(registers.pc);
+      if (done == Control::jumps || place == flow.end()) return Stop::jumped;
+      if (place->second.is_join) return Stop::at_join;
     }
   }
 

@@ -14,12 +14,21 @@ using chip::Access;
 using chip::Function;
 
 constexpr std::uint32_t kMaxSteps = 1'000'000;
-/// A function must leave r4 to r11 as it found them.
-constexpr unsigned kFirstKept = 4;
-constexpr unsigned kLastKept = 11;
 
-Bits callers_register(unsigned index) {
-  return Terms::current().symbol(fmt::format("r{}", index), 32);
+Bits callers_register(const Convention& convention, unsigned index) {
+  const unsigned width = convention.widths[index];
+  if (width == 0) return {};
+  return Terms::current().symbol(fmt::format("r{}", index), width);
+}
+
+/// The registers with which a call begins, apart from its arguments.
+Registers callers_registers(const Convention& convention, Address function) {
+  Registers registers{.pc = function - convention.code_mark,
+                      .sp = chip::kStackTop};
+  for (unsigned i = 0; i < convention.widths.size(); ++i)
+    registers.r.push_back(callers_register(convention, i));
+  registers.r[convention.link] = number(chip::kReturn + convention.code_mark);
+  return registers;
 }
 
 void store_word(Memory& memory, Address address, Bits value) {
@@ -27,46 +36,37 @@ void store_word(Memory& memory, Address address, Bits value) {
     memory.set(address + i, extract(value, 8 * i, 8));
 }
 
-void lose_flags(Registers& registers) {
-  Terms& terms = Terms::current();
-  registers.last_result = terms.fresh(32);
-  registers.carry = terms.fresh(1);
-  registers.overflow = terms.fresh(1);
-}
-
 }  // namespace
 
 State at_entry(Setting& setting, Memory ram) {
   const chip::Call& call = setting.given.call;
   const Reference& reference = setting.reference;
+  const chip::Image& image = setting.program.image();
+  const Convention& convention = setting.program.convention();
   State state{
+      .registers = callers_registers(convention, image.entry(call.function)),
       .memory = std::move(ram),
       .path = reference.hypotheses,
       .storage =
           StorageRules(setting.given, reference, setting.unknowns).at_start()};
-  auto& r = state.registers.r;
-  for (unsigned i = 0; i < r.size(); ++i) r[i] = callers_register(i);
-  lose_flags(state.registers);
-  r[0] = number(chip::kCard);
-  r[kSp] = number(chip::kStackTop);
-  r[kLr] = number(chip::kReturn + 1);
-  state.registers.pc = setting.program.image().entry(call.function) - 1;
-
+  const auto argument = [&](std::size_t place) -> Bits& {
+    return state.registers.r[convention.arguments.at(place)];
+  };
+  argument(0) = number(chip::kCard);
   if (call.function == Function::transmit) {
     state.memory.set(call.command(), reference.argument);
-    r[1] = number(call.command());
-    r[2] = reference.size;
-    r[3] = number(call.response());
+    argument(1) = number(call.command());
+    argument(2) = reference.size;
+    argument(3) = number(call.response());
   } else if (call.function == Function::issue) {
     state.memory.set(chip::kArgument, reference.argument);
-    r[1] = number(chip::kArgument);
+    argument(1) = number(chip::kArgument);
   } else if (call.function == Function::init) {
     state.memory.unset(chip::kCard, chip::kCard + MONDEX_CARD_SIZE);
-    for (Address i = 0; i < chip::kHostFields.size(); ++i) {
-      store_word(state.memory, chip::kArgument + 4 * i,
-                 number(chip::kHostFields[i]));
-    }
-    r[1] = number(chip::kArgument);
+    const auto fields = chip::host_fields(image);
+    for (Address i = 0; i < fields.size(); ++i)
+      store_word(state.memory, chip::kArgument + 4 * i, number(fields.at(i)));
+    argument(1) = number(chip::kArgument);
   }
   return state;
 }
@@ -77,7 +77,7 @@ Machine::Machine(Setting& setting, State& state, std::vector<State>& forks)
       brancher_(setting, state, forks),
       storage_(setting.given, setting.reference, setting.unknowns) {}
 
-const Instruction& Machine::step() {
+const Instruction& Machine::fetch() {
   const Address pc = state_.registers.pc;
   Program& program = setting_.program;
   const Instruction* instruction = program.at(pc);
@@ -86,14 +86,17 @@ const Instruction& Machine::step() {
       fault("jumps outside its code");
     throw world::Inconclusive(program.why_not(pc));
   }
-  if (++state_.steps > kMaxSteps) {
-    throw world::Inconclusive(
-        fmt::format("the call has not returned after a million instructions, "
-                    "and is at {}",
-                    program.image().describe(pc)));
-  }
-  execute(*instruction, state_.registers, *this);
+  if (!program.is_as_loaded(pc, [&](Address each) { return byte_at(each); }))
+    give_up("runs code in RAM that may have been changed");
   return *instruction;
+}
+
+Control Machine::step() {
+  const Instruction& instruction = fetch();
+  if (++state_.steps > kMaxSteps)
+    give_up("has not returned after a million instructions");
+  const bool ran = instruction.run(state_.registers, *this);
+  return ran ? instruction.control : Control::goes_on;
 }
 
 bool Machine::decide(Bit condition) {
@@ -116,17 +119,19 @@ bool Machine::compares_records(Bit condition) const {
   return records.size() > 1;
 }
 
+std::string Machine::doing(const std::string& what) const {
+  return fmt::format("at {} the card {}",
+                     setting_.program.image().describe(state_.registers.pc),
+                     what);
+}
+
 void Machine::fault(const std::string& what) {
-  const std::string place =
-      setting_.program.image().describe(state_.registers.pc);
-  setting_.require(state_, {{Concern::memory,
-                             fmt::format("at {} the card {}", place, what),
-                             {truth(false)}}});
+  setting_.require(state_, {{Concern::memory, doing(what), {truth(false)}}});
   throw NeedsNoProof();
 }
 
-void Machine::leave_thumb(Address target) {
-  fault(fmt::format("jumps to 0x{:X}, which is not Thumb code", target));
+void Machine::give_up(const std::string& why) {
+  throw world::Inconclusive(doing(why));
 }
 
 void Machine::check(Access access, Address start, std::uint32_t size) {
@@ -141,9 +146,11 @@ void Machine::check(Access access, Address start, std::uint32_t size) {
   }
 }
 
-Address Machine::aligned(Access access, Bits address, unsigned size) {
+Address Machine::allowed(Access access, Bits address, unsigned size,
+                         Alignment alignment) {
   const Address start = value_of(address);
-  if (start % size != 0) fault("makes an access that is not aligned");
+  if (alignment == Alignment::to_size && start % size != 0)
+    fault("makes an access that is not aligned");
   check(access, start, size);
   return start;
 }
@@ -173,21 +180,22 @@ Bits Machine::byte_of_command(Bits offset) {
   return byte;
 }
 
-Bits Machine::load(Bits address, unsigned size) {
+Bits Machine::load(Bits address, unsigned size, Alignment alignment) {
   if (address.is_term && size == 1) {
     const Bits offset = address - number(setting_.given.call.command());
     if (!setting_.solver.has_few_values(state_.path, offset) &&
         decide_(less(offset, setting_.reference.size)))
       return byte_of_command(offset);
   }
-  const Address start = aligned(Access::read, address, size);
+  const Address start = allowed(Access::read, address, size, alignment);
   Bits value = byte_at(start);
   for (unsigned i = 1; i < size; ++i) value = concat(byte_at(start + i), value);
   return value;
 }
 
-void Machine::store(Bits address, Bits value) {
-  store_word(state_.memory, aligned(Access::write, address, value.width / 8U),
+void Machine::store(Bits address, Bits value, Alignment alignment) {
+  store_word(state_.memory,
+             allowed(Access::write, address, value.width / 8U, alignment),
              value);
 }
 
@@ -198,7 +206,7 @@ void Machine::set_stack_pointer(Address address) {
     fault("moves its stack pointer out of 64 KiB of aligned stack");
   }
   state_.memory.unset(state_.stack_pointer(), address);
-  r_[kSp] = number(address);
+  state_.registers.sp = address;
   setting_.lowest_stack_pointer =
       std::min(setting_.lowest_stack_pointer, address);
 }
@@ -210,22 +218,25 @@ void Machine::call_host() {
       function != chip::kMac) {
     fault("jumps outside its code");
   }
-  if (!decide_(equal(r_[0], number(chip::kContext))))
+  if (!decide_(equal(argument(0), number(chip::kContext))))
     fault("gives the host another context than its own");
-  if (state_.stack_pointer() % 8 != 0)
-    fault("calls the host with a stack that is not aligned to 8 bytes");
-  const Address back = value_of(r_[kLr]);
-  if (back % 2 == 0) leave_thumb(back);
-  Terms& terms = Terms::current();
+  if (state_.stack_pointer() % convention_.stack_alignment != 0)
+    fault(chip::misaligned_call(setting_.program.image()));
+  const Address back = value_of(r_[convention_.link]);
+  if (!convention_.points_to_code(back))
+    fault("calls the host with no code to return to");
+  Bits result;
   if (function == chip::kMac) {
     call_mac();
-    r_[0] = terms.fresh(32);
   } else {
-    r_[0] = call_storage(function == chip::kRead);
+    result = call_storage(function == chip::kRead);
   }
-  for (const unsigned lost : {1U, 2U, 3U, 12U, 14U}) r_[lost] = terms.fresh(32);
-  lose_flags(state_.registers);
-  state_.registers.pc = back - 1;
+  for (unsigned i = 0; i < r_.size(); ++i) {
+    if (convention_.is_lost_in_call(i))
+      r_[i] = Terms::current().fresh(convention_.widths[i]);
+  }
+  if (result.width != 0) argument(0) = result;
+  state_.registers.pc = back - convention_.code_mark;
 }
 
 /// Only one message on a path is taken to be the sorted log, since two might
@@ -239,18 +250,18 @@ bool Machine::asks_for_code(Address message) {
     longest -= std::uint32_t{kPaymentSize};
   return longest > 2 && byte_at(message).is(kWireVersion) &&
          byte_at(message + 1).is(static_cast<std::uint8_t>(Purpose::code)) &&
-         decide_(less(r_[2] - number(2), number(longest - 1)));
+         decide_(less(argument(2) - number(2), number(longest - 1)));
 }
 
 void Machine::call_mac() {
-  const Address message = value_of(r_[1]);
-  const Address tag = value_of(r_[3]);
+  const Address message = value_of(argument(1));
+  const Address tag = value_of(argument(3));
   check(Access::write, tag, sizeof(Tag));
   if (asks_for_code(message)) {
     state_.has_code = true;
     return state_.memory.set(tag, setting_.reference.code);
   }
-  const std::uint32_t size = value_of(r_[2]);
+  const std::uint32_t size = value_of(argument(2));
   check(Access::read, message, size);
   state_.memory.set(tag, setting_.unknowns.tag(bytes_at(message, size)));
 }
@@ -258,8 +269,8 @@ void Machine::call_mac() {
 Bits Machine::call_storage(bool reads) {
   if (setting_.given.call.function == Function::init)
     fault("touches the storage");
-  const std::uint32_t index = value_of(r_[1]);
-  const Address buffer = value_of(r_[2]);
+  const std::uint32_t index = value_of(argument(1));
+  const Address buffer = value_of(argument(2));
   if (index > 1) fault(fmt::format("asks for slot {}", index));
   check(reads ? Access::write : Access::read, buffer, kSlotSize);
 
@@ -280,21 +291,29 @@ Bits Machine::call_storage(bool reads) {
 Octets Machine::response() {
   const chip::Call& call = setting_.given.call;
   if (call.function != Function::transmit) {
-    if (decide_(less(number(UINT16_MAX), r_[0])))
+    if (decide_(less(number(UINT16_MAX), argument(0))))
       fault("returns more than 16 bits");
-    return {extract(r_[0], 8, 8), extract(r_[0], 0, 8)};
+    return {extract(argument(0), 8, 8), extract(argument(0), 0, 8)};
   }
-  if (decide_(less(number(MONDEX_MAX_RESPONSE - 2), r_[0] - number(2))))
+  if (decide_(less(number(MONDEX_MAX_RESPONSE - 2), argument(0) - number(2))))
     fault("returns a size that no response has");
-  return bytes_at(call.response(), value_of(r_[0]));
+  return bytes_at(call.response(), value_of(argument(0)));
 }
 
 void Machine::finish() {
   brancher_.end_comparison();
   Bit restored = truth(state_.stack_pointer() == chip::kStackTop);
-  for (unsigned i = kFirstKept; i <= kLastKept; ++i)
-    restored = restored & equal(r_[i], callers_register(i));
+  Bit unmasked = truth(true);
+  for (unsigned i = 0; i < r_.size(); ++i) {
+    if (!convention_.kept[i] && !convention_.masks[i]) continue;
+    const Bits before = callers_register(convention_, i);
+    const Bits clear = number(0, before.width);
+    if (convention_.kept[i]) restored = restored & equal(r_[i], before);
+    if (convention_.masks[i])
+      unmasked = unmasked & implies(equal(before, clear), equal(r_[i], clear));
+  }
   if (!decide_(restored)) fault("does not restore its caller's registers");
+  if (!decide_(unmasked)) fault("returns with interrupts still held off");
   if (setting_.given.call.function == Function::init) return;
   const Octets given = response();
   setting_.require(state_, storage_.answer(state_.storage.slots, given));

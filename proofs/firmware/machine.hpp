@@ -17,8 +17,9 @@ class Machine final : Bus {
  public:
   Machine(Setting& setting, State& state, std::vector<State>& forks);
 
-  /// Runs the instruction at the PC, and returns it. Throws BeginsSort.
-  const Instruction& step();
+  /// Runs the instruction at the PC, and says how it went on. Throws
+  /// BeginsSort.
+  Control step();
   /// Runs the host's function at the PC, and returns from it.
   void call_host();
   /// Checks all that must be true once the card's function has returned.
@@ -29,14 +30,20 @@ class Machine final : Bus {
   std::uint32_t value_of(Bits bits) override {
     return bits.is_number() ? bits.payload : brancher_.value_of(bits);
   }
-  Bits load(Bits address, unsigned size) override;
-  void store(Bits address, Bits value) override;
+  Bits load(Bits address, unsigned size, Alignment alignment) override;
+  void store(Bits address, Bits value, Alignment alignment) override;
   void set_stack_pointer(Address address) override;
-  [[noreturn]] void leave_thumb(Address target) override;
+  [[noreturn]] void fault(const std::string& what) override;
+  [[noreturn]] void give_up(const std::string& why) override;
 
-  [[noreturn]] void fault(const std::string& what);
+  [[nodiscard]] std::string doing(const std::string& what) const;
+  const Instruction& fetch();
+  Bits& argument(std::size_t place) {
+    return r_[convention_.arguments.at(place)];
+  }
   void check(chip::Access access, Address start, std::uint32_t size);
-  Address aligned(chip::Access access, Bits address, unsigned size);
+  Address allowed(chip::Access access, Bits address, unsigned size,
+                  Alignment alignment);
   Bits byte_at(Address address);
   Octets bytes_at(Address start, std::uint32_t size);
   Bits byte_of_command(Bits offset);
@@ -49,7 +56,8 @@ class Machine final : Bus {
   Setting& setting_;
   State& state_;
   Brancher brancher_;
-  std::array<Bits, 15>& r_ = state_.registers.r;
+  const Convention& convention_ = setting_.program.convention();
+  std::vector<Bits>& r_ = state_.registers.r;
   Decide decide_ = [this](Bit condition) {
     return brancher_.decide(condition);
   };

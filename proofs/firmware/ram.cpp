@@ -68,15 +68,17 @@ Ram::Ram(Program& program, BitSolver& solver, Unknowns& unknowns,
 /// Nothing checks this run again, so it counts only if each constructor has one
 /// path, on which it breaks no claim. Otherwise the globals may be anything.
 auto Ram::constructed(Setting setting) const -> Contents {
+  const Convention& convention = setting.program.convention();
   bool faults = false;
   setting.require = [&](const auto&...) { faults = true; };
   Memory memory;
   for (const Address each : image_.constructors()) {
     State entry = at_entry(setting, memory);
-    entry.registers.pc = each - 1;
-    for (const unsigned i : {0U, 1U})
+    entry.registers.pc = each - convention.code_mark;
+    for (const unsigned i : convention.arguments)
       entry.registers.r[i] = Terms::current().fresh(32);
-    const Run done = each % 2 == 0 ? Run() : run(setting, entry);
+    const Run done =
+        convention.points_to_code(each) ? run(setting, entry) : Run();
     if (faults || done.ends.size() != 1 || done.ends[0].path != entry.path)
       return any_globals();
     memory = done.ends[0].memory;

@@ -19,33 +19,33 @@ bool may_be_needed(Program& program, Address start,
     const Instruction* next = program.at(pc);
     const Use use = next == nullptr ? Use::needs : use_in(*next);
     if (use == Use::ends) continue;
-    if (use == Use::needs || next->jumps_indirectly()) return true;
-    if (next->mnemonic == Mnemonic::b) open.push_back(next->operands[0].value);
-    if (next->mnemonic != Mnemonic::b || next->condition != Condition::always)
-      open.push_back(pc + next->size);
+    if (use == Use::needs) return true;
+    const std::vector<Address> successors = next->successors(pc);
+    if (successors.empty()) return true;
+    open.insert(open.end(), successors.begin(), successors.end());
   }
   return false;
 }
 
-Use use_of_register(const Instruction& instruction, unsigned index) {
-  const unsigned bit = 1U << index;
-  if ((instruction.reads & bit) != 0 || (instruction.is_call() && index < 4))
+Use use_of_register(const Instruction& instruction, unsigned index,
+                    const Convention& convention) {
+  const bool calls = instruction.control == Control::calls;
+  if (instruction.reads[index] ||
+      (calls && std::ranges::count(convention.arguments, index) != 0))
     return Use::needs;
-  return (instruction.writes & bit) != 0 ? Use::ends : Use::none;
+  const bool links = calls && index == convention.link;
+  return links || instruction.writes[index] ? Use::ends : Use::none;
 }
 
-/// A compiler spills a register to a fixed offset from the stack pointer.
 bool spills_or_reloads(const Instruction& instruction) {
-  const Mnemonic mnemonic = instruction.mnemonic;
-  return (mnemonic == Mnemonic::ldr || mnemonic == Mnemonic::str) &&
-         instruction.operands[1].is_register &&
-         instruction.operands[1].value == kSp;
+  return instruction.spills.any() || instruction.reloads.any();
 }
 
 Use use_of_spill(const Instruction& instruction, Address offset) {
-  if (spills_or_reloads(instruction) && instruction.operands[2].value == offset)
-    return instruction.mnemonic == Mnemonic::ldr ? Use::needs : Use::ends;
-  return instruction.mnemonic == Mnemonic::pop ? Use::ends : Use::none;
+  const StackWords word = StackWords(1) << offset / 4;
+  if ((instruction.reloads & word).any()) return Use::needs;
+  const bool ends = instruction.pops || (instruction.spills & word).any();
+  return ends ? Use::ends : Use::none;
 }
 
 /// Other functions use the same part of the stack for other things.
@@ -53,7 +53,7 @@ bool are_in_one_call(Program& program, Shortcuts::Site from,
                      Shortcuts::Site to) {
   const auto arrives = [&](const Instruction& at) {
     if (&at == program.at(to.first)) return Use::needs;
-    return at.jumps_indirectly() ? Use::ends : Use::none;
+    return at.successors(0).empty() ? Use::ends : Use::none;
   };
   return from.second == to.second &&
          may_be_needed(program, from.first, arrives);
@@ -65,9 +65,13 @@ const Shortcuts::Dead& Shortcuts::dead_at(Site site) {
   const auto [entry, is_first] = dead_.try_emplace(site);
   Dead& dead = entry->second;
   if (!is_first) return dead;
-  for (unsigned i = 0; i < kSp; ++i) {
-    const auto use = [&](const auto& at) { return use_of_register(at, i); };
-    if (!may_be_needed(program_, site.first, use)) dead.registers.push_back(i);
+  const Convention& convention = program_.convention();
+  for (unsigned i = 0; i < convention.widths.size(); ++i) {
+    const auto use = [&](const auto& at) {
+      return use_of_register(at, i, convention);
+    };
+    if (convention.general[i] && !may_be_needed(program_, site.first, use))
+      dead.registers.push_back(i);
   }
   for (const auto& [spill, spilled_at] : spills_) {
     const Address offset = spill - site.second;
@@ -85,7 +89,7 @@ void Shortcuts::note_load(Site site, Place place) {
 }
 
 bool Shortcuts::note_store(Site site, Place place, std::uint32_t value) {
-  if (program_.at(site.first)->mnemonic == Mnemonic::push) return false;
+  if (program_.at(site.first)->pushes) return false;
   accesses_[site].insert(place);
   stored_[place].insert(value);
   const auto element = elements_.find(place);
@@ -102,18 +106,18 @@ void Shortcuts::find_more() {
   std::set<Address> words_pointed_to;
   for (const auto& [site, places] : accesses_) {
     const Instruction& instruction = *program_.at(site.first);
-    if (spills_or_reloads(instruction) || instruction.mnemonic == Mnemonic::pop)
-      continue;
+    if (spills_or_reloads(instruction) || instruction.pops) continue;
     for (const Place& place : places) words_pointed_to.insert(place.first / 4);
     // An array is where one instruction comes to several places that vary.
     if (std::ranges::count_if(places, is_varying) < 2) continue;
     for (const Place& place : places) elements_.try_emplace(place);
   }
   for (const auto& [site, places] : accesses_) {
-    const Place place = *places.begin();
-    if (spills_or_reloads(*program_.at(site.first)) && varies(place) &&
-        !words_pointed_to.contains(place.first / 4))
-      spills_.emplace(place.first, site);
+    if (!spills_or_reloads(*program_.at(site.first))) continue;
+    for (const Place& place : places) {
+      if (varies(place) && !words_pointed_to.contains(place.first / 4))
+        spills_.emplace(place.first, site);
+    }
   }
   dead_.clear();
 }

@@ -1,6 +1,7 @@
 #include "proofs/firmware/sorts.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace mondex::firmware {
 namespace {
@@ -9,7 +10,7 @@ constexpr unsigned kMaxSorts = 4;
 
 Bits any_of(const std::set<Bits>& values) {
   Bits chosen = *values.begin();
-  for (const Bits each : values)
+  for (const Bits each : values | std::views::drop(1))
     chosen = if_then_else(Terms::current().fresh(1), each, chosen);
   return chosen;
 }
@@ -29,13 +30,6 @@ class Sorts::Joiner {
     Registers& to = exit.registers;
     for (std::size_t i = 0; i < to.r.size(); ++i)
       to.r[i] = join([&](const SortState& end) { return end.registers.r[i]; });
-    const auto flag = [&](Bits Registers::* each) {
-      to.*each =
-          join([&](const SortState& end) { return end.registers.*each; });
-    };
-    for (const auto each :
-         {&Registers::last_result, &Registers::carry, &Registers::overflow})
-      flag(each);
     std::set<Address> written;
     for (const SortState& end : ends_) {
       exit.highest_stack = std::max(exit.highest_stack, end.highest_stack);
@@ -94,7 +88,8 @@ class Sorts::Joiner {
 };
 
 auto Sorts::sort_from(Setting& setting, const State& entry) -> const Sort& {
-  Forgotten forgotten(records_in(setting.reference.purse));
+  Forgotten forgotten(records_in(setting.reference.purse),
+                      setting.program.convention());
   const auto before = [&](Address address) {
     return byte_before(entry, setting.program.image(), forgotten, address);
   };
@@ -113,9 +108,10 @@ auto Sorts::sort_from(Setting& setting, const State& entry) -> const Sort& {
     throw world::Inconclusive("the sort of a long log never ends");
   sort.reads = std::move(result.reads);
   sort.lowest_stack = result.lowest_stack;
-  std::map<std::pair<Address, Address>, std::vector<SortState>> by_place;
+  std::map<std::array<Address, 3>, std::vector<SortState>> by_place;
   for (const SortState& end : result.ends)
-    by_place[{end.registers.pc, end.registers.r[kSp].payload}].push_back(end);
+    by_place[{end.registers.pc, end.registers.sp, end.registers.mode}]
+        .push_back(end);
   const std::function<Bits(Address)> read = [&](Address address) {
     return sort.reads[address] = before(address);
   };

@@ -5,13 +5,12 @@
 namespace mondex::firmware {
 namespace {
 
-bool go_on_alike(const Registers& a, const Registers& b, std::uint16_t live) {
+bool go_on_alike(const Registers& a, const Registers& b, RegisterSet live) {
   for (unsigned i = 0; i < a.r.size(); ++i) {
-    const bool matters = i == kSp || (live >> i & 1U) != 0;
-    if (matters && a.r[i] != b.r[i] && !(a.r[i].is_term && b.r[i].is_term))
+    if (live[i] && a.r[i] != b.r[i] && !(a.r[i].is_term && b.r[i].is_term))
       return false;
   }
-  return true;
+  return a.sp == b.sp && a.mode == b.mode;
 }
 
 /// Two paths that are in no comparison count too.
@@ -45,11 +44,8 @@ bool go_on_alike(const State& a, const State& b, const Place& place,
 }
 
 void choose(Bit mine, Registers& to, const Registers& other) {
-  const auto pick = [&](Bits& a, Bits b) { a = if_then_else(mine, a, b); };
-  for (std::size_t i = 0; i < to.r.size(); ++i) pick(to.r[i], other.r[i]);
-  pick(to.last_result, other.last_result);
-  pick(to.carry, other.carry);
-  pick(to.overflow, other.overflow);
+  for (std::size_t i = 0; i < to.r.size(); ++i)
+    to.r[i] = if_then_else(mine, to.r[i], other.r[i]);
 }
 
 void choose(Bit mine, Memory& to, const Memory& other, Address address) {

@@ -1,10 +1,9 @@
 // One path through a card's program, at one moment.
 #pragma once
 
+#include "proofs/firmware/memory.hpp"
+#include "proofs/firmware/program.hpp"
 #include "proofs/firmware/storage.hpp"
-#include "proofs/firmware/thumb/memory.hpp"
-#include "proofs/firmware/thumb/program.hpp"
-#include "proofs/firmware/thumb/semantics.hpp"
 
 namespace mondex::firmware {
 
@@ -37,9 +36,7 @@ struct State {
   bool has_code = false;
   std::uint32_t steps = 0;
 
-  [[nodiscard]] Address stack_pointer() const {
-    return registers.r[kSp].payload;
-  }
+  [[nodiscard]] Address stack_pointer() const { return registers.sp; }
 };
 
 /// The byte that the path has set, or else the one that the program is loaded

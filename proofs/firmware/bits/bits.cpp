@@ -212,6 +212,21 @@ Bits operator*(Bits a, Bits b) {
   return a.is(1) ? b : make(Operator::multiply, a.width, a, b);
 }
 
+Bits multiply_high(Bits a, Bits b) {
+  put_in_order(a, b);
+  const std::uint64_t most = std::uint64_t{possible_ones(a)} * possible_ones(b);
+  if (b.is_number() || most <= UINT32_MAX)
+    return number(static_cast<std::uint32_t>(most >> 32U));
+  return make(Operator::multiply_high, 32, a, b);
+}
+
+Bits divide(Bits a, Bits b) {
+  if (b.is(0)) return b;
+  if (a.is_number() && b.is_number())
+    return number(a.payload / b.payload, a.width);
+  return make(Operator::divide, a.width, a, b);
+}
+
 Bit equal(Bits a, Bits b) {
   put_in_order(a, b);
   if (a == b || b.is_number()) return truth(a == b);

@@ -45,6 +45,8 @@ enum class Operator : std::uint8_t {
   add,
   subtract,
   multiply,
+  multiply_high,
+  divide,
   equal,
   less,  ///< The comparison is unsigned.
   if_then_else,
@@ -123,6 +125,10 @@ Bits operator^(Bits a, Bits b);
 Bits operator+(Bits a, Bits b);
 Bits operator-(Bits a, Bits b);
 Bits operator*(Bits a, Bits b);
+/// The high word of the unsigned product of two words.
+Bits multiply_high(Bits a, Bits b);
+/// The unsigned quotient, or 0 if `b` is 0.
+Bits divide(Bits a, Bits b);
 Bit equal(Bits a, Bits b);
 Bit less(Bits a, Bits b);
 Bits if_then_else(Bit test, Bits then, Bits otherwise);

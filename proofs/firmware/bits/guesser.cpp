@@ -73,6 +73,9 @@ class Circuit {
       case Operator::add: return a + b;
       case Operator::subtract: return a - b;
       case Operator::multiply: return a * b;
+      case Operator::multiply_high:
+        return multiply_high(number(a), number(b)).payload;
+      case Operator::divide: return divide(number(a), number(b)).payload;
       case Operator::equal: return a == b ? 1 : 0;
       case Operator::less: return a < b ? 1 : 0;
       case Operator::if_then_else: return a != 0 ? b : value(gate.c);
@@ -111,7 +114,9 @@ class Circuit {
       case Operator::add: return want(chosen, wanted - kept);
       case Operator::subtract:
         return want(chosen, first ? wanted + b : a - wanted);
-      case Operator::multiply: return want(chosen, roll());
+      case Operator::multiply:
+      case Operator::multiply_high: return want(chosen, roll());
+      case Operator::divide: return want(gate.a, wanted * b);
       case Operator::equal:
         if (wanted != 0) return want(chosen, kept);
         return want(chosen, roll() % 2 == 0 ? kept + 1 + gap() : kept - 1);

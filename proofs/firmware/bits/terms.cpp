@@ -112,6 +112,8 @@ Bits Substitution::operator()(Bits term) {
       case Operator::add: return a + b;
       case Operator::subtract: return a - b;
       case Operator::multiply: return a * b;
+      case Operator::multiply_high: return multiply_high(a, b);
+      case Operator::divide: return divide(a, b);
       case Operator::equal: return equal(a, b);
       case Operator::less: return less(a, b);
       case Operator::if_then_else: return if_then_else(a, b, (*this)(node.c));

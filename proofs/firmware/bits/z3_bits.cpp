@@ -14,6 +14,21 @@ namespace mondex::firmware {
 
 using proofs::Term;
 
+namespace {
+
+Term high_word_of_product(Z3_context z3, Term a, Term b) {
+  return Z3_mk_extract(
+      z3, 63, 32,
+      Z3_mk_bvmul(z3, Z3_mk_zero_ext(z3, 32, a), Z3_mk_zero_ext(z3, 32, b)));
+}
+
+Term quotient_or_zero(Z3_context z3, Term a, Term b) {
+  Term zero = Z3_mk_unsigned_int(z3, 0, Z3_get_sort(z3, b));
+  return Z3_mk_ite(z3, Z3_mk_eq(z3, b, zero), zero, Z3_mk_bvudiv(z3, a, b));
+}
+
+}  // namespace
+
 // A core names only plain symbols, so each condition gets one as its switch.
 Z3Bits::Answer Z3Bits::ask(std::span<const Bit> conditions) {
   namespace term = proofs::term;
@@ -113,6 +128,8 @@ Term Z3Bits::translate(Bits term) {
     case Operator::add: return result = vectors(Z3_mk_bvadd);
     case Operator::subtract: return result = vectors(Z3_mk_bvsub);
     case Operator::multiply: return result = vectors(Z3_mk_bvmul);
+    case Operator::multiply_high: return result = vectors(high_word_of_product);
+    case Operator::divide: return result = vectors(quotient_or_zero);
     case Operator::equal: return result = vectors(Z3_mk_eq);
     case Operator::less: return result = vectors(Z3_mk_bvult);
     case Operator::if_then_else: break;

@@ -13,19 +13,25 @@ namespace {
 
 constexpr std::uint32_t kPageSize = 4096;
 constexpr std::uint64_t kMaxSteps = 10'000'000;
-/// `push` stores up to nine registers before it moves the stack pointer.
-constexpr std::uint32_t kLargestPush = 36;
 
 void must(uc_err error) {
   if (error != UC_ERR_OK)
     throw std::runtime_error(std::string("Unicorn: ") + uc_strerror(error));
 }
 
-uc_engine* new_engine() {
+uc_engine* new_engine(const firmware::Emulation& ids) {
   uc_engine* engine = nullptr;
-  must(uc_open(UC_ARCH_ARM, UC_MODE_THUMB, &engine));
-  must(uc_ctl_set_cpu_model(engine, UC_CPU_ARM_CORTEX_M0));
+  must(uc_open(static_cast<uc_arch>(ids.architecture),
+               static_cast<uc_mode>(ids.mode), &engine));
+  must(uc_ctl_set_cpu_model(engine, ids.model));
   return engine;
+}
+
+uc_context* saved_state(uc_engine* engine) {
+  uc_context* context = nullptr;
+  must(uc_context_alloc(engine, &context));
+  must(uc_context_save(engine, context));
+  return context;
 }
 
 void map_image(uc_engine* engine, const Image& image) {
@@ -76,6 +82,11 @@ struct Emulator::Hooks {
     });
   }
 
+  static bool needs_alignment(const Emulator& self) {
+    const auto instruction = self.image_.instruction_at(self.instruction_);
+    return !instruction || instruction->alignment != firmware::Alignment::any;
+  }
+
   static bool on_access(uc_engine* /*engine*/, uc_mem_type type,
                         std::uint64_t address, int size, std::int64_t /*value*/,
                         void* emulator) {
@@ -85,9 +96,9 @@ struct Emulator::Hooks {
       const bool reads = type == UC_MEM_READ || type == UC_MEM_READ_UNMAPPED;
       const Access access = reads ? Access::read : Access::write;
       self.permissions_.stack_pointer =
-          self.reg(UC_ARM_REG_SP) - (reads ? 0 : kLargestPush);
+          self.reg(self.ids_.sp) - (reads ? 0 : self.convention_.largest_push);
       self.check(access, start, count);
-      if (start % count != 0) {
+      if (start % std::min(count, 4U) != 0 && needs_alignment(self)) {
         self.crash(self.permissions_.describe(access, start, count) +
                    ", which is not aligned");
       }
@@ -100,7 +111,9 @@ Emulator::Emulator(const Image& image, Host& host, std::uint8_t fill)
     : image_(image),
       host_(host),
       fill_(fill),
-      engine_(new_engine(), [](uc_engine* engine) { uc_close(engine); }),
+      engine_(new_engine(ids_), [](uc_engine* engine) { uc_close(engine); }),
+      at_reset_(saved_state(engine_.get()),
+                [](uc_context* context) { uc_context_free(context); }),
       permissions_{image} {
   uc_engine* engine = engine_.get();
   map_image(engine, image);
@@ -145,7 +158,7 @@ bool Emulator::try_function(Address entry, std::uint64_t most_steps) {
 void Emulator::init() {
   fill(kCard, MONDEX_CARD_SIZE);
   std::vector<std::uint8_t> host;
-  for (const Address field : kHostFields) {
+  for (const Address field : host_fields(image_)) {
     for (unsigned shift = 0; shift < 32; shift += 8)
       host.push_back(static_cast<std::uint8_t>(field >> shift));
   }
@@ -189,28 +202,35 @@ std::uint32_t Emulator::call_at(Address entry, std::uint64_t most_steps,
   permissions_.call = call;
   steps_left_ = most_steps;
   fill(kStackBottom, kStackTop - kStackBottom);
-  const auto kept = [&](int id) {
-    return 0x01010101U * fill_ + static_cast<unsigned>(id);
-  };
-  for (int id = UC_ARM_REG_R4; id <= UC_ARM_REG_R12; ++id)
-    set_reg(id, kept(id));
-  set_reg(UC_ARM_REG_R0, kCard);
-  set_reg(UC_ARM_REG_R1, arguments[0]);
-  set_reg(UC_ARM_REG_R2, arguments[1]);
-  set_reg(UC_ARM_REG_R3, arguments[2]);
-  set_reg(UC_ARM_REG_SP, kStackTop);
-  set_reg(UC_ARM_REG_LR, kReturn + 1);
-
+  prepare_registers(arguments);
   run(entry);
-  while (reg(UC_ARM_REG_PC) != kReturn) {
-    call_host(reg(UC_ARM_REG_PC));
-    run(reg(UC_ARM_REG_LR));
+  while (reg(ids_.pc) != kReturn) {
+    call_host(reg(ids_.pc));
+    run(reg(ids_.registers[convention_.link]));
   }
-  bool restored = reg(UC_ARM_REG_SP) == kStackTop;
-  for (int id = UC_ARM_REG_R4; id <= UC_ARM_REG_R11; ++id)
-    restored &= reg(id) == kept(id);
+  check_registers();
+  return reg(argument(0));
+}
+
+void Emulator::prepare_registers(std::array<std::uint32_t, 3> arguments) {
+  must(uc_context_restore(engine_.get(), at_reset_.get()));
+  for (const int id : ids_of(convention_.general))
+    set_reg(id, callers_value(id));
+  set_reg(argument(0), kCard);
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    set_reg(argument(i + 1), arguments.at(i));
+  set_reg(ids_.sp, kStackTop);
+  set_reg(ids_.registers[convention_.link], kReturn + convention_.code_mark);
+}
+
+void Emulator::check_registers() const {
+  bool restored = reg(ids_.sp) == kStackTop;
+  for (const int id : ids_of(convention_.kept))
+    restored &= reg(id) == callers_value(id);
   if (!restored) crash("returns without restoring its caller's registers");
-  return reg(UC_ARM_REG_R0);
+  for (const int id : ids_of(convention_.masks)) {
+    if (reg(id) != 0) crash("returns with interrupts still held off");
+  }
 }
 
 void Emulator::run(Address start) {
@@ -222,15 +242,15 @@ void Emulator::run(Address start) {
 void Emulator::call_host(Address function) {
   if (function != kRead && function != kWrite && function != kMac)
     crash("stops the processor");
-  if (reg(UC_ARM_REG_R0) != kContext)
+  if (reg(argument(0)) != kContext)
     crash("gives the host another context than its own");
-  permissions_.stack_pointer = reg(UC_ARM_REG_SP);
-  if (permissions_.stack_pointer % 8 != 0)
-    crash("calls the host with a stack that is not aligned to 8 bytes");
-  const std::uint32_t first = reg(UC_ARM_REG_R1);
-  const std::uint32_t second = reg(UC_ARM_REG_R2);
+  permissions_.stack_pointer = reg(ids_.sp);
+  if (permissions_.stack_pointer % convention_.stack_alignment != 0)
+    crash(misaligned_call(image_));
+  const std::uint32_t first = reg(argument(1));
+  const std::uint32_t second = reg(argument(2));
   if (function == kMac) {
-    const Address tag = reg(UC_ARM_REG_R3);
+    const Address tag = reg(argument(3));
     check(Access::read, first, second);
     check(Access::write, tag, MONDEX_TAG_SIZE);
     poke(tag, host_.tag(peek(first, second)));
@@ -238,14 +258,13 @@ void Emulator::call_host(Address function) {
     if (first > 1) crash(fmt::format("asks for slot {}", first));
     check(function == kRead ? Access::write : Access::read, second, kSlotSize);
     std::vector<std::uint8_t> bytes = peek(second, kSlotSize);
-    set_reg(UC_ARM_REG_R0, function == kRead ? host_.read(first, bytes)
-                                             : host_.write(first, bytes));
+    set_reg(argument(0), function == kRead ? host_.read(first, bytes)
+                                           : host_.write(first, bytes));
     poke(second, bytes);
   }
-  for (const int id :
-       {UC_ARM_REG_R1, UC_ARM_REG_R2, UC_ARM_REG_R3, UC_ARM_REG_R12}) {
-    set_reg(id, 0x01010101U * fill_);
-  }
+  firmware::RegisterSet lost = convention_.general & ~convention_.kept;
+  lost.reset(convention_.arguments[0]).reset(convention_.link);
+  for (const int id : ids_of(lost)) set_reg(id, 0x01010101U * fill_);
 }
 
 void Emulator::check(Access access, Address start, std::uint32_t size) const {
@@ -268,6 +287,22 @@ std::uint32_t Emulator::reg(int id) const {
 
 void Emulator::set_reg(int id, std::uint32_t value) {
   must(uc_reg_write(engine_.get(), id, &value));
+}
+
+int Emulator::argument(std::size_t place) const {
+  return ids_.registers[convention_.arguments.at(place)];
+}
+
+std::vector<int> Emulator::ids_of(firmware::RegisterSet set) const {
+  std::vector<int> ids;
+  for (std::size_t i = 0; i < ids_.registers.size(); ++i) {
+    if (set[i] && ids_.registers[i] != 0) ids.push_back(ids_.registers[i]);
+  }
+  return ids;
+}
+
+std::uint32_t Emulator::callers_value(int id) const {
+  return 0x01010101U * fill_ + static_cast<unsigned>(id);
 }
 
 std::vector<std::uint8_t> Emulator::peek(Address start,

@@ -1,4 +1,4 @@
-// Runs a card's program on an emulated Cortex-M0, through the C API.
+// Runs a card's program in an emulator, through the C API.
 #pragma once
 
 #include <memory>
@@ -9,6 +9,7 @@
 #include "proofs/firmware/chip/memory_map.hpp"
 #include "purse/wire.hpp"
 
+struct uc_context;
 struct uc_struct;
 
 namespace mondex::chip {
@@ -69,21 +70,32 @@ class Emulator {
   std::uint32_t call(Call call, std::array<std::uint32_t, 3> arguments);
   std::uint32_t call_at(Address entry, std::uint64_t most_steps, Call call,
                         std::array<std::uint32_t, 3> arguments);
+  void prepare_registers(std::array<std::uint32_t, 3> arguments);
+  void check_registers() const;
   void run(Address start);
   void call_host(Address function);
   Sw status_in(std::uint32_t result) const;
   void check(Access access, Address start, std::uint32_t size) const;
   [[noreturn]] void crash(const std::string& what) const;
 
+  /// These two take Unicorn's numbers.
   [[nodiscard]] std::uint32_t reg(int id) const;
   void set_reg(int id, std::uint32_t value);
+  [[nodiscard]] int argument(std::size_t place) const;
+  /// Unicorn's numbers for those of the set that it has.
+  [[nodiscard]] std::vector<int> ids_of(firmware::RegisterSet set) const;
+  [[nodiscard]] std::uint32_t callers_value(int id) const;
   void poke(Address start, Bytes bytes);
   void fill(Address start, std::uint32_t size);
 
   const Image& image_;
+  const firmware::Convention& convention_ = image_.processor().convention;
+  const firmware::Emulation& ids_ = image_.processor().emulation;
   Host& host_;
   std::uint8_t fill_;
   std::unique_ptr<uc_struct, void (*)(uc_struct*)> engine_;
+  /// Each call begins from this, whatever state a crash has left.
+  std::unique_ptr<uc_context, void (*)(uc_context*)> at_reset_;
   Permissions permissions_;
   Address instruction_ = 0;  ///< The last one that the program began.
   std::uint64_t steps_left_ = 0;

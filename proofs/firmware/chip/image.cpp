@@ -15,6 +15,8 @@
 #include "proofs/firmware/chip/constructors.hpp"
 #include "proofs/firmware/chip/loading.hpp"
 #include "proofs/firmware/chip/memory_map.hpp"
+#include "proofs/firmware/thumb/attributes.hpp"
+#include "proofs/firmware/thumb/cortex_m.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::chip {
@@ -55,6 +57,7 @@ class Image::Loader {
 
   void load() {
     check_header();
+    std::vector<std::uint8_t> attributes;
     for (Elf_Scn* section = nullptr;
          (section = elf_nextscn(elf_.get(), section)) != nullptr;) {
       GElf_Shdr header{};
@@ -62,7 +65,11 @@ class Image::Loader {
       if (header.sh_type == SHT_SYMTAB) read_symbols(section, header);
       if ((header.sh_flags & SHF_ALLOC) != 0 && header.sh_size != 0)
         read_section(section, header);
+      if (header.sh_type == SHT_ARM_ATTRIBUTES)
+        attributes = contents_of(section, header);
     }
+    namespace thumb = firmware::thumb;
+    image_.processor_ = thumb::cortex_m(thumb::features_in(attributes));
     for (const Function each : {Function::init, Function::issue,
                                 Function::power_up, Function::transmit}) {
       image_.entries_.at(static_cast<std::size_t>(each)) = find_entry(each);
@@ -83,7 +90,7 @@ class Image::Loader {
       refuse("is not an ELF file");
     if (header.e_machine != EM_ARM || header.e_ident[EI_CLASS] != ELFCLASS32 ||
         header.e_ident[EI_DATA] != ELFDATA2LSB) {
-      refuse("is not for a Cortex-M0: it is not 32-bit little-endian Arm");
+      refuse("is not for a Cortex-M: it is not 32-bit little-endian Arm");
     }
     if (header.e_type != ET_EXEC)
       refuse("is not a linked program: it is an object file or a library");
@@ -102,7 +109,7 @@ class Image::Loader {
     if (end > kHostArea) {
       refuse(
           fmt::format("has a section that ends at 0x{:X}; link it below "
-                      "0x{:X}, as a Cortex-M0's flash and RAM are",
+                      "0x{:X}, as a Cortex-M's flash and RAM are",
                       end, kHostArea));
     }
     for (const Section& other : image_.sections_) {
@@ -112,17 +119,22 @@ class Image::Loader {
     }
   }
 
+  [[nodiscard]] std::vector<std::uint8_t> contents_of(
+      Elf_Scn* section, const GElf_Shdr& header) const {
+    const Elf_Data* data = elf_rawdata(section, nullptr);
+    if (data == nullptr || data->d_size != header.sh_size) damaged();
+    const auto* bytes = static_cast<const std::uint8_t*>(data->d_buf);
+    return {bytes, bytes + data->d_size};
+  }
+
   void read_section(Elf_Scn* section, const GElf_Shdr& header) {
     const bool writable = (header.sh_flags & SHF_WRITE) != 0;
     check_room(header, writable);
-    std::vector<std::uint8_t> bytes(header.sh_size);
     const std::string name = name_in(header);
     const bool has_contents = header.sh_type != SHT_NOBITS;
-    if (has_contents) {
-      const Elf_Data* data = elf_rawdata(section, nullptr);
-      if (data == nullptr || data->d_size != bytes.size()) damaged();
-      std::memcpy(bytes.data(), data->d_buf, bytes.size());
-    }
+    std::vector<std::uint8_t> bytes =
+        has_contents ? contents_of(section, header)
+                     : std::vector<std::uint8_t>(header.sh_size);
     image_.sections_.push_back(
         {static_cast<Address>(header.sh_addr), std::move(bytes), writable,
          has_contents || name == ".bss" || name.starts_with(".bss."),
@@ -155,9 +167,11 @@ class Image::Loader {
              std::ranges::count(image_.symbols_, at, &Symbol::value) != 0;
     };
     for (const Placed& section : placed_) {
-      if (is_there_at_reset(section, segments, code, is_known)) continue;
-      std::ranges::find(image_.sections_, section.runs_at, &Section::start)
-          ->is_initialised = false;
+      Section& loaded = *std::ranges::find(image_.sections_, section.runs_at,
+                                           &Section::start);
+      loaded.is_initialised =
+          is_there_at_reset(section, segments, code, is_known);
+      loaded.writable |= is_in_ram(section, segments);
     }
   }
 
@@ -193,8 +207,8 @@ class Image::Loader {
       refuse(fmt::format(
           "has no {0}; if the linker dropped it, link with -Wl,-u,{0}", name));
     }
-    if (*found.begin() % 2 == 0)
-      refuse(fmt::format("is not for a Cortex-M0: {} is not Thumb code", name));
+    if (!image_.processor_.convention.points_to_code(*found.begin()))
+      refuse(fmt::format("is not for a Cortex-M: {} is not Thumb code", name));
     return *found.begin();
   }
 
@@ -213,6 +227,12 @@ const Section* Image::section_at(Address address) const {
     if (address - each.start < each.bytes.size()) return &each;
   }
   return nullptr;
+}
+
+firmware::Processor::Code Image::code_at(Address address) const {
+  const Section* section = section_at(address);
+  if (section == nullptr || !section->is_initialised) return {};
+  return std::span(section->bytes).subspan(address - section->start);
 }
 
 bool Image::has_word(std::uint64_t value) const {
@@ -234,17 +254,18 @@ std::optional<Address> Image::word_at(Address address) const {
   return word;
 }
 
+const Symbol* Image::symbol_at(Address address) const {
+  const auto found = std::ranges::find_if(symbols_, [&](const Symbol& each) {
+    return address - each.start() < each.size;
+  });
+  return found == symbols_.end() ? nullptr : &*found;
+}
+
 std::string Image::describe(Address address) const {
-  const Section* section = section_at(address);
-  const bool is_code = section != nullptr && !section->writable;
-  for (const Symbol& each : symbols_) {
-    const Address offset = address - (is_code ? each.value & ~1U : each.value);
-    if (offset < each.size) {
-      return fmt::format("0x{:X} ({}+{})", address, demangled(each.name),
-                         offset);
-    }
-  }
-  return fmt::format("0x{:X}", address);
+  const Symbol* symbol = symbol_at(address);
+  if (symbol == nullptr) return fmt::format("0x{:X}", address);
+  return fmt::format("0x{:X} ({}+{})", address, demangled(symbol->name),
+                     address - symbol->start());
 }
 
 const char* name_of(Function function) {

@@ -1,4 +1,4 @@
-// A card's program for a Cortex-M0, from its ELF file.
+// A card's program, from its ELF file.
 #pragma once
 
 #include <array>
@@ -7,9 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "proofs/firmware/processor.hpp"
+
 namespace mondex::chip {
 
-using Address = std::uint32_t;
+using firmware::Address;
 
 /// The functions of purse/mondex.h.
 enum class Function : std::uint8_t { init, issue, power_up, transmit };
@@ -32,6 +34,11 @@ struct Symbol {
   std::uint32_t size = 0;
   bool is_global = false;
   bool is_function = false;
+
+  /// The value of a function is a pointer to it, which may be marked.
+  [[nodiscard]] Address start() const {
+    return is_function ? value & ~1U : value;
+  }
 };
 
 class Image {
@@ -39,7 +46,10 @@ class Image {
   /// Throws BadInput unless the file is a linked program with the C API.
   explicit Image(const std::string& path);
 
-  /// It has the low bit set, as a pointer to Thumb code does.
+  [[nodiscard]] const firmware::Processor& processor() const {
+    return processor_;
+  }
+  /// It is a pointer, so it has the convention's `code_mark`.
   [[nodiscard]] Address entry(Function function) const {
     return entries_.at(static_cast<std::size_t>(function));
   }
@@ -49,6 +59,12 @@ class Image {
   /// Returns null for an address that is in no section.
   [[nodiscard]] const Section* section_at(Address address) const;
   [[nodiscard]] std::optional<Address> word_at(Address address) const;
+  /// The bytes from there to the end of the section, if any are loaded there.
+  [[nodiscard]] firmware::Processor::Code code_at(Address address) const;
+  [[nodiscard]] std::optional<firmware::Instruction> instruction_at(
+      Address address) const {
+    return processor_.decode(code_at(address), address);
+  }
   /// Does some word of a section hold this value?
   [[nodiscard]] bool has_word(std::uint64_t value) const;
   [[nodiscard]] const std::vector<Symbol>& symbols() const { return symbols_; }
@@ -58,12 +74,15 @@ class Image {
     return constructors_;
   }
 
+  /// Returns null if no symbol covers the address.
+  [[nodiscard]] const Symbol* symbol_at(Address address) const;
   /// "0x1A4 (memcpy+12)", with the symbol only if one covers the address.
   [[nodiscard]] std::string describe(Address address) const;
 
  private:
   class Loader;
 
+  firmware::Processor processor_;
   std::vector<Section> sections_;
   std::vector<Symbol> symbols_;
   std::array<Address, 4> entries_{};

@@ -65,6 +65,13 @@ std::string fault_in_loading(const std::vector<Placed>& sections,
   return {};
 }
 
+bool is_in_ram(const Placed& section, const std::vector<Segment>& segments) {
+  return section.is_data ||
+         std::ranges::any_of(segments, [&](const Segment& each) {
+           return holds(each, section) && each.loaded_at != each.runs_at;
+         });
+}
+
 bool is_there_at_reset(const Placed& section,
                        const std::vector<Segment>& segments, std::uint64_t code,
                        const std::function<bool(std::uint64_t)>& is_known) {

@@ -31,6 +31,10 @@ struct Segment {
 std::string fault_in_loading(const std::vector<Placed>& sections,
                              const std::vector<Segment>& segments);
 
+/// A linker may mark a section that has both functions and globals as code
+/// alone. It is still in RAM if start-up code sets it.
+bool is_in_ram(const Placed& section, const std::vector<Segment>& segments);
+
 /// A section in RAM keeps nothing across a reset, unless the code itself runs
 /// from RAM, or there is a copy at an address that start-up code can know.
 bool is_there_at_reset(const Placed& section,

@@ -37,6 +37,12 @@ std::string Permissions::describe(Access access, Address start,
       size == 1 ? "byte" : "bytes", place_of(start, image, call));
 }
 
+std::string misaligned_call(const Image& image) {
+  return fmt::format(
+      "calls the host with a stack that is not aligned to {} bytes",
+      image.processor().convention.stack_alignment);
+}
+
 std::string place_of(Address address, const Image& image, Call call) {
   constexpr std::int64_t kNear = 0x4000;
   const std::array<std::pair<const char*, Address>, 6> places = {{

@@ -11,7 +11,7 @@
 
 namespace mondex::chip {
 
-/// All from here up is the host's. A Cortex-M0 has no memory of its own there.
+/// All from here up is the host's. A Cortex-M has no memory of its own there.
 inline constexpr Address kHostArea = 0x6000'0000;
 
 // These four stand for code. The first is where a call of the card returns.
@@ -34,9 +34,11 @@ inline constexpr Address kResponseArea = 0x6007'0000;
 inline constexpr Address kCommandArea = 0x6008'0000;
 inline constexpr std::uint32_t kMaxCommand = 1U << 30U;
 
-/// The fields of the `mondex_host`. A pointer to Thumb code is odd.
-inline constexpr std::array<Address, 4> kHostFields = {kContext, kRead + 1,
-                                                       kWrite + 1, kMac + 1};
+/// The fields of the `mondex_host`.
+inline std::array<Address, 4> host_fields(const Image& image) {
+  const Address mark = image.processor().convention.code_mark;
+  return {kContext, kRead + mark, kWrite + mark, kMac + mark};
+}
 
 /// The C API asks no alignment of the two buffers, and lets them be one.
 enum class Buffers : std::uint8_t { apart_and_odd, one_and_aligned };
@@ -73,6 +75,9 @@ struct Permissions {
   [[nodiscard]] std::string describe(Access access, Address start,
                                      std::uint32_t size) const;
 };
+
+/// What a card does wrong if its stack is not as a call needs it.
+std::string misaligned_call(const Image& image);
 
 /// "card+12", "response+80", or what the image calls the address.
 std::string place_of(Address address, const Image& image, Call call = {});

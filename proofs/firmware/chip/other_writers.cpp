@@ -20,15 +20,15 @@ class NoHost final : public Host {
   [[nodiscard]] Tag tag(Bytes /*message*/) const override { return {}; }
 };
 
-/// A file may have lost its local symbols, so any odd address in the code
-/// counts.
+/// A file may have lost its local symbols, so any pointer into the code counts.
 std::set<Address> functions_pointed_to(const Image& image) {
   std::set<Address> functions;
   for (const Section& each : image.sections()) {
     for (Address i = (4 - each.start % 4) % 4; i < each.bytes.size(); i += 4) {
       const Address word = image.word_at(each.start + i).value_or(0);
       const Section* target = image.section_at(word);
-      if (word % 2 == 1 && target != nullptr && target->has_code)
+      if (image.processor().convention.points_to_code(word) &&
+          target != nullptr && target->has_code)
         functions.insert(word);
     }
   }
@@ -73,7 +73,7 @@ std::map<Address, std::string> written_by_others(const Image& image) {
         for (Address i = 0; i < bytes.size(); ++i) {
           if (bytes[i] != before.at(start)[i])
             written.try_emplace(
-                start + i, "the function at " + image.describe(function - 1));
+                start + i, "the function at " + image.describe(function & ~1U));
         }
       }
     }

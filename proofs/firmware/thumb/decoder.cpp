@@ -1,176 +1,259 @@
-#include <capstone/capstone.h>
+#include "proofs/firmware/thumb/decoder.hpp"
 
 #include <algorithm>
-#include <map>
-#include <memory>
-#include <stdexcept>
+#include <bit>
+#include <ranges>
 
-#include "proofs/firmware/thumb/instruction.hpp"
+#include "proofs/firmware/thumb/encodings.hpp"
 
-namespace mondex::firmware {
+namespace mondex::firmware::thumb {
 namespace {
 
 using enum Mnemonic;
 
-// The barriers order nothing on one core that waits for each access.
-const std::map<unsigned, Mnemonic> kMnemonics = {
-    {ARM_INS_MOV, mov},     {ARM_INS_MVN, mvn},     {ARM_INS_ADR, adr},
-    {ARM_INS_ADD, add},     {ARM_INS_ADC, adc},     {ARM_INS_SUB, sub},
-    {ARM_INS_SBC, sbc},     {ARM_INS_RSB, rsb},     {ARM_INS_MUL, mul},
-    {ARM_INS_CMP, cmp},     {ARM_INS_CMN, cmn},     {ARM_INS_AND, and_},
-    {ARM_INS_ORR, orr},     {ARM_INS_EOR, eor},     {ARM_INS_BIC, bic},
-    {ARM_INS_TST, tst},     {ARM_INS_LSL, lsl},     {ARM_INS_LSR, lsr},
-    {ARM_INS_ASR, asr},     {ARM_INS_ROR, ror},     {ARM_INS_UXTB, uxtb},
-    {ARM_INS_UXTH, uxth},   {ARM_INS_SXTB, sxtb},   {ARM_INS_SXTH, sxth},
-    {ARM_INS_REV, rev},     {ARM_INS_REV16, rev16}, {ARM_INS_REVSH, revsh},
-    {ARM_INS_LDR, ldr},     {ARM_INS_LDRB, ldrb},   {ARM_INS_LDRH, ldrh},
-    {ARM_INS_LDRSB, ldrsb}, {ARM_INS_LDRSH, ldrsh}, {ARM_INS_STR, str},
-    {ARM_INS_STRB, strb},   {ARM_INS_STRH, strh},   {ARM_INS_LDM, ldm},
-    {ARM_INS_STM, stm},     {ARM_INS_PUSH, push},   {ARM_INS_POP, pop},
-    {ARM_INS_B, b},         {ARM_INS_BL, bl},       {ARM_INS_BX, bx},
-    {ARM_INS_BLX, blx},     {ARM_INS_NOP, nop},     {ARM_INS_DMB, nop},
-    {ARM_INS_DSB, nop},     {ARM_INS_ISB, nop},
-#if CS_API_MAJOR >= 5
-    {ARM_INS_MOVS, mov},    {ARM_INS_HINT, nop},
-#endif
+/// Has the pattern so many bits, and are those that it fixes as in these?
+bool fits(std::string_view pattern, std::uint32_t bits, unsigned count) {
+  for (const char letter : pattern) {
+    if (letter == ' ') continue;
+    if (count-- == 0 || letter == ((bits >> count & 1U) == 0 ? '1' : '0'))
+      return false;
+  }
+  return count == 0;
+}
+
+/// The fields of an instruction, by the letters of a pattern that it fits.
+class Fields {
+ public:
+  Fields(std::string_view pattern, std::uint32_t bits) {
+    for (const char letter : std::views::reverse(pattern)) {
+      if (letter == ' ') continue;
+      Field& field = fields_.at(static_cast<std::size_t>(letter));
+      field.value |= bits % 2 << field.width++;
+      bits /= 2;
+    }
+  }
+
+  [[nodiscard]] bool allows_registers() const {
+    const auto any_is = [&](std::string_view letters, Register which) {
+      return std::ranges::any_of(
+          letters, [&](char letter) { return (*this)[letter] == which; });
+    };
+    return !any_is("dnmaxAhtuDNMXT", kPc) && !any_is("dnmaxAhtu", kSp);
+  }
+
+  [[nodiscard]] unsigned width(char letter) const { return at(letter).width; }
+  [[nodiscard]] bool has(char letter) const { return width(letter) != 0; }
+  /// A field that the pattern lacks is 0.
+  std::uint32_t operator[](char letter) const { return at(letter).value; }
+
+  /// Sets the target from whichever of the letters the pattern has.
+  template <class T>
+  void copy(std::string_view letters, T& target) const {
+    for (const char letter : letters) {
+      if (has(letter)) target = static_cast<T>((*this)[letter]);
+    }
+  }
+
+ private:
+  struct Field {
+    std::uint32_t value = 0;
+    unsigned width = 0;
+  };
+
+  [[nodiscard]] const Field& at(char letter) const {
+    return fields_.at(static_cast<std::size_t>(letter));
+  }
+
+  std::array<Field, 128> fields_{};
 };
 
-void free_one(cs_insn* decoded) { cs_free(decoded, 1); }
-
-auto disassemble(csh capstone, std::span<const std::uint8_t> bytes,
-                 Address address) {
-  cs_insn* decoded = nullptr;
-  const std::size_t size = std::min<std::size_t>(bytes.size(), 4);
-  const bool found =
-      cs_disasm(capstone, bytes.data(), size, address, 1, &decoded) == 1;
-  return std::unique_ptr<cs_insn, decltype(&free_one)>(
-      found ? decoded : nullptr, free_one);
+void read_plain_fields(const Fields& f, Operation& op) {
+  f.copy("dDxXA", op.d);
+  f.copy("nNxX", op.n);
+  f.copy("mM", op.m);
+  f.copy("aA", op.a);
+  f.copy("h", op.d_hi);
+  f.copy("c", op.condition);
+  f.copy("S", op.sets_flags);
+  f.copy("P", op.index);
+  f.copy("U", op.add);
+  f.copy("W", op.wback);
+  f.copy("R", op.rounds);
+  f.copy("G", op.is_signed);
+  f.copy("Q", op.saturates);
+  f.copy("H", op.n_high);
+  f.copy("I", op.m_high);
+  f.copy("p", op.lsb);
+  if (f.has('K')) op.is_signed = f['K'] == 0;
+  if (f.has('z')) op.bytes = static_cast<std::uint8_t>(1U << f['z']);
+  if (f.has('v')) op.fpu = static_cast<Register>(kS0 + 2 * f['v'] + f['b']);
+  // `usat` alone gives its width as it is.
+  const bool is_usat = op.mnemonic == sat && !op.is_signed;
+  if (f.has('w')) op.width = static_cast<std::uint8_t>(f['w'] + !is_usat);
+  if (f.has('q') && f['q'] >= f['p'])
+    op.width = static_cast<std::uint8_t>(f['q'] - f['p'] + 1);
 }
 
-Operand register_operand(unsigned id) {
-  if (id == ARM_REG_SP) return {true, kSp};
-  if (id == ARM_REG_LR) return {true, kLr};
-  return {true, id == ARM_REG_PC ? kPc : id - ARM_REG_R0};
-}
-
-std::vector<Operand> operands_of(const cs_arm& detail) {
-  std::vector<Operand> operands;
-  for (const cs_arm_op& each : std::span(detail.operands, detail.op_count)) {
-    if (each.type == ARM_OP_REG) {
-      operands.push_back(register_operand(static_cast<unsigned>(each.reg)));
-    } else if (each.type == ARM_OP_IMM) {
-      operands.push_back({false, static_cast<std::uint32_t>(each.imm)});
-    } else if (each.type == ARM_OP_MEM) {
-      operands.push_back(register_operand(each.mem.base));
-      operands.push_back(
-          each.mem.index == ARM_REG_INVALID
-              ? Operand{false, static_cast<std::uint32_t>(each.mem.disp)}
-              : register_operand(each.mem.index));
-    }
+/// This is the manual's DecodeImmShift.
+void read_shift(const Fields& f, Operation& op) {
+  f.copy("y", op.shift);
+  f.copy("s", op.amount);
+  if (f['Y'] != 0) op.shift = Shift::asr;
+  if (f.has('s') && op.amount == 0 && op.shift != Shift::lsl) {
+    op.amount = op.shift == Shift::ror ? 1 : 32;
+    if (op.shift == Shift::ror) op.shift = Shift::rrx;
   }
-  return operands;
-}
-
-/// Does the instruction write its operand in this place?
-bool is_written(Mnemonic mnemonic, std::size_t place) {
-  if (mnemonic == pop || mnemonic == ldm) return true;
-  constexpr std::array kOnlyRead = {cmp,  cmn, tst, str, strb, strh,
-                                    push, b,   bl,  bx,  blx,  nop};
-  return place == 0 && std::ranges::count(kOnlyRead, mnemonic) == 0;
-}
-
-bool is_read(const Instruction& instruction, std::size_t place) {
-  const Mnemonic mnemonic = instruction.mnemonic;
-  if (mnemonic == ldm || mnemonic == stm) return place == 0 || mnemonic == stm;
-  // With two operands, the first of these is also the first source.
-  constexpr std::array kOfTwoSources = {add, adc, sub, sbc, mul, and_, orr,
-                                        eor, bic, lsl, lsr, asr, ror};
-  return !is_written(mnemonic, place) ||
-         (instruction.operands.size() == 2 &&
-          std::ranges::count(kOfTwoSources, mnemonic) != 0);
-}
-
-void note_registers(Instruction& instruction) {
-  for (std::size_t place = 0; place < instruction.operands.size(); ++place) {
-    const Operand& operand = instruction.operands[place];
-    if (!operand.is_register) continue;
-    const auto bit = static_cast<std::uint16_t>(1U << operand.value);
-    if (is_read(instruction, place)) instruction.reads |= bit;
-    if (is_written(instruction.mnemonic, place)) instruction.writes |= bit;
+  if (f.has('r')) {
+    op.shift = Shift::ror;
+    op.amount = static_cast<std::uint8_t>(8 * f['r']);
   }
 }
 
-/// Capstone also decodes Thumb-2, and encodings to which the architecture gives
-/// no meaning. A processor may do anything with those.
-bool is_in_armv6m(const Instruction& instruction, const cs_insn& decoded) {
-  const Mnemonic mnemonic = instruction.mnemonic;
-  if (instruction.size == 4) {
-    constexpr std::array<unsigned, 4> kLong = {ARM_INS_BL, ARM_INS_DMB,
-                                               ARM_INS_DSB, ARM_INS_ISB};
-    return std::ranges::count(kLong, decoded.id) != 0;
+/// This is ThumbExpandImm. A rotation is left to be done, since it sets the
+/// carry. Returns false for an encoding with no meaning.
+bool expand_immediate(std::uint32_t imm12, Operation& op) {
+  constexpr std::array<std::uint32_t, 4> kCopies = {1, 0x0001'0001, 0x0100'0100,
+                                                    0x0101'0101};
+  if (imm12 < 0x400) {
+    op.imm = imm12 % 256 * kCopies.at(imm12 / 256);
+    return imm12 < 256 || op.imm != 0;
   }
-  const unsigned bits = decoded.bytes[1] * 256U + decoded.bytes[0];
-  const auto is_pc = [](const Operand& each) {
-    return each.is_register && each.value == kPc;
+  op.imm = 0x80 | imm12 % 128;
+  op.shift = Shift::ror;
+  op.amount = static_cast<std::uint8_t>(imm12 / 128);
+  return true;
+}
+
+/// J1 and J2 belong just below the sign.
+std::uint32_t branch_offset(const Fields& f) {
+  const unsigned low = f.width('o') - 1;
+  const bool negative = f['o'] >> low != 0;
+  std::uint32_t j = f['j'];
+  if (f.has('c')) j = j % 2 * 2 + j / 2;
+  if (!f.has('c') && f.has('j') && !negative) j ^= 3U;
+  const std::uint32_t signs = negative ? UINT32_MAX << f.width('j') : 0;
+  return 2 * ((signs | j) << low | (f['o'] & ones(low)));
+}
+
+void read_list(const Fields& f, Operation& op) {
+  std::vector<Register> list;
+  const auto add_one = [&](std::uint32_t index) {
+    list.push_back(static_cast<Register>(std::min(index, 255U)));
   };
-  const auto pcs = std::ranges::count_if(instruction.operands, is_pc);
-  switch (mnemonic) {
-    case bx:
-    case blx: return pcs == 0 && bits % 8 == 0;
-    case cmp: return pcs == 0 && (bits & 0xFFC0U) != 0x4500;
-    case add: return pcs <= 1;
-    case nop: return bits == 0xBF00;  // The other hints wait, or wake others.
-    case push:
-    case pop: return !instruction.operands.empty();
-    case ldm: return instruction.operands.size() > 1;
-    case stm: {
-      // It is unknown what is stored for the base, unless that comes first.
-      const unsigned base = 1U << instruction.operands[0].value;
-      return bits % 256 != 0 && ((bits & base) == 0 || bits % base == 0);
-    }
-    default: return true;
+  for (const char letter : {'t', 'T', 'u'}) {
+    if (f.has(letter)) add_one(f[letter]);
   }
+  for (unsigned i = 0; i < f.width('l'); ++i) {
+    if ((f['l'] >> i & 1U) != 0) add_one(i);
+  }
+  const bool several = f.has('l') || f.has('L') || f.has('O');
+  if (f.has('f')) {
+    const unsigned words = several ? f['L'] + 2 * f['O'] : op.bytes / 4U;
+    for (unsigned i = 0; i < words; ++i) add_one(kS0 + 2 * f['f'] + f['g'] + i);
+    op.bytes = 4;
+  }
+  op.list.insert(op.list.begin(), list.begin(), list.end());
+  if (several) op.imm = static_cast<std::uint32_t>(4 * op.list.size());
+}
+
+bool is_listed(const Operation& op, Register which) {
+  return std::ranges::count(op.list, which) != 0;
+}
+
+bool is_defined_list(const Fields& f, const Operation& op) {
+  const bool loads = op.mnemonic == load || op.mnemonic == from_fpu;
+  if (op.list.empty() || op.list.back() >= kS0 + 32) return false;
+  if (op.fpu != kNoRegister && op.fpu + op.list.size() > kS0 + 32) return false;
+  if (f.has('u') && loads && f['t'] == f['u']) return false;
+  if (f.width('l') != 16) return true;
+  return op.list.size() > 1 && !is_listed(op, kSp) &&
+         !(is_listed(op, kPc) && (!loads || is_listed(op, kLr)));
+}
+
+bool is_defined_access(const Fields& f, const Operation& op) {
+  const bool is_word = op.bytes == 4;
+  if (op.bytes > 4 || (is_word && op.is_signed)) return false;
+  if (is_listed(op, kSp) && (!is_word || op.wback)) return false;
+  if (op.d != kNoRegister && (op.d == op.n || is_listed(op, op.d)))
+    return false;
+  // A 16-bit `stm` may store its base, if that comes first.
+  const bool stores_base = f.width('l') == 8 && op.list.front() == op.n;
+  return !op.wback || !is_listed(op, op.n) || stores_base;
+}
+
+/// Says which special registers `mrs` and `msr` may name.
+bool is_defined_special(const Operation& op, Features features) {
+  const bool has_main = (features & kMain) != 0;
+  if (op.imm == special::kApsr) {
+    return op.mnemonic == mrs || op.lsb == 2 ||
+           (op.lsb != 0 && (features & kDsp) != 0);
+  }
+  if (op.mnemonic == msr && op.lsb != 2) return false;
+  if (op.imm >= special::kBasepri && op.imm <= special::kFaultmask)
+    return has_main;
+  return op.imm == special::kPrimask ||
+         (op.mnemonic == mrs && std::ranges::count(special::kUnknown, op.imm));
+}
+
+bool is_defined(const Fields& f, const Operation& op, Features features) {
+  switch (op.mnemonic) {
+    case undefined: return false;
+    case load:
+    case store: return is_defined_list(f, op) && is_defined_access(f, op);
+    case to_fpu:
+    case from_fpu: return is_defined_list(f, op);
+    case rev:
+    case rev16:
+    case revsh:
+    case rbit:
+    case clz: return op.size == 2 || op.n == op.m;
+    case bfi:
+    case bfx: return op.width != 0 && op.lsb + op.width <= 32;
+    case it:
+      return op.imm < 0xE0 || (op.imm < 0xF0 && std::popcount(op.imm) == 4);
+    case cps: return op.imm % 4 == 2 || (op.imm % 4 != 0 && (features & kMain));
+    case mrs:
+    case msr: return is_defined_special(op, features);
+    default: return op.d_hi == kNoRegister || op.d_hi != op.d;
+  }
+}
+
+std::optional<Operation> operation_in(const Encoding& encoding, const Fields& f,
+                                      std::uint8_t size, Features features) {
+  Operation op = encoding.operation;
+  op.size = size;
+  op.imm =
+      f.has('o') ? branch_offset(f) : (f['k'] << 12U | f['i']) * encoding.scale;
+  read_plain_fields(f, op);
+  read_shift(f, op);
+  read_list(f, op);
+  if (f.has('e') && !expand_immediate(f['e'], op)) return std::nullopt;
+  // A 16-bit `ldm` that loads its base does not also write it back.
+  if (f.width('l') == 8 && op.mnemonic == load && is_listed(op, op.n))
+    op.wback = false;
+  if ((features & kMain) == 0) op.alignment = Alignment::to_size;
+  return is_defined(f, op, features) ? std::optional(op) : std::nullopt;
 }
 
 }  // namespace
 
-Decoder::Decoder() {
-  // The modes are bits, and their enumeration has room for any mixture.
-  const auto mode = static_cast<cs_mode>(CS_MODE_THUMB | CS_MODE_MCLASS);
-  if (cs_open(CS_ARCH_ARM, mode, &capstone_) != CS_ERR_OK)
-    throw std::runtime_error("this build of Capstone cannot decode Arm code");
-  cs_option(capstone_, CS_OPT_DETAIL, CS_OPT_ON);
+std::optional<Operation> decode(std::span<const std::uint8_t> code,
+                                Features features) {
+  const std::uint8_t size = code.size() < 2 ? 2 : size_of_instruction(code[1]);
+  if (code.size() < size) return std::nullopt;
+  std::uint32_t bits = 0;
+  for (unsigned i = 0; i < size; i += 2)
+    bits = bits << 16U | code[i + 1] * 256U | code[i];
+  for (const Group& group : encodings()) {
+    if ((group.needs & ~features) != 0) continue;
+    for (const Encoding& each : group.encodings) {
+      if (!fits(each.pattern, bits, 8U * size)) continue;
+      const Fields fields(each.pattern, bits);
+      if (fields.allows_registers())
+        return operation_in(each, fields, size, features);
+    }
+  }
+  return std::nullopt;
 }
 
-Decoder::~Decoder() { cs_close(&capstone_); }
-
-std::optional<Instruction> Decoder::decode(std::span<const std::uint8_t> bytes,
-                                           Address address) const {
-  // After an IT, which ARMv6-M lacks, Capstone makes whatever it decodes next
-  // conditional.
-  if (bytes.size() < 2 || (bytes[1] == 0xBF && bytes[0] % 16 != 0))
-    return std::nullopt;
-  const auto decoded = disassemble(capstone_, bytes, address);
-  if (!decoded || !kMnemonics.contains(decoded->id)) return std::nullopt;
-  const cs_arm& detail = decoded->detail->arm;
-  Instruction instruction{
-      .mnemonic = kMnemonics.at(decoded->id),
-      .operands = operands_of(detail),
-      .condition = static_cast<Condition>(detail.cc - ARM_CC_EQ),
-      .sets_flags = detail.update_flags,
-      .size = static_cast<std::uint8_t>(decoded->size)};
-  if (!is_in_armv6m(instruction, *decoded)) return std::nullopt;
-  note_registers(instruction);
-  return instruction;
-}
-
-std::string Decoder::text(std::span<const std::uint8_t> bytes,
-                          Address address) {
-  // A decoder of its own keeps an IT from affecting this one.
-  const auto decoded = disassemble(Decoder().capstone_, bytes, address);
-  if (!decoded) return "not an instruction";
-  const std::string operands = decoded->op_str;
-  return decoded->mnemonic + (operands.empty() ? "" : " " + operands);
-}
-
-}  // namespace mondex::firmware
+}  // namespace mondex::firmware::thumb

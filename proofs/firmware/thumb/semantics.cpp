@@ -1,267 +1,286 @@
-// To be read beside chapter A6 of the ARMv6-M Architecture Reference Manual.
+// To be read beside chapters A7 and B5 of the ARMv7-M Architecture Reference
+// Manual.
 #include "proofs/firmware/thumb/semantics.hpp"
 
-#include <utility>
+#include <fmt/format.h>
 
-namespace mondex::firmware {
+#include "proofs/firmware/thumb/data_processing.hpp"
+
+namespace mondex::firmware::thumb {
 namespace {
 
 using enum Mnemonic;
 
-Bit holds(Condition condition, const Registers& registers) {
+Bit holds(Condition condition, const std::vector<Bits>& r) {
   const auto code = static_cast<unsigned>(condition);
-  if (code % 2 == 1) return ~holds(static_cast<Condition>(code - 1), registers);
-  const auto zero = [&] { return equal(registers.last_result, number(0)); };
-  const auto negative = [&] { return sign(registers.last_result); };
+  if (code % 2 == 1) return ~holds(static_cast<Condition>(code - 1), r);
+  const auto zero = [&] { return equal(r[kZeroIf], number(0)); };
+  const auto negative = [&] { return sign(r[kNegativeIf]); };
   switch (condition) {
     case Condition::eq: return zero();
-    case Condition::hs: return registers.carry;
+    case Condition::hs: return r[kCarry];
     case Condition::mi: return negative();
-    case Condition::vs: return registers.overflow;
-    case Condition::hi: return registers.carry & ~zero();
-    case Condition::ge: return ~(negative() ^ registers.overflow);
-    case Condition::gt: return ~zero() & ~(negative() ^ registers.overflow);
+    case Condition::vs: return r[kOverflow];
+    case Condition::hi: return r[kCarry] & ~zero();
+    case Condition::ge: return ~(negative() ^ r[kOverflow]);
+    case Condition::gt: return ~zero() & ~(negative() ^ r[kOverflow]);
     default: return truth(true);
   }
 }
 
-/// Shifts by 1 or more, and gives the last bit that was shifted out.
-std::pair<Bits, Bit> shifted(Mnemonic kind, Bits value, unsigned count) {
-  if (kind == ror) {
-    const unsigned turn = count % 32;
-    const Bits result = turn == 0 ? value
-                                  : concat(extract(value, 0, turn),
-                                           extract(value, turn, 32 - turn));
-    return {result, sign(result)};
-  }
-  if (count >= 32) {
-    if (kind == asr) return {sign_extend(sign(value)), sign(value)};
-    const Bit last = kind == lsl ? extract(value, 0, 1) : sign(value);
-    return {number(0), count == 32 ? last : truth(false)};
-  }
-  if (kind == lsl) {
-    return {concat(extract(value, 0, 32 - count), number(0, count)),
-            extract(value, 32 - count, 1)};
-  }
-  const Bits kept = extract(value, count, 32 - count);
-  return {kind == lsr ? zero_extend(kept) : sign_extend(kept),
-          extract(value, count - 1, 1)};
-}
-
-/// The bytes of a word in this order, the highest first.
-Bits reordered(Bits word, std::initializer_list<unsigned> order) {
-  Bits result;
-  for (const unsigned index : order) {
-    const Bits byte = extract(word, 8 * index, 8);
-    result = result.width == 0 ? byte : concat(result, byte);
-  }
-  return result;
+/// This is the manual's ITAdvance.
+std::uint32_t advanced(std::uint32_t state) {
+  return state % 8 == 0 ? 0 : (state & 0xE0U) | (state << 1U & 0x1FU);
 }
 
 class Execution {
  public:
-  Execution(const Instruction& instruction, Registers& registers, Bus& bus)
-      : instruction_(instruction),
-        operands_(instruction.operands),
-        registers_(registers),
-        bus_(bus),
-        next_(registers.pc + instruction.size) {}
+  Execution(const Operation& op, Registers& registers, Bus& bus)
+      : op_(op), registers_(registers), bus_(bus) {}
 
-  void run() {
-    dispatch();
+  bool run() {
+    const std::uint32_t state = registers_.mode;
+    const bool is_last = state % 8 == 0;
+    if (in_it_block_ && (op_.only_outside_it || (op_.writes_pc() && !is_last)))
+      bus_.give_up("has an instruction that an IT block may not have there");
+    const bool passes =
+        !in_it_block_ ||
+        bus_.decide(holds(static_cast<Condition>(state / 16), r_));
+    if (passes) dispatch();
+    registers_.mode = op_.mnemonic == it ? op_.imm : advanced(state);
     registers_.pc = next_;
+    return passes;
   }
 
  private:
-  // The two sources are the last two operands, whether there are two or three.
-  [[nodiscard]] Bits a() const { return get(operands_[operands_.size() - 2]); }
-  [[nodiscard]] Bits b() const { return get(operands_.back()); }
-
   void dispatch() {
-    const Bit carry = registers_.carry;
-    switch (instruction_.mnemonic) {
-      case mov: return put(b());
-      case mvn: return put(~b());
-      case adr: return put(aligned_pc() + b());
-      case add: return put(sum(a(), b(), truth(false)));
-      case adc: return put(sum(a(), b(), carry));
-      case sub: return put(difference(a(), b(), truth(true)));
-      case sbc: return put(difference(a(), b(), carry));
-      case rsb: return put(difference(b(), a(), truth(true)));
-      case mul: return put(a() * b());
-      case cmp: return set_flags(difference(a(), b(), truth(true)));
-      case cmn: return set_flags(sum(a(), b(), truth(false)));
-      case and_: return put(a() & b());
-      case orr: return put(a() | b());
-      case eor: return put(a() ^ b());
-      case bic: return put(a() & ~b());
-      case tst: return set_flags(a() & b());
-      case lsl:
-      case lsr:
-      case asr:
-      case ror: return put(shift(a(), b()));
-      case uxtb: return put(zero_extend(extract(b(), 0, 8)));
-      case uxth: return put(zero_extend(extract(b(), 0, 16)));
-      case sxtb: return put(sign_extend(extract(b(), 0, 8)));
-      case sxth: return put(sign_extend(extract(b(), 0, 16)));
-      case rev: return put(reordered(b(), {0, 1, 2, 3}));
-      case rev16: return put(reordered(b(), {2, 3, 0, 1}));
-      case revsh: return put(sign_extend(reordered(b(), {0, 1})));
-      case ldr: return put(bus_.load(address(), 4));
-      case ldrb: return put(zero_extend(bus_.load(address(), 1)));
-      case ldrh: return put(zero_extend(bus_.load(address(), 2)));
-      case ldrsb: return put(sign_extend(bus_.load(address(), 1)));
-      case ldrsh: return put(sign_extend(bus_.load(address(), 2)));
-      case str: return store(32);
-      case strb: return store(8);
-      case strh: return store(16);
-      case ldm: return load_several(operands_[0], list(1));
-      case pop: return load_several({true, kSp}, list(0));
-      case stm: return store_several();
-      case push: return push_several();
-      case Mnemonic::b: return branch();
-      case bx: return exchange(b());
-      case bl:
-      case blx: return call();
+    switch (op_.mnemonic) {
+      case load: return load_list();
+      case store: return store_list();
+      case clrex: return set(kExclusiveSize, number(0, 3));
+      case to_fpu:
+      case from_fpu: return move_list();
+      case b: return branch_if(holds(op_.condition, r_));
+      case cbz: return branch_if(equal(get(op_.n), number(0)));
+      case cbnz: return branch_if(~equal(get(op_.n), number(0)));
+      case table_branch: return branch_by_table();
+      case bx: return exchange(get(op_.m));
+      case bl: return call(get(kPc) + number(op_.imm + 1));
+      case blx: return call(get(op_.m));
+      case mrs: return set(op_.d, special_register());
+      case msr: return set_special_register(get(op_.n));
+      case cps: return change_masks();
+      case udf: bus_.fault("traps");
+      case it:
       case nop: return;
+      default: return process_data();
     }
   }
 
-  [[nodiscard]] Bits get(const Operand& operand) const {
-    if (!operand.is_register) return number(operand.value);
-    return operand.value == kPc ? number(registers_.pc + 4)
-                                : registers_.r.at(operand.value);
+  [[nodiscard]] Bits get(Register which) const {
+    if (which == kNoRegister) return number(0);
+    if (which == kPc) return number(registers_.pc + 4);
+    return which == kSp ? number(registers_.sp) : r_.at(which);
   }
 
-  void set(std::uint32_t index, Bits value) {
-    if (index == kPc) {
+  /// Beside an immediate, PC is rounded down to a word.
+  [[nodiscard]] Bits first_operand() const {
+    const bool rounds = op_.n == kPc && op_.m == kNoRegister;
+    return rounds ? get(kPc) & number(~3U) : get(op_.n);
+  }
+
+  [[nodiscard]] Bits second_operand() const {
+    return op_.m == kNoRegister ? number(op_.imm) : get(op_.m);
+  }
+
+  void set(Register which, Bits value) {
+    if (which == kNoRegister || value.width == 0) return;
+    if (which == kPc) {
       next_ = bus_.value_of(value) & ~1U;
-    } else if (index == kSp) {
+    } else if (which == kSp) {
       bus_.set_stack_pointer(bus_.value_of(value));
     } else {
-      registers_.r.at(index) = value;
+      r_.at(which) = value;
     }
   }
 
-  void set_flags(Bits result) { registers_.last_result = result; }
-
-  void put(Bits result) {
-    set(operands_[0].value, result);
-    if (instruction_.sets_flags) set_flags(result);
+  void process_data() {
+    const bool sets_flags =
+        op_.sets_flags == SetsFlags::always ||
+        (op_.sets_flags == SetsFlags::outside_it && !in_it_block_);
+    const Operands in{first_operand(), second_operand(), get(op_.a),
+                      get(op_.d_hi),   r_[kCarry],       r_[kGe]};
+    const Computed out = compute(op_, in, sets_flags);
+    set(op_.d, out.result.value);
+    set(op_.d_hi, out.d_hi);
+    set(kGe, out.ge);
+    if (out.saturated.width != 0)
+      set(kSaturated, r_[kSaturated] | out.saturated);
+    if (!sets_flags) return;
+    set(kNegativeIf, out.result.value);
+    set(kZeroIf, out.result.value);
+    set(kCarry, out.result.carry);
+    set(kOverflow, out.result.overflow);
   }
 
-  Bits sum(Bits x, Bits y, Bit carry) {
-    const Bits result = x + y + zero_extend(carry);
-    if (instruction_.sets_flags) {
-      registers_.carry = if_then_else(carry, ~less(x, result), less(result, x));
-      registers_.overflow = ~(sign(x) ^ sign(y)) & (sign(x) ^ sign(result));
+  /// The base with the offset, which is also what is written back.
+  [[nodiscard]] Bits offset_address() const {
+    const Bits offset =
+        shift_c(second_operand(), Shift::lsl, op_.amount, truth(false)).value;
+    return op_.add ? first_operand() + offset : first_operand() - offset;
+  }
+
+  /// A list of several words has one address, so the path forks only once.
+  Bits first_address() {
+    const Bits address = op_.index ? offset_address() : first_operand();
+    const bool is_plain = op_.list.size() == 1 && !op_.exclusive;
+    return is_plain ? address : number(bus_.value_of(address));
+  }
+
+  void load_list() {
+    const Bits start = first_address();
+    std::array<Bits, 32> values;
+    const std::size_t count = op_.list.size();
+    for (std::uint32_t i = 0; i < count; ++i) {
+      values.at(i) =
+          extended(bus_.load(start + number(4 * i), op_.bytes, op_.alignment),
+                   op_.is_signed);
     }
-    return result;
+    const bool jumps = op_.list.back() == kPc;
+    if (jumps) exchange(values.at(count - 1));
+    if (op_.wback) set(op_.n, offset_address());
+    for (std::size_t i = 0; i < count - (jumps ? 1 : 0); ++i)
+      set(op_.list[i], values.at(i));
+    if (!op_.exclusive) return;
+    set(kExclusiveAddress, start);
+    set(kExclusiveSize, number(op_.bytes, 3));
   }
 
-  /// The carry is clear when there is a borrow.
-  Bits difference(Bits x, Bits y, Bit carry) {
-    const Bits result = x - y - zero_extend(~carry);
-    if (instruction_.sets_flags) {
-      registers_.carry = if_then_else(carry, ~less(x, y), less(y, x));
-      registers_.overflow = (sign(x) ^ sign(y)) & (sign(x) ^ sign(result));
+  // Nothing interrupts the card, so an exclusive store after its load succeeds.
+  void store_list() {
+    const Bits start = first_address();
+    if (op_.exclusive &&
+        (r_[kExclusiveAddress] != start || !r_[kExclusiveSize].is(op_.bytes)))
+      bus_.give_up("makes an exclusive store that no exclusive load matches");
+    const Bits after = offset_address();
+    // The stack must have grown before it is written.
+    const bool pushes = op_.wback && op_.n == kSp && op_.index && !op_.add;
+    if (pushes) set(kSp, after);
+    for (std::uint32_t i = 0; i < op_.list.size(); ++i) {
+      bus_.store(start + number(4 * i),
+                 extract(get(op_.list[i]), 0, 8U * op_.bytes), op_.alignment);
     }
-    return result;
+    if (op_.wback && !pushes) set(op_.n, after);
+    if (!op_.exclusive) return;
+    set(op_.d, number(0));
+    set(kExclusiveSize, number(0, 3));
   }
 
-  /// The low byte of the amount counts. It is applied a bit at a time, so that
-  /// it need not be a number.
-  Bits shift(Bits value, Bits amount) {
-    for (unsigned place = 0; place < 8; ++place) {
-      const Bit wanted = extract(amount, place, 1);
-      if (wanted.is(0)) continue;
-      const auto [result, carry] =
-          shifted(instruction_.mnemonic, value, 1U << place);
-      value = if_then_else(wanted, result, value);
-      registers_.carry = if_then_else(wanted, carry, registers_.carry);
+  void move_list() {
+    Register other = op_.fpu;
+    for (const Register each : op_.list) {
+      if (op_.mnemonic == to_fpu) set(other, get(each));
+      if (op_.mnemonic == from_fpu) set(each, get(other));
+      ++other;
     }
-    return value;
   }
 
-  [[nodiscard]] Bits aligned_pc() const {
-    return number((registers_.pc + 4) & ~3U);
+  void branch_if(Bit condition) {
+    if (bus_.decide(condition)) next_ = registers_.pc + 4 + op_.imm;
   }
 
-  [[nodiscard]] Bits address() const {
-    return (operands_[1].value == kPc ? aligned_pc() : a()) + b();
-  }
-
-  void store(unsigned width) {
-    bus_.store(address(), extract(get(operands_[0]), 0, width));
-  }
-
-  [[nodiscard]] std::span<const Operand> list(std::size_t first) const {
-    return std::span(operands_).subspan(first);
-  }
-
-  /// A base that is in the list gets the loaded value, and not the new address.
-  void load_several(const Operand& base, std::span<const Operand> loaded) {
-    Address from = bus_.value_of(get(base));
-    std::array<Bits, 9> values;
-    for (std::size_t i = 0; i < loaded.size(); ++i, from += 4)
-      values.at(i) = bus_.load(number(from), 4);
-    if (loaded.back().value == kPc) {
-      exchange(values.at(loaded.size() - 1));
-      loaded = loaded.first(loaded.size() - 1);
-    }
-    set(base.value, number(from));
-    for (std::size_t i = 0; i < loaded.size(); ++i)
-      set(loaded[i].value, values.at(i));
-  }
-
-  Address store_from(Address to, std::span<const Operand> stored) {
-    for (const Operand& each : stored) {
-      bus_.store(number(to), get(each));
-      to += 4;
-    }
-    return to;
-  }
-
-  void store_several() {
-    const Address start = bus_.value_of(get(operands_[0]));
-    set(operands_[0].value, number(store_from(start, list(1))));
-  }
-
-  void push_several() {
-    const auto size = static_cast<std::uint32_t>(4 * operands_.size());
-    const Address start = registers_.r[kSp].payload - size;
-    bus_.set_stack_pointer(start);
-    store_from(start, list(0));
-  }
-
-  void branch() {
-    if (bus_.decide(holds(instruction_.condition, registers_)))
-      next_ = b().payload;
+  void branch_by_table() {
+    const Bits index = get(op_.m);
+    const Bits entry = get(op_.n) + (op_.bytes == 2 ? index + index : index);
+    const Bits halfwords =
+        zero_extend(bus_.load(entry, op_.bytes, op_.alignment));
+    set(kPc, get(kPc) + halfwords + halfwords);
   }
 
   void exchange(Bits target) {
     const Address to = bus_.value_of(target);
-    if (to % 2 == 0) bus_.leave_thumb(to);
+    if (to % 2 == 0)
+      bus_.fault(fmt::format("jumps to 0x{:X}, which is not Thumb code", to));
     next_ = to - 1;
   }
 
-  void call() {
+  void call(Bits target) {
     const Address back = next_ + 1;
-    exchange(instruction_.mnemonic == bl ? b() | number(1) : b());
+    exchange(target);
     set(kLr, number(back));
   }
 
-  const Instruction& instruction_;
-  const std::vector<Operand>& operands_;
+  [[nodiscard]] Bits status_register() const {
+    const auto or_zeros = [&](Register which, unsigned width) {
+      return r_[which].width == 0 ? number(0, width) : r_[which];
+    };
+    Bits word = holds(Condition::mi, r_);
+    for (const Bits part :
+         {holds(Condition::eq, r_), r_[kCarry], r_[kOverflow],
+          or_zeros(kSaturated, 1), number(0, 7), or_zeros(kGe, 4)})
+      word = concat(word, part);
+    return concat(word, number(0, 16));
+  }
+
+  [[nodiscard]] Bits special_register() const {
+    switch (op_.imm) {
+      case special::kApsr: return status_register();
+      case special::kPrimask: return zero_extend(r_[kPrimask]);
+      case special::kFaultmask: return zero_extend(r_[kFaultmask]);
+      case special::kBasepri:
+      case special::kBasepriMax: return zero_extend(r_[kBasepri]);
+      default: return Terms::current().fresh(32);
+    }
+  }
+
+  void set_status_register(Bits word) {
+    if (op_.lsb % 2 == 1) set(kGe, extract(word, 16, 4));
+    if (op_.lsb < 2) return;
+    set(kNegativeIf, word);
+    set(kZeroIf, zero_extend(~extract(word, 30, 1)));
+    set(kCarry, extract(word, 29, 1));
+    set(kOverflow, extract(word, 28, 1));
+    if (r_[kSaturated].width != 0) set(kSaturated, extract(word, 27, 1));
+  }
+
+  void set_priority(Bits byte) {
+    const Bits old = r_[kBasepri];
+    const Bits none = number(0, 8);
+    const Bit raises =
+        ~equal(byte, none) & (equal(old, none) | less(byte, old));
+    const Bits kept = byte & concat(number(7, 3), r_[kPriorityBits]);
+    set(kBasepri,
+        op_.imm == special::kBasepri ? kept : if_then_else(raises, kept, old));
+  }
+
+  void set_special_register(Bits word) {
+    switch (op_.imm) {
+      case special::kApsr: return set_status_register(word);
+      case special::kPrimask: return set(kPrimask, extract(word, 0, 1));
+      case special::kFaultmask: return set(kFaultmask, extract(word, 0, 1));
+      default: return set_priority(extract(word, 0, 8));
+    }
+  }
+
+  /// The immediate's bits are im, I and F.
+  void change_masks() {
+    const Bit disables = truth(op_.imm >= 4);
+    if ((op_.imm & 2U) != 0) set(kPrimask, disables);
+    if ((op_.imm & 1U) != 0) set(kFaultmask, disables);
+  }
+
+  const Operation& op_;
   Registers& registers_;
   Bus& bus_;
-  Address next_;
+  std::vector<Bits>& r_ = registers_.r;
+  bool in_it_block_ = registers_.mode != 0;
+  Address next_ = registers_.pc + op_.size;
 };
 
 }  // namespace
 
-void execute(const Instruction& instruction, Registers& registers, Bus& bus) {
-  Execution(instruction, registers, bus).run();
+bool execute(const Operation& operation, Registers& registers, Bus& bus) {
+  return Execution(operation, registers, bus).run();
 }
 
-}  // namespace mondex::firmware
+}  // namespace mondex::firmware::thumb

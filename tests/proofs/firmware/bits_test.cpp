@@ -19,7 +19,7 @@ Known combined(Known a, Known b, BitTerms& any) {
   const auto as_word = [](Bit bit, bool value) {
     return Known{zero_extend(bit), value ? 1U : 0U};
   };
-  switch (any.below(13)) {
+  switch (any.below(15)) {
     case 0: return {a.term & b.term, a.value & b.value};
     case 1: return {a.term | b.term, a.value | b.value};
     case 2: return {a.term ^ b.term, a.value ^ b.value};
@@ -35,6 +35,12 @@ Known combined(Known a, Known b, BitTerms& any) {
     case 11:
       return {sign_extend(extract(a.term, n, 32 - n)),
               static_cast<std::uint32_t>(static_cast<int>(a.value) >> n)};
+    case 12:
+      return {
+          multiply_high(a.term, number(b.value)),
+          static_cast<std::uint32_t>(std::uint64_t{a.value} * b.value >> 32U)};
+    case 13:
+      return {divide(a.term, b.term), b.value == 0 ? 0 : a.value / b.value};
     default:
       return {if_then_else(extract(b.term, 0, 1), a.term, b.term),
               b.value % 2 == 1 ? a.value : b.value};

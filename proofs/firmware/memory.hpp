@@ -7,8 +7,7 @@
 #include <map>
 #include <memory>
 
-#include "proofs/firmware/bits/bits.hpp"
-#include "proofs/firmware/thumb/instruction.hpp"
+#include "proofs/firmware/processor.hpp"
 
 namespace mondex::firmware {
 

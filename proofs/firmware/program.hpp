@@ -4,17 +4,11 @@
 // them. If one is wrong the proof is slower, but no less sound.
 #pragma once
 
-#include <bitset>
 #include <unordered_map>
 
 #include "proofs/firmware/chip/image.hpp"
-#include "proofs/firmware/thumb/instruction.hpp"
 
 namespace mondex::firmware {
-
-/// A bit for each word at the top of the stack, where a compiler keeps what it
-/// has no register for.
-using StackWords = std::bitset<256>;
 
 struct Place {
   /// An instruction ranks after those that lead to it, and a whole loop before
@@ -24,7 +18,7 @@ struct Place {
   /// again: it waits for the others to finish the turn.
   std::uint32_t rank_again = 0;
   /// The registers that may be read before they are next written.
-  std::uint16_t live = 0;
+  RegisterSet live;
   /// The words that the function stores to and, from here, will not load first.
   StackWords spent;
   bool is_join = false;
@@ -38,17 +32,28 @@ class Program {
   explicit Program(const chip::Image& image) : image_(image) {}
 
   [[nodiscard]] const chip::Image& image() const { return image_; }
-  /// Returns null if there is no supported instruction in constant memory.
+  [[nodiscard]] const Convention& convention() const {
+    return image_.processor().convention;
+  }
+  /// The instruction that the program is loaded with, or null if it is not
+  /// supported.
   const Instruction* at(Address address);
+  /// Code in RAM may have been changed. There must be an instruction at the
+  /// address, and `byte_at` gives memory as it is now.
+  bool is_as_loaded(Address address, const auto& byte_at) {
+    if (!has_code_in_ram_ || !image_.section_at(address)->writable) return true;
+    for (Address i = 0; i < at(address)->size; ++i) {
+      if (!byte_at(address + i).is(image_.code_at(address)[i])) return false;
+    }
+    return true;
+  }
   /// Says why `at` returned null.
   [[nodiscard]] std::string why_not(Address address) const;
   const Flow& flow_from(Address root);
 
  private:
-  [[nodiscard]] std::span<const std::uint8_t> code_at(Address address) const;
-
   const chip::Image& image_;
-  Decoder decoder_;
+  bool has_code_in_ram_ = false;
   std::unordered_map<Address, std::optional<Instruction>> instructions_;
   std::unordered_map<Address, Flow> flows_;
 };

@@ -1,4 +1,4 @@
-#include "proofs/firmware/thumb/program.hpp"
+#include "proofs/firmware/program.hpp"
 
 #include <fmt/format.h>
 
@@ -12,24 +12,6 @@ namespace {
 
 using Addresses = std::vector<Address>;
 using Edges = std::map<Address, Addresses>;
-
-Addresses successors(const Instruction* instruction, Address address) {
-  if (instruction == nullptr || instruction->jumps_indirectly()) return {};
-  const Address next = address + instruction->size;
-  if (instruction->mnemonic != Mnemonic::b) return {next};
-  const Address target = instruction->operands[0].value;
-  if (instruction->condition == Condition::always) return {target};
-  return {next, target};
-}
-
-/// The word that the instruction reaches as [sp, #offset], if it is of this
-/// kind.
-StackWords stack_word(const Instruction& instruction, Mnemonic kind) {
-  StackWords words;
-  if (instruction.mnemonic == kind && instruction.operands[1].value == kSp)
-    words.set(instruction.operands[2].value / 4);
-  return words;
-}
 
 /// Takes out of `unseen` all that `start` reaches within it, and lists each
 /// after all that it leads to.
@@ -57,7 +39,10 @@ class FlowBuilder {
       const Address address = open.back();
       open.pop_back();
       if (!flow.try_emplace(address).second) continue;
-      after_[address] = successors(program.at(address), address);
+      const Instruction* instruction = program.at(address);
+      after_[address] = instruction == nullptr
+                            ? Addresses()
+                            : instruction->successors(address);
       for (const Address next : after_[address]) {
         before_[next].push_back(address);
         open.push_back(next);
@@ -96,12 +81,12 @@ class FlowBuilder {
   /// A call is taken to read none of its arguments, since how many it has is
   /// not known. A return is taken to read its result.
   void find_what_is_live() {
-    constexpr unsigned kResult = 1;
-    constexpr unsigned kLostInCall = 0x500F;
+    const Convention& convention = program_.convention();
+    const RegisterSet result = RegisterSet().set(convention.arguments[0]);
     StackWords stored;
     for (const auto& [address, next] : after_) {
       if (const Instruction* instruction = program_.at(address))
-        stored |= stack_word(*instruction, Mnemonic::str);
+        stored |= instruction->spills;
     }
     for (auto& [address, place] : flow) place.spent = stored;
 
@@ -109,19 +94,20 @@ class FlowBuilder {
       for (const auto& [address, successors] : std::views::reverse(after_)) {
         const Instruction* instruction = program_.at(address);
         if (instruction == nullptr) continue;
-        unsigned live = successors.empty() ? kResult : 0;
+        RegisterSet live = successors.empty() ? result : RegisterSet();
         StackWords spent = stored;
         for (const Address next : successors) {
           live |= flow[next].live;
           spent &= flow[next].spent;
         }
-        live &= ~(instruction->is_call() ? kLostInCall : instruction->writes);
+        live &= instruction->control == Control::calls ? convention.kept
+                                                       : ~instruction->writes;
         live |= instruction->reads;
-        spent |= stack_word(*instruction, Mnemonic::str);
-        spent &= ~stack_word(*instruction, Mnemonic::ldr);
+        spent |= instruction->spills;
+        spent &= ~instruction->reloads;
         Place& place = flow[address];
         changed |= place.live != live || place.spent != spent;
-        place.live = static_cast<std::uint16_t>(live);
+        place.live = live;
         place.spent = spent;
       }
     }
@@ -135,28 +121,26 @@ class FlowBuilder {
 
 }  // namespace
 
-std::span<const std::uint8_t> Program::code_at(Address address) const {
-  const chip::Section* section = image_.section_at(address);
-  if (section == nullptr || section->writable || !section->is_initialised)
-    return {};
-  return std::span(section->bytes).subspan(address - section->start);
-}
-
 const Instruction* Program::at(Address address) {
   const auto [entry, is_new] = instructions_.try_emplace(address);
   std::optional<Instruction>& instruction = entry->second;
-  if (is_new) instruction = decoder_.decode(code_at(address), address);
+  if (is_new) {
+    instruction = image_.instruction_at(address);
+    has_code_in_ram_ |= instruction && image_.section_at(address)->writable;
+  }
   return instruction ? &*instruction : nullptr;
 }
 
 std::string Program::why_not(Address address) const {
   const std::string place = image_.describe(address);
-  if (code_at(address).empty())
-    return fmt::format("the code at {} is in writable or unset memory", place);
+  const Processor::Code code = image_.code_at(address);
+  if (code.empty())
+    return fmt::format("the code at {} is in memory that nothing loads", place);
+  const Processor& processor = image_.processor();
   return fmt::format(
-      "`{}` at {} is not supported: it is not for a Cortex-M0, or is one of "
-      "the system instructions that the proof leaves out",
-      Decoder::text(code_at(address), address), place);
+      "`{}` at {} is not supported: it is not in {}, which the file's "
+      "attributes give, or the proof leaves it out",
+      processor.disassemble(code, address), place, processor.name);
 }
 
 const Flow& Program::flow_from(Address root) {

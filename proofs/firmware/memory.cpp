@@ -1,4 +1,4 @@
-#include "proofs/firmware/thumb/memory.hpp"
+#include "proofs/firmware/memory.hpp"
 
 #include <algorithm>
 
