@@ -14,6 +14,7 @@ add_library(mondex_firmware STATIC
   chip/memory_map.cpp
   chip/other_writers.cpp
   counterexample.cpp
+  effort.cpp
   executor.cpp
   machine.cpp
   memory.cpp
@@ -23,6 +24,7 @@ add_library(mondex_firmware STATIC
   reference.cpp
   replay.cpp
   row_proof.cpp
+  secrets.cpp
   shortcuts.cpp
   sorts.cpp
   state.cpp

@@ -43,7 +43,8 @@ class AnyOrder final : Bus {
       } catch (const LeavesSort&) {
         if (is_new(true)) result.ends.push_back(now_);
       }
-      if (++turns_ % 1024 == 0) setting_.watch(entry_);
+      if (++turns_ % 1024 == 0)
+        setting_.watch(entry_, {now_.registers.pc, chip::kReturn}, 1024);
     }
     return open_.empty() && steps_ < kMaxSortSteps;
   }

@@ -1,5 +1,7 @@
 #include "proofs/firmware/cases.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <random>
 
@@ -70,6 +72,15 @@ Row commands(std::string name, const std::vector<std::optional<Form>>& forms) {
   return row;
 }
 
+/// It goes first since it shows which bytes of RAM it gives out.
+Row row_of(const OwnCommand& own) {
+  Row row = commands(own.name(), {std::nullopt});
+  std::erase(row.concerns, Concern::commit);
+  for (Case& each : row.cases) each.own = own;
+  row.goes_first = true;
+  return row;
+}
+
 Row function(std::string name, Function called, std::vector<Concern> concerns) {
   concerns.insert(concerns.end(), {Concern::memory, Concern::hidden_state});
   return {std::move(name),
@@ -87,6 +98,32 @@ std::string word_for(Ins ins) {
 
 }  // namespace
 
+OwnCommand OwnCommand::from(std::string text) {
+  const std::string given = text;
+  if (text.starts_with("0x")) text.erase(0, 2);
+  std::erase_if(text, [](char each) { return each == ' ' || each == ':'; });
+  if (text.size() != 4 ||
+      text.find_first_not_of("0123456789ABCDEFabcdef") != std::string::npos) {
+    throw world::BadInput(fmt::format(
+        "'{}' is not a CLA and an INS in hexadecimal, such as 80CA", given));
+  }
+  const auto both = static_cast<unsigned>(std::stoi(text, nullptr, 16));
+  const OwnCommand own{static_cast<std::uint8_t>(both >> 8U),
+                       static_cast<std::uint8_t>(both)};
+  for (const mondex::Instruction& each : kInstructions) {
+    if (own.cla == kCla && Ins{own.ins} == each.ins) {
+      throw world::BadInput(
+          fmt::format("{} is the purse's {}, which must keep to the rules",
+                      own.name(), word_for(each.ins)));
+    }
+  }
+  return own;
+}
+
+std::string OwnCommand::name() const {
+  return fmt::format("{:02X}{:02X}", cla, ins);
+}
+
 std::vector<Form> every_form() {
   std::vector<Form> forms;
   for (const mondex::Instruction& each : kInstructions)
@@ -94,7 +131,7 @@ std::vector<Form> every_form() {
   return forms;
 }
 
-std::vector<Row> every_row(unsigned clear_records) {
+std::vector<Row> every_row(unsigned clear_records, const OwnCommands& own) {
   std::vector<Row> rows = {
       function("init", Function::init, {}),
       function("issue", Function::issue, {Concern::issue, Concern::recovery}),
@@ -108,7 +145,9 @@ std::vector<Row> every_row(unsigned clear_records) {
     if (each.ins == Ins::clear) divide_by_length(row, bare, clear_records);
     rows.push_back(row);
   }
+  for (const OwnCommand& each : own) rows.push_back(row_of(each));
   rows.push_back(commands("other", {std::nullopt}));
+  for (Case& each : rows.back().cases) each.left_to_other_rows = own;
   return rows;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,19 @@ struct Form {
 
 std::vector<Form> every_form();
 
+/// A card may have commands of its own, which begin with these two bytes.
+struct OwnCommand {
+  std::uint8_t cla = 0;
+  std::uint8_t ins = 0;
+
+  /// Takes four hexadecimal digits. Throws BadInput.
+  static OwnCommand from(std::string text);
+  [[nodiscard]] std::string name() const;
+  friend auto operator<=>(const OwnCommand&, const OwnCommand&) = default;
+};
+
+using OwnCommands = std::set<OwnCommand>;
+
 struct Case {
   chip::Call call;
   Before before = Before::initialised;
@@ -57,6 +71,9 @@ struct Case {
   enum class Length : std::uint8_t { up_to, just } length = Length::up_to;
   /// With none, the records are any at all.
   std::optional<Log<>> example;
+  /// A command with no form is this one, or else none of those.
+  std::optional<OwnCommand> own;
+  OwnCommands left_to_other_rows;
 
   /// Such a log is too long to follow each order of its records.
   [[nodiscard]] bool has_long_log() const {
@@ -64,8 +81,8 @@ struct Case {
   }
 };
 
-/// A row of the table of obligations: an instruction, all other commands, or
-/// another function of the C API.
+/// A row of the table of obligations: an instruction, one of the card's own
+/// commands, all other commands, or another function of the C API.
 struct Row {
   std::string name;
   /// A failure of any other concern counts as one of the first.
@@ -76,6 +93,6 @@ struct Row {
 };
 
 /// The code of a log of more than `clear_records` is checked only in examples.
-std::vector<Row> every_row(unsigned clear_records);
+std::vector<Row> every_row(unsigned clear_records, const OwnCommands& own);
 
 }  // namespace mondex::firmware

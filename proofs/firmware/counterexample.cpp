@@ -87,6 +87,51 @@ void use_real_code(const Reference& reference, Narrowing& narrowing,
                    equal(reference.code, code_of(slot, real)));
 }
 
+constexpr std::array<std::uint8_t, 3> kFills = {0x00, 0xFF, 0x01};
+
+/// Its tags differ from those of the real MAC in every bit.
+class OtherMac final : public Mac {
+ public:
+  explicit OtherMac(const Mac& real) : real_(real) {}
+
+  [[nodiscard]] Tag tag(Bytes message) const override {
+    Tag made = real_.tag(message);
+    for (std::uint8_t& byte : made) byte = static_cast<std::uint8_t>(~byte);
+    return made;
+  }
+
+ private:
+  const Mac& real_;
+};
+
+std::optional<Replayed> replay_of(const Model& model, const Accesses& accesses,
+                                  Setting& setting, const Mac& mac,
+                                  std::uint8_t fill) {
+  Unknowns numbers(model, mac);
+  const Reference reference(setting.given, numbers, setting.solver);
+  const auto holds = [](const Path& all) { return conjunction(all).is(1); };
+  if (!holds(reference.hypotheses) || !holds(reference.blank_records) ||
+      less(number(chip::Emulator::kLongestCommand), reference.size).is(1)) {
+    return std::nullopt;
+  }
+  return replay(setting.program.image(), setting.given, reference, numbers,
+                accesses, fill);
+}
+
+/// Two runs that differ only in a secret must give one answer.
+std::optional<Refutation> leak_between(const std::optional<Replayed>& first,
+                                       const std::optional<Replayed>& second,
+                                       const std::string& secret,
+                                       const std::string& difference) {
+  if (!first || !second || first->account.actual == second->account.actual)
+    return std::nullopt;
+  Counterexample shown = first->account;
+  shown.lines.insert(shown.lines.begin(),
+                     "the card's answer depends on " + secret);
+  shown.lines.push_back(difference + ", it answers " + second->account.actual);
+  return Refutation{Concern::authenticity, shown};
+}
+
 }  // namespace
 
 std::optional<Refutation> confirm(Path query, const Accesses& accesses,
@@ -100,21 +145,23 @@ std::optional<Refutation> confirm(Path query, const Accesses& accesses,
   Model model = narrowing.model();
   Accesses made{accesses.made};
   for (Bit& each : made.made) each = model(each);
-  Unknowns numbers(model, *options.mac);
-  const Reference reference(setting.given, numbers, setting.solver);
-  const auto holds = [](const Path& all) { return conjunction(all).is(1); };
-  if (!holds(reference.hypotheses) || !holds(reference.blank_records) ||
-      less(number(chip::Emulator::kLongestCommand), reference.size).is(1)) {
-    return std::nullopt;
-  }
+  const auto run = [&](const Mac& mac, std::uint8_t fill) {
+    return replay_of(model, made, setting, mac, fill);
+  };
   // The fault may depend on memory that the program has not set.
-  for (const int fill : {0x00, 0xFF, 0x01}) {
-    const auto refutation =
-        replay(setting.program.image(), setting.given, reference, numbers, made,
-               static_cast<std::uint8_t>(fill));
-    if (refutation) return refutation;
+  for (const std::uint8_t fill : kFills) {
+    const std::optional<Replayed> shown = run(*options.mac, fill);
+    if (shown && shown->broken)
+      return Refutation{*shown->broken, shown->account};
   }
-  return std::nullopt;
+  if (!setting.given.own) return std::nullopt;
+  const std::optional<Replayed> plain = run(*options.mac, 0);
+  if (auto leak = leak_between(plain, run(OtherMac(*options.mac), 0), "a tag",
+                               "with another key"))
+    return leak;
+  return leak_between(plain, run(*options.mac, 0xFF),
+                      "memory that it has not set, where a tag may be left",
+                      "with other bytes there");
 }
 
 }  // namespace mondex::firmware

@@ -26,7 +26,8 @@ class Executor {
       if (state.registers.pc != chip::kReturn) {
         std::ranges::move(run_function(std::move(state), 0),
                           std::back_inserter(returned));
-      } else if (attempt(state, returned, &Machine::finish)) {
+      } else if (attempt(state, returned, {chip::kReturn, chip::kReturn},
+                         &Machine::finish)) {
         run_.ends.push_back(std::move(state));
       }
     }
@@ -55,8 +56,9 @@ class Executor {
     return last;
   }
 
-  /// Returns false if the path ends in the action.
-  bool attempt(State& state, std::vector<State>& forks, const auto& action) {
+  /// Returns false if the path ends in the action, which may move `site` on.
+  bool attempt(State& state, std::vector<State>& forks, const Site& site,
+               const auto& action) {
     const std::size_t before = forks.size();
     bool goes_on = false;
     try {
@@ -71,6 +73,7 @@ class Executor {
       run_.unfinished.emplace_back(state.path, limit.what());
     }
     forks_ += forks.size() - before;
+    setting_.watch(state, site, forks.size() - before);
     // The paths under way still run to their ends, since one may be wrong.
     if (forks_ > kMaxForks && forks.size() > before) {
       if (run_.unfinished.empty())
@@ -102,7 +105,8 @@ class Executor {
                std::vector<State>& forks) {
     const Flow& flow = setting_.program.flow_from(root);
     Stop stop{};
-    Address last = 0;
+    Site site{state.registers.pc, frame.back};
+    Address& last = site.instruction;
     std::vector<State> sorted;
     const auto stretch = [&](Machine& machine) {
       try {
@@ -112,8 +116,7 @@ class Executor {
         sorted = setting_.sort(state);
       }
     };
-    setting_.watch(state);
-    if (!attempt(state, forks, stretch)) return;
+    if (!attempt(state, forks, site, stretch)) return;
     if (stop == Stop::at_join) {
       wait(std::move(state), root, last, frame);
     } else if (stop == Stop::sorted) {

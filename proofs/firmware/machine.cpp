@@ -36,6 +36,17 @@ void store_word(Memory& memory, Address address, Bits value) {
     memory.set(address + i, extract(value, 8 * i, 8));
 }
 
+/// With one buffer, an earlier call may have left a tag beyond the command.
+void hide_rest_of_buffer(Memory& memory, const chip::Call& call,
+                         const Reference& reference) {
+  if (!call.has_one_buffer()) return;
+  for (Address i = 2; i < MONDEX_MAX_RESPONSE; ++i) {
+    memory.set(call.command() + i,
+               if_then_else(less(number(i), reference.size),
+                            reference.argument[i], Terms::current().fresh(8)));
+  }
+}
+
 }  // namespace
 
 State at_entry(Setting& setting, Memory ram) {
@@ -55,6 +66,7 @@ State at_entry(Setting& setting, Memory ram) {
   argument(0) = number(chip::kCard);
   if (call.function == Function::transmit) {
     state.memory.set(call.command(), reference.argument);
+    if (setting.given.own) hide_rest_of_buffer(state.memory, call, reference);
     argument(1) = number(call.command());
     argument(2) = reference.size;
     argument(3) = number(call.response());
@@ -315,8 +327,9 @@ void Machine::finish() {
   if (!decide_(restored)) fault("does not restore its caller's registers");
   if (!decide_(unmasked)) fault("returns with interrupts still held off");
   if (setting_.given.call.function == Function::init) return;
-  const Octets given = response();
-  setting_.require(state_, storage_.answer(state_.storage.slots, given));
+  state_.response = response();
+  setting_.require(state_,
+                   storage_.answer(state_.storage.slots, state_.response));
 }
 
 }  // namespace mondex::firmware

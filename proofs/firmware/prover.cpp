@@ -3,14 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <list>
+#include <mutex>
 
 #include "proofs/firmware/chip/other_writers.hpp"
 #include "proofs/firmware/row_proof.hpp"
 #include "proofs/jobs.hpp"
 #include "world/errors.hpp"
 #include "world/parallel.hpp"
+#include "world/stop.hpp"
 
 namespace mondex::firmware {
 namespace {
@@ -44,7 +45,8 @@ void prove_each(const Proofs& proofs, const ArbitraryBytes& arbitrary,
 /// bytes go first.
 bool widen(ArbitraryBytes& arbitrary, const Proofs& proofs) {
   for (const auto part :
-       {&ArbitraryBytes::initialised, &ArbitraryBytes::powered_up}) {
+       {&ArbitraryBytes::initialised, &ArbitraryBytes::powered_up,
+        &ArbitraryBytes::given_out}) {
     ChangedBytes& bytes = arbitrary.*part;
     const std::size_t before = bytes.size();
     for (const RowProof* each : proofs)
@@ -59,7 +61,8 @@ bool settle(const Proofs& proofs, ArbitraryBytes& arbitrary,
             const Options& options) {
   for (int round = 0; round < kMaxRounds; ++round) {
     prove_each(proofs, arbitrary, options);
-    if (std::ranges::any_of(proofs, has_failed)) return false;
+    if (world::must_stop() || std::ranges::any_of(proofs, has_failed))
+      return false;
     if (!widen(arbitrary, proofs)) return true;
   }
   proofs.front()->failure = {
@@ -109,18 +112,27 @@ void add_obligations(const RowProof& proof, bool settled,
 }  // namespace
 
 Report prove(const chip::Image& image, const Options& options) {
-  const auto start = std::chrono::steady_clock::now();
+  const Effort whole;
   std::list<RowProof> rows;
+  std::mutex telling;
+  const auto tell = [&](const std::string& doing) {
+    const std::scoped_lock lock(telling);
+    const auto done = std::ranges::count_if(rows, &RowProof::is_finished);
+    if (!options.on_progress) return;
+    options.on_progress(whole.seconds(),
+                        fmt::format("{:.0f} s, {} of {} rows finished; {}",
+                                    whole.seconds(), done, rows.size(), doing));
+  };
   Proofs first;
   Proofs all;
   bool matched = false;
-  for (const Row& row : every_row(options.clear_records)) {
+  for (const Row& row : every_row(options.clear_records, options.allowed)) {
     const bool wanted = std::ranges::any_of(row.concerns, [&](Concern each) {
       return proofs::matches(name_of(row, each), options.only);
     });
     matched |= wanted;
     if (!wanted && !row.goes_first) continue;
-    all.push_back(&rows.emplace_back(row, image, options));
+    all.push_back(&rows.emplace_back(row, image, options, tell));
     if (row.goes_first) first.push_back(all.back());
   }
   if (!matched) {
@@ -141,10 +153,9 @@ Report prove(const chip::Image& image, const Options& options) {
     report.paths += each.paths;
     report.queries += each.queries();
   }
-  const std::chrono::duration<double> elapsed =
-      std::chrono::steady_clock::now() - start;
   report.note_any_stop();
-  report.seconds = elapsed.count();
+  report.seconds = whole.seconds();
+  report.architecture = image.processor().name;
   return report;
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "proofs/firmware/cases.hpp"
 #include "proofs/firmware/chip/image.hpp"
 #include "proofs/prover.hpp"
 #include "purse/sealed.hpp"
@@ -15,6 +16,10 @@ struct Options : proofs::Options {
   unsigned clear_records = 3;
   /// The MAC under which counterexamples are run. Several threads use it.
   const Mac* mac = nullptr;
+  /// These may answer anything, but must leave the purse and its tags alone.
+  OwnCommands allowed;
+  /// It is told now and then how far the proof is, by one thread at a time.
+  std::function<void(double seconds, const std::string& line)> on_progress;
 };
 
 /// A call that went wrong in the emulator. Bytes are in hexadecimal, and are
@@ -30,6 +35,7 @@ struct Counterexample {
 struct Report : proofs::Report {
   /// Each is under the name of the obligation that it refutes.
   std::map<std::string, Counterexample> counterexamples;
+  std::string architecture;
   std::uint32_t deepest_stack = 0;  ///< in bytes, without the host's functions
   std::size_t paths = 0;
   std::size_t queries = 0;

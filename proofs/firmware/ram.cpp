@@ -44,7 +44,7 @@ void add_possible(std::span<const std::pair<Address, Bit>> differences,
 
 // The last two runs only propose what RAM holds. The rows check both calls.
 Ram::Ram(Program& program, BitSolver& solver, Unknowns& unknowns,
-         const ArbitraryBytes& arbitrary)
+         const ArbitraryBytes& arbitrary, const Watch& watch)
     : image_(program.image()) {
   const Case init{{chip::Function::init}, Before::reset};
   const Case power_up{{chip::Function::power_up}, Before::powered_up};
@@ -52,7 +52,7 @@ Ram::Ram(Program& program, BitSolver& solver, Unknowns& unknowns,
   const Require anything = [](const auto&...) {};
   slot_ = reference.purse;
 
-  Setting first{program, solver, unknowns, init, reference, anything};
+  Setting first{program, solver, unknowns, init, reference, anything, watch};
   constructed_ = constructed(first);
   for (const auto& [address, writer] : arbitrary.at_reset)
     constructed_.arbitrary.insert(address);
@@ -61,7 +61,8 @@ Ram::Ram(Program& program, BitSolver& solver, Unknowns& unknowns,
   Path no_failure;
   for (std::size_t i = 0; i < kAccessesOfPowerUp; ++i)
     no_failure.push_back(equal(storage.result_of(i), number(0)));
-  Setting second{program, solver, unknowns, power_up, reference, anything};
+  Setting second{program,   solver,   unknowns, power_up,
+                 reference, anything, watch};
   powered_up_ = after(second, no_failure, slot_, arbitrary.powered_up);
 }
 

@@ -19,6 +19,12 @@ struct ArbitraryBytes {
   ChangedBytes initialised;
   ChangedBytes powered_up;
   ChangedBytes at_reset;
+  /// A command of the card's own gives these out, so no call may put anything
+  /// secret in them: see secrets.hpp.
+  ChangedBytes given_out;
+
+  friend bool operator==(const ArbitraryBytes&,
+                         const ArbitraryBytes&) = default;
 };
 
 /// Can the condition hold on the path?
@@ -27,13 +33,15 @@ using IsPossible = std::function<bool(const Path&, Bit)>;
 class Ram {
  public:
   Ram(Program& program, BitSolver& solver, Unknowns& unknowns,
-      const ArbitraryBytes& arbitrary);
+      const ArbitraryBytes& arbitrary, const Watch& watch);
 
   [[nodiscard]] Memory at_start(Before before, const Octets& slot) const;
 
   /// Adds to `found` the bytes in which the end of a call is not as a start is.
   void compare(const State& end, const IsPossible& is_possible,
                const std::string& row, ArbitraryBytes& found) const;
+
+  [[nodiscard]] Bits byte_in(const Memory& memory, Address address) const;
 
   /// The address of the byte that a symbol of `at_start` stands for, if any.
   static std::optional<Address> address_of(Bits symbol);
@@ -55,7 +63,6 @@ class Ram {
   [[nodiscard]] Differences differences(const State& end,
                                         const Contents& expected,
                                         const ChangedBytes& found) const;
-  [[nodiscard]] Bits byte_in(const Memory& memory, Address address) const;
 
   const chip::Image& image_;
   /// The symbols of the slot in terms of which `powered_up_` is written.

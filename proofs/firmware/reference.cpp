@@ -44,7 +44,7 @@ class Builder {
     made_.other_purse = format::slot_of(other, mac_);
     assume(purse.generation != other.generation);
 
-    Octets newer = unknowns_.bytes("newer", kSlotSize - sizeof(Tag));
+    Octets newer = unknowns_.secret_bytes("newer", kSlotSize - sizeof(Tag));
     newer[1] = number(static_cast<std::uint8_t>(Purpose::state), 8);
     made_.hypotheses.push_back(less(number(kStorageVersion, 8), newer[0]));
     made_.newer = format::with_tag<D>(newer, mac_);
@@ -75,11 +75,12 @@ class Builder {
 
   void add_transmit(const Case& given) {
     const std::optional<Form>& form = given.form;
-    const Command command = form ? command_of(*form) : other_command();
+    const Command command = form ? command_of(*form) : unformed_command(given);
     made_.argument = command.bytes;
     made_.size = command.size.parts[0];
+    if (given.own) return made_.outcomes.push_back({.needs_purse = false});
     if (given.has_long_log() && !unknowns_.are_numbers())
-      made_.code = unknowns_.bytes("code", sizeof(Tag));
+      made_.code = unknowns_.secret_bytes("code", sizeof(Tag));
     const format::CodeOf<D> code_of = [&](const Log<D>& log) {
       return made_.code.empty() ? format::code_of(log, mac_) : made_.code;
     };
@@ -138,10 +139,20 @@ class Builder {
     return command;
   }
 
-  Command other_command() {
+  Command unformed_command(const Case& given) {
     Command command = any_command();
     command.size.parts[0] = unknowns_.value("command.size", 32);
     assume(command.size <= chip::kMaxCommand);
+    if (given.own) {
+      command.bytes[0] = number(given.own->cla, 8);
+      command.bytes[1] = number(given.own->ins, 8);
+      assume(command.size >= 2);
+      return command;
+    }
+    for (const OwnCommand& each : given.left_to_other_rows) {
+      assume(!all(command.size >= 2, command.cla() == each.cla,
+                  command.ins() == each.ins));
+    }
     for (const Form& form : every_form()) {
       const Command formed = command_of(form);
       assume(!all(command.size == formed.size,

@@ -67,7 +67,7 @@ class Replay final : chip::Host {
         emulator_(image, *this, fill),
         has_constructors_(!image.constructors().empty()) {}
 
-  std::optional<Refutation> run(const Accesses& accesses) {
+  std::optional<Replayed> run(const Accesses& accesses) {
     state_ = {rules_.at_start().slots, accesses};
     rules_.look(state_.slots, kOnNumbers);
     tell_slots("before");
@@ -81,9 +81,10 @@ class Replay final : chip::Host {
     } catch (const chip::Crash& crash) {
       require({{Concern::memory, crash.what(), {truth(false)}}});
     }
-    if (!broken_ || !emulator_.has_started_whole()) return std::nullopt;
+    if (!emulator_.has_started_whole()) return std::nullopt;
+    if (!broken_) return Replayed{std::nullopt, found_};
     found_.lines.insert(found_.lines.begin(), broken_->failure);
-    return Refutation{broken_->concern, found_};
+    return Replayed{broken_->concern, found_};
   }
 
  private:
@@ -157,7 +158,7 @@ class Replay final : chip::Host {
       say("terms", terms_in(reference_.argument));
     const Outcome& outcome = reference_.outcomes.front();
     // Otherwise the answer also depends on what the card can load.
-    if (outcome.needs_purse && !is_straightforward()) return;
+    if (case_.own || (outcome.needs_purse && !is_straightforward())) return;
     const std::vector<std::uint8_t> response =
         numbers(with_status(outcome.data, outcome.status));
     found_.expected = world::hex(response);
@@ -230,9 +231,9 @@ class Replay final : chip::Host {
 
 }  // namespace
 
-std::optional<Refutation> replay(const chip::Image& image, const Case& given,
-                                 const Reference& reference, Unknowns& unknowns,
-                                 const Accesses& accesses, std::uint8_t fill) {
+std::optional<Replayed> replay(const chip::Image& image, const Case& given,
+                               const Reference& reference, Unknowns& unknowns,
+                               const Accesses& accesses, std::uint8_t fill) {
   try {
     return Replay(image, given, reference, unknowns, fill).run(accesses);
   } catch (const NeedsNoProof&) {

@@ -5,10 +5,16 @@
 
 namespace mondex::firmware {
 
-/// The reference and the unknowns must be numbers. Returns the first claim that
-/// the call breaks, with an account of the call.
-std::optional<Refutation> replay(const chip::Image& image, const Case& given,
-                                 const Reference& reference, Unknowns& unknowns,
-                                 const Accesses& accesses, std::uint8_t fill);
+struct Replayed {
+  /// The concern of the first claim that the call breaks, if it breaks one.
+  std::optional<Concern> broken;
+  Counterexample account;
+};
+
+/// The reference and the unknowns must be numbers. Returns nothing if the call
+/// cannot be run as the proof takes it to be.
+std::optional<Replayed> replay(const chip::Image& image, const Case& given,
+                               const Reference& reference, Unknowns& unknowns,
+                               const Accesses& accesses, std::uint8_t fill);
 
 }  // namespace mondex::firmware

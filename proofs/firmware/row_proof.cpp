@@ -12,36 +12,79 @@ constexpr const char* kAnyOrder =
     "in a long log each comparison of records is taken to go either way, and a "
     "sort must be safe even so; --clear-records 8 follows the true order";
 
-RowProof::RowProof(Row proved, const chip::Image& image, const Options& options)
+namespace {
+
+/// The whole row ends, and not just the path in hand.
+struct OutOfTime {
+  std::string why;
+};
+
+}  // namespace
+
+RowProof::RowProof(Row proved, const chip::Image& image, const Options& options,
+                   Tell tell)
     : row(std::move(proved)),
       options_(options),
+      tell_(std::move(tell)),
       solver_(options.timeout_seconds,
               options.smt2.empty() ? options.smt2
                                    : options.smt2 / ("firmware." + row.name)),
       program_(image) {}
 
 void RowProof::prove(const ArbitraryBytes& arbitrary) {
+  if (arbitrary_ == arbitrary) return;
+  const bool was_tried = arbitrary_.has_value();
+  const std::optional<Failure> earlier = std::exchange(failure, std::nullopt);
   terms_.enter();
-  arbitrary_ = &arbitrary;
-  failure.reset();
+  arbitrary_ = arbitrary;
+  is_finished_ = false;
   changed = {};
   paths = 0;
-  start_ = std::chrono::steady_clock::now();
-  seconds_to_next_example_ = 1;
-  try {
-    const Ram ram(program_, solver_, unknowns_, arbitrary);
-    for (const Case& each : row.cases) prove_case(each, ram);
-  } catch (Failure& first) {
-    failure = std::move(first);
-  } catch (const world::Inconclusive& limit) {
-    failure = {row.concerns.front(), {limit.what()}};
-  }
+  effort_ = {};
+  seconds_to_next_example_ = seconds_to_next_word_ = 1;
+  prove_cases();
   if (failure && std::ranges::count(row.concerns, failure->concern) == 0)
     failure->concern = row.concerns.front();
+  if (was_tried && world::must_stop() && failure && !failure->counterexample)
+    failure = earlier;
+  is_finished_ = true;
+}
+
+void RowProof::prove_cases() {
+  const Concern first = row.concerns.front();
+  if (world::must_stop()) {
+    failure = {first};
+    return;
+  }
+  try {
+    const Ram ram(program_, solver_, unknowns_, *arbitrary_,
+                  [&](const State&, Site site, std::size_t forks) {
+                    keep_time(site, forks);
+                  });
+    for (const Case& each : row.cases) prove_case(each, ram);
+  } catch (Failure& found) {
+    failure = std::move(found);
+  } catch (const OutOfTime& limit) {
+    failure = giving_up(first, limit.why);
+  } catch (const world::Inconclusive& limit) {
+    effort_.spend({chip::kReturn, chip::kReturn}, 0);
+    failure = giving_up(first, limit.what());
+  }
+}
+
+/// A row that has been slow, or has had many paths, says where.
+Failure RowProof::giving_up(Concern concern, const std::string& why) const {
+  constexpr std::size_t kManyForks = 800;
+  Failure made{concern, {why}};
+  if (effort_.seconds() >= std::min(1.0, options_.timeout_seconds) ||
+      effort_.forks() >= kManyForks) {
+    std::ranges::copy(effort_.account(program_.image()),
+                      std::back_inserter(made.explanation));
+  }
+  return made;
 }
 
 void RowProof::prove_case(const Case& given, const Ram& ram) {
-  if (world::must_stop()) throw world::Inconclusive(world::stop_reason);
   const Reference& reference = reference_for(given);
   Setting setting{program_, solver_, unknowns_, given, reference};
   setting.require = [&](const State& state, const std::vector<Claim>& claims) {
@@ -50,13 +93,17 @@ void RowProof::prove_case(const Case& given, const Ram& ram) {
   setting.sort = [&](const State& state) {
     return sorts_.run_through(setting, state);
   };
-  setting.watch = [&](const State& state) { watch(setting, state); };
+  setting.watch = [&](const State& state, Site site, std::size_t forks) {
+    keep_time(site, forks);
+    look_for_example(setting, state);
+  };
   const Run done = run(
       setting, at_entry(setting, ram.at_start(given.before, reference.purse)));
   deepest_stack =
       std::max(deepest_stack, chip::kStackTop - setting.lowest_stack_pointer);
   paths += done.ends.size();
   check_all_followed(done, reference);
+  check_secrets(setting, done, ram);
 
   const IsPossible is_possible = [&](const Path& path, Bit condition) {
     return satisfiable(reference, path, condition).has_value();
@@ -68,6 +115,7 @@ void RowProof::prove_case(const Case& given, const Ram& ram) {
         ram.compare(end, is_possible, row.name, changed);
     }
   }
+  keep_time({chip::kReturn, chip::kReturn}, 0);
 }
 
 /// Cases that differ only in the card's RAM and buffers share one.
@@ -112,7 +160,7 @@ void RowProof::check_reference(const Reference& reference) {
 void RowProof::check_all_followed(const Run& run, const Reference& reference) {
   for (const auto& [path, limit] : run.unfinished) {
     if (satisfiable(reference, path, truth(true)))
-      throw Failure{Concern::memory, {limit}};
+      throw giving_up(Concern::memory, limit);
   }
   Path left_out;
   const auto exclude = [&](const Path& path) {
@@ -153,23 +201,86 @@ void RowProof::require(Setting& setting, const State& state,
   }
 }
 
+/// The answer of a card's own command must not depend on a secret, nor must any
+/// call's effect on the bytes of RAM that such a command gives out. A byte that
+/// is newly found to be given out is checked in the next round.
+void RowProof::check_secrets(Setting& setting, const Run& run, const Ram& ram) {
+  const ChangedBytes& given_out = arbitrary_->given_out;
+  const Output output = [&](const State& end) {
+    std::vector<Bits> bytes;
+    if (setting.given.own) {
+      bytes = end.response;
+      bytes.resize(MONDEX_MAX_RESPONSE, number(0, 8));
+      bytes.push_back(number(static_cast<std::uint32_t>(end.response.size())));
+    }
+    for (const auto& [address, reader] : given_out)
+      bytes.push_back(ram.byte_in(end.memory, address));
+    return bytes;
+  };
+  const auto is_public = [&](Bits symbol) {
+    const std::optional<Address> address = Ram::address_of(symbol);
+    return address ? given_out.contains(*address) : unknowns_.is_public(symbol);
+  };
+  const auto leak = possible_leak(run.ends, output, is_public, unknowns_);
+  const auto model = leak ? solver_.solve(leak->conditions) : std::nullopt;
+  if (!leak || !model) return;
+  bool is_put_off = false;
+  for (const Bits each : leak->secrets) {
+    const std::optional<Address> address = Ram::address_of(each);
+    if (address) changed.given_out.emplace(*address, row.name);
+    is_put_off |= address.has_value();
+  }
+  if (!is_put_off) report_leak(setting, run, *leak, *model);
+}
+
+void RowProof::report_leak(Setting& setting, const Run& run, const Leak& leak,
+                           Model model) {
+  const ChangedBytes& given_out = arbitrary_->given_out;
+  std::vector<std::string> why;
+  if (setting.given.own) {
+    for (const State& end : run.ends) {
+      Path query = leak.conditions;
+      query.push_back(conjunction(end.path));
+      if (model(query.back()).is(1)) try_example(setting, end, query);
+    }
+    why.emplace_back(
+        "the answer may depend on a tag, or on memory that held one");
+  }
+  if (!given_out.empty()) {
+    const auto& [first, reader] = *given_out.begin();
+    why.push_back(fmt::format(
+        "the call may leave something of a tag in the {} bytes of RAM that {} "
+        "gives out, from {}",
+        given_out.size(), reader, chip::place_of(first, program_.image())));
+  }
+  throw Failure{Concern::authenticity, why};
+}
+
+void RowProof::keep_time(Site site, std::size_t forks) {
+  constexpr unsigned kTimeoutsForRow = 5;
+  effort_.spend(site, forks);
+  if (world::must_stop()) throw OutOfTime{world::stop_reason.load()};
+  const double seconds = effort_.seconds();
+  const double limit = kTimeoutsForRow * options_.timeout_seconds;
+  if (seconds >= limit) {
+    throw OutOfTime{fmt::format(
+        "the paths have not all been followed after {} s, which is five times "
+        "--timeout",
+        limit)};
+  }
+  if (seconds < seconds_to_next_word_) return;
+  seconds_to_next_word_ = seconds + 1;
+  tell_(fmt::format("{} is mostly in {}", row.name,
+                    effort_.busiest_function(program_.image())));
+}
+
 /// A wrong card can have far more paths than a right one, and its claims are
 /// checked only at their ends. So a row that is slow runs an example of the
 /// path in hand now and then.
-void RowProof::watch(Setting& setting, const State& state) {
-  constexpr unsigned kTimeoutsForRow = 5;
-  if (world::must_stop()) throw world::Inconclusive(world::stop_reason);
-  const std::chrono::duration<double> elapsed =
-      std::chrono::steady_clock::now() - start_;
-  if (elapsed.count() < seconds_to_next_example_) return;
-  const double limit = kTimeoutsForRow * options_.timeout_seconds;
-  if (elapsed.count() >= limit) {
-    throw Failure{Concern::memory,
-                  {fmt::format("the paths have not all been followed after {} "
-                               "s, which is five times --timeout",
-                               limit)}};
-  }
-  seconds_to_next_example_ = std::min(limit, 1.5 * elapsed.count());
+void RowProof::look_for_example(Setting& setting, const State& state) {
+  const double seconds = effort_.seconds();
+  if (seconds < seconds_to_next_example_) return;
+  seconds_to_next_example_ = 1.5 * seconds;
   if (const auto query =
           satisfiable(setting.reference, state.path, truth(true)))
     try_example(setting, state, *query);

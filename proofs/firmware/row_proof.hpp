@@ -1,12 +1,13 @@
 // The proof of one row of the table.
 #pragma once
 
-#include <chrono>
+#include <atomic>
 #include <list>
 
 #include "proofs/firmware/counterexample.hpp"
 #include "proofs/firmware/executor.hpp"
 #include "proofs/firmware/ram.hpp"
+#include "proofs/firmware/secrets.hpp"
 #include "proofs/firmware/sorts.hpp"
 
 namespace mondex::firmware {
@@ -22,10 +23,16 @@ struct Failure {
 /// It keeps Z3's answers, so proving the row again costs little.
 class RowProof {
  public:
-  RowProof(Row proved, const chip::Image& image, const Options& options);
+  /// It gets what the proof is doing, about once a second.
+  using Tell = std::function<void(const std::string&)>;
 
-  /// One thread at a time may call it.
+  RowProof(Row proved, const chip::Image& image, const Options& options,
+           Tell tell);
+
+  /// One thread at a time may call it. If it is asked to stop, it keeps the
+  /// result of an earlier call.
   void prove(const ArbitraryBytes& arbitrary);
+  [[nodiscard]] bool is_finished() const { return is_finished_; }
   [[nodiscard]] std::size_t queries() const { return solver_.queries(); }
 
   const Row row;
@@ -36,6 +43,9 @@ class RowProof {
   std::size_t paths = 0;
 
  private:
+  void prove_cases();
+  [[nodiscard]] Failure giving_up(Concern concern,
+                                  const std::string& why) const;
   void prove_case(const Case& given, const Ram& ram);
   const Reference& reference_for(const Case& given);
   void check_reference(const Reference& reference);
@@ -44,7 +54,11 @@ class RowProof {
                                   Bit condition);
   void require(Setting& setting, const State& state,
                const std::vector<Claim>& claims);
-  void watch(Setting& setting, const State& state);
+  void check_secrets(Setting& setting, const Run& run, const Ram& ram);
+  [[noreturn]] void report_leak(Setting& setting, const Run& run,
+                                const Leak& leak, Model model);
+  void keep_time(Site site, std::size_t forks);
+  void look_for_example(Setting& setting, const State& state);
   void try_example(Setting& setting, const State& state, const Path& query);
   [[nodiscard]] std::optional<std::string> suspect_byte(
       const Path& query) const;
@@ -52,8 +66,11 @@ class RowProof {
                                     const Path& query) const;
 
   const Options& options_;
-  const ArbitraryBytes* arbitrary_ = nullptr;
-  std::chrono::steady_clock::time_point start_;
+  Tell tell_;
+  std::optional<ArbitraryBytes> arbitrary_;
+  std::atomic<bool> is_finished_ = false;
+  Effort effort_;
+  double seconds_to_next_word_ = 0;
   double seconds_to_next_example_ = 0;
   Terms terms_;
   BitSolver solver_;

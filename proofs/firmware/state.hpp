@@ -1,6 +1,7 @@
 // One path through a card's program, at one moment.
 #pragma once
 
+#include "proofs/firmware/effort.hpp"
 #include "proofs/firmware/memory.hpp"
 #include "proofs/firmware/program.hpp"
 #include "proofs/firmware/storage.hpp"
@@ -35,6 +36,7 @@ struct State {
   /// The card has asked the MAC for the code of a long log.
   bool has_code = false;
   std::uint32_t steps = 0;
+  Octets response;  ///< It is set once the call has returned.
 
   [[nodiscard]] Address stack_pointer() const { return registers.sp; }
 };
@@ -46,6 +48,10 @@ Bits byte_in(const Memory& memory, const chip::Image& image, Address address);
 /// Gets what must be true on a path, and throws if it need not be.
 using Require = std::function<void(const State&, const std::vector<Claim>&)>;
 
+/// Sees each path that has come some way, with where that was and how often it
+/// forked. It may throw to end the proof.
+using Watch = std::function<void(const State&, Site, std::size_t forks)>;
+
 /// What all the paths of one case share.
 struct Setting {
   Program& program;
@@ -54,8 +60,7 @@ struct Setting {
   const Case& given;
   const Reference& reference;
   Require require;
-  /// Sees each path as it goes on, and may throw to end the proof.
-  std::function<void(const State&)> watch = [](const State&) {};
+  Watch watch;
   /// Takes a path that is about to compare the records of a long log, and gives
   /// those that come out of the sort.
   std::function<std::vector<State>(const State&)> sort;

@@ -44,7 +44,7 @@ Bits StorageRules::result_of(std::size_t access) {
 }
 
 Slot StorageRules::torn(const std::string& name, const Decide& decide) {
-  const Octets bytes = unknowns_.bytes(name, kSlotSize);
+  const Octets bytes = unknowns_.secret_bytes(name, kSlotSize);
   if (decide(has_right_tag(bytes, unknowns_))) throw NeedsNoProof();
   return {Holding::torn, bytes};
 }
@@ -77,7 +77,7 @@ Bits StorageRules::read(StorageState& state, unsigned index, Octets& buffer,
     return number(0);
   }
   slot.unreadable = true;
-  buffer = unknowns_.bytes(fmt::format("access{}", access), kSlotSize);
+  buffer = unknowns_.secret_bytes(fmt::format("access{}", access), kSlotSize);
   return result_of(access);
 }
 
@@ -138,8 +138,8 @@ std::vector<Claim> StorageRules::may_save(const Slots& slots, unsigned index,
   const bool issuing = case_.call.function == Function::issue;
   const Holding before = issuing ? Holding::torn : Holding::purse;
   const bool again = slots.saving && slots.write_failed;
-  if (slots.slot[1].holding != before ||
-      (slots.slot[0].holding != before && !again)) {
+  if (slots.slot.at(1 - index).holding != before ||
+      (slots.slot.at(index).holding != before && !again)) {
     if (slots.saving) {
       return {{Concern::commit,
                "the card writes two different slots",
@@ -155,12 +155,10 @@ std::vector<Claim> StorageRules::may_save(const Slots& slots, unsigned index,
       {Concern::authenticity, "the card takes a message that is not authentic",
        always([](const Outcome& o) { return truth(o.status != Sw::bad_mac); })},
       {Concern::behaviour,
-       "the card saves after a command that the rules refuse, or that only "
-       "reads",
+       case_.own ? "the card saves a purse in a command of its own"
+                 : "the card saves after a command that the rules refuse, or "
+                   "that only reads",
        always([](const Outcome& o) { return truth(!o.next.empty()); })},
-      {Concern::commit,
-       "the card saves to slot 1 while slot 0 lacks the new state",
-       {truth(index == 0)}},
       {Concern::behaviour, "the card saves another purse than the rules give",
        always([&](const Outcome& o) {
          if (o.next.empty()) return truth(true);
@@ -198,6 +196,7 @@ Bit StorageRules::is_excused(const Slots& slots, const Octets& response) const {
 
 std::vector<Claim> StorageRules::answer(const Slots& slots,
                                         const Octets& response) const {
+  if (case_.own) return {};
   const Bit excused = is_excused(slots, response);
   const auto unless_excused = [&](const std::function<Bit(const Outcome&)>& f) {
     return always([&](const Outcome& o) {

@@ -6,15 +6,25 @@
 
 namespace mondex::firmware {
 
-Bits Unknowns::value(const std::string& name, unsigned width) {
+Bits Unknowns::input(const std::string& name, unsigned width) {
   const Bits symbol = Terms::current().symbol(name, width);
   return model_ ? (*model_)(symbol) : symbol;
 }
 
+Bits Unknowns::value(const std::string& name, unsigned width) {
+  return *public_.insert(input(name, width)).first;
+}
+
 Octets Unknowns::bytes(const std::string& name, std::size_t count) {
+  Octets made = secret_bytes(name, count);
+  public_.insert(made.begin(), made.end());
+  return made;
+}
+
+Octets Unknowns::secret_bytes(const std::string& name, std::size_t count) {
   Octets& made = bytes_[name];
   while (made.size() < count)
-    made.push_back(value(fmt::format("{}.{}", name, made.size()), 8));
+    made.push_back(input(fmt::format("{}.{}", name, made.size()), 8));
   return {made.begin(), made.begin() + static_cast<std::ptrdiff_t>(count)};
 }
 
@@ -22,7 +32,8 @@ Octets Unknowns::tag(const Octets& message) {
   if (mac_ != nullptr) return octets(mac_->tag(numbers(message)));
   const auto [entry, is_new] = tags_.try_emplace(message);
   if (is_new) {
-    entry->second = bytes(fmt::format("tag{}", tags_.size()), sizeof(Tag));
+    entry->second =
+        secret_bytes(fmt::format("tag{}", tags_.size()), sizeof(Tag));
     for (const Bits each : entry->second) messages_[each] = &entry->first;
   }
   return entry->second;

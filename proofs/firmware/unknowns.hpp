@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "proofs/firmware/bits/bit_solver.hpp"
 #include "purse/sealed.hpp"
@@ -18,8 +19,14 @@ class Unknowns {
 
   [[nodiscard]] bool are_numbers() const { return model_.has_value(); }
 
+  /// These two give inputs that tell nothing of any tag.
   Bits value(const std::string& name, unsigned width);
   Octets bytes(const std::string& name, std::size_t count);
+  [[nodiscard]] bool is_public(Bits symbol) const {
+    return public_.contains(symbol);
+  }
+  /// These may hold a tag.
+  Octets secret_bytes(const std::string& name, std::size_t count);
 
   /// Messages that are written alike get the same symbols as their tag.
   Octets tag(const Octets& message);
@@ -38,11 +45,13 @@ class Unknowns {
   void add_laws_of_mac(Path& conditions);
 
  private:
+  Bits input(const std::string& name, unsigned width);
   [[nodiscard]] const Octets* message_of(std::span<const Bits> tag) const;
 
   std::optional<Model> model_;
   const Mac* mac_ = nullptr;
   std::map<std::string, Octets> bytes_;  ///< Making their names is slow.
+  std::set<Bits> public_;
   std::map<Octets, Octets> tags_;
   /// Each symbol of a tag leads to its message.
   std::map<Bits, const Octets*> messages_;

@@ -1,4 +1,4 @@
-// A card whose code is a Cortex-M0 program, with the interface of `Card`.
+// A card whose code is a Cortex-M program, with the interface of `Card`.
 #pragma once
 
 #include "proofs/firmware/chip/emulator.hpp"

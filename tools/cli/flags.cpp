@@ -73,15 +73,33 @@ Flag Flags::toggle(const char* name, bool& target, const char* help,
       app_.add_flag_callback(name, [&target, value] { target = value; }, help));
 }
 
-Flag Flags::custom(const char* name, Setter set, const char* help) {
-  const auto read = [name, set = std::move(set)](const std::string& given) {
+namespace {
+
+/// A refusal of the value then names the flag.
+Flags::Setter for_flag(const char* name, Flags::Setter set) {
+  return [name, set = std::move(set)](const std::string& given) {
     try {
       set(given);
     } catch (const world::BadInput& error) {
       throw CLI::ValidationError(name, error.what());
     }
   };
-  return Flag(app_.add_option_function<std::string>(name, read, help));
+}
+
+}  // namespace
+
+Flag Flags::custom(const char* name, Setter set, const char* help) {
+  return Flag(app_.add_option_function<std::string>(
+      name, for_flag(name, std::move(set)), help));
+}
+
+Flag Flags::repeated(const char* name, const Setter& set, const char* help) {
+  using Values = std::vector<std::string>;
+  const auto set_each = [each = for_flag(name, set)](const Values& given) {
+    for (const std::string& value : given) each(value);
+  };
+  return Flag(
+      app_.add_option_function<Values>(name, set_each, help)->delimiter(','));
 }
 
 Flag Flags::text(const char* name, std::string& target, const char* help) {

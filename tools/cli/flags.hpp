@@ -74,6 +74,9 @@ class Flags {
   /// A flag with one value. `set` refuses a value by throwing BadInput.
   Flag custom(const char* name, Setter set, const char* help);
 
+  /// The same, but the flag may be given again, and `set` gets each value.
+  Flag repeated(const char* name, const Setter& set, const char* help);
+
   Flag text(const char* name, std::string& target, const char* help);
   Flag nonempty(const char* name, std::string& target, const char* help);
   Flag texts(const char* name, std::vector<std::string>& target,

@@ -261,6 +261,11 @@ const Symbol* Image::symbol_at(Address address) const {
   return found == symbols_.end() ? nullptr : &*found;
 }
 
+std::string Image::function_at(Address address) const {
+  const Symbol* symbol = symbol_at(address);
+  return symbol == nullptr ? describe(address) : demangled(symbol->name);
+}
+
 std::string Image::describe(Address address) const {
   const Symbol* symbol = symbol_at(address);
   if (symbol == nullptr) return fmt::format("0x{:X}", address);

@@ -76,6 +76,8 @@ class Image {
 
   /// Returns null if no symbol covers the address.
   [[nodiscard]] const Symbol* symbol_at(Address address) const;
+  /// "memcpy", or else the address.
+  [[nodiscard]] std::string function_at(Address address) const;
   /// "0x1A4 (memcpy+12)", with the symbol only if one covers the address.
   [[nodiscard]] std::string describe(Address address) const;
 

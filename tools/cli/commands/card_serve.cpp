@@ -22,7 +22,7 @@ struct CardServeCommand final : Command {
     declare_variant(flags, variant);
     flags.path("card", card, "The card file").required();
     declare_firmware(flags, firmware,
-                     "Run this Cortex-M0 program as the card, in an emulator");
+                     "Run this Cortex-M program as the card, in an emulator");
     flags.number("--port", port,
                  "On loopback; default: any free one, or vpcd's 35963");
     flags.toggle("--vpcd", vpcd,

@@ -29,6 +29,7 @@ struct CheckCommand final : Command {
   safety::Options options{.threads = cores()};
   std::string smt2;
   std::string firmware;
+  firmware::OwnCommands allowed;
   std::string invariant;
   ProofFiles saved;
 
@@ -64,8 +65,9 @@ struct CheckCommand final : Command {
                 "Write a proof for Coq to check, if it is safe")
         .needs("--safety")
         .excludes("--only");
-    declare_firmware(flags, firmware, "Also prove this Cortex-M0 program")
+    declare_firmware(flags, firmware, "Also prove this Cortex-M program")
         .excludes("--safety");
+    declare_allow(flags, allowed);
   }
 
   [[nodiscard]] Exit run() const override;
@@ -217,8 +219,10 @@ class Check {
     const proofs::Options proving{.threads = command_.options.threads,
                                   .explain_all = !command_.report.empty()};
     if (!command_.firmware.empty()) {
-      const FirmwareProof& proof = machine_code_.emplace(
-          chip::Image(command_.firmware), firmware::Options{proving});
+      firmware::Options asked{proving};
+      asked.allowed = command_.allowed;
+      const FirmwareProof& proof =
+          machine_code_.emplace(chip::Image(command_.firmware), asked);
       record("firmware", proof.report.verdict(), proof.json());
     }
     proof_ = proofs::prove(variant_, proving);

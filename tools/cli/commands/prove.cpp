@@ -25,6 +25,7 @@ struct ProveCommand final : Command {
   std::string page;
   std::string firmware;
   unsigned clear_records = firmware::Options().clear_records;
+  firmware::OwnCommands allowed;
 
   void declare(Flags& flags) override {
     declare_variant(flags, variant);
@@ -43,13 +44,14 @@ struct ProveCommand final : Command {
                 0.001, 1e6)
         .placeholder("S");
     declare_firmware(flags, firmware,
-                     "Prove this Cortex-M0 program, and not the rules' source")
+                     "Prove this Cortex-M program, and not the rules' source")
         .excludes("--without");
     flags
         .number("--clear-records", clear_records,
                 "Prove a clear's code for any log of up to this many records",
                 1, kLogSlots)
         .needs("--firmware");
+    declare_allow(flags, allowed);
   }
 
   [[nodiscard]] Exit run() const override;
@@ -217,7 +219,7 @@ void ProveCommand::write_page(const char* engine, const Json& answer) const {
 Exit ProveCommand::prove_firmware(const proofs::Options& asked) const {
   const chip::Image image(firmware);
   stop_cleanly();
-  const FirmwareProof proof(image, {asked, clear_records});
+  const FirmwareProof proof(image, {asked, clear_records, nullptr, allowed});
   write_page("firmware", proof.json());
   if (json) {
     print_json(proof.json());

@@ -9,6 +9,7 @@
 #include "proofs/firmware/cases.hpp"
 #include "tools/card/key.hpp"
 #include "tools/cli/commands/prove.hpp"
+#include "tools/cli/progress.hpp"
 
 namespace mondex::cli {
 namespace {
@@ -51,6 +52,8 @@ class FirmwareAnswer {
             {"summary", summary()},
             {"scope", fmt::format("{}", fmt::join(scope(), "; "))},
             {"seconds", report_.seconds},
+            {"architecture", report_.architecture},
+            {"allowed", allowed()},
             {"clear_records", options_.clear_records},
             {"deepest_stack", holds ? Json(report_.deepest_stack) : Json()},
             {"paths", report_.paths},
@@ -121,6 +124,19 @@ class FirmwareAnswer {
     return parts;
   }
 
+  [[nodiscard]] std::vector<std::string> allowed() const {
+    std::vector<std::string> names;
+    for (const firmware::OwnCommand& each : options_.allowed)
+      names.push_back(each.name());
+    return names;
+  }
+
+  [[nodiscard]] std::string of_own_commands() const {
+    if (options_.allowed.empty()) return {};
+    return fmt::format(", with any answer allowed to {}",
+                       fmt::join(allowed(), " and "));
+  }
+
   [[nodiscard]] std::string left_out() const {
     if (options_.clear_records == kLogSlots) return {};
     return fmt::format(
@@ -137,8 +153,8 @@ class FirmwareAnswer {
     const std::string total = counted(report_.obligations.size(), "obligation");
     switch (report_.verdict()) {
       case Verdict::holds:
-        return fmt::format("{} proved of the machine code{}{}", total,
-                           left_out(),
+        return fmt::format("{} proved of the machine code for {}{}{}{}", total,
+                           report_.architecture, of_own_commands(), left_out(),
                            options_.only.empty() ? "" : ", given the others");
       case Verdict::inconclusive:
         if (!report_.cut_off.empty()) return how_far(report_);
@@ -155,11 +171,26 @@ class FirmwareAnswer {
 
 }  // namespace
 
+void declare_allow(Flags& flags, firmware::OwnCommands& allowed) {
+  const auto add = [&allowed](const std::string& given) {
+    allowed.insert(firmware::OwnCommand::from(given));
+  };
+  flags
+      .repeated("--allow", add,
+                "A command of the card's own, such as 80CA, which may answer "
+                "anything")
+      .placeholder("CLAINS")
+      .needs("--firmware");
+}
+
 FirmwareProof::FirmwareProof(const chip::Image& image, firmware::Options asked)
     : options(std::move(asked)) {
   static const card::Key kKey = card::Key::for_tests();
   options.mac = &kKey;
-  report = firmware::prove(image, options);
+  const ProgressWatch watch;
+  firmware::Options watched = options;
+  watched.on_progress = std::bind_front(&ProgressWatch::show, &watch);
+  report = firmware::prove(image, watched);
 }
 
 void FirmwareProof::print() const { FirmwareAnswer(report, options).print(); }

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "proofs/firmware/prover.hpp"
+#include "tools/cli/flags.hpp"
 #include "tools/cli/output.hpp"
 
 namespace mondex::cli {
+
+/// `--allow CLAINS`, which needs `--firmware`.
+void declare_allow(Flags& flags, firmware::OwnCommands& allowed);
 
 struct FirmwareProof {
   firmware::Options options;
