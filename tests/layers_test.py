@@ -14,7 +14,7 @@ MAY_USE = {
     "props": {"purse", "spec", "world", "props", "fmt", "rapidcheck",
               "rapidcheck.h", "sys", "unistd.h", "malloc.h", "boost"},
 }
-FOR_FIRMWARE = {"capstone", "cxxabi.h", "elf.h", "fcntl.h", "gelf.h",
+FOR_FIRMWARE = {"capstone", "libiberty", "elf.h", "fcntl.h", "gelf.h",
                 "unicorn", "unistd.h"}
 FREESTANDING = {"array", "concepts", "cstddef", "cstdint", "new", "span"}
 

@@ -2,6 +2,7 @@ add_library(mondex_firmware STATIC
   any_order.cpp
   bits/bit_solver.cpp
   bits/bits.cpp
+  bits/diagrams.cpp
   bits/guesser.cpp
   bits/terms.cpp
   bits/z3_bits.cpp
@@ -39,5 +40,5 @@ add_library(mondex_firmware STATIC
   unknowns.cpp)
 target_link_libraries(mondex_firmware
   PUBLIC mondex_proofs
-  PRIVATE PkgConfig::capstone PkgConfig::chip PkgConfig::z3 fmt::fmt)
+  PRIVATE PkgConfig::capstone PkgConfig::chip PkgConfig::z3 fmt::fmt iberty)
 compile_in_batches(mondex_firmware "bits/|thumb/" chip/)

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "purse/store.hpp"
+
 namespace mondex::firmware {
 namespace {
 
@@ -62,8 +64,33 @@ bool Brancher::decide(Bit condition) {
 }
 
 bool Brancher::branch(Bit condition) {
-  return setting_.solver.decide(state_.path, condition,
-                                [&](Bit other_side) { fork(other_side); });
+  Path& path = state_.path;
+  condition = setting_.solver.tidied(condition);
+  if (std::ranges::count(path, condition) != 0) return true;
+  if (std::ranges::count(path, ~condition) != 0) return false;
+  if (!may_hold(~condition)) return true;
+  if (!may_hold(condition)) return false;
+  fork(~condition);
+  path.push_back(condition);
+  return true;
+}
+
+// Only the laws of the MAC say that a torn slot is unlike a whole one. They are
+// slow, so they are used only once a path has looked at a slot's worth of
+// bytes that may hold a tag.
+bool Brancher::may_hold(Bit condition) {
+  if (!setting_.solver.may_hold(state_.path, condition)) return false;
+  Unknowns& unknowns = setting_.unknowns;
+  if (unknowns.count_secrets(condition) == 0) return true;
+  Path query = state_.path;
+  query.push_back(condition);
+  std::size_t secrets = 0;
+  for (const Bit each : query) secrets += unknowns.count_secrets(each);
+  if (secrets < kSlotSize) return true;
+  std::erase_if(query,
+                [&](Bit each) { return unknowns.count_secrets(each) == 0; });
+  unknowns.add_laws_of_mac(query);
+  return setting_.solver.solve(query).has_value();
 }
 
 void Brancher::fork(Bit condition) {

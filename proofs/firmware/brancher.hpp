@@ -20,6 +20,7 @@ class Brancher {
 
  private:
   bool branch(Bit condition);
+  bool may_hold(Bit condition);
   void fork(Bit condition);
   void decide_order_of_records();
 

@@ -170,7 +170,7 @@ class Executor {
          ++each) {
       State& other = each->second;
       if (other.registers.pc == state.registers.pc &&
-          join(other, state, place)) {
+          join(other, state, place, setting_.solver)) {
         return;
       }
     }

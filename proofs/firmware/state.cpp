@@ -85,7 +85,8 @@ bool Comparison::goes_on(const Path& path, Bit compared, Bit condition) {
          !std::ranges::includes(terms.symbols_in(so_far), bytes);
 }
 
-bool join(State& state, const State& other, const Place& place) {
+bool join(State& state, const State& other, const Place& place,
+          BitSolver& solver) {
   if (!go_on_alike(state.registers, other.registers, place.live) ||
       !are_in_one_comparison(state, other) || state.order != other.order ||
       state.sorts != other.sorts || state.has_code != other.has_code ||
@@ -98,7 +99,8 @@ bool join(State& state, const State& other, const Place& place) {
   // The two parted at a condition, so no input takes both.
   const auto [parting, others] = std::ranges::mismatch(state.path, other.path);
   const Bit mine = conjunction({parting, state.path.end()});
-  const Bit either = mine | conjunction({others, other.path.end()});
+  const Bit either =
+      solver.tidied(mine | conjunction({others, other.path.end()}));
   state.path.erase(parting, state.path.end());
   if (!either.is(1)) state.path.push_back(either);
   if (state.comparison && other.comparison) {

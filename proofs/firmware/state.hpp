@@ -74,6 +74,7 @@ struct Setting {
 /// Nothing is lost, since each difference becomes an if-then-else. Without
 /// this, a comparison that stops at the first unequal byte would multiply the
 /// paths by its length.
-bool join(State& state, const State& other, const Place& place);
+bool join(State& state, const State& other, const Place& place,
+          BitSolver& solver);
 
 }  // namespace mondex::firmware

@@ -21,6 +21,17 @@ Octets Unknowns::bytes(const std::string& name, std::size_t count) {
   return made;
 }
 
+std::size_t Unknowns::count_secrets(Bit condition) {
+  if (condition.is_number()) return 0;
+  const auto [count, is_new] =
+      counts_of_secrets_.try_emplace(condition.payload);
+  if (!is_new) return count->second;
+  for (const Bits symbol : Terms::current().symbols_in(condition)) {
+    if (!is_public(symbol)) ++count->second;
+  }
+  return count->second;
+}
+
 Octets Unknowns::secret_bytes(const std::string& name, std::size_t count) {
   Octets& made = bytes_[name];
   while (made.size() < count)

@@ -25,6 +25,8 @@ class Unknowns {
   [[nodiscard]] bool is_public(Bits symbol) const {
     return public_.contains(symbol);
   }
+  /// How many of its symbols are not public?
+  std::size_t count_secrets(Bit condition);
   /// These may hold a tag.
   Octets secret_bytes(const std::string& name, std::size_t count);
 
@@ -52,6 +54,7 @@ class Unknowns {
   const Mac* mac_ = nullptr;
   std::map<std::string, Octets> bytes_;  ///< Making their names is slow.
   std::set<Bits> public_;
+  std::unordered_map<std::uint32_t, std::size_t> counts_of_secrets_;
   std::map<Octets, Octets> tags_;
   /// Each symbol of a tag leads to its message.
   std::map<Bits, const Octets*> messages_;

@@ -85,17 +85,6 @@ bool BitSolver::may_hold_within(Bits scope, const Path& path, Bit condition) {
          solution(confined_to(scope, parts)) != nullptr;
 }
 
-bool BitSolver::decide(Path& path, Bit condition,
-                       const std::function<void(Bit)>& fork) {
-  if (std::ranges::count(path, condition) != 0) return true;
-  if (std::ranges::count(path, ~condition) != 0) return false;
-  if (!may_hold(path, ~condition)) return true;
-  if (!may_hold(path, condition)) return false;
-  fork(~condition);
-  path.push_back(condition);
-  return true;
-}
-
 std::uint32_t BitSolver::some_value(const Path& path, Bits term) {
   const Values* values = solution(bearing_on(term, parts_of(path)));
   return values == nullptr ? 0 : model_of(*values)(term).payload;

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 
+#include "proofs/firmware/bits/diagrams.hpp"
 #include "proofs/firmware/bits/z3_bits.hpp"
 
 namespace mondex::firmware {
@@ -36,9 +37,8 @@ class BitSolver {
   /// than those of `scope`. Many paths then ask the same question.
   bool may_hold_within(Bits scope, const Path& path, Bit condition);
 
-  /// Chooses a side of the condition that may hold on the path. If both may,
-  /// it calls `fork` with what holds on the other side, and extends the path.
-  bool decide(Path& path, Bit condition, const std::function<void(Bit)>& fork);
+  /// The same condition, in a form that is easier to ask about.
+  Bit tidied(Bit condition) { return diagrams_.tidied(condition); }
 
   /// One value that the term may have on the path.
   std::uint32_t some_value(const Path& path, Bits term);
@@ -55,6 +55,7 @@ class BitSolver {
 
   Z3Bits z3_;
   Guesser guesser_;
+  Diagrams diagrams_;
   std::map<Path, Values> solutions_;
   /// Sets of conditions that cannot hold together, each under its last one.
   std::unordered_multimap<std::uint32_t, Path> cores_;

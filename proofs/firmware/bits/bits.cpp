@@ -190,6 +190,10 @@ Bits operator+(Bits a, Bits b) {
   Sum x(a);
   Sum y(b);
   put_in_order(x.rest, y.rest);
+  // Code with no branch adds a number to its negative, to get just the carry.
+  if (const auto rest = made_by(Operator::subtract, y.rest);
+      rest && rest->b == x.rest)
+    return rest->a + x.offset + y.offset;
   return plus_number(
       x.offset.payload + y.offset.payload,
       x.rest.is(0) ? y.rest : make(Operator::add, a.width, x.rest, y.rest));
@@ -242,6 +246,8 @@ Bit less(Bits a, Bits b) {
   const std::uint32_t least_b = b.is_number() ? b.payload : 0;
   if (possible_ones(a) < least_b) return truth(true);
   if (a == b || least_a >= possible_ones(b)) return truth(false);
+  if (a.is(0)) return ~equal(a, b);
+  if (b.is(1)) return equal(a, number(0, a.width));
   return make(Operator::less, 1, a, b);
 }
 

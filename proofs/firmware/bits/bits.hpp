@@ -83,6 +83,9 @@ class Terms {
   [[nodiscard]] const std::string& name(Bits symbol) const {
     return names_[node(symbol).a.payload];
   }
+  [[nodiscard]] unsigned depth(Bits bits) const {
+    return bits.is_term ? depths_[bits.payload] : 0;
+  }
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   /// The symbols in a term, in order.
   const std::vector<Bits>& symbols_in(Bits term);

@@ -1,6 +1,7 @@
 #include "proofs/firmware/bits/diagrams.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace mondex::firmware {
 namespace {
@@ -33,7 +34,8 @@ std::optional<Bits> deep_choice_in(Bits term) {
 
 Bit Diagrams::tidied(Bit condition) {
   if (Terms::current().depth(condition) < kDeep) return condition;
-  const auto [entry, is_new] = tidied_.try_emplace(condition.payload, condition);
+  const auto [entry, is_new] =
+      tidied_.try_emplace(condition.payload, condition);
   Bit& result = entry->second;
   if (!is_new || tests_.size() > kMaxTests) return result;
   steps_left_ = kMaxChoices;

@@ -6,6 +6,7 @@
 // is "true" and "every byte is equal".
 #pragma once
 
+#include <array>
 #include <boost/container_hash/hash.hpp>
 
 #include "proofs/firmware/bits/bits.hpp"

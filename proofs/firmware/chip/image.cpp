@@ -1,10 +1,13 @@
 #include "proofs/firmware/chip/image.hpp"
 
-#include <cxxabi.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <gelf.h>
 #include <unistd.h>
+
+// Without this, libiberty declares `basename` again, and otherwise than glibc.
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/demangle.h>
 
 #include <algorithm>
 #include <cstring>
@@ -27,15 +30,9 @@ constexpr std::uint64_t kMaxGlobals = 256U << 10U;
 
 std::string demangled(const std::string& name) {
   const std::unique_ptr<char, decltype(&std::free)> text(
-      name.starts_with("_Z")
-          ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
-          : nullptr,
-      std::free);
+      cplus_demangle(name.c_str(), DMGL_AUTO), std::free);
   std::string plain = text ? text.get() : name;
   std::erase_if(plain, [](char c) { return c < ' ' || c > '~'; });
-  // A function's parameters add little.
-  if (text && (plain.ends_with(')') || plain.ends_with(") const")))
-    plain.erase(plain.rfind('('));
   return plain;
 }
 
