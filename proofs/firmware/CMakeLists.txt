@@ -19,6 +19,7 @@ add_library(mondex_firmware STATIC
   executor.cpp
   machine.cpp
   memory.cpp
+  pace.cpp
   program.cpp
   prover.cpp
   ram.cpp

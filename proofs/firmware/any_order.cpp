@@ -11,8 +11,9 @@
 namespace mondex::firmware {
 namespace {
 
-/// After so many states more, it looks for what else it can forget.
+/// After so many states more, it looks for arrays whose order it can forget.
 constexpr std::size_t kStatesInARound = 100'000;
+constexpr std::size_t kTurnsInAWhile = 1024;
 constexpr std::size_t kMaxSortStates = 800'000;
 constexpr std::size_t kMaxSortSteps = 50'000'000;
 
@@ -43,8 +44,10 @@ class AnyOrder final : Bus {
       } catch (const LeavesSort&) {
         if (is_new(true)) result.ends.push_back(now_);
       }
-      if (++turns_ % 1024 == 0)
-        setting_.watch(entry_, {now_.registers.pc, chip::kReturn}, 1024);
+      if (++turns_ % kTurnsInAWhile != 0) continue;
+      shortcuts_.find_spills();
+      setting_.watch(entry_, {now_.registers.pc, chip::kReturn},
+                     kTurnsInAWhile);
     }
     return open_.empty() && steps_ < kMaxSortSteps;
   }
@@ -79,8 +82,7 @@ class AnyOrder final : Bus {
     if (!as_end) forget_what_is_dead();
     now_.registers = forgotten_.in(now_.registers);
     for (const Address each : std::exchange(now_.recent, {})) {
-      if (forgotten_.has(now_.written.get(each)))
-        now_.written.set(each, forgotten_.in_memory(each));
+      if (forgotten_.has(now_.written.get(each))) forget(each);
     }
     std::size_t hash = now_.written.hash() + now_.registers.pc + as_end;
     for (const Bits each : now_.registers.r)
@@ -103,8 +105,19 @@ class AnyOrder final : Bus {
     const Shortcuts::Dead& dead = shortcuts_.dead_at(here());
     for (const unsigned i : dead.registers)
       now_.registers.r[i] = forgotten_.in_register(i);
-    for (const Address each : dead.bytes)
-      now_.written.set(each, forgotten_.in_memory(each));
+    for (const Address each : dead.bytes) forget(each);
+  }
+
+  /// A byte that began as forgotten is left unset, or else the states would
+  /// differ in which records have been moved so far.
+  void forget(Address address) {
+    result.overwritten.insert(address);
+    const Bits symbol = forgotten_.in_memory(address);
+    if (is_given_up(address) || byte_at_entry(address) == symbol) {
+      now_.written.unset(address, address + 1);
+    } else {
+      now_.written.set(address, symbol);
+    }
   }
 
   [[nodiscard]] Shortcuts::Site here() const {
@@ -158,8 +171,15 @@ class AnyOrder final : Bus {
     const Bits byte = now_.written.get(address);
     if (byte.width != 0)
       return is_element(byte) ? Terms::current().fresh(8) : byte;
-    if (address >= chip::kStackBottom && address < now_.highest_stack)
-      return Terms::current().fresh(8);
+    return is_given_up(address) ? Terms::current().fresh(8)
+                                : byte_at_entry(address);
+  }
+
+  [[nodiscard]] bool is_given_up(Address address) const {
+    return address >= chip::kStackBottom && address < now_.highest_stack;
+  }
+
+  Bits byte_at_entry(Address address) {
     const auto [read, is_first] = result.reads.try_emplace(address);
     if (is_first)
       read->second =
@@ -292,7 +312,7 @@ SortResult sort_in_any_order(Setting& setting, const State& entry,
          states <= kMaxSortStates && shortcuts.size() == before;
          states += kStatesInARound) {
       if (!sort.run(states))
-        shortcuts.find_more();
+        shortcuts.find_arrays();
       else if (shortcuts.size() == before)
         return std::move(sort.result);
     }

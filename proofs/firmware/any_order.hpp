@@ -51,6 +51,9 @@ struct SortResult {
   std::vector<SortState> ends;
   /// All that it has read of the memory that it began with.
   std::map<Address, Bits> reads;
+  /// Any end may have stored something forgotten in these, though they are not
+  /// set in it.
+  std::set<Address> overwritten;
   Address lowest_stack = chip::kStackTop;
 };
 

@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "purse/store.hpp"
-
 namespace mondex::firmware {
 namespace {
 
 constexpr std::size_t kMaxConditions = 800;
+constexpr std::size_t kLongComparison = 24;
+/// The check of a tag has fewer.
+constexpr std::size_t kManySecrets = 64;
 
 }  // namespace
 
@@ -65,32 +66,80 @@ bool Brancher::decide(Bit condition) {
 
 bool Brancher::branch(Bit condition) {
   Path& path = state_.path;
-  condition = setting_.solver.tidied(condition);
+  if (state_.order.empty()) condition = setting_.solver.tidied(condition);
   if (std::ranges::count(path, condition) != 0) return true;
   if (std::ranges::count(path, ~condition) != 0) return false;
-  if (!may_hold(~condition)) return true;
-  if (!may_hold(condition)) return false;
+  if (const std::optional<bool> side = only_side_of(condition)) return *side;
   fork(~condition);
   path.push_back(condition);
   return true;
 }
 
-// Only the laws of the MAC say that a torn slot is unlike a whole one. They are
-// slow, so they are used only once a path has looked at a slot's worth of
-// bytes that may hold a tag.
-bool Brancher::may_hold(Bit condition) {
-  if (!setting_.solver.may_hold(state_.path, condition)) return false;
+// To follow a side that no input takes is safe. So the solver is spared what a
+// comparison of two slots would cost it: a question at each byte, and those
+// bytes' conditions in each later question about the purse.
+std::optional<bool> Brancher::only_side_of(Bit condition) {
   Unknowns& unknowns = setting_.unknowns;
-  if (unknowns.count_secrets(condition) == 0) return true;
-  Path query = state_.path;
-  query.push_back(condition);
-  std::size_t secrets = 0;
-  for (const Bit each : query) secrets += unknowns.count_secrets(each);
-  if (secrets < kSlotSize) return true;
-  std::erase_if(query,
-                [&](Bit each) { return unknowns.count_secrets(each) == 0; });
-  unknowns.add_laws_of_mac(query);
-  return setting_.solver.solve(query).has_value();
+  const std::vector<Bits>& secrets = unknowns.secret_bytes_in(condition);
+  if (secrets.empty()) {
+    Path known = state_.path;
+    std::erase_if(known, [&](Bit each) {
+      return unknowns.secret_bytes_in(each).size() > kManySecrets;
+    });
+    return only_side_on(known, condition);
+  }
+
+  Terms& terms = Terms::current();
+  const auto is_seen = [&](Bits each) { return terms.is_marked(each); };
+  terms.forget_marks();
+  for (const Bit each : state_.path) terms.mark(unknowns.secret_bytes_in(each));
+  const bool is_new = !std::ranges::all_of(secrets, is_seen);
+  terms.mark(secrets);
+  const auto& [first, second] = state_.storage.slots.slot;
+  const Slot& torn = first.holding == Holding::torn ? first : second;
+  const Slot& twin = first.holding == Holding::torn ? second : first;
+  if (torn.holding == Holding::torn && twin.is_whole() &&
+      std::ranges::all_of(torn.bytes, is_seen))
+    return only_side_unless(equal(torn.bytes, twin.bytes), condition);
+  if (!is_new) return only_side_on(state_.path, condition);
+  shorten_path();
+  return std::nullopt;
+}
+
+std::optional<bool> Brancher::only_side_on(const Path& known, Bit condition) {
+  if (!setting_.solver.may_hold(known, ~condition)) return true;
+  if (!setting_.solver.may_hold(known, condition)) return false;
+  return std::nullopt;
+}
+
+// Each step looks through the path, so that of a long comparison is kept short.
+void Brancher::shorten_path() {
+  Path& path = state_.path;
+  const auto has_secrets = [&](Bit each) {
+    return !setting_.unknowns.secret_bytes_in(each).empty();
+  };
+  if (state_.comparison || path.size() < kLongComparison ||
+      !std::ranges::all_of(std::span(path).last(kLongComparison), has_secrets))
+    return;
+  const Bit last = path.back();
+  path.pop_back();
+  path.back() = path.back() & last;
+}
+
+// A slot with a wrong tag is unlike one with a right tag. That follows from the
+// laws of the MAC, but Z3 takes seconds to see it.
+std::optional<bool> Brancher::only_side_unless(Bit impossible, Bit condition) {
+  Path known = state_.path;
+  for (const bool side : {true, false}) {
+    if (setting_.solver.plainly_implies(known, side ? ~condition : condition,
+                                        impossible))
+      return side;
+  }
+  std::erase_if(known, [&](Bit each) {
+    return setting_.unknowns.secret_bytes_in(each).empty();
+  });
+  known.push_back(~impossible);
+  return only_side_on(known, condition);
 }
 
 void Brancher::fork(Bit condition) {

@@ -20,7 +20,11 @@ class Brancher {
 
  private:
   bool branch(Bit condition);
-  bool may_hold(Bit condition);
+  /// These return nothing if both sides may be taken.
+  std::optional<bool> only_side_of(Bit condition);
+  std::optional<bool> only_side_on(const Path& known, Bit condition);
+  std::optional<bool> only_side_unless(Bit impossible, Bit condition);
+  void shorten_path();
   void fork(Bit condition);
   void decide_order_of_records();
 

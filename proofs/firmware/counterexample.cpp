@@ -11,11 +11,12 @@ namespace {
 /// Narrows a satisfiable query, while it stays so.
 class Narrowing {
  public:
-  Narrowing(Path query, BitSolver& solver)
-      : query_(std::move(query)), solver_(solver) {}
+  /// After so many seconds it grants no more.
+  Narrowing(Path query, BitSolver& solver, double seconds)
+      : query_(std::move(query)), solver_(solver), seconds_(seconds) {}
 
   void prefer(Bit condition) {
-    if (condition.is_number()) return;
+    if (condition.is_number() || spent_.seconds() > seconds_) return;
     query_.push_back(condition);
     if (!solver_.solve(query_)) query_.pop_back();
   }
@@ -36,6 +37,8 @@ class Narrowing {
  private:
   Path query_;
   BitSolver& solver_;
+  double seconds_;
+  Effort spent_;
 };
 
 /// That the storage works, that the command is short, and that each number in
@@ -135,9 +138,10 @@ std::optional<Refutation> leak_between(const std::optional<Replayed>& first,
 }  // namespace
 
 std::optional<Refutation> confirm(Path query, const Accesses& accesses,
-                                  Setting& setting, const Options& options) {
+                                  Setting& setting, const Options& options,
+                                  double seconds) {
   const std::vector<Octets> messages = setting.unknowns.messages_in(query);
-  Narrowing narrowing(std::move(query), setting.solver);
+  Narrowing narrowing(std::move(query), setting.solver, seconds);
   narrowing.prefer_each(simplicity(accesses, setting));
   use_real_code(setting.reference, narrowing, *options.mac);
   use_real_tags(messages, narrowing, setting.unknowns, *options.mac);

@@ -12,8 +12,10 @@ struct Refutation {
 };
 
 /// `query` must be satisfiable, and `accesses` those of its path. Returns
-/// nothing unless the emulator, with the real MAC, breaks a claim too.
+/// nothing unless the emulator, with the real MAC, breaks a claim too. It
+/// spends about so many seconds at most on choosing the call.
 std::optional<Refutation> confirm(Path query, const Accesses& accesses,
-                                  Setting& setting, const Options& options);
+                                  Setting& setting, const Options& options,
+                                  double seconds);
 
 }  // namespace mondex::firmware

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "proofs/firmware/chip/memory_map.hpp"
-
 namespace mondex::firmware {
 namespace {
 

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <map>
 
-#include "proofs/firmware/chip/image.hpp"
+#include "proofs/firmware/chip/memory_map.hpp"
 
 namespace mondex::firmware {
 
@@ -15,6 +15,9 @@ struct Site {
 
   friend auto operator<=>(const Site&, const Site&) = default;
 };
+
+/// The checks that are made once a call has returned.
+inline constexpr Site kAtEnd{chip::kReturn, chip::kReturn};
 
 class Effort {
  public:

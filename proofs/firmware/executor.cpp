@@ -26,8 +26,7 @@ class Executor {
       if (state.registers.pc != chip::kReturn) {
         std::ranges::move(run_function(std::move(state), 0),
                           std::back_inserter(returned));
-      } else if (attempt(state, returned, {chip::kReturn, chip::kReturn},
-                         &Machine::finish)) {
+      } else if (attempt(state, returned, kAtEnd, &Machine::finish)) {
         run_.ends.push_back(std::move(state));
       }
     }
@@ -171,6 +170,7 @@ class Executor {
       State& other = each->second;
       if (other.registers.pc == state.registers.pc &&
           join(other, state, place, setting_.solver)) {
+        forks_ -= std::min<std::size_t>(forks_, 1);
         return;
       }
     }
@@ -179,7 +179,7 @@ class Executor {
 
   Setting& setting_;
   Run run_;
-  std::size_t forks_ = 0;
+  std::size_t forks_ = 0;  ///< Those that have been joined again do not count.
 };
 
 }  // namespace

@@ -35,6 +35,9 @@ struct Registers {
   friend bool operator==(const Registers&, const Registers&) = default;
 };
 
+/// A branch to itself does this. It is how many programs panic.
+inline constexpr const char* kHangs = "branches to the same place for ever";
+
 enum class Alignment : std::uint8_t { any, to_size };
 
 /// The world around the processor.

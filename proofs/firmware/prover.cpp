@@ -34,9 +34,10 @@ bool is_refuted(const RowProof* proof) {
 
 /// The last rows take the longest, so they begin first.
 void prove_each(const Proofs& proofs, const ArbitraryBytes& arbitrary,
-                const Options& options) {
+                const Options& options,
+                RowProof::Cases cases = RowProof::Cases::all) {
   world::in_parallel(proofs.size(), options.threads, [&](std::size_t i) {
-    proofs[proofs.size() - 1 - i]->prove(arbitrary);
+    proofs[proofs.size() - 1 - i]->prove(arbitrary, cases);
   });
 }
 
@@ -60,9 +61,12 @@ bool widen(ArbitraryBytes& arbitrary, const Proofs& proofs) {
 bool settle(const Proofs& proofs, ArbitraryBytes& arbitrary,
             const Options& options) {
   for (int round = 0; round < kMaxRounds; ++round) {
+    prove_each(proofs, arbitrary, options, RowProof::Cases::few_once_changed);
+    const bool goes_on =
+        !world::must_stop() && std::ranges::none_of(proofs, has_failed);
+    if (goes_on && widen(arbitrary, proofs)) continue;
     prove_each(proofs, arbitrary, options);
-    if (world::must_stop() || std::ranges::any_of(proofs, has_failed))
-      return false;
+    if (!goes_on || std::ranges::any_of(proofs, has_failed)) return false;
     if (!widen(arbitrary, proofs)) return true;
   }
   proofs.front()->failure = {
@@ -102,7 +106,8 @@ void add_obligations(const RowProof& proof, bool settled,
       }
     } else if (!proofs::matches(obligation.name, only)) {
       continue;
-    } else if (!failure && (settled || concern != Concern::hidden_state)) {
+    } else if (!failure && proof.has_run_every_case &&
+               (settled || concern != Concern::hidden_state)) {
       obligation.verdict = Verdict::holds;
     }
     report.obligations.push_back(obligation);

@@ -222,6 +222,8 @@ Reference::Reference(const Case& given, Unknowns& unknowns, BitSolver& solver) {
 Bit Reference::records_compared_in(Bit condition) const {
   if (order_of_records.empty()) return truth(true);
   const std::vector<Bits>& symbols = Terms::current().symbols_in(condition);
+  // This is a comparison of whole slots.
+  if (symbols.size() > kSlotSize) return truth(true);
   const auto is_used = [&](Bits byte) {
     return std::ranges::binary_search(symbols, byte);
   };

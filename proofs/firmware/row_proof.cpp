@@ -12,76 +12,72 @@ constexpr const char* kAnyOrder =
     "in a long log each comparison of records is taken to go either way, and a "
     "sort must be safe even so; --clear-records 8 follows the true order";
 
-namespace {
-
-/// The whole row ends, and not just the path in hand.
-struct OutOfTime {
-  std::string why;
-};
-
-}  // namespace
-
 RowProof::RowProof(Row proved, const chip::Image& image, const Options& options,
-                   Tell tell)
+                   const Tell& tell)
     : row(std::move(proved)),
       options_(options),
-      tell_(std::move(tell)),
+      pace_(image, options.timeout_seconds,
+            [this, tell](const std::string& function) {
+              tell(fmt::format("{} is mostly in {}", row.name, function));
+            }),
       solver_(options.timeout_seconds,
               options.smt2.empty() ? options.smt2
                                    : options.smt2 / ("firmware." + row.name)),
       program_(image) {}
 
-void RowProof::prove(const ArbitraryBytes& arbitrary) {
-  if (arbitrary_ == arbitrary) return;
-  const bool was_tried = arbitrary_.has_value();
-  const std::optional<Failure> earlier = std::exchange(failure, std::nullopt);
+void RowProof::prove(const ArbitraryBytes& arbitrary, Cases cases) {
+  const bool has_result = failure || has_run_every_case;
+  if (has_result && (arbitrary == arbitrary_ || world::must_stop())) return;
+  const bool had_run_every_case = std::exchange(has_run_every_case, false);
   terms_.enter();
   arbitrary_ = arbitrary;
   is_finished_ = false;
   changed = {};
   paths = 0;
-  effort_ = {};
-  seconds_to_next_example_ = seconds_to_next_word_ = 1;
-  prove_cases();
-  if (failure && std::ranges::count(row.concerns, failure->concern) == 0)
-    failure->concern = row.concerns.front();
-  if (was_tried && world::must_stop() && failure && !failure->counterexample)
-    failure = earlier;
+  pace_.begin_again();
+  std::optional<Failure> found = first_failure(cases);
+  if (has_result && world::must_stop() && found && !found->counterexample) {
+    has_run_every_case = had_run_every_case;
+  } else {
+    failure = std::move(found);
+  }
   is_finished_ = true;
 }
 
-void RowProof::prove_cases() {
-  const Concern first = row.concerns.front();
-  if (world::must_stop()) {
-    failure = {first};
-    return;
+void RowProof::prove_cases(Cases cases) {
+  const Ram ram(program_, solver_, unknowns_, arbitrary_,
+                [&](const State&, Site site, std::size_t forks) {
+                  pace_.keep(site, forks);
+                });
+  std::set<Before> begun;
+  bool every_case = true;
+  for (const Case& each : row.cases) {
+    const bool is_first_of_kind = begun.insert(each.before).second;
+    if (cases == Cases::all || is_first_of_kind ||
+        changed == ArbitraryBytes()) {
+      prove_case(each, ram);
+    } else {
+      every_case = false;
+    }
   }
-  try {
-    const Ram ram(program_, solver_, unknowns_, *arbitrary_,
-                  [&](const State&, Site site, std::size_t forks) {
-                    keep_time(site, forks);
-                  });
-    for (const Case& each : row.cases) prove_case(each, ram);
-  } catch (Failure& found) {
-    failure = std::move(found);
-  } catch (const OutOfTime& limit) {
-    failure = giving_up(first, limit.why);
-  } catch (const world::Inconclusive& limit) {
-    effort_.spend({chip::kReturn, chip::kReturn}, 0);
-    failure = giving_up(first, limit.what());
-  }
+  has_run_every_case = every_case;
 }
 
-/// A row that has been slow, or has had many paths, says where.
-Failure RowProof::giving_up(Concern concern, const std::string& why) const {
-  constexpr std::size_t kManyForks = 800;
-  Failure made{concern, {why}};
-  if (effort_.seconds() >= std::min(1.0, options_.timeout_seconds) ||
-      effort_.forks() >= kManyForks) {
-    std::ranges::copy(effort_.account(program_.image()),
-                      std::back_inserter(made.explanation));
+std::optional<Failure> RowProof::first_failure(Cases cases) {
+  const Concern first = row.concerns.front();
+  if (world::must_stop()) return Failure{first};
+  try {
+    prove_cases(cases);
+    return std::nullopt;
+  } catch (Failure& found) {
+    if (std::ranges::count(row.concerns, found.concern) == 0)
+      found.concern = first;
+    return std::move(found);
+  } catch (const OutOfTime& limit) {
+    return Failure{first, pace_.on_giving_up(limit.why)};
+  } catch (const world::Inconclusive& limit) {
+    return Failure{first, pace_.on_giving_up(limit.what())};
   }
-  return made;
 }
 
 void RowProof::prove_case(const Case& given, const Ram& ram) {
@@ -94,8 +90,8 @@ void RowProof::prove_case(const Case& given, const Ram& ram) {
     return sorts_.run_through(setting, state);
   };
   setting.watch = [&](const State& state, Site site, std::size_t forks) {
-    keep_time(site, forks);
-    look_for_example(setting, state);
+    pace_.keep(site, forks);
+    pace_.when_slow([&](double seconds) { try_path(setting, state, seconds); });
   };
   const Run done = run(
       setting, at_entry(setting, ram.at_start(given.before, reference.purse)));
@@ -115,7 +111,7 @@ void RowProof::prove_case(const Case& given, const Ram& ram) {
         ram.compare(end, is_possible, row.name, changed);
     }
   }
-  keep_time({chip::kReturn, chip::kReturn}, 0);
+  pace_.keep(kAtEnd, 0);
 }
 
 /// Cases that differ only in the card's RAM and buffers share one.
@@ -160,7 +156,7 @@ void RowProof::check_reference(const Reference& reference) {
 void RowProof::check_all_followed(const Run& run, const Reference& reference) {
   for (const auto& [path, limit] : run.unfinished) {
     if (satisfiable(reference, path, truth(true)))
-      throw giving_up(Concern::memory, limit);
+      throw Failure{Concern::memory, pace_.on_giving_up(limit)};
   }
   Path left_out;
   const auto exclude = [&](const Path& path) {
@@ -201,95 +197,40 @@ void RowProof::require(Setting& setting, const State& state,
   }
 }
 
-/// The answer of a card's own command must not depend on a secret, nor must any
-/// call's effect on the bytes of RAM that such a command gives out. A byte that
-/// is newly found to be given out is checked in the next round.
+/// A byte of RAM that is newly found to be given out is checked in the next
+/// round.
 void RowProof::check_secrets(Setting& setting, const Run& run, const Ram& ram) {
-  const ChangedBytes& given_out = arbitrary_->given_out;
-  const Output output = [&](const State& end) {
-    std::vector<Bits> bytes;
-    if (setting.given.own) {
-      bytes = end.response;
-      bytes.resize(MONDEX_MAX_RESPONSE, number(0, 8));
-      bytes.push_back(number(static_cast<std::uint32_t>(end.response.size())));
-    }
-    for (const auto& [address, reader] : given_out)
-      bytes.push_back(ram.byte_in(end.memory, address));
-    return bytes;
-  };
-  const auto is_public = [&](Bits symbol) {
-    const std::optional<Address> address = Ram::address_of(symbol);
-    return address ? given_out.contains(*address) : unknowns_.is_public(symbol);
-  };
-  const auto leak = possible_leak(run.ends, output, is_public, unknowns_);
-  const auto model = leak ? solver_.solve(leak->conditions) : std::nullopt;
-  if (!leak || !model) return;
-  bool is_put_off = false;
-  for (const Bits each : leak->secrets) {
-    const std::optional<Address> address = Ram::address_of(each);
-    if (address) changed.given_out.emplace(*address, row.name);
-    is_put_off |= address.has_value();
+  const Secrets secrets(setting, ram, arbitrary_.given_out);
+  const std::optional<Leak> leak = secrets.possible_leak(run.ends);
+  if (!leak) return;
+  std::optional<Model> model = solver_.solve(leak->conditions);
+  if (!model) return;
+  for (const Address each : leak->bytes_of_ram)
+    changed.given_out.emplace(each, row.name);
+  if (!leak->bytes_of_ram.empty()) return;
+  for (const State& end : run.ends) {
+    Path query = leak->conditions;
+    query.push_back(conjunction(end.path));
+    if (setting.given.own && (*model)(query.back()).is(1))
+      try_example(setting, end, query);
   }
-  if (!is_put_off) report_leak(setting, run, *leak, *model);
-}
-
-void RowProof::report_leak(Setting& setting, const Run& run, const Leak& leak,
-                           Model model) {
-  const ChangedBytes& given_out = arbitrary_->given_out;
-  std::vector<std::string> why;
-  if (setting.given.own) {
-    for (const State& end : run.ends) {
-      Path query = leak.conditions;
-      query.push_back(conjunction(end.path));
-      if (model(query.back()).is(1)) try_example(setting, end, query);
-    }
-    why.emplace_back(
-        "the answer may depend on a tag, or on memory that held one");
-  }
-  if (!given_out.empty()) {
-    const auto& [first, reader] = *given_out.begin();
-    why.push_back(fmt::format(
-        "the call may leave something of a tag in the {} bytes of RAM that {} "
-        "gives out, from {}",
-        given_out.size(), reader, chip::place_of(first, program_.image())));
-  }
-  throw Failure{Concern::authenticity, why};
-}
-
-void RowProof::keep_time(Site site, std::size_t forks) {
-  constexpr unsigned kTimeoutsForRow = 5;
-  effort_.spend(site, forks);
-  if (world::must_stop()) throw OutOfTime{world::stop_reason.load()};
-  const double seconds = effort_.seconds();
-  const double limit = kTimeoutsForRow * options_.timeout_seconds;
-  if (seconds >= limit) {
-    throw OutOfTime{fmt::format(
-        "the paths have not all been followed after {} s, which is five times "
-        "--timeout",
-        limit)};
-  }
-  if (seconds < seconds_to_next_word_) return;
-  seconds_to_next_word_ = seconds + 1;
-  tell_(fmt::format("{} is mostly in {}", row.name,
-                    effort_.busiest_function(program_.image())));
+  throw Failure{Concern::authenticity, secrets.explanation()};
 }
 
 /// A wrong card can have far more paths than a right one, and its claims are
 /// checked only at their ends. So a row that is slow runs an example of the
 /// path in hand now and then.
-void RowProof::look_for_example(Setting& setting, const State& state) {
-  const double seconds = effort_.seconds();
-  if (seconds < seconds_to_next_example_) return;
-  seconds_to_next_example_ = 1.5 * seconds;
+void RowProof::try_path(Setting& setting, const State& state, double seconds) {
   if (const auto query =
           satisfiable(setting.reference, state.path, truth(true)))
-    try_example(setting, state, *query);
+    try_example(setting, state, *query, seconds);
 }
 
 /// Throws if the emulator shows a failure in a case that meets the query.
 void RowProof::try_example(Setting& setting, const State& state,
-                           const Path& query) {
-  const auto shown = confirm(query, state.storage.accesses, setting, options_);
+                           const Path& query, double seconds) {
+  const auto shown =
+      confirm(query, state.storage.accesses, setting, options_, seconds);
   if (!shown) return;
   throw Failure{shown->concern, shown->counterexample.lines,
                 shown->counterexample};
@@ -304,8 +245,8 @@ std::optional<std::string> RowProof::suspect_byte(const Path& query) const {
     if (!address) continue;
     const std::string place = chip::place_of(*address, program_.image());
     for (const ChangedBytes* bytes :
-         {&arbitrary_->at_reset, &arbitrary_->powered_up,
-          &arbitrary_->initialised}) {
+         {&arbitrary_.at_reset, &arbitrary_.powered_up,
+          &arbitrary_.initialised}) {
       if (bytes->contains(*address))
         return fmt::format("{}, which {} changes", place, bytes->at(*address));
     }

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <atomic>
+#include <cmath>
 #include <list>
 
 #include "proofs/firmware/counterexample.hpp"
 #include "proofs/firmware/executor.hpp"
-#include "proofs/firmware/ram.hpp"
+#include "proofs/firmware/pace.hpp"
 #include "proofs/firmware/secrets.hpp"
 #include "proofs/firmware/sorts.hpp"
 
@@ -27,11 +28,15 @@ class RowProof {
   using Tell = std::function<void(const std::string&)>;
 
   RowProof(Row proved, const chip::Image& image, const Options& options,
-           Tell tell);
+           const Tell& tell);
+
+  /// A row that changes more bytes of RAM will be proved again, so it may as
+  /// well leave out the cases that are like those it has run.
+  enum class Cases : std::uint8_t { all, few_once_changed };
 
   /// One thread at a time may call it. If it is asked to stop, it keeps the
   /// result of an earlier call.
-  void prove(const ArbitraryBytes& arbitrary);
+  void prove(const ArbitraryBytes& arbitrary, Cases cases);
   [[nodiscard]] bool is_finished() const { return is_finished_; }
   [[nodiscard]] std::size_t queries() const { return solver_.queries(); }
 
@@ -41,11 +46,11 @@ class RowProof {
   ArbitraryBytes changed;
   std::uint32_t deepest_stack = 0;
   std::size_t paths = 0;
+  bool has_run_every_case = false;
 
  private:
-  void prove_cases();
-  [[nodiscard]] Failure giving_up(Concern concern,
-                                  const std::string& why) const;
+  std::optional<Failure> first_failure(Cases cases);
+  void prove_cases(Cases cases);
   void prove_case(const Case& given, const Ram& ram);
   const Reference& reference_for(const Case& given);
   void check_reference(const Reference& reference);
@@ -55,23 +60,18 @@ class RowProof {
   void require(Setting& setting, const State& state,
                const std::vector<Claim>& claims);
   void check_secrets(Setting& setting, const Run& run, const Ram& ram);
-  [[noreturn]] void report_leak(Setting& setting, const Run& run,
-                                const Leak& leak, Model model);
-  void keep_time(Site site, std::size_t forks);
-  void look_for_example(Setting& setting, const State& state);
-  void try_example(Setting& setting, const State& state, const Path& query);
+  void try_path(Setting& setting, const State& state, double seconds);
+  void try_example(Setting& setting, const State& state, const Path& query,
+                   double seconds = INFINITY);
   [[nodiscard]] std::optional<std::string> suspect_byte(
       const Path& query) const;
   [[nodiscard]] Failure unconfirmed(const Claim& claim,
                                     const Path& query) const;
 
   const Options& options_;
-  Tell tell_;
-  std::optional<ArbitraryBytes> arbitrary_;
+  ArbitraryBytes arbitrary_;
   std::atomic<bool> is_finished_ = false;
-  Effort effort_;
-  double seconds_to_next_word_ = 0;
-  double seconds_to_next_example_ = 0;
+  Pace pace_;
   Terms terms_;
   BitSolver solver_;
   Unknowns unknowns_;

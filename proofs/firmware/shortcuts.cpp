@@ -41,6 +41,10 @@ bool spills_or_reloads(const Instruction& instruction) {
   return instruction.spills.any() || instruction.reloads.any();
 }
 
+bool follows_pointer(const Instruction& instruction) {
+  return !spills_or_reloads(instruction) && !instruction.pops;
+}
+
 Use use_of_spill(const Instruction& instruction, Address offset) {
   const StackWords word = StackWords(1) << offset / 4;
   if ((instruction.reloads & word).any()) return Use::needs;
@@ -101,17 +105,13 @@ bool Shortcuts::varies(Place place) const {
   return stored_.at(place).size() > 1;
 }
 
-void Shortcuts::find_more() {
-  const auto is_varying = [&](Place place) { return varies(place); };
+void Shortcuts::find_spills() {
   std::set<Address> words_pointed_to;
   for (const auto& [site, places] : accesses_) {
-    const Instruction& instruction = *program_.at(site.first);
-    if (spills_or_reloads(instruction) || instruction.pops) continue;
+    if (!follows_pointer(*program_.at(site.first))) continue;
     for (const Place& place : places) words_pointed_to.insert(place.first / 4);
-    // An array is where one instruction comes to several places that vary.
-    if (std::ranges::count_if(places, is_varying) < 2) continue;
-    for (const Place& place : places) elements_.try_emplace(place);
   }
+  const std::size_t known = spills_.size();
   for (const auto& [site, places] : accesses_) {
     if (!spills_or_reloads(*program_.at(site.first))) continue;
     for (const Place& place : places) {
@@ -119,7 +119,18 @@ void Shortcuts::find_more() {
         spills_.emplace(place.first, site);
     }
   }
-  dead_.clear();
+  if (spills_.size() != known) dead_.clear();
+}
+
+// An array is where one instruction comes to several places that vary.
+void Shortcuts::find_arrays() {
+  const auto is_varying = [&](Place place) { return varies(place); };
+  for (const auto& [site, places] : accesses_) {
+    if (!follows_pointer(*program_.at(site.first)) ||
+        std::ranges::count_if(places, is_varying) < 2)
+      continue;
+    for (const Place& place : places) elements_.try_emplace(place);
+  }
 }
 
 std::size_t Shortcuts::size() const {

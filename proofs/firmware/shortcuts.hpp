@@ -38,8 +38,9 @@ class Shortcuts {
     return elements_.at(element);
   }
 
-  /// Looks for arrays and spilled registers among the accesses so far.
-  void find_more();
+  /// These two look among the accesses so far.
+  void find_spills();
+  void find_arrays();
   /// It grows with each element, and with each number in one.
   [[nodiscard]] std::size_t size() const;
 

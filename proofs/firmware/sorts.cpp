@@ -25,12 +25,11 @@ class Sorts::Joiner {
          const std::function<Bits(Address)>& before)
       : ends_(ends), forgotten_(forgotten), before_(before) {}
 
-  Exit joined() {
+  Exit joined(std::set<Address> written) {
     Exit exit{ends_.front().registers};
     Registers& to = exit.registers;
     for (std::size_t i = 0; i < to.r.size(); ++i)
       to.r[i] = join([&](const SortState& end) { return end.registers.r[i]; });
-    std::set<Address> written;
     for (const SortState& end : ends_) {
       exit.highest_stack = std::max(exit.highest_stack, end.highest_stack);
       for (const Address each : end.written.set_below(UINT32_MAX))
@@ -116,7 +115,8 @@ auto Sorts::sort_from(Setting& setting, const State& entry) -> const Sort& {
     return sort.reads[address] = before(address);
   };
   for (const auto& [place, ends] : by_place)
-    sort.exits.push_back(Joiner(ends, forgotten, read).joined());
+    sort.exits.push_back(
+        Joiner(ends, forgotten, read).joined(result.overwritten));
   return sorts_.emplace_back(std::move(sort));
 }
 

@@ -1,6 +1,7 @@
 #include "proofs/firmware/state.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace mondex::firmware {
 namespace {
@@ -41,6 +42,13 @@ bool go_on_alike(const State& a, const State& b, const Place& place,
            (is_uninitialised(a.memory, address) &&
             is_uninitialised(b.memory, address));
   });
+}
+
+/// The paths that leave a loop share the beginnings of their conditions, and so
+/// do these terms.
+Bit all_in_turn(std::span<const Bit> conditions) {
+  return std::accumulate(conditions.begin(), conditions.end(), truth(true),
+                         std::bit_and());
 }
 
 void choose(Bit mine, Registers& to, const Registers& other) {
@@ -98,9 +106,10 @@ bool join(State& state, const State& other, const Place& place,
 
   // The two parted at a condition, so no input takes both.
   const auto [parting, others] = std::ranges::mismatch(state.path, other.path);
-  const Bit mine = conjunction({parting, state.path.end()});
-  const Bit either =
-      solver.tidied(mine | conjunction({others, other.path.end()}));
+  const Bit mine = all_in_turn({parting, state.path.end()});
+  Bit either = mine | all_in_turn({others, other.path.end()});
+  // The order of several records has no small diagram.
+  if (state.order.empty()) either = solver.tidied(either);
   state.path.erase(parting, state.path.end());
   if (!either.is(1)) state.path.push_back(either);
   if (state.comparison && other.comparison) {

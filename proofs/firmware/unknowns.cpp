@@ -12,31 +12,38 @@ Bits Unknowns::input(const std::string& name, unsigned width) {
 }
 
 Bits Unknowns::value(const std::string& name, unsigned width) {
-  return *public_.insert(input(name, width)).first;
-}
-
-Octets Unknowns::bytes(const std::string& name, std::size_t count) {
-  Octets made = secret_bytes(name, count);
-  public_.insert(made.begin(), made.end());
+  const Bits made = input(name, width);
+  public_.insert(made.payload);
   return made;
 }
 
-std::size_t Unknowns::count_secrets(Bit condition) {
-  if (condition.is_number()) return 0;
-  const auto [count, is_new] =
-      counts_of_secrets_.try_emplace(condition.payload);
-  if (!is_new) return count->second;
-  for (const Bits symbol : Terms::current().symbols_in(condition)) {
-    if (!is_public(symbol)) ++count->second;
+Octets Unknowns::inputs(const std::string& name, std::size_t count,
+                        Kind& kind) {
+  Octets& made = bytes_[name];
+  while (made.size() < count) {
+    made.push_back(input(fmt::format("{}.{}", name, made.size()), 8));
+    kind.insert(made.back().payload);
   }
-  return count->second;
+  return {made.begin(), made.begin() + static_cast<std::ptrdiff_t>(count)};
+}
+
+Octets Unknowns::bytes(const std::string& name, std::size_t count) {
+  return inputs(name, count, public_);
 }
 
 Octets Unknowns::secret_bytes(const std::string& name, std::size_t count) {
-  Octets& made = bytes_[name];
-  while (made.size() < count)
-    made.push_back(input(fmt::format("{}.{}", name, made.size()), 8));
-  return {made.begin(), made.begin() + static_cast<std::ptrdiff_t>(count)};
+  return inputs(name, count, secret_);
+}
+
+const std::vector<Bits>& Unknowns::secret_bytes_in(Bit condition) {
+  static const std::vector<Bits> kNone;
+  if (condition.is_number()) return kNone;
+  const auto [entry, is_new] = secrets_in_.try_emplace(condition.payload);
+  if (!is_new) return entry->second;
+  for (const Bits symbol : Terms::current().symbols_in(condition)) {
+    if (secret_.contains(symbol.payload)) entry->second.push_back(symbol);
+  }
+  return entry->second;
 }
 
 Octets Unknowns::tag(const Octets& message) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <map>
-#include <set>
+#include <unordered_set>
 
 #include "proofs/firmware/bits/bit_solver.hpp"
 #include "purse/sealed.hpp"
@@ -23,12 +23,12 @@ class Unknowns {
   Bits value(const std::string& name, unsigned width);
   Octets bytes(const std::string& name, std::size_t count);
   [[nodiscard]] bool is_public(Bits symbol) const {
-    return public_.contains(symbol);
+    return public_.contains(symbol.payload);
   }
-  /// How many of its symbols are not public?
-  std::size_t count_secrets(Bit condition);
   /// These may hold a tag.
   Octets secret_bytes(const std::string& name, std::size_t count);
+  /// The symbols of the condition that `secret_bytes` has made.
+  const std::vector<Bits>& secret_bytes_in(Bit condition);
 
   /// Messages that are written alike get the same symbols as their tag.
   Octets tag(const Octets& message);
@@ -47,14 +47,19 @@ class Unknowns {
   void add_laws_of_mac(Path& conditions);
 
  private:
+  using Kind = std::unordered_set<std::uint32_t>;
+
   Bits input(const std::string& name, unsigned width);
+  Octets inputs(const std::string& name, std::size_t count, Kind& kind);
   [[nodiscard]] const Octets* message_of(std::span<const Bits> tag) const;
 
   std::optional<Model> model_;
   const Mac* mac_ = nullptr;
   std::map<std::string, Octets> bytes_;  ///< Making their names is slow.
-  std::set<Bits> public_;
-  std::unordered_map<std::uint32_t, std::size_t> counts_of_secrets_;
+  /// These have the indexes of symbols.
+  Kind public_;
+  Kind secret_;
+  std::unordered_map<std::uint32_t, std::vector<Bits>> secrets_in_;
   std::map<Octets, Octets> tags_;
   /// Each symbol of a tag leads to its message.
   std::map<Bits, const Octets*> messages_;

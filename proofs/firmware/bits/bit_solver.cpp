@@ -25,19 +25,14 @@ void add_parts(Bit condition, Path& parts) {
 /// another, in order.
 Path bearing_on(Bits term, Path conditions) {
   Terms& terms = Terms::current();
-  std::vector<bool> reached(terms.size());
-  const auto reach = [&](Bits from) {
-    for (const Bits each : terms.symbols_in(from)) reached[each.payload] = true;
-  };
-  const auto is_reached = [&](Bits each) -> bool {
-    return reached[each.payload];
-  };
-  reach(term);
+  const auto is_reached = [&](Bits each) { return terms.is_marked(each); };
+  terms.forget_marks();
+  terms.mark(terms.symbols_in(term));
   Path bearing;
   const auto take = [&](Bit condition) {
     if (std::ranges::none_of(terms.symbols_in(condition), is_reached))
       return false;
-    reach(condition);
+    terms.mark(terms.symbols_in(condition));
     bearing.push_back(condition);
     return true;
   };
@@ -83,6 +78,12 @@ bool BitSolver::may_hold_within(Bits scope, const Path& path, Bit condition) {
   const Path parts = parts_of(path, condition);
   return !is_known_impossible(parts) &&
          solution(confined_to(scope, parts)) != nullptr;
+}
+
+bool BitSolver::plainly_implies(const Path& path, Bit condition,
+                                Bit conclusion) {
+  return std::ranges::includes(parts_of(path, condition),
+                               parts_of({conclusion}));
 }
 
 std::uint32_t BitSolver::some_value(const Path& path, Bits term) {

@@ -37,6 +37,9 @@ class BitSolver {
   /// than those of `scope`. Many paths then ask the same question.
   bool may_hold_within(Bits scope, const Path& path, Bit condition);
 
+  /// Is each part of the conclusion among those of the path and the condition?
+  bool plainly_implies(const Path& path, Bit condition, Bit conclusion);
+
   /// The same condition, in a form that is easier to ask about.
   Bit tidied(Bit condition) { return diagrams_.tidied(condition); }
 

@@ -108,6 +108,8 @@ Bit equals_number(Bits number_given, Bits term) {
       (node.op == Operator::subtract || node.op == Operator::bit_xor)) {
     return equal(node.a, node.b);
   }
+  if (number_given.is(0) && node.op == Operator::bit_or)
+    return equal(number_given, node.a) & equal(number_given, node.b);
   return make(Operator::equal, 1, number_given, term);
 }
 

@@ -90,12 +90,25 @@ class Terms {
   /// The symbols in a term, in order.
   const std::vector<Bits>& symbols_in(Bits term);
 
+  /// These keep one set of symbols, which is quick to fill and to empty.
+  void forget_marks() { ++mark_; }
+  void mark(std::span<const Bits> symbols) {
+    for (const Bits each : symbols) marks_[each.payload] = mark_;
+  }
+  [[nodiscard]] bool is_marked(Bits symbol) const {
+    return marks_[symbol.payload] == mark_;
+  }
+
  private:
   Bits append(const Node& node);
   std::uint32_t& place_for(const Node& node);
 
   std::vector<Node> nodes_;
   std::vector<std::uint16_t> depths_;
+  std::vector<std::uint32_t> marks_;
+  std::uint32_t mark_ = 1;
+  /// For each node, the last term whose symbols were looked for in it, plus 1.
+  std::vector<std::uint32_t> visits_;
   /// This is a hash table with open addressing, of indexes plus 1. Most of the
   /// interpreter's time goes in looking nodes up.
   std::vector<std::uint32_t> table_ = std::vector<std::uint32_t>(1024);

@@ -7,8 +7,8 @@ namespace mondex::firmware {
 namespace {
 
 constexpr unsigned kDeep = 100;
-constexpr std::size_t kMaxChoices = 2'000'000;
-constexpr std::size_t kMaxTests = 20'000'000;
+constexpr std::size_t kMaxChoices = 400'000;
+constexpr unsigned kMaxFailures = 20;
 
 struct TooLarge {};
 
@@ -37,12 +37,12 @@ Bit Diagrams::tidied(Bit condition) {
   const auto [entry, is_new] =
       tidied_.try_emplace(condition.payload, condition);
   Bit& result = entry->second;
-  if (!is_new || tests_.size() > kMaxTests) return result;
+  if (!is_new || failures_ >= kMaxFailures) return result;
   steps_left_ = kMaxChoices;
   try {
     result = condition_of(of(condition));
   } catch (const TooLarge&) {
-    choices_.clear();
+    ++failures_;
   }
   return result;
 }
@@ -105,7 +105,7 @@ auto Diagrams::of_comparison(Bit comparison) -> Diagram {
 /// The comparison with `value` in the place of `chosen`, taken case by case.
 auto Diagrams::with_each_value(Bit comparison, Bits chosen, Bits value)
     -> Diagram {
-  constexpr std::size_t kStepsForACase = 1000;
+  constexpr std::size_t kStepsForACase = 100;
   if (steps_left_ < kStepsForACase) throw TooLarge();
   steps_left_ -= kStepsForACase;
   if (!is_choice(value)) {

@@ -7,7 +7,6 @@
 #pragma once
 
 #include <array>
-#include <boost/container_hash/hash.hpp>
 
 #include "proofs/firmware/bits/bits.hpp"
 
@@ -23,8 +22,12 @@ class Diagrams {
   /// An index of `tests_`. The first two stand for false and true.
   using Diagram = std::uint32_t;
   using Triple = std::array<std::uint32_t, 3>;
-  template <class Key, class Value>
-  using Table = std::unordered_map<Key, Value, boost::hash<Key>>;
+  struct Hash {
+    std::size_t operator()(const Triple& key) const {
+      return std::hash<std::string_view>()(
+          {reinterpret_cast<const char*>(key.data()), sizeof key});
+    }
+  };
 
   struct Test {
     std::uint32_t atom = 0;  ///< Later atoms are tested first.
@@ -41,13 +44,14 @@ class Diagrams {
 
   std::vector<Bit> atoms_{Bit()};
   std::vector<Test> tests_{2};
-  Table<Triple, Diagram> known_tests_;
-  Table<Triple, Diagram> choices_;
+  std::unordered_map<Triple, Diagram, Hash> known_tests_;
+  std::unordered_map<Triple, Diagram, Hash> choices_;
   /// These are by the index of a term.
-  Table<std::uint32_t, Diagram> diagrams_;
-  Table<std::uint32_t, Bit> tidied_;
-  Table<Diagram, Bit> conditions_;
+  std::unordered_map<std::uint32_t, Diagram> diagrams_;
+  std::unordered_map<std::uint32_t, Bit> tidied_;
+  std::unordered_map<Diagram, Bit> conditions_;
   std::size_t steps_left_ = 0;
+  unsigned failures_ = 0;
 };
 
 }  // namespace mondex::firmware

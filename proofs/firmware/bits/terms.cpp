@@ -1,6 +1,5 @@
 // The table of terms.
 #include <algorithm>
-#include <unordered_set>
 #include <utility>
 
 #include "proofs/firmware/bits/bits.hpp"
@@ -41,6 +40,8 @@ Bits Terms::append(const Node& node) {
   }
   nodes_.push_back(node);
   depths_.push_back(++depth);
+  marks_.push_back(0);
+  visits_.push_back(0);
   return {static_cast<std::uint32_t>(nodes_.size() - 1),
           static_cast<std::uint16_t>(node.width), true};
 }
@@ -79,14 +80,16 @@ const std::vector<Bits>& Terms::symbols_in(Bits term) {
   const auto [entry, is_new] = symbols_.try_emplace(term.payload);
   if (!is_new) return entry->second;
 
-  std::unordered_set<std::uint32_t> seen;
+  const std::uint32_t visit = term.payload + 1;
   for (std::vector<Bits> open{term}; !open.empty();) {
     const Bits next = open.back();
     open.pop_back();
-    if (next.is_number() || !seen.insert(next.payload).second) continue;
+    if (next.is_number() ||
+        std::exchange(visits_[next.payload], visit) == visit)
+      continue;
     const Node& made = node(next);
     if (made.op == Operator::symbol) entry->second.push_back(next);
-    open.insert(open.end(), {made.a, made.b, made.c});
+    for (const Bits part : {made.a, made.b, made.c}) open.push_back(part);
   }
   std::ranges::sort(entry->second);
   return entry->second;

@@ -64,6 +64,13 @@ struct Emulator::Hooks {
     }
   }
 
+  static bool hangs(const Emulator& self) {
+    const auto instruction = self.image_.instruction_at(self.instruction_);
+    return instruction && instruction->target == self.instruction_ &&
+           (instruction->control == firmware::Control::branches ||
+            instruction->control == firmware::Control::may_branch);
+  }
+
   static void on_instruction(uc_engine* engine, std::uint64_t address,
                              std::uint32_t /*size*/, void* emulator) {
     guarded(emulator, [&](Emulator& self) {
@@ -74,7 +81,8 @@ struct Emulator::Hooks {
       }
       if (self.image_.section_at(pc) == nullptr)
         self.crash("jumps to " + place_of(pc, self.image_));
-      self.instruction_ = pc;
+      if (std::exchange(self.instruction_, pc) == pc && hangs(self))
+        self.crash(firmware::kHangs);
       if (self.steps_left_-- == 0) {
         throw Endless(
             "the call has not returned after 10 million instructions");
@@ -201,6 +209,7 @@ std::uint32_t Emulator::call_at(Address entry, std::uint64_t most_steps,
                                 std::array<std::uint32_t, 3> arguments) {
   permissions_.call = call;
   steps_left_ = most_steps;
+  instruction_ = kReturn;
   fill(kStackBottom, kStackTop - kStackBottom);
   prepare_registers(arguments);
   run(entry);

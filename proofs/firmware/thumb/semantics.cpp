@@ -186,7 +186,9 @@ class Execution {
   }
 
   void branch_if(Bit condition) {
-    if (bus_.decide(condition)) next_ = registers_.pc + 4 + op_.imm;
+    if (!bus_.decide(condition)) return;
+    next_ = registers_.pc + 4 + op_.imm;
+    if (next_ == registers_.pc) bus_.fault(kHangs);
   }
 
   void branch_by_table() {
