@@ -36,17 +36,6 @@ void store_word(Memory& memory, Address address, Bits value) {
     memory.set(address + i, extract(value, 8 * i, 8));
 }
 
-/// With one buffer, an earlier call may have left a tag beyond the command.
-void hide_rest_of_buffer(Memory& memory, const chip::Call& call,
-                         const Reference& reference) {
-  if (!call.has_one_buffer()) return;
-  for (Address i = 2; i < MONDEX_MAX_RESPONSE; ++i) {
-    memory.set(call.command() + i,
-               if_then_else(less(number(i), reference.size),
-                            reference.argument[i], Terms::current().fresh(8)));
-  }
-}
-
 }  // namespace
 
 State at_entry(Setting& setting, Memory ram) {
@@ -66,7 +55,6 @@ State at_entry(Setting& setting, Memory ram) {
   argument(0) = number(chip::kCard);
   if (call.function == Function::transmit) {
     state.memory.set(call.command(), reference.argument);
-    if (setting.given.own) hide_rest_of_buffer(state.memory, call, reference);
     argument(1) = number(call.command());
     argument(2) = reference.size;
     argument(3) = number(call.response());
@@ -175,11 +163,24 @@ Bits Machine::byte_at(Address address) {
   return byte;
 }
 
+// With one buffer, an earlier call may have left a tag beyond the command. Only
+// a card's own command, whose answer is free, could give that out.
+Bits Machine::byte_read_at(Address address) {
+  const Case& given = setting_.given;
+  const Reference& reference = setting_.reference;
+  const Address offset = address - given.call.command();
+  if (given.own && offset < MONDEX_MAX_RESPONSE &&
+      byte_at(address) == reference.argument[offset] &&
+      !decide_(less(number(offset), reference.size)))
+    state_.memory.unset(address, address + 1);
+  return byte_at(address);
+}
+
 Octets Machine::bytes_at(Address start, std::uint32_t size) {
   if (size > 4096)
     throw world::Inconclusive("the card gives the MAC more than 4 KiB");
   Octets bytes;
-  for (std::uint32_t i = 0; i < size; ++i) bytes.push_back(byte_at(start + i));
+  for (std::uint32_t i = 0; i < size; ++i) bytes.push_back(byte_read_at(start + i));
   return bytes;
 }
 
@@ -200,8 +201,8 @@ Bits Machine::load(Bits address, unsigned size, Alignment alignment) {
       return byte_of_command(offset);
   }
   const Address start = allowed(Access::read, address, size, alignment);
-  Bits value = byte_at(start);
-  for (unsigned i = 1; i < size; ++i) value = concat(byte_at(start + i), value);
+  Bits value = byte_read_at(start);
+  for (unsigned i = 1; i < size; ++i) value = concat(byte_read_at(start + i), value);
   return value;
 }
 

@@ -45,6 +45,7 @@ class Machine final : Bus {
   Address allowed(chip::Access access, Bits address, unsigned size,
                   Alignment alignment);
   Bits byte_at(Address address);
+  Bits byte_read_at(Address address);
   Octets bytes_at(Address start, std::uint32_t size);
   Bits byte_of_command(Bits offset);
   [[nodiscard]] bool compares_records(Bit condition) const;

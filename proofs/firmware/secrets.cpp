@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace mondex::firmware {
 
 /// It has the same widths on each path.
@@ -17,16 +19,48 @@ std::vector<Bits> Secrets::output_of(const State& end) const {
   return output;
 }
 
-/// The output of whichever path an input takes.
-std::vector<Bits> Secrets::output_of_any(const std::vector<State>& ends) const {
-  std::vector<Bits> any = output_of(ends.front());
-  for (const State& end : ends) {
-    const Bit taken = conjunction(end.path);
-    const std::vector<Bits> own = output_of(end);
-    for (std::size_t i = 0; i < any.size(); ++i)
-      any[i] = if_then_else(taken, own[i], any[i]);
+/// Is it plain, without Z3, that what is public decides this part of the
+/// output? Each of its values must be public, and any two must come of paths
+/// that took opposite sides of a public condition.
+bool Secrets::is_plainly_public(const std::vector<State>& ends,
+                                const std::vector<Bits>& values) const {
+  std::map<Bits, Path> on_every_path;
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    const Path& path = ends[i].path;
+    Path& common = on_every_path.try_emplace(values[i], path).first->second;
+    std::erase_if(common,
+                  [&](Bit each) { return std::ranges::count(path, each) == 0; });
   }
-  return any;
+  for (const auto& [value, common] : on_every_path) {
+    if (!secrets_in({value}).empty()) return false;
+    for (const auto& other : on_every_path) {
+      const auto parts_them = [&](Bit each) {
+        return std::ranges::count(other.second, ~each) != 0 &&
+               secrets_in({each}).empty();
+      };
+      if (other.first != value && std::ranges::none_of(common, parts_them))
+        return false;
+    }
+  }
+  return true;
+}
+
+/// The doubtful parts of the output, on whichever path an input takes.
+std::vector<Bits> Secrets::doubtful_output(const std::vector<State>& ends) const {
+  std::vector<std::vector<Bits>> parts;
+  for (const State& end : ends) {
+    const std::vector<Bits> output = output_of(end);
+    parts.resize(output.size());
+    for (std::size_t i = 0; i < output.size(); ++i) parts[i].push_back(output[i]);
+  }
+  std::vector<Bits> doubtful;
+  for (const std::vector<Bits>& values : parts) {
+    if (is_plainly_public(ends, values)) continue;
+    Bits& any = doubtful.emplace_back(values.front());
+    for (std::size_t i = 0; i < ends.size(); ++i)
+      any = if_then_else(conjunction(ends[i].path), values[i], any);
+  }
+  return doubtful;
 }
 
 std::set<Bits> Secrets::secrets_in(const std::vector<Bits>& terms) const {
@@ -46,7 +80,7 @@ std::optional<Leak> Secrets::possible_leak(
     const std::vector<State>& ends) const {
   if (ends.empty() || (!setting_.given.own && given_out_.empty()))
     return std::nullopt;
-  const std::vector<Bits> output = output_of_any(ends);
+  const std::vector<Bits> output = doubtful_output(ends);
   std::set<Bits> secrets = secrets_in(output);
   if (secrets.empty()) return std::nullopt;
   Leak leak;

@@ -17,14 +17,14 @@ bool is_choice(Bits value) {
          Terms::current().node(value).op == Operator::if_then_else;
 }
 
-/// A deep choice between values just below the top of a term, such as joined
-/// paths leave in a register.
+/// A choice between values by a deep condition, just below the top of a term.
+/// Joined paths leave such a choice in a register.
 std::optional<Bits> deep_choice_in(Bits term) {
   constexpr int kLevels = 12;
   const Terms& terms = Terms::current();
   for (int level = 0; level < kLevels && terms.depth(term) >= kDeep; ++level) {
-    if (is_choice(term)) return term;
     const Node& node = terms.node(term);
+    if (is_choice(term) && terms.depth(node.a) >= kDeep) return term;
     term = terms.depth(node.a) > terms.depth(node.b) ? node.a : node.b;
   }
   return std::nullopt;
