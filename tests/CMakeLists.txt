@@ -126,8 +126,12 @@ script_tests(PROPERTIES LABELS long FILES
 
 script_tests(PROPERTIES LABELS long PROCESSORS 2 FILES
   proofs/firmware/clear_test
+  proofs/firmware/comparing_test
   proofs/firmware/faults_test
+  proofs/firmware/ordinary_test
+  proofs/firmware/own_commands_test
   proofs/firmware/proof_test
+  proofs/firmware/slow_test
   proofs/firmware/start_up_test
   proofs/smt/cvc5_test
   props/explore/peers_test

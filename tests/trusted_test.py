@@ -14,14 +14,14 @@ ROOTS = {
              "proofs/symbolic/rules.cpp"],
     "a file": ["tools/variants/load.cpp"],
     "firmware": ["proofs/firmware/prover.cpp",
-                 "proofs/firmware/bits/terms.cpp",
-                 "proofs/firmware/thumb/decoder.cpp"],
+                 "proofs/firmware/bits/terms.cpp"],
 }
 # A fault in one of these can lose a proof or garble a failure, but cannot give
 # a pass. They search, tell counterexamples, word things or read files.
 NOT_TRUSTED = (
     "props/", "proofs/search/", "proofs/counterexample.",
     "proofs/firmware/bits/guesser.", "proofs/firmware/counterexample.",
+    "proofs/firmware/effort.", "proofs/firmware/pace.",
     "tools/io/", "tools/safety/invariant_file.", "tools/variants/diagnostics.",
     "tools/version.", "world/lockstep/recovery.", "world/scenario/",
     "world/text/", "world/variants/")

@@ -180,7 +180,8 @@ Octets Machine::bytes_at(Address start, std::uint32_t size) {
   if (size > 4096)
     throw world::Inconclusive("the card gives the MAC more than 4 KiB");
   Octets bytes;
-  for (std::uint32_t i = 0; i < size; ++i) bytes.push_back(byte_read_at(start + i));
+  for (std::uint32_t i = 0; i < size; ++i)
+    bytes.push_back(byte_read_at(start + i));
   return bytes;
 }
 
@@ -202,7 +203,8 @@ Bits Machine::load(Bits address, unsigned size, Alignment alignment) {
   }
   const Address start = allowed(Access::read, address, size, alignment);
   Bits value = byte_read_at(start);
-  for (unsigned i = 1; i < size; ++i) value = concat(byte_read_at(start + i), value);
+  for (unsigned i = 1; i < size; ++i)
+    value = concat(byte_read_at(start + i), value);
   return value;
 }
 

@@ -28,8 +28,8 @@ bool Secrets::is_plainly_public(const std::vector<State>& ends,
   for (std::size_t i = 0; i < ends.size(); ++i) {
     const Path& path = ends[i].path;
     Path& common = on_every_path.try_emplace(values[i], path).first->second;
-    std::erase_if(common,
-                  [&](Bit each) { return std::ranges::count(path, each) == 0; });
+    std::erase_if(
+        common, [&](Bit each) { return std::ranges::count(path, each) == 0; });
   }
   for (const auto& [value, common] : on_every_path) {
     if (!secrets_in({value}).empty()) return false;
@@ -46,12 +46,14 @@ bool Secrets::is_plainly_public(const std::vector<State>& ends,
 }
 
 /// The doubtful parts of the output, on whichever path an input takes.
-std::vector<Bits> Secrets::doubtful_output(const std::vector<State>& ends) const {
+std::vector<Bits> Secrets::doubtful_output(
+    const std::vector<State>& ends) const {
   std::vector<std::vector<Bits>> parts;
   for (const State& end : ends) {
     const std::vector<Bits> output = output_of(end);
     parts.resize(output.size());
-    for (std::size_t i = 0; i < output.size(); ++i) parts[i].push_back(output[i]);
+    for (std::size_t i = 0; i < output.size(); ++i)
+      parts[i].push_back(output[i]);
   }
   std::vector<Bits> doubtful;
   for (const std::vector<Bits>& values : parts) {

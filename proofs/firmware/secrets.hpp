@@ -34,7 +34,8 @@ class Secrets {
 
  private:
   [[nodiscard]] std::vector<Bits> output_of(const State& end) const;
-  [[nodiscard]] bool is_plainly_public(const std::vector<State>& ends, const std::vector<Bits>& values) const;
+  [[nodiscard]] bool is_plainly_public(const std::vector<State>& ends,
+                                       const std::vector<Bits>& values) const;
   [[nodiscard]] std::vector<Bits> doubtful_output(
       const std::vector<State>& ends) const;
   [[nodiscard]] std::set<Bits> secrets_in(const std::vector<Bits>& terms) const;

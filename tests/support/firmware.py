@@ -1,4 +1,4 @@
-"""Builds the card for a Cortex-M0, with or without edits to its source."""
+"""Builds the card for a Cortex-M, with or without edits to its source."""
 
 import shutil
 import subprocess
@@ -23,15 +23,18 @@ def build(folder, *edits, flags=()):
 
 
 class FirmwareTest(CommandTest):
+    options = ()
+
     def proved(self, row, *edits, flags=()):
         elf = build(self.tmp, *edits, flags=flags)
-        return self.json("prove", "--firmware", elf, "--only", f"/{row}/")
+        return self.json("prove", "--firmware", elf, "--only", f"/{row}/",
+                         *self.options)
 
     def failure(self, name, status, edits, flags=()):
         """Returns the obligation of this name, which must be one that fails."""
         row = name.split("/")[0]
         elf = build(self.tmp, *edits, flags=flags)
-        report = self.json("prove", "--firmware", elf,
+        report = self.json("prove", "--firmware", elf, *self.options,
                            "--only", f"/{row}/", status=status)
         failures = {each["name"]: each for each in report["obligations"]
                     if "explanation" in each}

@@ -96,6 +96,32 @@ bool has_solution(const Path& path, const std::array<Bits, 3>& symbols) {
   return false;
 }
 
+TEST_CASE("a tidied condition has the value of the deep one") {
+  BitTerms any(126);
+  Diagrams diagrams;
+  Terms& terms = Terms::current();
+  const std::array symbols = {terms.fresh(2), terms.fresh(2), terms.fresh(2)};
+  const auto value = [&] {
+    return symbols.at(any.below(3)) + number(any.below(4), 2);
+  };
+  int shortened = 0;
+  for (int round = 0; round < 100; ++round) {
+    Bit deep = equal(value(), value());
+    Bits chosen = value();
+    for (int i = 0; i < 150; ++i) {
+      const Bit atom = less(symbols.at(i % 3), number(2 + any.below(2), 2));
+      deep = any.below(2) == 0 ? ~deep & atom : deep | ~atom;
+      if (i > 140) chosen = if_then_else(deep, chosen, value());
+    }
+    for (const Bit each : {deep, equal(chosen, value())}) {
+      const Bit tidied = diagrams.tidied(each);
+      REQUIRE_FALSE(has_solution({tidied ^ each}, symbols));
+      if (terms.depth(tidied) < 50) ++shortened;
+    }
+  }
+  CHECK(shortened > 150);
+}
+
 TEST_CASE("the solver agrees with trying every value") {
   BitTerms any(126);
   BitSolver solver(60, {});

@@ -38,7 +38,7 @@ class Chip(CardTest):
                 ("cut", "is cut short or damaged"),
                 ("moved", "a segment and a section that differ"),
                 (self.compiled("two", API + local, "local.c"), "more than one"),
-                (MONDEX, "is not for a Cortex-M0"),
+                (MONDEX, "is not for a Cortex-M"),
                 (self.compiled("o", WHOLE_API, "-c"), "not a linked program"),
                 (self.compiled("s", WHOLE_API, "-s"), "has no symbols"),
                 (self.compiled("part", API), "has no mondex_card_transmit"),
@@ -67,6 +67,15 @@ class Chip(CardTest):
                                           status=1))
         self.stop(server)
         self.assertEqual(self.show("bob")["balance"], "3")
+
+    def test_thumb_2_is_served(self):
+        for paid, flags in enumerate((("--cpu", "m3", "-O2"),
+                                      ("--cpu", "m33", "--fpu")), 1):
+            server, address = self.serve(
+                "bob", "--firmware", build(self.tmp, flags=flags))
+            self.mondex("pay", "alice", address, 1)
+            self.stop(server)
+            self.assertEqual(self.show("bob")["balance"], str(paid))
 
     def test_a_crash_stops_the_server_and_is_named(self):
         elf = build(self.tmp, ("mondex.cpp", "  return reply.size;",

@@ -119,5 +119,5 @@ class Faults(FirmwareTest):
             if (command.le == 7) asm volatile("svc 1");"""))
         self.assertIn("`svc #1`", text)
         text = self.undecided("abort/memory", before(EXECUTE, """
-            while (command.le == 7) asm volatile("");"""))
+            while (command.le == 7) asm volatile("nop");"""))
         self.assertIn("has not returned", text)

@@ -7,6 +7,12 @@ from support.cvc5 import answers
 from support.firmware import build
 
 CARD_SIZE = 480
+# `tools/benchmark --firmware` proves every mixture of these.
+BUILDS = ((["-O2"], "ARMv6-M"),
+          (["--clang", "-Os"], "ARMv6-M"),
+          (["--clang", "-O2"], "ARMv6-M"),
+          (["--cpu", "m3", "-Os"], "ARMv7-M"),
+          (["--cpu", "m33", "--fpu", "--clang", "-O2"], "ARMv8-M Mainline"))
 
 
 class Proof(CommandTest):
@@ -30,8 +36,9 @@ class Proof(CommandTest):
         self.assertEqual(set(sample), {("sat", "sat"), ("unsat", "unsat")})
 
     def test_its_other_builds(self):
-        for flags in (["-O2"], ["--clang", "-Os"], ["--clang", "-O2"]):
+        for flags, architecture in BUILDS:
             with self.subTest(flags):
                 report = self.json("prove", "--firmware",
                                    build(self.tmp, flags=flags))
                 self.assertEqual(len(report["obligations"]), 12 * 6 + 9)
+                self.assertEqual(report["architecture"], architecture)

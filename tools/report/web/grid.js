@@ -106,7 +106,8 @@ function drawGrid(obligations, brokenInRun, failures) {
     make("tr", "", make("th"),
       properties.map(each => head(each, statementOf(each)))),
     operations.map(operation => make("tr", "",
-      head(operation, sentenceOf(operation, "Operations", "Other rows")),
+      head(operation, sentenceOf(operation.replace(/^[0-9A-F]{4}$/, "CLAINS"),
+        "Operations", "Other rows")),
       properties.map(each => drawCell(
         named.get(`${level}/${operation}/${each}`), brokenInRun, failures)))));
   grid.querySelector("td[title]").tabIndex = 0;
