@@ -201,10 +201,12 @@ class Branches {
       queries.emplace_back(term::equal(sides[0], sides[1]));
     }
     if (table_.stands_alone) add_constants(own, rare);
+    const std::set<Term> compared = term::parts_of(own);
     Solver solver(known_, 1);
     for (const Bool query : queries) {
       if (solver.check(query) != Answer::sat) continue;
-      const world::RareNumbers numbers = numbers_in(solver.solution(), own);
+      const world::RareNumbers numbers =
+          numbers_in(solver.solution(), compared);
       if (numbers != world::RareNumbers{}) rare.insert(numbers);
     }
   }
@@ -235,15 +237,12 @@ class Branches {
 
   /// Small numbers are left out, since the fuzzer draws them anyway.
   [[nodiscard]] world::RareNumbers numbers_in(
-      const Solution& solution, const std::vector<Term>& own) const {
+      const Solution& solution, const std::set<Term>& compared) const {
     const auto values = [&]<class T>(std::initializer_list<Word<T>> symbols) {
       std::set<T> found;
       for (const Word<T> symbol : symbols) {
         const auto value = static_cast<T>(solution.word(symbol.term));
-        const bool matters = std::ranges::any_of(own, [&](Term comparison) {
-          return term::contains(comparison, symbol.term);
-        });
-        if (matters && value > 3) found.insert(value);
+        if (compared.contains(symbol.term) && value > 3) found.insert(value);
       }
       return std::vector<T>(found.begin(), found.end());
     };

@@ -202,16 +202,20 @@ std::vector<Term> arguments(Term term) {
   return found;
 }
 
-bool contains(Term whole, Term part) {
-  std::set<Term> seen{whole};
-  for (std::vector<Term> open{whole}; !open.empty();) {
+std::set<Term> parts_of(std::vector<Term> terms) {
+  std::set<Term> seen(terms.begin(), terms.end());
+  for (std::vector<Term> open = std::move(terms); !open.empty();) {
     const Term next = open.back();
     open.pop_back();
     for (const Term each : arguments(next)) {
       if (seen.insert(each).second) open.push_back(each);
     }
   }
-  return seen.contains(part);
+  return seen;
+}
+
+bool contains(Term whole, Term part) {
+  return parts_of({whole}).contains(part);
 }
 
 }  // namespace term

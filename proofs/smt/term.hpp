@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -107,6 +108,8 @@ Term substituted(Term whole, std::span<const Term> from,
                  std::span<const Term> to);
 /// Is `part` the whole term, or anywhere inside it?
 bool contains(Term whole, Term part);
+/// The terms themselves, and all that they contain.
+std::set<Term> parts_of(std::vector<Term> terms);
 
 }  // namespace term
 }  // namespace mondex::proofs

@@ -109,6 +109,7 @@ class Comparison {
     now_.clear();
     for (const Word& each : inputs_)
       now_.push_back(solution.word(each.symbolic));
+    const Evaluator::Place before = values_.size();
     const Evaluator::Place goal = values_.add(aim.term);
     if (!compare(now_) || values_[goal] == 0)
       throw std::logic_error("Z3 and the evaluator disagree about a term");
@@ -117,6 +118,7 @@ class Comparison {
       const std::uint64_t value = any_value();
       try_value(input, value, dice_() % 2 == 0, goal);
     }
+    values_.shrink_to(before);
     return true;
   }
 

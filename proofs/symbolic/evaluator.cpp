@@ -20,10 +20,20 @@ Evaluator::Place Evaluator::add(Term term) {
   values_.push_back(gate.what == Operator::number
                         ? term::value_of(term)
                         : Wide{term == term::truth(true)});
+  terms_.push_back(term);
   if (!gate.operands.empty()) gates_.push_back(gate);
   if (gate.what == Operator::equal && of_symbols)
-    equations_.emplace_back(gate.operands[0], gate.operands[1]);
+    equations_.emplace(gate.operands[0], gate.operands[1]);
   return places_[term] = gate.result;
+}
+
+void Evaluator::shrink_to(Place size) {
+  for (; terms_.size() > size; terms_.pop_back()) places_.erase(terms_.back());
+  values_.resize(size);
+  while (!gates_.empty() && gates_.back().result >= size) gates_.pop_back();
+  std::erase_if(equations_, [&](const auto& sides) {
+    return std::max(sides.first, sides.second) >= size;
+  });
 }
 
 void Evaluator::run() {

@@ -2,6 +2,7 @@
 // would.
 #pragma once
 
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -17,6 +18,10 @@ class Evaluator {
 
   /// Adds a term, whose symbols must take no arguments.
   Place add(Term term);
+  /// Terms that are no longer wanted would slow each run. So all that were
+  /// added since `size` gave this number can be dropped.
+  [[nodiscard]] Place size() const { return values_.size(); }
+  void shrink_to(Place size);
   /// Brings every place up to date with the symbols' values.
   void run();
 
@@ -37,7 +42,8 @@ class Evaluator {
   std::unordered_map<Term, Place> places_;
   std::vector<term::Wide> values_;
   std::vector<Gate> gates_;  ///< Each comes after its operands.
-  std::vector<std::pair<Place, Place>> equations_;
+  std::set<std::pair<Place, Place>> equations_;
+  std::vector<Term> terms_;  ///< by their places
 };
 
 }  // namespace mondex::proofs

@@ -5,7 +5,7 @@ import pathlib
 import tempfile
 from unittest import mock
 
-from support.cli import CommandTest
+from support.cli import MONDEX, CommandTest
 
 TEMPLATE = """#include "purse/rules.hpp"
 using namespace mondex;
@@ -27,11 +27,16 @@ def source(guard="value <= 5", members="", before=""):
 
 
 class VariantTest(CommandTest):
-    """The tests of a class share one cache."""
+    """All tests share one cache in the build's folder, so that a file is
+    compiled once. A class that looks into the cache has one of its own."""
+
+    has_own_cache = False
 
     @classmethod
     def setUpClass(cls):
-        caches = cls.enterClassContext(tempfile.TemporaryDirectory())
+        caches = str(pathlib.Path(MONDEX).resolve().parent / "tests/caches")
+        if cls.has_own_cache:
+            caches = cls.enterClassContext(tempfile.TemporaryDirectory())
         cls.cache = pathlib.Path(caches) / "mondex"
         cls.enterClassContext(mock.patch.dict(os.environ,
                                               XDG_CACHE_HOME=caches))

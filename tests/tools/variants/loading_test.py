@@ -23,6 +23,8 @@ COUNTING = 'case "$*" in *" -c "*) echo >> compiles;; esac; exec c++ "$@"'
 
 
 class Commands(VariantTest):
+    has_own_cache = True
+
     def run_with(self, *args, status=0):
         return self.json(*args, "--variant", PROTECTED, status=status)
 
@@ -76,6 +78,7 @@ class Commands(VariantTest):
 
 
 class Cache(VariantTest):
+    has_own_cache = True
     NAME = "my \"own\" purse's/a $b \\c.hpp"
 
     def setUp(self):
