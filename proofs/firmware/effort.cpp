@@ -38,7 +38,7 @@ Largest largest_of(const Amounts& amounts, const chip::Image& image) {
 
 std::string function_at(Address address, const chip::Image& image) {
   switch (address) {
-    case chip::kReturn: return "the checks of how the call ends";
+    case chip::kReturn: return "the checks around the call";
     case chip::kRead: return "the host's read";
     case chip::kWrite: return "the host's write";
     case chip::kMac: return "the host's mac";

@@ -92,6 +92,7 @@ class Executor {
     frame.waiting.emplace(std::pair(root, 0), std::move(entry));
     while (!frame.waiting.empty()) {
       auto first = frame.waiting.extract(frame.waiting.begin());
+      tidy_after_joins(first.mapped(), setting_.solver);
       std::vector<State> sides;
       sides.push_back(std::move(first.mapped()));
       while (!sides.empty())
@@ -169,7 +170,7 @@ class Executor {
          ++each) {
       State& other = each->second;
       if (other.registers.pc == state.registers.pc &&
-          join(other, state, place, setting_.solver)) {
+          join(other, state, place)) {
         forks_ -= std::min<std::size_t>(forks_, 1);
         return;
       }

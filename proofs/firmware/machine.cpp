@@ -15,18 +15,15 @@ using chip::Function;
 
 constexpr std::uint32_t kMaxSteps = 1'000'000;
 
-Bits callers_register(const Convention& convention, unsigned index) {
-  const unsigned width = convention.widths[index];
-  if (width == 0) return {};
-  return Terms::current().symbol(fmt::format("r{}", index), width);
-}
-
 /// The registers with which a call begins, apart from its arguments.
 Registers callers_registers(const Convention& convention, Address function) {
   Registers registers{.pc = function - convention.code_mark,
                       .sp = chip::kStackTop};
-  for (unsigned i = 0; i < convention.widths.size(); ++i)
-    registers.r.push_back(callers_register(convention, i));
+  for (const unsigned width : convention.widths) {
+    const std::string name = fmt::format("r{}", registers.r.size());
+    registers.r.push_back(width == 0 ? Bits()
+                                     : Terms::current().symbol(name, width));
+  }
   registers.r[convention.link] = number(chip::kReturn + convention.code_mark);
   return registers;
 }
@@ -163,13 +160,13 @@ Bits Machine::byte_at(Address address) {
   return byte;
 }
 
-// With one buffer, an earlier call may have left a tag beyond the command. Only
-// a card's own command, whose answer is free, could give that out.
+// With one buffer, what lies beyond the command is whatever an earlier call has
+// left, and may be a tag.
 Bits Machine::byte_read_at(Address address) {
   const Case& given = setting_.given;
   const Reference& reference = setting_.reference;
   const Address offset = address - given.call.command();
-  if (given.own && offset < MONDEX_MAX_RESPONSE &&
+  if (given.call.has_one_buffer() && offset < MONDEX_MAX_RESPONSE &&
       byte_at(address) == reference.argument[offset] &&
       !decide_(less(number(offset), reference.size)))
     state_.memory.unset(address, address + 1);
@@ -318,17 +315,13 @@ Octets Machine::response() {
 void Machine::finish() {
   brancher_.end_comparison();
   Bit restored = truth(state_.stack_pointer() == chip::kStackTop);
-  Bit unmasked = truth(true);
+  const Registers before = callers_registers(convention_, 0);
   for (unsigned i = 0; i < r_.size(); ++i) {
-    if (!convention_.kept[i] && !convention_.masks[i]) continue;
-    const Bits before = callers_register(convention_, i);
-    const Bits clear = number(0, before.width);
-    if (convention_.kept[i]) restored = restored & equal(r_[i], before);
-    if (convention_.masks[i])
-      unmasked = unmasked & implies(equal(before, clear), equal(r_[i], clear));
+    if (convention_.kept[i]) restored = restored & equal(r_[i], before.r[i]);
   }
   if (!decide_(restored)) fault("does not restore its caller's registers");
-  if (!decide_(unmasked)) fault("returns with interrupts still held off");
+  if (decide_(convention_.holds_more_off(before, state_.registers)))
+    fault("returns with interrupts still held off");
   if (setting_.given.call.function == Function::init) return;
   state_.response = response();
   setting_.require(state_,

@@ -104,9 +104,11 @@ struct Convention {
   std::array<unsigned, 4> arguments{};
   unsigned link = 0;  ///< It holds a pointer to where the function returns.
   RegisterSet kept;   ///< A function must leave these as it found them.
-  /// Each holds interrupts off while it is not 0. A function may clear one, but
-  /// must not leave one set that it found clear.
+  /// These hold no interrupt off while they are 0.
   RegisterSet masks;
+  /// Is an interrupt held off after a call that was not before it?
+  std::function<Bit(const Registers& before, const Registers& after)>
+      holds_more_off;
   RegisterSet general;  ///< A compiler keeps variables in these.
   /// A pointer to code is its address plus this, which is 0 or 1.
   Address code_mark = 0;

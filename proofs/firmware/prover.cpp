@@ -94,7 +94,13 @@ void look_from_fresh_start(const Proofs& proofs, const Options& options) {
 
 /// The obligation that failed is reported, whatever the pattern.
 void add_obligations(const RowProof& proof, bool settled,
-                     const std::string& only, Report& report) {
+                     const Options& options, Report& report) {
+  // A later round could still find a fault in these.
+  const auto is_open = [&](Concern concern) {
+    return !settled &&
+           (concern == Concern::hidden_state ||
+            (concern == Concern::authenticity && !options.allowed.empty()));
+  };
   const std::optional<Failure>& failure = proof.failure;
   for (const Concern concern : proof.row.concerns) {
     proofs::Obligation obligation{name_of(proof.row, concern)};
@@ -104,10 +110,9 @@ void add_obligations(const RowProof& proof, bool settled,
         obligation.verdict = Verdict::violated;
         report.counterexamples[obligation.name] = *failure->counterexample;
       }
-    } else if (!proofs::matches(obligation.name, only)) {
+    } else if (!proofs::matches(obligation.name, options.only)) {
       continue;
-    } else if (!failure && proof.has_run_every_case &&
-               (settled || concern != Concern::hidden_state)) {
+    } else if (!failure && proof.has_run_every_case && !is_open(concern)) {
       obligation.verdict = Verdict::holds;
     }
     report.obligations.push_back(obligation);
@@ -147,13 +152,14 @@ Report prove(const chip::Image& image, const Options& options) {
   if (!options.smt2.empty()) proofs::make_directory(options.smt2);
 
   ArbitraryBytes arbitrary{.at_reset = chip::written_by_others(image)};
+  // This only spares the slow rows some rounds. The next line gives the result.
   settle(first, arbitrary, options);
   const bool settled = settle(all, arbitrary, options);
   look_from_fresh_start(all, options);
 
   Report report;
   for (const RowProof& each : rows) {
-    add_obligations(each, settled, options.only, report);
+    add_obligations(each, settled, options, report);
     report.deepest_stack = std::max(report.deepest_stack, each.deepest_stack);
     report.paths += each.paths;
     report.queries += each.queries();

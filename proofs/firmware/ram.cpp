@@ -184,6 +184,13 @@ auto Ram::differences(const State& end, const Contents& expected,
   return differing;
 }
 
+Bit Ram::is_as_initialised(const State& end) const {
+  Path same;
+  for (const auto& [address, differs] : differences(end, initialised_, {}))
+    same.push_back(~differs);
+  return conjunction(same);
+}
+
 // A call may end in either of the two states that calls begin in. The one that
 // `init` leaves is proved with any slots, so it will always do. The one that
 // `power_up` leaves will do only if the slots are equal.
@@ -194,18 +201,14 @@ void Ram::compare(const State& end, const IsPossible& is_possible,
     add_possible(differing, on_path,
                  [&](Address each) { bytes.emplace(each, row); });
   };
-  const Differences from_initialised =
-      differences(end, initialised_, found.initialised);
   if (!end.storage.slots.are_settled())
-    return note(from_initialised, found.initialised);
+    return note(differences(end, initialised_, found.initialised),
+                found.initialised);
 
   // There will be another round anyway, which looks at this end again. By then
   // it may be as `init` leaves it, so no more bytes are given up for now.
   if (!found.initialised.empty()) return;
-  Path same;
-  for (const auto& [address, differs] : from_initialised)
-    same.push_back(~differs);
-  const Bit is_initialised = conjunction(same);
+  const Bit is_initialised = is_as_initialised(end);
   const bool always_as_init =
       !is_initialised.is(0) && !on_path(~is_initialised);
   if (always_as_init) return;

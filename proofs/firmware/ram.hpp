@@ -41,6 +41,8 @@ class Ram {
   void compare(const State& end, const IsPossible& is_possible,
                const std::string& row, ArbitraryBytes& found) const;
 
+  /// Has the call left RAM as `init` does?
+  [[nodiscard]] Bit is_as_initialised(const State& end) const;
   [[nodiscard]] Bits byte_in(const Memory& memory, Address address) const;
 
   /// The address of the byte that a symbol of `at_start` stands for, if any.

@@ -244,6 +244,10 @@ std::span<const Bits> records_in(const Octets& slot) {
   return std::span(slot).last(kSize + sizeof(Tag)).first(kSize);
 }
 
+std::span<const Bits> generation_in(const Octets& slot) {
+  return std::span(slot).subspan(2, sizeof(std::uint64_t));
+}
+
 Octets code_of(const Octets& slot, Unknowns& unknowns) {
   return format::code_of(format::stored_in<D>(slot).purse.log,
                          mac_of(unknowns));

@@ -54,6 +54,7 @@ struct Reference {
 
 /// The bytes of all the records in a slot.
 std::span<const Bits> records_in(const Octets& slot);
+std::span<const Bits> generation_in(const Octets& slot);
 /// The slot must be numbers.
 Octets code_of(const Octets& slot, Unknowns& unknowns);
 /// All that a call assumes of a stored purse, apart from its generation.

@@ -36,6 +36,7 @@ void RowProof::prove(const ArbitraryBytes& arbitrary, Cases cases) {
   paths = 0;
   pace_.begin_again();
   std::optional<Failure> found = first_failure(cases);
+  // Being stopped says nothing against what an earlier round has found.
   if (has_result && world::must_stop() && found && !found->counterexample) {
     has_run_every_case = had_run_every_case;
   } else {
@@ -200,21 +201,22 @@ void RowProof::require(Setting& setting, const State& state,
 /// A byte of RAM that is newly found to be given out is checked in the next
 /// round.
 void RowProof::check_secrets(Setting& setting, const Run& run, const Ram& ram) {
-  const Secrets secrets(setting, ram, arbitrary_.given_out);
-  const std::optional<Leak> leak = secrets.possible_leak(run.ends);
-  if (!leak) return;
-  std::optional<Model> model = solver_.solve(leak->conditions);
-  if (!model) return;
-  for (const Address each : leak->bytes_of_ram)
-    changed.given_out.emplace(each, row.name);
-  if (!leak->bytes_of_ram.empty()) return;
-  for (const State& end : run.ends) {
-    Path query = leak->conditions;
-    query.push_back(conjunction(end.path));
-    if (setting.given.own && (*model)(query.back()).is(1))
-      try_example(setting, end, query);
+  if (options_.allowed.empty()) return;
+  const Secrets secrets(setting, run.ends, ram, arbitrary_.given_out);
+  for (const Leak& leak : secrets.possible_leaks()) {
+    std::optional<Model> model = solver_.solve(leak.conditions);
+    if (!model) continue;
+    for (const Address each : leak.bytes_of_ram)
+      changed.given_out.emplace(each, row.name);
+    if (!leak.bytes_of_ram.empty()) continue;
+    for (const State& end : run.ends) {
+      Path query = leak.conditions;
+      query.push_back(conjunction(end.path));
+      if (setting.given.own && (*model)(query.back()).is(1))
+        try_example(setting, end, query);
+    }
+    throw Failure{Concern::authenticity, {leak.explanation}};
   }
-  throw Failure{Concern::authenticity, secrets.explanation()};
 }
 
 /// A wrong card can have far more paths than a right one, and its claims are

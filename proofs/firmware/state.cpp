@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace mondex::firmware {
 namespace {
@@ -93,8 +94,7 @@ bool Comparison::goes_on(const Path& path, Bit compared, Bit condition) {
          !std::ranges::includes(terms.symbols_in(so_far), bytes);
 }
 
-bool join(State& state, const State& other, const Place& place,
-          BitSolver& solver) {
+bool join(State& state, const State& other, const Place& place) {
   if (!go_on_alike(state.registers, other.registers, place.live) ||
       !are_in_one_comparison(state, other) || state.order != other.order ||
       state.sorts != other.sorts || state.has_code != other.has_code ||
@@ -107,11 +107,10 @@ bool join(State& state, const State& other, const Place& place,
   // The two parted at a condition, so no input takes both.
   const auto [parting, others] = std::ranges::mismatch(state.path, other.path);
   const Bit mine = all_in_turn({parting, state.path.end()});
-  Bit either = mine | all_in_turn({others, other.path.end()});
-  // The order of several records has no small diagram.
-  if (state.order.empty()) either = solver.tidied(either);
+  const Bit either = mine | all_in_turn({others, other.path.end()});
   state.path.erase(parting, state.path.end());
   if (!either.is(1)) state.path.push_back(either);
+  state.is_joined = !either.is(1);
   if (state.comparison && other.comparison) {
     state.comparison->branches =
         std::max(state.comparison->branches, other.comparison->branches);
@@ -122,6 +121,13 @@ bool join(State& state, const State& other, const Place& place,
   choose(mine, state.storage.accesses, other.storage.accesses);
   state.steps = std::max(state.steps, other.steps);
   return true;
+}
+
+// The order of several records has no small diagram.
+void tidy_after_joins(State& state, BitSolver& solver) {
+  if (!std::exchange(state.is_joined, false) || !state.order.empty()) return;
+  state.path.back() = solver.tidied(state.path.back());
+  if (state.path.back().is(1)) state.path.pop_back();
 }
 
 }  // namespace mondex::firmware

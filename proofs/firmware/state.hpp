@@ -35,6 +35,8 @@ struct State {
   unsigned sorts = 0;
   /// The card has asked the MAC for the code of a long log.
   bool has_code = false;
+  /// The last condition of its path has just come of a join.
+  bool is_joined = false;
   std::uint32_t steps = 0;
   Octets response;  ///< It is set once the call has returned.
 
@@ -74,7 +76,9 @@ struct Setting {
 /// Nothing is lost, since each difference becomes an if-then-else. Without
 /// this, a comparison that stops at the first unequal byte would multiply the
 /// paths by its length.
-bool join(State& state, const State& other, const Place& place,
-          BitSolver& solver);
+bool join(State& state, const State& other, const Place& place);
+
+/// Shortens the condition that many joins have left at the end of the path.
+void tidy_after_joins(State& state, BitSolver& solver);
 
 }  // namespace mondex::firmware

@@ -72,7 +72,8 @@ Bits StorageRules::read(StorageState& state, unsigned index, Octets& buffer,
                         const Decide& decide) {
   Slot& slot = state.slots.slot.at(index);
   const std::size_t access = state.accesses.take();
-  if (decide(equal(result_of(access), number(0)))) {
+  slot.last_read_failed = !decide(equal(result_of(access), number(0)));
+  if (!slot.last_read_failed) {
     buffer = slot.bytes;
     return number(0);
   }
@@ -106,7 +107,8 @@ Bits StorageRules::write(StorageState& state, unsigned index,
     slot = torn(name, decide);
   }
   slots.write_failed |= !succeeds;
-  if (succeeds && slot.holding == twin.holding) twin.unreadable = false;
+  if (succeeds && slot.holding == twin.holding)
+    twin.unreadable = twin.last_read_failed = false;
   return succeeds ? number(0) : result_of(access);
 }
 
@@ -182,7 +184,8 @@ Bit StorageRules::is_excused(const Slots& slots, const Octets& response) const {
       some([](const Slot& each) { return each.unreadable && each.is_whole(); });
   const bool newer =
       some([](const Slot& each) { return each.holding == Holding::newer; });
-  const bool blank = slots.both_hold(Holding::torn) && !unreadable;
+  const bool blank =
+      slots.both_hold(Holding::torn) && !some(&Slot::last_read_failed);
   const bool issuing = case_.call.function == Function::issue;
   const auto if_so = [&](bool fact, Sw status) {
     return truth(fact) & is_bare(response, status);

@@ -32,6 +32,7 @@ struct Slot {
   Octets bytes;
   /// A read of it has failed since the slots were last made equal.
   bool unreadable = false;
+  bool last_read_failed = false;
 
   [[nodiscard]] bool is_whole() const {
     return holding == Holding::purse || holding == Holding::other_purse ||
@@ -50,6 +51,11 @@ struct Slots {
   }
   [[nodiscard]] bool are_settled() const {
     return both_hold(Holding::purse) || both_hold(Holding::next);
+  }
+  /// Has the card met a failure, or slots that it has not made equal?
+  [[nodiscard]] bool have_given_trouble() const {
+    return write_failed || slot[0].unreadable || slot[1].unreadable ||
+           !(are_settled() || both_hold(Holding::unseen));
   }
   friend bool operator==(const Slots&, const Slots&) = default;
 };

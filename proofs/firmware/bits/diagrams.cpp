@@ -7,7 +7,7 @@ namespace mondex::firmware {
 namespace {
 
 constexpr unsigned kDeep = 100;
-constexpr std::size_t kMaxChoices = 400'000;
+constexpr std::size_t kMaxChoices = 1'000'000;
 constexpr unsigned kMaxFailures = 20;
 
 struct TooLarge {};

@@ -26,6 +26,7 @@ Convention convention_of(Features features) {
   Convention made{.widths = std::vector<unsigned>(kS0),
                   .arguments = {0, 1, 2, 3},
                   .link = kLr,
+                  .holds_more_off = holds_more_off,
                   .code_mark = 1,
                   .stack_alignment = 8,
                   .largest_push = 128};

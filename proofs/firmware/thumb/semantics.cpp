@@ -28,6 +28,11 @@ Bit holds(Condition condition, const std::vector<Bits>& r) {
   }
 }
 
+/// A chip keeps only some of the bits that are written to BASEPRI.
+Bits base_priority(const std::vector<Bits>& r) {
+  return r[kBasepri] & concat(number(7, 3), r[kPriorityBits]);
+}
+
 /// This is the manual's ITAdvance.
 std::uint32_t advanced(std::uint32_t state) {
   return state % 8 == 0 ? 0 : (state & 0xE0U) | (state << 1U & 0x1FU);
@@ -138,6 +143,9 @@ class Execution {
   }
 
   void load_list() {
+    const bool is_ldrd = op_.list.size() == 2 && op_.list[0] < kS0;
+    if (is_ldrd && op_.n == kPc && registers_.pc % 4 != 0)
+      bus_.give_up("has an ldrd of a literal that is not itself aligned");
     const Bits start = first_address();
     std::array<Bits, 32> values;
     const std::size_t count = op_.list.size();
@@ -230,7 +238,7 @@ class Execution {
       case special::kPrimask: return zero_extend(r_[kPrimask]);
       case special::kFaultmask: return zero_extend(r_[kFaultmask]);
       case special::kBasepri:
-      case special::kBasepriMax: return zero_extend(r_[kBasepri]);
+      case special::kBasepriMax: return zero_extend(base_priority(r_));
       default: return Terms::current().fresh(32);
     }
   }
@@ -246,13 +254,12 @@ class Execution {
   }
 
   void set_priority(Bits byte) {
-    const Bits old = r_[kBasepri];
+    const Bits old = base_priority(r_);
     const Bits none = number(0, 8);
     const Bit raises =
         ~equal(byte, none) & (equal(old, none) | less(byte, old));
-    const Bits kept = byte & concat(number(7, 3), r_[kPriorityBits]);
     set(kBasepri,
-        op_.imm == special::kBasepri ? kept : if_then_else(raises, kept, old));
+        op_.imm == special::kBasepri ? byte : if_then_else(raises, byte, old));
   }
 
   void set_special_register(Bits word) {
@@ -280,6 +287,17 @@ class Execution {
 };
 
 }  // namespace
+
+// A lower BASEPRI holds more off, except that 0 holds none.
+Bit holds_more_off(const Registers& before, const Registers& after) {
+  const auto is_newly_set = [&](Register mask) {
+    return after.r[mask] & ~before.r[mask];
+  };
+  if (after.r[kBasepri].width == 0) return is_newly_set(kPrimask);
+  const Bits one = number(1, 8);
+  return is_newly_set(kPrimask) | is_newly_set(kFaultmask) |
+         less(base_priority(after.r) - one, base_priority(before.r) - one);
+}
 
 bool execute(const Operation& operation, Registers& registers, Bus& bus) {
   return Execution(operation, registers, bus).run();

@@ -9,4 +9,6 @@ namespace mondex::firmware::thumb {
 /// over it, and says whether it did. The registers' `mode` is ITSTATE.
 bool execute(const Operation& operation, Registers& registers, Bus& bus);
 
+Bit holds_more_off(const Registers& before, const Registers& after);
+
 }  // namespace mondex::firmware::thumb

@@ -12,14 +12,15 @@ WAYS = {
         return true;""",
     "by a difference": "return difference(a, b) == 0;",
     "by an order": "return order(a, b) == 0;",
-    "by words": """
-        for (unsigned i = 0; i < kSlotSize - 1; i += 4) {
-          std::uint32_t x, y;
+    "by words and then bytes, as newlib does": """
+        unsigned i = 0;
+        for (std::uint32_t x, y; i + 4 <= kSlotSize; i += 4) {
           __builtin_memcpy(&x, a + i, 4);
           __builtin_memcpy(&y, b + i, 4);
-          if (x != y) return false;
+          if (x != y) break;
         }
-        return a[kSlotSize - 1] == b[kSlotSize - 1];""",
+        for (; i < kSlotSize; ++i) if (a[i] != b[i]) return false;
+        return true;""",
     "in constant time": """
         unsigned bits = 0;
         for (unsigned i = 0; i < kSlotSize; ++i) bits |= a[i] ^ b[i];
@@ -47,9 +48,11 @@ SECOND = "  const Sw second = fetch(1, slot);\n"
 
 
 def comparing(way, also="first == second && "):
+    read = "first != Sw::read_failed && second != Sw::read_failed"
     return (("store.cpp", DECODE, FUNCTIONS % way + DECODE),
-            ("store.cpp", SECOND, "  const Slot copy = slot;\n" + SECOND +
-             "  const bool same = are_same(&copy.data[0], &slot.data[0]);\n"),
+            ("store.cpp", SECOND, f"""const Slot copy = slot; {SECOND}
+             const bool same = {read} &&
+                               are_same(&copy.data[0], &slot.data[0]);"""),
             ("store.cpp",
              "first == second && first_generation == second_generation",
              also + "same"))
@@ -60,12 +63,11 @@ class Comparing(FirmwareTest):
         for number, (name, way) in enumerate(WAYS.items()):
             with self.subTest(name):
                 self.proved("power-up", *comparing(way),
-                            flags=("--cpu", ("m0", "m4")[number % 2]))
+                            flags=("--cpu", ("m4", "m0")[number % 2]))
 
     def test_a_comparison_that_misses_one_byte(self):
         way = WAYS["by a loop"].replace("if (", "if (i != 200 && ")
-        read = "first != Sw::read_failed && second != Sw::read_failed && "
-        call = self.refuted("power-up/recovery", *comparing(way, read))
+        call = self.refuted("power-up/recovery", *comparing(way, also=""))
         first, second = map(bytes.fromhex, call["slots"])
         self.assertEqual(
             [i for i in range(357) if first[i] != second[i]], [200])

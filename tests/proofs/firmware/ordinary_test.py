@@ -46,6 +46,15 @@ class Ordinary(FirmwareTest):
             "basepri", "msr basepri, %1", "size != 5"), flags=M3)
         self.assertIn("interrupts still held off", call["text"])
 
+    def test_a_priority_that_is_restored_only_if_it_was_0(self):
+        self.assertIn("interrupts still held off", self.undecided(
+            "abort/memory", *critical("basepri", "msr basepri, %1",
+                                      "mask == 0"), flags=M3))
+
+    def test_a_read_that_is_tried_twice(self):
+        read = "!storage_.read(index, slot.data)"
+        self.proved("power-up", ("store.cpp", read, f"{read} && {read}"))
+
     def test_an_atomic_count_and_the_registers_of_the_fpu(self):
         counts = """
             static uint32_t commands;

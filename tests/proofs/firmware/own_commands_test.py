@@ -73,7 +73,38 @@ class OwnCommands(FirmwareTest):
             return answer(response, 1);""", f"""
             if (size == 39) {{ {TAG} kept[0] = tag[0]; }}
             return INNER;"""))
-        self.assertRegex(text, r"that 80CA gives out.*kept\+0")
+        self.assertRegex(text, r"kept\+0\), which 80CA gives out")
+
+    def test_one_that_gives_what_another_has_copied_from_the_buffer(self):
+        self.undecided("abort/authenticity", *get_data("""
+            response[0] = kept[0];
+            return answer(response, 1);""", """
+            if (size == 4 && command == response) kept[0] = response[40];
+            return INNER;"""))
+
+    def test_one_that_keeps_a_bit_of_a_tag_in_whether_it_is_powered_up(self):
+        text = self.undecided("80CA/authenticity", *get_data(f"""
+            if (size != 39) return answer(response, 0);
+            {TAG}
+            if (tag[0] & 1) new (card) Embedded(host);
+            return answer(response, 0);"""))
+        self.assertIn("stays powered up", text)
+
+    def test_one_that_gives_the_generation(self):
+        self.undecided("80CA/authenticity", *get_data("""
+            uint8_t slot[357];
+            if (mondex_card_power_up(card) != 0x9000 ||
+                host.read(host.context, 1, slot)) return answer(response, 0);
+            response[0] = slot[9];
+            return answer(response, 1);"""))
+
+    def test_a_count_of_refusals(self):
+        self.proved("ack", *get_data("""
+            response[0] = kept[0];
+            return answer(response, 1);""", """
+            const size_t answered = INNER;
+            if (response[answered - 2] != 0x90) ++kept[0];
+            return answered;"""))
 
     def test_what_cannot_be_allowed(self):
         for flags, error in ((["--allow", "8024"], "the purse's req"),

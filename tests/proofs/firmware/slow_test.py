@@ -8,29 +8,34 @@ from support.cli import MONDEX
 from support.firmware import FirmwareTest, build
 from support.firmware_edits import around
 
-# Each of the command's bits doubles the paths, and no two can be joined.
-DOUBLES = around("if (size == 25) scramble(command + 5);\n return INNER;", """
-    [[gnu::noipa]] unsigned scramble(const uint8_t* bytes) {
+# Each bit that it reads doubles the paths, and no two can be joined.
+SCRAMBLE = """
+    [[gnu::noipa]] unsigned scramble(const void* start) {
       volatile unsigned sum = 0;
       for (unsigned i = 0; i < 160; ++i) {
         sum = 3 * sum;
-        if (bytes[i / 8] >> i % 8 & 1) sum = sum + 1;
+        if (static_cast<const char*>(start)[i / 8] >> i % 8 & 1) sum = sum + 1;
       }
       return sum;
-    }""")
+    }
+    """
+IN_START = around("if (size == 25) scramble(command + 5); return INNER;",
+                  SCRAMBLE)
+INIT = "void mondex_card_init(mondex_card* card, const mondex_host* host) {"
+IN_INIT = ("mondex.cpp", INIT, SCRAMBLE + INIT + "scramble(card);")
 
 
 class Slow(FirmwareTest):
     def test_giving_up_names_the_function(self):
-        self.options = ("--timeout", "1")
-        text = self.undecided("startTo/behaviour", *DOUBLES)
+        self.options = ("--timeout", "0.3")
+        text = self.undecided("init/memory", IN_INIT)
         self.assertIn("five times --timeout", text)
         self.assertRegex(text, r"forks were in scramble, above all at 0x\w+, "
-                               r"in the call that returns to .*_transmit")
+                               r"in the call that returns to .*_init")
 
     def test_a_log_gets_the_progress_and_ctrl_c_keeps_the_finished_rows(self):
         process = self.enterContext(subprocess.Popen(
-            [MONDEX, "prove", "--firmware", build(self.tmp, *DOUBLES), "--json",
+            [MONDEX, "prove", "--firmware", build(self.tmp, *IN_START), "--json",
              "--only", "rt*/"],
             text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
         self.addCleanup(process.kill)
