@@ -75,6 +75,7 @@ script_tests(FILES
   tools/contract/contract_monitor_test
   tools/io/unicode_test
   tools/issuer/database_test
+  tools/issuer/orders_test
   tools/transport/links_test)
 
 # The rest are slow, or build their own programs, so sanitizers add little.

@@ -34,7 +34,6 @@ tools_library(mondex_tools
   issuer/database.cpp
   issuer/issuing.cpp
   issuer/reading.cpp
-  issuer/tables.cpp
   transport/link.cpp
   transport/pcsc.cpp
   transport/server.cpp
@@ -42,16 +41,21 @@ tools_library(mondex_tools
   transport/socket.cpp)
 target_link_libraries(mondex_tools
   PUBLIC mondex_firmware mondex_formats
-  PRIVATE PkgConfig::libraries pugixml::pugixml SQLiteCpp Threads::Threads)
+  PRIVATE PkgConfig::libraries pugixml::pugixml Threads::Threads)
 
-# The books are read whole for each order, so their code is optimised.
+# An audit passes over all of the books, so their code is optimised.
 tools_library(mondex_books
   issuer/audit.cpp
   issuer/books.cpp
   issuer/collection.cpp
   issuer/evidence.cpp
   issuer/issuer.cpp
-  issuer/own_purse.cpp)
+  issuer/order.cpp
+  issuer/own_purse.cpp
+  issuer/sql.cpp
+  issuer/tables.cpp
+  issuer/write_off.cpp)
+target_link_libraries(mondex_books PRIVATE SQLiteCpp)
 target_link_libraries(mondex_tools PUBLIC mondex_books)
 
 # The commit is looked up at each build. Only this one file is compiled again
@@ -96,6 +100,7 @@ tools_library(mondex_commands
   cli/commands/issuer_refund.cpp
   cli/commands/issuer_retire.cpp
   cli/commands/issuer_show.cpp
+  cli/commands/issuer_write_off.cpp
   cli/commands/pay.cpp
   cli/commands/play.cpp
   cli/commands/prove.cpp

@@ -108,6 +108,8 @@ class CommandLine {
     });
     const bool moves_money = chosen.command->moves_money();
     if (moves_money) std::signal(SIGPIPE, SIG_IGN);
+    // A write beyond the limit on a file's size then fails as any other does.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
       chosen.streams.prepare(json);
       const Exit status = chosen.command->run();

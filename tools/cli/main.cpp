@@ -24,6 +24,8 @@ int main(int argc, char** argv) {
       {"issuer refund", "Pay a card what it is owed", issuer_refund_command},
       {"issuer retire", "Take a card's balance back, and end its life",
        issuer_retire_command},
+      {"issuer write-off", "Close the books on a card that will not come back",
+       issuer_write_off_command},
       {"issuer audit", "Compare the cards with the books",
        issuer_audit_command},
       {"issuer show", "List the cards and the events", issuer_show_command},

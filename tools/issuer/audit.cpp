@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "spec/properties/accounting.hpp"
 
 namespace mondex::issuer {
@@ -56,7 +58,7 @@ void find_twins(const std::vector<SeenCard>& cards, Audit& result) {
 }
 
 /// The books as they would be if each card aborted and was collected.
-Books with_logs_of(const std::vector<SeenCard>& cards, Books books) {
+Books with_logs_of(const std::vector<SeenCard>& cards, const Books& books) {
   Entries logs;
   for (const auto& [address, purse, has_records] : cards) {
     if (spec::waiting(purse))
@@ -65,8 +67,7 @@ Books with_logs_of(const std::vector<SeenCard>& cards, Books books) {
     for (const Payment<>& p : records(purse.log))
       logs.records.push_back({Kind::result, purse.name, p});
   }
-  books.enter(logs);
-  return books;
+  return books.supposing(logs.records);
 }
 
 /// An event that has ended has put its payment's value with the card or with
@@ -74,8 +75,8 @@ Books with_logs_of(const std::vector<SeenCard>& cards, Books books) {
 void add_outstanding(const SeenScheme& seen, const Books& collected,
                      Audit& result) {
   const auto add = [&](const Payment<>& p) {
-    const Event* event = collected.event_of(p);
-    if (event != nullptr && event->state != Event::State::under_way &&
+    const std::optional<Event> event = collected.event_of(p);
+    if (event && event->state != Event::State::under_way &&
         !collected.creditor(p)) {
       return;
     }
@@ -83,16 +84,20 @@ void add_outstanding(const SeenScheme& seen, const Books& collected,
     if (standing.outstanding())
       (standing.lost() ? result.lost : result.in_transit) += p.value;
   };
-  for (const auto& [kind, name, p] : collected.archive()) {
-    if (name == p.payer) add(p);
-  }
-  result.lost -= collected.repaid();
+  collected.each_record([&](const Message<>& each) {
+    if (each.name == each.payment.payer) add(each.payment);
+  });
+  result.lost -= collected.totals().repaid;
 }
 
-void compare_sums(const Books& books, Audit& result) {
+void compare_sums(const Books& books, bool some_are_gone, Audit& result) {
   const Wide found = result.held + result.in_transit + result.lost;
   const Wide expected = books.circulation();
   const bool whole = result.missing.empty() && result.unread.empty();
+  if (found < expected && whole && some_are_gone) {
+    result.written_off = expected - found;
+    return;
+  }
   if (found == expected || (found < expected && !whole)) return;
   result.evidence.push_back(
       {found > expected ? "too-much-held" : "too-little-held",
@@ -120,12 +125,15 @@ Audit audit(const Books& books, const std::vector<SeenCard>& cards) {
   Audit result{.evidence = evidence_in(collected)};
   find_twins(cards, result);
   for (const SeenCard& card : cards) add_card(card, seen, result);
-  for (const auto& [name, card] : books.cards()) {
-    if (!seen.purses.contains(name) && !books.is_retired(name))
-      result.missing.push_back(name);
-  }
+  bool some_are_gone = false;
+  books.each_card([&](const Purse<>& card) {
+    if (seen.purses.contains(card.name) || books.is_retired(card.name)) return;
+    const bool is_gone = books.is_written_off(card.name);
+    some_are_gone |= is_gone;
+    if (!is_gone) result.missing.push_back(card.name);
+  });
   add_outstanding(seen, collected, result);
-  compare_sums(books, result);
+  compare_sums(books, some_are_gone, result);
   return result;
 }
 

@@ -14,13 +14,16 @@ struct SeenCard {
 };
 
 struct Audit {
-  // The sum of these three is the books' circulation, if all is well.
+  // The sum of these four is the books' circulation, if all is well.
   Wide held = 0;
   Wide in_transit = 0;
   Wide lost = 0;  ///< and not yet repaid
+  /// What is not found is taken to be on the cards that are written off. It is
+  /// 0 while others are missing or unread.
+  Wide written_off = 0;
 
   std::vector<Evidence> evidence;
-  /// The cards that were not seen, and are not retired.
+  /// The cards that were not seen, and are not retired or written off.
   std::vector<Native::Name> missing;
   /// The cards whose records were not seen.
   std::vector<Native::Name> unread;

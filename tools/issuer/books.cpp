@@ -1,5 +1,7 @@
 #include "tools/issuer/books.hpp"
 
+#include <algorithm>
+
 #include "spec/properties/accounting.hpp"
 #include "world/card/apdus.hpp"
 
@@ -9,90 +11,104 @@ namespace {
 using EventKind = Event::Kind;
 using EventState = Event::State;
 
-Wide of_kind(const auto& sums, EventKind kind) {
-  return sums.at(static_cast<std::size_t>(kind));
+// A load or a refund is entered when the issuer's purse is debited, so it
+// counts at once.
+void count_event(const Event& event, int sign, Totals& totals) {
+  using enum EventKind;
+  const EventState outcome = event.outcome();
+  if (outcome == EventState::called_off ||
+      (outcome == EventState::under_way && !event.pays_card()))
+    return;
+  const Wide value = sign * event.value;
+  const EventKind kind = event.kind;
+  if (kind == load) totals.loaded += value;
+  if (event.pays_issuer() || kind == trust || kind == settle)
+    totals.handed_back += value;
+  if (kind == refund || kind == settle) totals.repaid += value;
 }
 
 }  // namespace
 
-void Books::enter(const Entries& entries) {
-  if (entries.purse) {
-    purse_slot_ = entries.purse;
-    issuer_ = world::state_in(*entries.purse).purse.name;
-  }
-  for (const Purse<>& card : entries.cards) {
-    if (cards_.emplace(card.name, card).second) issued_ += card.balance;
-  }
-  for (const Event& event : entries.events) enter_event(event);
-  for (const Message<>& record : entries.records) enter_record(record);
-  for (const Excess& each : entries.excesses)
-    excesses_.emplace(each.card, each);
+Books::Books(Sql& sql, const Mac& key) : Tables(sql) {
+  const std::optional<PurseSlot> slot = stored_purse();
+  if (slot && !is_sealed(*slot, Purpose::state, key))
+    damaged("its purse has the wrong tag");
+  keep_purse(slot);
+  const std::optional<Totals> stored = stored_totals();
+  totals_ = stored ? *stored : counted();
+  if (!stored) write(totals_);
 }
 
-// A payee logs whatever payer and number its terminal gave it. A payer logs a
-// payment only after an authentic req, so its record speaks for both.
+Totals Books::counted() const {
+  Totals totals;
+  each_card([&](const Purse<>& each) { totals.issued += each.balance; });
+  std::size_t number = 0;
+  each_event([&](const Event& each) {
+    if (each.number != ++number)
+      damaged(fmt::format("event {} is missing", number));
+    if (each.state != EventState::called_off && !card(each.card))
+      damaged(fmt::format("the card of event {} is missing", number));
+    count_event(each, +1, totals);
+  });
+  each_record([&](const Message<>& each) {
+    if (each.name == each.payment.payer) totals.lost += loss_in(each.payment);
+  });
+  pass_names_in_use(totals);
+  return totals;
+}
+
+void Books::enter(const Entries& entries) {
+  if (entries.purse) {
+    write(*entries.purse);
+    keep_purse(entries.purse);
+  }
+  for (const Purse<>& each : entries.cards) {
+    write(each);
+    totals_.issued += each.balance;
+  }
+  for (const Event& each : entries.events) enter_event(each);
+  for (const Message<>& each : entries.records) enter_record(each);
+  for (const Excess& each : entries.excesses) write(each);
+  pass_names_in_use(totals_);
+  write(totals_);
+}
+
+Books Books::supposing(const std::vector<Message<>>& records) const {
+  Books copy = *this;
+  copy.suppose_records();
+  copy.enter({.records = records});
+  return copy;
+}
+
+void Books::keep_purse(const std::optional<PurseSlot>& slot) {
+  purse_slot_ = slot;
+  if (slot) issuer_ = world::state_in(*slot).purse.name;
+}
+
 void Books::enter_record(const Message<>& record) {
-  const Payment<>& p = record.payment;
-  if (archived(record.name, p)) return;
-  count_loss(p, -1);
-  archive_.push_back(record);
-  in_archive_.insert(record);
-  count_loss(p, +1);
-  note_number(record.name, p);
-  if (record.name == p.payer) note_number(p.payee, p);
+  if (archived(record.name, record.payment)) return;
+  write(record);
+  // It was not lost before, since this record was missing.
+  totals_.lost += loss_in(record.payment);
 }
 
 void Books::enter_event(const Event& event) {
-  const Payment<>& p = event.payment;
-  count_loss(p, -1);
-  if (event.number > events_.size()) {
-    events_.push_back(event);
-  } else {
-    Event& earlier = events_.at(event.number - 1);
-    count_event(earlier, -1);
-    earlier = event;
-    if (event.kind == EventKind::issue &&
-        event.state == EventState::called_off) {
-      issued_ -= cards_.at(event.card).balance;
-      cards_.erase(event.card);
-    }
-  }
-  count_event(event, +1);
-  unfinished_.erase(event.number);
-  if (event.is_unfinished()) unfinished_.insert(event.number);
-  if (event.kind == EventKind::retire) retired_.insert(event.card);
-  if (p == Payment<>{}) return;
-
-  event_numbers_[p] = event.number;
-  count_loss(p, +1);
-  note_number(p.payee, p);
-  if (event.pays_card() || event.state == EventState::done)
-    note_number(p.payer, p);
+  totals_.lost -= loss_in(event.payment);
+  const std::optional<Event> earlier = Tables::event(event.number);
+  if (earlier) count_event(*earlier, -1, totals_);
+  write(event);
+  count_event(event, +1, totals_);
+  totals_.lost += loss_in(event.payment);
+  if (event.kind != EventKind::issue || event.state != EventState::called_off)
+    return;
+  totals_.issued -= card(event.card).value_or(Purse<>{}).balance;
+  remove_card(event.card);
+  if (event.card != 0)
+    totals_.least_unused_name = std::min(totals_.least_unused_name, event.card);
 }
 
-void Books::count_event(const Event& event, int sign) {
-  if (event.state == EventState::called_off) return;
-  for (Sums* sums : {&of_all_, &of_card_[event.card]}) {
-    auto& part = event.state == EventState::done ? sums->done : sums->under_way;
-    part.at(static_cast<std::size_t>(event.kind)) += sign * event.value;
-  }
-}
-
-void Books::count_loss(const Payment<>& p, int sign) {
-  const std::optional<Native::Name> card = creditor(p);
-  if (!card || !is_lost(p)) return;
-  for (Sums* sums : {&of_all_, &of_card_[*card]})
-    sums->lost += sign * Wide{p.value};
-}
-
-void Books::note_number(Native::Name card, const Payment<>& p) {
-  const Native::Seq number = card == p.payer ? p.payer_seq : p.payee_seq;
-  const Payment<>& first = numbers_[card].emplace(number, p).first->second;
-  const auto is_this = [&](const Reuse& each) {
-    return each.card == card && each.number == number;
-  };
-  if (first != p && std::ranges::none_of(reuses_, is_this))
-    reuses_.push_back({card, number, {first, p}});
+void Books::pass_names_in_use(Totals& totals) const {
+  while (is_taken(totals.least_unused_name)) ++totals.least_unused_name;
 }
 
 std::optional<Purse<>> Books::purse() const {
@@ -100,23 +116,31 @@ std::optional<Purse<>> Books::purse() const {
   return world::state_in(*purse_slot_).purse;
 }
 
-std::vector<Event> Books::unfinished() const {
-  std::vector<Event> found;
-  found.reserve(unfinished_.size());
-  for (const std::size_t each : unfinished_) found.push_back(events_[each - 1]);
-  return found;
+bool Books::is_retired(Native::Name card) const {
+  return std::ranges::count(events_of(card), EventKind::retire, &Event::kind) >
+         0;
 }
 
-const Event* Books::event_of(const Payment<>& payment) const {
-  const auto found = event_numbers_.find(payment);
-  return found == event_numbers_.end() ? nullptr : &events_[found->second - 1];
+bool Books::is_written_off(Native::Name card) const {
+  return std::ranges::count(events_of(card), EventKind::write_off,
+                            &Event::kind) > 0 &&
+         !is_retired(card);
 }
 
-Wide Books::total(EventKind kind) const { return of_kind(of_all_.done, kind); }
+std::vector<Event> Books::unfinished(Native::Name card) const {
+  std::vector<Event> events = events_of(card);
+  std::erase_if(events,
+                [](const Event& each) { return !each.is_unfinished(); });
+  return events;
+}
 
 Wide Books::total(EventKind kind, Native::Name card) const {
-  const auto sums = of_card_.find(card);
-  return sums == of_card_.end() ? 0 : of_kind(sums->second.done, kind);
+  Wide sum = 0;
+  for (const Event& each : events_of(card)) {
+    if (each.kind == kind && each.outcome() == EventState::done)
+      sum += each.value;
+  }
+  return sum;
 }
 
 bool Books::is_lost(const Payment<>& p) const {
@@ -125,50 +149,36 @@ bool Books::is_lost(const Payment<>& p) const {
       .lost();
 }
 
-// A card is owed an event's payment only if an enquiry has misled the issuer:
-// the event then ended one way, and the records later showed the other.
+// A card is owed an event's payment only if an enquiry has misled the issuer,
+// or the card was written off: the event then ended one way, and the records
+// later showed the other.
 std::optional<Native::Name> Books::creditor(const Payment<>& p) const {
-  const Event* event = event_of(p);
-  if (event == nullptr) return p.payer;
+  const std::optional<Event> event = event_of(p);
+  if (!event) return p.payer;
   const EventState leaves_card_short =
       event->pays_card() ? EventState::done : EventState::called_off;
-  if (event->state == leaves_card_short) return event->card;
+  if (event->outcome() == leaves_card_short) return event->card;
   return std::nullopt;
 }
 
+Wide Books::loss_in(const Payment<>& p) const {
+  return p.value != 0 && is_lost(p) && creditor(p) ? p.value : 0;
+}
+
 Wide Books::owed(Native::Name card) const {
-  const auto sums = of_card_.find(card);
-  if (sums == of_card_.end()) return 0;
-  return sums->second.lost - total(EventKind::refund, card) -
-         total(EventKind::settle, card);
-}
-
-std::map<Native::Name, Wide> Books::debts() const {
-  std::map<Native::Name, Wide> all;
-  for (const auto& [card, sums] : of_card_) {
-    if (owed(card) > 0) all[card] = owed(card);
+  Wide lost = 0;
+  for (const auto& [kind, name, p] : records_naming(card)) {
+    if (name == p.payer && is_lost(p) && creditor(p) == card) lost += p.value;
   }
-  return all;
+  return lost - total(EventKind::refund, card) - total(EventKind::settle, card);
 }
 
-Wide Books::owed_in_all() const { return of_all_.lost - repaid(); }
-
-Wide Books::repaid() const {
-  return total(EventKind::refund) + total(EventKind::settle) +
-         of_kind(of_all_.under_way, EventKind::refund);
-}
-
-// A load is entered when the issuer's purse is debited, so it counts at once.
-Wide Books::circulation() const {
-  using enum EventKind;
-  return issued_ + total(load) + of_kind(of_all_.under_way, load) -
-         total(redeem) - total(take_back) - total(trust) - total(settle);
-}
-
-std::uint64_t Books::least_next_seq(Native::Name card) const {
-  const auto used = numbers_.find(card);
-  if (used == numbers_.end()) return 0;
-  return std::uint64_t{used->second.rbegin()->first} + 1;
+void Books::each_debt(
+    const std::function<void(Native::Name, Wide)>& visit) const {
+  each_possible_creditor([&](Native::Name name) {
+    const Wide debt = is_issuer(name) ? 0 : owed(name);
+    if (debt != 0) visit(name, debt);
+  });
 }
 
 }  // namespace mondex::issuer

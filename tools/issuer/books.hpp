@@ -1,41 +1,13 @@
 // What the issuer knows, and the sums that follow from it.
 #pragma once
 
-#include <map>
-#include <optional>
-#include <set>
-#include <unordered_map>
-#include <unordered_set>
-#include <vector>
-
-#include "purse/store.hpp"
-#include "tools/issuer/event.hpp"
-#include "world/machine/hashing.hpp"
+#include "tools/issuer/tables.hpp"
 
 namespace mondex::issuer {
-
-using spec::Wide;
 
 /// The issuer's purse begins with half of the largest balance, so that it can
 /// both pay and be paid. None of that is in circulation.
 inline constexpr Native::Value kReserve = Native::Value{1} << 63U;
-
-/// The issuer's purse, as a card stores it.
-using PurseSlot = std::array<std::uint8_t, kSlotSize>;
-
-/// A card showed a balance that the books did not allow at that time.
-struct Excess {
-  Native::Name card = 0;
-  Native::Value balance = 0;
-  Wide allowed = 0;
-};
-
-/// Two payments that one card has given the same number.
-struct Reuse {
-  Native::Name card = 0;
-  Native::Seq number = 0;
-  std::array<Payment<>, 2> payments;
-};
 
 /// What is added to the books in one commit.
 struct Entries {
@@ -49,9 +21,18 @@ struct Entries {
   std::vector<Excess> excesses;
 };
 
-class Books {
+/// It holds only the totals and the issuer's purse, and reads the rest as it is
+/// asked. The database must outlive it.
+class Books : public Tables {
  public:
+  /// If the file has no totals, this checks every row and writes them.
+  Books(Sql& sql, const Mac& key);
+
+  /// It runs within its caller's transaction.
   void enter(const Entries& entries);
+  /// The books as they would be with these records too. The file is unchanged,
+  /// and only the last such copy may be used.
+  [[nodiscard]] Books supposing(const std::vector<Message<>>& records) const;
 
   [[nodiscard]] const std::optional<PurseSlot>& purse_slot() const {
     return purse_slot_;
@@ -62,25 +43,14 @@ class Books {
     return name == issuer_;
   }
   [[nodiscard]] bool is_taken(Native::Name name) const {
-    return cards_.contains(name) || is_issuer(name);
+    return is_issuer(name) || card(name).has_value();
   }
+  [[nodiscard]] bool is_retired(Native::Name card) const;
+  /// A card that is found again and retired is no longer so.
+  [[nodiscard]] bool is_written_off(Native::Name card) const;
 
-  [[nodiscard]] const auto& cards() const { return cards_; }
-  [[nodiscard]] bool is_retired(Native::Name card) const {
-    return retired_.contains(card);
-  }
-  [[nodiscard]] const std::vector<Message<>>& archive() const {
-    return archive_;
-  }
-  [[nodiscard]] bool archived(Native::Name card, const Payment<>& p) const {
-    return in_archive_.contains({Kind::result, card, p});
-  }
-
-  [[nodiscard]] const std::vector<Event>& events() const { return events_; }
-  [[nodiscard]] std::vector<Event> unfinished() const;
-  [[nodiscard]] const Event* event_of(const Payment<>& payment) const;
-  /// The sum of the events of this kind that are done.
-  [[nodiscard]] Wide total(Event::Kind kind) const;
+  [[nodiscard]] std::vector<Event> unfinished(Native::Name card) const;
+  /// The sum of the card's events of this kind that are done.
   [[nodiscard]] Wide total(Event::Kind kind, Native::Name card) const;
 
   /// Have both parties logged it?
@@ -91,52 +61,33 @@ class Books {
   [[nodiscard]] std::optional<Native::Name> creditor(const Payment<>& p) const;
   /// What the card has lost, less what it has been given for that.
   [[nodiscard]] Wide owed(Native::Name card) const;
-  /// Each card that is owed something, and how much.
-  [[nodiscard]] std::map<Native::Name, Wide> debts() const;
-  /// The sum of all debts, with each refund that is under way taken as paid.
-  [[nodiscard]] Wide owed_in_all() const;
-  /// The value that has left the issuer for refunds, or has been settled.
-  [[nodiscard]] Wide repaid() const;
-  [[nodiscard]] Wide issued() const { return issued_; }
-  /// What the cards hold, have in transit or are owed, if all is well.
-  [[nodiscard]] Wide circulation() const;
+  /// Visits each card for which that is not 0, in the order of their names.
+  void each_debt(const std::function<void(Native::Name, Wide)>& visit) const;
 
-  /// The least number that the card is not known to have used.
-  [[nodiscard]] std::uint64_t least_next_seq(Native::Name card) const;
-  [[nodiscard]] const std::vector<Reuse>& reuses() const { return reuses_; }
-  [[nodiscard]] const auto& excesses() const { return excesses_; }
+  [[nodiscard]] const Totals& totals() const { return totals_; }
+  /// Finds the totals afresh from every row, and throws BadInput for one that
+  /// is damaged.
+  [[nodiscard]] Totals counted() const;
+  /// The sum of all debts, with each refund that is under way taken as paid.
+  [[nodiscard]] Wide owed_in_all() const {
+    return totals_.lost - totals_.repaid;
+  }
+  /// What the cards hold, have in transit or are owed, if all is well.
+  [[nodiscard]] Wide circulation() const {
+    return totals_.issued + totals_.loaded - totals_.handed_back;
+  }
 
  private:
-  /// Sums of values, for the whole scheme or for one card.
-  struct Sums {
-    std::array<Wide, Event::kKinds.size()> done{};
-    std::array<Wide, Event::kKinds.size()> under_way{};
-    Wide lost = 0;
-  };
-
+  void keep_purse(const std::optional<PurseSlot>& slot);
   void enter_record(const Message<>& record);
   void enter_event(const Event& event);
-  void count_event(const Event& event, int sign);
-  void count_loss(const Payment<>& p, int sign);
-  void note_number(Native::Name card, const Payment<>& p);
+  void pass_names_in_use(Totals& totals) const;
+  /// Its value if it is lost and is owed to some card, and otherwise 0.
+  [[nodiscard]] Wide loss_in(const Payment<>& p) const;
 
   std::optional<PurseSlot> purse_slot_;
   std::optional<Native::Name> issuer_;
-  std::map<Native::Name, Purse<>> cards_;
-  std::vector<Message<>> archive_;
-  std::vector<Event> events_;
-  std::map<Native::Name, Excess> excesses_;
-
-  // These follow from the above, and spare a pass over it for each question.
-  std::unordered_set<Message<>, world::Hash, world::Same> in_archive_;
-  std::unordered_map<Payment<>, std::size_t, world::Hash> event_numbers_;
-  std::set<std::size_t> unfinished_;
-  std::set<Native::Name> retired_;
-  std::map<Native::Name, std::map<Native::Seq, Payment<>>> numbers_;
-  std::vector<Reuse> reuses_;
-  std::map<Native::Name, Sums> of_card_;
-  Sums of_all_;
-  Wide issued_ = 0;
+  Totals totals_;
 };
 
 }  // namespace mondex::issuer

@@ -1,9 +1,12 @@
 #include "tools/issuer/database.hpp"
 
-#include <SQLiteCpp/SQLiteCpp.h>
+#include <fcntl.h>
 #include <fmt/format.h>
-#include <sqlite3.h>
 #include <unistd.h>
+
+#include <chrono>
+#include <fstream>
+#include <thread>
 
 #include "tools/io/protect.hpp"
 #include "tools/issuer/issuing.hpp"
@@ -12,55 +15,47 @@
 namespace mondex::issuer {
 namespace {
 
-using SQLite::Transaction;
 using world::BadInput;
 
 constexpr int kApplication = 0x4D4E4458;  // This spells "MNDX".
-constexpr int kBusyMilliseconds = 10'000;
-constexpr auto kExclusive = SQLite::TransactionBehavior::EXCLUSIVE;
+constexpr std::chrono::seconds kPatience{10};
 
-/// Runs `body`, and says whose fault an error of SQLite's is.
-void using_database(const io::Path& name, const auto& body) {
-  try {
-    body();
-  } catch (const SQLite::Exception& error) {
-    const int code = error.getErrorCode() & 0xFF;
-    const std::string text = name.string() + ": " + error.what();
-    if (code == SQLITE_BUSY)
-      throw world::Refused(name.string() + " is in use by another process");
-    if (code == SQLITE_IOERR || code == SQLITE_FULL)
-      throw std::runtime_error(text);
-    throw BadInput(text);
-  } catch (const Damaged& error) {
-    throw BadInput(name.string() + " is damaged: " + error.what());
+// A val leaves, or a log is cleared, as soon as a commit returns. So by then it
+// must have reached the disk.
+constexpr const char* kSyncEachCommit = "PRAGMA synchronous = EXTRA";
+
+std::string uri_of(const io::Path& path) {
+  std::string uri = "file://";
+  for (const char each : absolute(path).string()) {
+    const bool is_special = each == '%' || each == '?' || each == '#';
+    uri += is_special ? fmt::format("%{:X}", int{each}) : std::string{each};
   }
+  return uri;
 }
 
-std::unique_ptr<SQLite::Database> open_database(const io::Path& path) {
-  // SQLite says only that it cannot open a file, and the system says why.
+/// Another program may have switched it to a write-ahead log. With none beside
+/// it, the file is whole, but SQLite will not read it unless it can make one.
+bool lacks_its_log(const io::Path& path) {
+  constexpr int kPlaceOfMode = 18;
+  std::ifstream file(path, std::ios::binary);
+  return file.seekg(kPlaceOfMode).get() == 2 &&
+         !exists(canonical(path).concat("-wal"));
+}
+
+/// SQLite says only that it cannot open a file, and the system says why.
+void check_can_open(const io::Path& path) {
   if (access(path.c_str(), R_OK) != 0) io::fail("open", path, errno);
   if (is_directory(path)) io::fail("open", path, EISDIR);
-  // SQLite could take a relative path for a URI or for ":memory:".
-  auto db = std::make_unique<SQLite::Database>(
-      absolute(path).string(), SQLite::OPEN_READWRITE, kBusyMilliseconds);
-  // A val leaves, or a log is cleared, as soon as a commit returns. So by then
-  // it must have reached the disk.
-  db->exec("PRAGMA synchronous = EXTRA");
-  return db;
+  if (hard_link_count(path) <= 1) return;
+  throw BadInput(fmt::format(
+      "{} has {} names (hard links), and a journal left under one could undo "
+      "what is done under another; remove all but one, and keep the one that "
+      "has a -journal file if any does",
+      path.string(), hard_link_count(path)));
 }
 
-void write_version(SQLite::Database& db) {
-  db.exec(fmt::format("PRAGMA user_version = {}", kDatabaseVersion));
-}
-
-void check_events_have_cards(const Books& books) {
-  for (const Event& each : books.events()) {
-    if (each.state == Event::State::called_off ||
-        books.cards().contains(each.card)) {
-      continue;
-    }
-    throw Damaged(fmt::format("the card of event {} is missing", each.number));
-  }
+void write_version(Sql& sql) {
+  sql.script(fmt::format("PRAGMA user_version = {}", kDatabaseVersion));
 }
 
 void refuse_old_journal(const io::Path& path) {
@@ -80,85 +75,112 @@ void Database::init(const io::Path& path, const SchemeRow& scheme) {
   io::check_not_a_journal(path);
   io::NewFile file(path);
   refuse_old_journal(path);
-  using_database(path, [&] {
-    const auto db = open_database(file.draft());
+  {
+    Sql sql(path, uri_of(file.draft()));
+    sql.script(kSyncEachCommit);
     // A draft that is cut off is begun again, so it needs no journal.
-    db->exec("PRAGMA journal_mode = MEMORY");
-    Transaction transaction(*db, kExclusive);
-    db->exec(fmt::format("PRAGMA application_id = {}", kApplication));
-    upgrade_tables(*db, 0);
-    write_scheme(*db, scheme);
-    write_version(*db);
-    transaction.commit();
-  });
+    sql.script("PRAGMA journal_mode = MEMORY");
+    sql.transaction([&] {
+      sql.script(fmt::format("PRAGMA application_id = {}", kApplication));
+      upgrade_tables(sql, 0);
+      write_scheme(sql, scheme);
+      Books(sql, scheme.key).enter({});
+      write_version(sql);
+    });
+  }
   file.publish();
 }
 
-Database::Database(io::Path path) : path_(std::move(path)) { reopen(); }
-
-Database::~Database() = default;
-
-void Database::reopen() {
-  bool writable = false;
-  using_database(path_, [&] {
-    db_.reset();
-    db_ = open_database(path_);
-    writable =
-        access(path_.c_str(), W_OK) == 0 && access(folder().c_str(), W_OK) == 0;
-    read_books(writable);
-  });
-  if (writable) settle_issues(*this);
+Database::Database(io::Path path) : path_(std::move(path)) {
+  check_can_open(path_);
+  writable_ =
+      access(path_.c_str(), W_OK) == 0 && access(folder().c_str(), W_OK) == 0;
+  if (writable_) take_turn();
+  reopen();
 }
 
-int Database::version() const {
-  if (db_->execAndGet("PRAGMA application_id").getInt() != kApplication)
+// With a write-ahead log, two processes that have opened the file would each
+// wait for the other to close it. So ours take turns before they open it, by a
+// lock on a byte that SQLite never locks.
+void Database::take_turn() {
+  turn_ = io::Descriptor(open(path_.c_str(), O_RDWR | O_CLOEXEC | O_NONBLOCK));
+  if (turn_.get() < 0) io::fail("open", path_, errno);
+  const struct flock first_byte{.l_type = F_WRLCK, .l_len = 1};
+  const auto deadline = std::chrono::steady_clock::now() + kPatience;
+  while (fcntl(turn_.get(), F_OFD_SETLK, &first_byte) != 0) {
+    if (errno != EAGAIN) io::fail("lock", path_, errno);
+    if (std::chrono::steady_clock::now() >= deadline)
+      throw world::Refused(path_.string() + " is in use by another process");
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+}
+
+void Database::reopen() {
+  books_.reset();
+  sql_.reset();
+  const bool is_immutable = !writable_ && lacks_its_log(path_);
+  Sql& sql =
+      sql_.emplace(path_, uri_of(path_) + (is_immutable ? "?immutable=1" : ""));
+  sql.script(kSyncEachCommit);
+  if (writable_) {
+    (void)version();
+    sql.script("PRAGMA journal_mode = DELETE");
+    sql.transaction([&] { read_books(); });
+    settle_issues(*this);
+    return;
+  }
+  sql.script("PRAGMA locking_mode = EXCLUSIVE");
+  if (version() < kDatabaseVersion || !sql.finds("SELECT 1 FROM totals"))
+    sql.work_on_copy();
+  read_books();
+}
+
+int Database::version() {
+  const auto pragma = [&](const char* query) {
+    std::string value;
+    sql_.value().each(query, [&](Row& row) { value = row.text(); });
+    return std::stoi(value);
+  };
+  if (pragma("PRAGMA application_id") != kApplication)
     throw BadInput(path_.string() + " is not an issuer's database");
-  const int found = db_->execAndGet("PRAGMA user_version").getInt();
+  const int found = pragma("PRAGMA user_version");
   if (found >= 1 && found <= kDatabaseVersion) return found;
   throw BadInput(fmt::format(
       "{} is a database of version {}; this mondex reads versions 1 to {}",
       path_.string(), found, kDatabaseVersion));
 }
 
-// The file is upgraded only once it has been read whole, so that a damaged one
+// An upgrade is kept only once every row has been read, so that a damaged file
 // is left as it is.
-void Database::read_books(bool writable) {
-  Transaction transaction(
-      *db_, writable ? kExclusive : SQLite::TransactionBehavior::DEFERRED);
+void Database::read_books() {
+  Sql& sql = sql_.value();
   const int found = version();
   // This keeps the lock from one transaction to the next. It comes only now,
   // or two processes could each keep a reader's lock and wait for the other.
-  db_->exec("PRAGMA locking_mode = EXCLUSIVE");
-  scheme_ = read_scheme(*db_);
-  const Entries entries = read_entries(*db_, found);
-  if (entries.purse && !is_sealed(*entries.purse, Purpose::state, key()))
-    throw Damaged("its purse has the wrong tag");
-  books_ = {};
-  books_.enter(entries);
-  check_events_have_cards(books_);
-  if (found == kDatabaseVersion || !writable) return;
-  upgrade_tables(*db_, found);
-  write_version(*db_);
-  transaction.commit();
+  sql.script("PRAGMA locking_mode = EXCLUSIVE");
+  scheme_ = read_scheme(sql);
+  upgrade_tables(sql, found);
+  if (found != kDatabaseVersion) write_version(sql);
+  books_.emplace(sql, key());
 }
 
 void Database::commit(const Entries& entries) {
-  using_database(path_, [&] {
-    Transaction transaction(*db_, kExclusive);
+  if (!writable_) throw BadInput(path_.string() + " is readonly");
+  Sql& sql = sql_.value();
+  Books next = books();
+  sql.transaction([&] {
     // This makes SQLite sync even if the entries are there already, as they
     // may be in the cache alone if an earlier process was killed.
-    write_version(*db_);
-    write_entries(*db_, entries);
-    transaction.commit();
+    write_version(sql);
+    next.enter(entries);
   });
-  books_.enter(entries);
+  books_ = next;
 }
 
 // The commit is then the removal of the journal, with no sync after it.
 void Database::make_next_commit_the_last() {
-  using_database(path_, [&] {
-    db_->exec("PRAGMA locking_mode = NORMAL; PRAGMA synchronous = FULL");
-  });
+  sql_.value().script(
+      "PRAGMA locking_mode = NORMAL; PRAGMA synchronous = FULL");
 }
 
 }  // namespace mondex::issuer

@@ -1,11 +1,8 @@
 // A scheme's key and books in an SQLite file.
 #pragma once
 
-#include <memory>
-
 #include "tools/io/file.hpp"
-#include "tools/issuer/issuer.hpp"
-#include "tools/issuer/tables.hpp"
+#include "tools/issuer/order.hpp"
 
 namespace mondex::issuer {
 
@@ -20,11 +17,10 @@ class Database final : public Scheme {
   /// settles an issue that was cut off. Throws BadInput, or Refused if another
   /// process keeps the file.
   explicit Database(io::Path path);
-  ~Database();
 
   [[nodiscard]] std::uint64_t id() const override { return scheme_.id; }
   [[nodiscard]] const card::Key& key() const override { return scheme_.key; }
-  [[nodiscard]] const Books& books() const override { return books_; }
+  [[nodiscard]] const Books& books() const override { return books_.value(); }
   void commit(const Entries& entries) override;
 
   /// Reads the file afresh, as is needed after a commit has failed.
@@ -38,13 +34,18 @@ class Database final : public Scheme {
   }
 
  private:
-  [[nodiscard]] int version() const;
-  void read_books(bool writable);
+  void take_turn();
+  [[nodiscard]] int version();
+  void read_books();
 
   io::Path path_;
-  std::unique_ptr<SQLite::Database> db_;
+  bool writable_ = false;
+  /// Closing any descriptor of a file drops SQLite's locks on it, so this is
+  /// closed last.
+  io::Descriptor turn_;
+  std::optional<Sql> sql_;
   SchemeRow scheme_;
-  Books books_;
+  std::optional<Books> books_;
 };
 
 }  // namespace mondex::issuer

@@ -16,19 +16,21 @@ struct Event {
     load,
     redeem,
     refund,
-    // The rest are the parts of a retirement.
+    // The next four are the parts of a retirement.
     take_back,  ///< The card pays its balance to the issuer.
     trust,      ///< It has no numbers to pay with, so its word is taken.
     settle,     ///< What it is owed goes to its holder, and not to the card.
     retire,     ///< Its numbers are used up.
+    write_off,  ///< The card will not come back.
   };
-  static constexpr std::array<std::string_view, 8> kKinds = {
-      "issue",     "load",  "redeem", "refund",
-      "take-back", "trust", "settle", "retire"};
+  static constexpr std::array<std::string_view, 9> kKinds = {
+      "issue", "load",   "redeem", "refund",   "take-back",
+      "trust", "settle", "retire", "write-off"};
 
-  enum class State : std::uint8_t { under_way, done, called_off };
-  static constexpr std::array<std::string_view, 3> kStates = {
-      "under way", "done", "called off"};
+  /// A payment is `unknown` if it was under way when its card was written off.
+  enum class State : std::uint8_t { under_way, done, called_off, unknown };
+  static constexpr std::array<std::string_view, 4> kStates = {
+      "under way", "done", "called off", "unknown"};
 
   std::size_t number = 0;  ///< Events count from 1.
   Kind kind{};
@@ -43,12 +45,19 @@ struct Event {
   /// Where an issue puts its card, from the database's folder.
   std::string file;
   std::string time;  ///< The database sets it.
+  std::string id;    ///< The caller may name its order.
 
   [[nodiscard]] bool pays_card() const {
     return kind == Kind::load || kind == Kind::refund;
   }
   [[nodiscard]] bool pays_issuer() const {
     return kind == Kind::redeem || kind == Kind::take_back;
+  }
+  /// The books take an unknown payment as the issuer's purse saw it: it had
+  /// paid, or had not been paid.
+  [[nodiscard]] State outcome() const {
+    if (state != State::unknown) return state;
+    return pays_issuer() ? State::called_off : State::done;
   }
   [[nodiscard]] bool is_unfinished() const {
     return !reported && state != State::called_off;
@@ -65,7 +74,13 @@ constexpr std::string_view word(Event::State state) {
 
 /// The kind that shares its name with the command that makes this one.
 constexpr Event::Kind command_of(Event::Kind kind) {
-  return kind >= Event::Kind::take_back ? Event::Kind::retire : kind;
+  using enum Event::Kind;
+  return kind >= take_back && kind <= retire ? retire : kind;
+}
+
+inline Event::Kind command_to_finish(const Event& event) {
+  return event.state == Event::State::unknown ? Event::Kind::write_off
+                                              : command_of(event.kind);
 }
 
 }  // namespace mondex::issuer

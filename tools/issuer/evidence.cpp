@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "world/text/labels.hpp"
 
@@ -24,7 +25,9 @@ void find_reused_numbers(const Books& books, Found& found) {
 // A terminal can make a payee log any payer, so that name proves nothing.
 void find_strangers(const Books& books, Found& found) {
   std::set<Native::Name> told;
-  for (const auto& [kind, name, p] : books.archive()) {
+  books.each_record([&](const Message<>& record) {
+    const Native::Name name = record.name;
+    const Payment<>& p = record.payment;
     for (const Native::Name party : {name, p.payee}) {
       if (books.is_taken(party) || !told.insert(party).second) continue;
       found.push_back(
@@ -32,14 +35,13 @@ void find_strangers(const Books& books, Found& found) {
            fmt::format("card {} was never issued, but took part in {}", party,
                        world::Labels().text(p))});
     }
-    if (name == p.payer && books.is_issuer(p.payee) &&
-        books.event_of(p) == nullptr) {
+    if (name == p.payer && books.is_issuer(p.payee) && !books.event_of(p)) {
       found.push_back(
           {"not-in-books",
            fmt::format("card {} paid the issuer {}, which no event has", name,
                        world::Labels().text(p))});
     }
-  }
+  });
 }
 
 void find_too_much(const Books& books, Found& found) {
@@ -48,19 +50,19 @@ void find_too_much(const Books& books, Found& found) {
                      fmt::format("{} is owed, but only {} is in circulation",
                                  books.owed_in_all(), books.circulation())});
   }
-  for (const auto& [name, excess] : books.excesses()) {
+  for (const Excess& excess : books.excesses()) {
     found.push_back(
         {"too-much-held",
          fmt::format("card {} showed a balance of {}, when all the cards "
                      "together could hold only {}",
-                     name, excess.balance, excess.allowed)});
+                     excess.card, excess.balance, excess.allowed)});
   }
-  for (const auto& [name, card] : books.cards()) {
-    if (books.owed(name) >= 0) continue;
+  books.each_debt([&](Native::Name name, Wide owed) {
+    if (owed >= 0) return;
     found.push_back({"repaid-twice",
                      fmt::format("card {} has been repaid {} more than it lost",
-                                 name, -books.owed(name))});
-  }
+                                 name, -owed)});
+  });
 }
 
 /// The purse logs a payment to it that it was not credited with, unless it is
@@ -68,13 +70,13 @@ void find_too_much(const Books& books, Found& found) {
 void check_own_purse(const Books& books, Found& found) {
   const Purse<> own = books.purse().value_or(Purse<>{.balance = kReserve});
   Wide expected = kReserve;
-  for (const Event& each : books.events()) {
+  books.each_event([&](const Event& each) {
     if (each.pays_card()) expected -= each.value;
     if (each.pays_issuer() && each.state == Event::State::done &&
         !books.archived(own.name, each.payment)) {
       expected += each.value;
     }
-  }
+  });
   if (expected == own.balance) return;
   found.push_back(
       {"not-in-books",
@@ -95,21 +97,29 @@ bool fits_the_books(const Event& event, const Books& books) {
     return books.is_issuer(p.payee) && p.payer == event.card &&
            p.value == event.value;
   }
-  if (event.kind != Event::Kind::issue) return books.is_retired(event.card);
-  const auto card = books.cards().find(event.card);
-  return called_off ||
-         (card != books.cards().end() && card->second.balance == event.value);
+  if (event.kind != Event::Kind::issue) {
+    const bool is_of_write_off = event.kind == Event::Kind::write_off ||
+                                 event.kind == Event::Kind::settle;
+    return books.is_retired(event.card) ||
+           (is_of_write_off && books.is_written_off(event.card));
+  }
+  const std::optional<Purse<>> card = books.card(event.card);
+  return called_off || (card && card->balance == event.value);
 }
 
 void find_edits(const Books& books, Found& found) {
-  for (const Event& each : books.events()) {
-    if (fits_the_books(each, books)) continue;
+  books.each_event([&](const Event& each) {
+    if (fits_the_books(each, books)) return;
     found.push_back(
         {"event-edited",
          fmt::format("event {}, a {} of {} for card {}, does not fit the rest "
                      "of the books",
                      each.number, word(each.kind), each.value, each.card)});
-  }
+  });
+  if (books.counted() == books.totals()) return;
+  found.push_back({"totals-edited",
+                   "the table `totals` does not follow from the other rows; "
+                   "delete its row, and the next command counts again"});
 }
 
 }  // namespace
@@ -125,21 +135,21 @@ std::vector<Evidence> evidence_in(const Books& books) {
 }
 
 bool is_in_doubt(const Books& books, Native::Name card) {
-  return std::ranges::count(books.reuses(), card, &Reuse::card) != 0 ||
-         std::ranges::any_of(books.events(), [&](const Event& each) {
-           return each.card == card && !fits_the_books(each, books);
+  return !books.reuses(card).empty() ||
+         std::ranges::any_of(books.events_of(card), [&](const Event& each) {
+           return !fits_the_books(each, books);
          });
 }
 
 std::optional<Evidence> unknown_card(const Books& books, const Purse<>& card) {
-  const auto issued = books.cards().find(card.name);
-  if (issued == books.cards().end()) {
+  const std::optional<Purse<>> issued = books.card(card.name);
+  if (!issued) {
     return {{"never-issued",
              fmt::format("this database never issued card {}; it may be an old "
                          "backup",
                          card.name)}};
   }
-  const std::string limits = world::text(issued->second.limits);
+  const std::string limits = world::text(issued->limits);
   if (limits == world::text(card.limits)) return std::nullopt;
   return {{"never-issued",
            fmt::format("this database issued another card {}, with {}",

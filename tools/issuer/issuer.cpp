@@ -27,32 +27,18 @@ std::string explain(const world::TerminalState& state, Event::Kind kind) {
 
 }  // namespace
 
-Wide Receipt::total(Event::Kind kind) const {
-  Wide sum = 0;
-  for (const Event& each : events) sum += each.kind == kind ? each.value : 0;
-  return sum;
-}
-
-void mark_reported(Scheme& scheme, const Receipt& receipt) {
-  Entries entries{.events = receipt.events};
-  for (Event& each : entries.events) {
-    each.state = kDone;
-    each.reported = true;
-  }
-  if (!entries.events.empty()) scheme.commit(entries);
-}
-
-Issuer::Issuer(Scheme& scheme, Exchange card, bool abandon)
+Issuer::Issuer(Scheme& scheme, Exchange card, bool abandon, std::string id)
     : scheme_(scheme),
       exchange_(std::move(card)),
       abandon_(abandon),
+      id_(std::move(id)),
       card_(enquire(exchange_, scheme.id())) {
   if (const auto stranger = unknown_card(books(), card_))
     throw world::Refused(stranger->text);
   const Wide allowed =
       std::max<Wide>(books().circulation() - books().owed_in_all(), 0);
   if (card_.balance > allowed && !books().is_retired(card_.name) &&
-      !books().excesses().contains(card_.name)) {
+      books().excesses(card_.name).empty()) {
     scheme_.commit({.excesses = {{card_.name, card_.balance, allowed}}});
   }
 }
@@ -78,7 +64,7 @@ Receipt Issuer::redeem(Native::Value amount) {
 }
 
 Receipt Issuer::transfer(Event::Kind kind, Native::Value amount) {
-  begin(kind, amount);
+  if (const auto done = begin(kind, amount)) return *done;
   finish_earlier(kind, amount);
   if (unfinished().empty()) pay(kind, amount);
   return receipt();
@@ -86,7 +72,7 @@ Receipt Issuer::transfer(Event::Kind kind, Native::Value amount) {
 
 Receipt Issuer::refund() {
   constexpr auto kRefund = Event::Kind::refund;
-  begin(kRefund);
+  if (const auto done = begin(kRefund)) return *done;
   finish_earlier(kRefund, books().owed(card_.name));
   if (!unfinished().empty()) return receipt();
   // The card's own half of a loss may still be in its log.
@@ -102,51 +88,67 @@ Receipt Issuer::refund() {
   return receipt();
 }
 
-Receipt Issuer::retire() {
-  using enum Event::Kind;
-  begin(retire);
-  std::vector<Event> last;
-  const auto add = [&](Event::Kind kind, Wide value) {
-    last.push_back(new_event(kind, value));
-    last.back().number += last.size() - 1;
-  };
-  Wide trusted = 0;
-  if (!books().is_retired(card_.name)) {
-    finish_earlier(take_back, card_.balance);
-    collect();
-    look_at_card();
-    if (card_.balance > 0 && card_.next_seq < card_.limits.max_seq)
-      pay(take_back, card_.balance);
-    trusted = card_.balance;
-    check_books_allow(trust, trusted);
-    use_up_numbers();
-    if (trusted > 0) add(trust, trusted);
-    add(retire, 0);
-  }
-  // A loss may come to light later, when the other party is collected. One that
-  // the books cast doubt on stays owed, and does not hold up the rest.
-  const Wide owed = books().owed(card_.name);
-  if (owed > 0 && !is_in_doubt(books(), card_.name) &&
-      trusted + owed <= books().circulation()) {
-    add(settle, owed);
-  }
-  if (!last.empty()) scheme_.commit({.events = last});
+Receipt Issuer::retire(bool on_trust) {
+  if (const auto done = begin(Event::Kind::retire)) return *done;
+  Closing closing(scheme_, card_.name, id_);
+  if (!books().is_retired(card_.name)) take_back_and_end(closing, on_trust);
+  // A loss may come to light later, when the other party is collected.
+  closing.settle();
+  closing.commit();
   return receipt();
 }
 
+void Issuer::take_back_and_end(Closing& closing, bool on_trust) {
+  using enum Event::Kind;
+  finish_earlier(take_back, card_.balance);
+  collect();
+  look_at_card();
+  if (card_.balance > 0 && card_.next_seq < card_.limits.max_seq)
+    pay(take_back, card_.balance);
+  const Wide trusted = card_.balance;
+  if (trusted > 0 && !on_trust) {
+    throw world::Refused(fmt::format(
+        "card {} shows a balance of {} that it cannot pay, and nothing "
+        "authenticates that; if you are sure that it is the real card, give "
+        "--on-trust",
+        card_.name, trusted));
+  }
+  check_books_allow(trust, trusted);
+  use_up_numbers();
+  if (trusted > 0) closing.add(trust, trusted);
+  closing.add(retire, 0);
+}
+
 /// Refuses unless this is a new order for the card, or a second try of its
-/// unfinished one.
-void Issuer::begin(Event::Kind kind, std::optional<Native::Value> amount) {
+/// unfinished one. Returns the receipt of an order with this id that is over.
+std::optional<Receipt> Issuer::begin(Event::Kind kind,
+                                     std::optional<Native::Value> amount) {
+  const Order order{kind, id_, card_.name, amount};
+  std::optional<Receipt> earlier = earlier_with_id(books(), order);
+  if (earlier && earlier->is_reported()) return earlier;
   refuse_copy();
   for (const Event& each : unfinished()) {
     resumed_ = true;
-    if (command_of(each.kind) == kind && (!amount || each.value == *amount))
-      continue;
+    if (order.covers(each) && each.state != Event::State::unknown) continue;
     throw world::Refused(fmt::format(
-        "card {} has an unfinished {} of {}; run that `issuer {}` again first",
-        card_.name, word(each.kind), each.value, word(command_of(each.kind))));
+        "card {} has an unfinished {} of {}; run that `issuer {}` again "
+        "first{}",
+        card_.name, word(each.kind), each.value, word(command_to_finish(each)),
+        each.id == id_    ? ""
+        : each.id.empty() ? ", with no --id"
+                          : ", with --id " + each.id));
   }
-  if (kind == Event::Kind::retire || !books().is_retired(card_.name)) return;
+  if (kind != Event::Kind::retire) refuse_closed();
+  return std::nullopt;
+}
+
+void Issuer::refuse_closed() const {
+  if (books().is_written_off(card_.name)) {
+    throw world::Refused(fmt::format(
+        "card {} is written off; it can only be collected or retired",
+        card_.name));
+  }
+  if (!books().is_retired(card_.name)) return;
   throw world::Refused(
       fmt::format("card {} is retired{}", card_.name,
                   books().owed(card_.name) > 0
@@ -183,7 +185,7 @@ bool Issuer::can_resume(Event::Kind kind, Wide value) {
   const Payment<>& held = payer.payment;
   if (spec::idle(payer) || held.payer != payer.name || held.payee != payee.name)
     return false;
-  if (const Event* event = books().event_of(held))
+  if (const std::optional<Event> event = books().event_of(held))
     return event->state == Event::State::under_way;
   // That try was cut off before it had an event, so no value has moved.
   if (payer.status != Status::epr || held.value != value ||
@@ -245,9 +247,10 @@ world::TerminalState Issuer::run_terminal(Event::Kind kind,
   world::TerminalState state = terminal.start();
   while (state.ending == world::Ending::none) {
     const Bytes command = state.command.bytes();
-    terminal.on_reply(state, state.to == party_of_card(kind)
-                                 ? exchange_(command)
-                                 : tell_own_purse(scheme_, command, kind));
+    terminal.on_reply(state,
+                      state.to == party_of_card(kind)
+                          ? exchange_(command)
+                          : tell_own_purse(scheme_, command, {kind, id_}));
   }
   if (state.trouble != world::Trouble::none &&
       state.ending != world::Ending::refused)
@@ -286,15 +289,11 @@ void Issuer::empty_own_log() {
 }
 
 std::vector<Event> Issuer::unfinished() const {
-  std::vector<Event> events = books().unfinished();
-  std::erase_if(events, [&](const Event& each) {
-    return each.card != card_.name || each.kind == Event::Kind::issue;
+  std::vector<Event> events = books().unfinished(card_.name);
+  std::erase_if(events, [](const Event& each) {
+    return each.kind == Event::Kind::issue;
   });
   return events;
-}
-
-Event Issuer::new_event(Event::Kind kind, Wide value) const {
-  return {books().events().size() + 1, kind, kDone, card_.name, value};
 }
 
 Receipt Issuer::receipt() const { return {card_.name, unfinished(), resumed_}; }

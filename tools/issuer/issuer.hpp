@@ -6,39 +6,11 @@
 // command first finishes or calls off what an earlier try has left.
 #pragma once
 
-#include "tools/issuer/books.hpp"
 #include "tools/issuer/collection.hpp"
+#include "tools/issuer/order.hpp"
 #include "world/terminal/terminal.hpp"
 
 namespace mondex::issuer {
-
-/// A scheme's key and books, wherever they are kept.
-class Scheme {
- public:
-  [[nodiscard]] virtual std::uint64_t id() const = 0;
-  [[nodiscard]] virtual const Mac& key() const = 0;
-  [[nodiscard]] virtual const Books& books() const = 0;
-  /// Returns once all the entries are safe, and are in `books`. If it throws,
-  /// all or none of them have been kept.
-  virtual void commit(const Entries& entries) = 0;
-
- protected:
-  ~Scheme() = default;
-};
-
-/// The events that a command has done, in this try and in earlier ones.
-struct Receipt {
-  Native::Name card = 0;
-  std::vector<Event> events;
-  /// An earlier try had begun or done some of them.
-  bool resumed = false;
-
-  [[nodiscard]] Wide total(Event::Kind kind) const;
-};
-
-/// Call it once the user has been told. After that, the same command again is
-/// a new order.
-void mark_reported(Scheme& scheme, const Receipt& receipt);
 
 /// It has the card and the scheme to itself while it lives. Each command throws
 /// Refused if it cannot be done. After any other error it is to be run again.
@@ -46,7 +18,7 @@ class Issuer {
  public:
   /// Throws Refused if the books do not know the card. With `abandon`, a
   /// payment between it and another card is aborted if it is in the way.
-  Issuer(Scheme& scheme, Exchange card, bool abandon);
+  Issuer(Scheme& scheme, Exchange card, bool abandon, std::string id = {});
 
   /// The card as it last answered.
   [[nodiscard]] const Purse<>& card() const { return card_; }
@@ -55,12 +27,17 @@ class Issuer {
   Receipt load(Native::Value amount);
   Receipt redeem(Native::Value amount);
   Receipt refund();
-  Receipt retire();
+  /// Nothing authenticates the balance of a card that has no numbers left to
+  /// pay with. Such a card is refused unless that is to be taken `on_trust`.
+  Receipt retire(bool on_trust);
 
  private:
   Receipt transfer(Event::Kind kind, Native::Value amount);
-  void begin(Event::Kind kind, std::optional<Native::Value> amount = {});
+  std::optional<Receipt> begin(Event::Kind kind,
+                               std::optional<Native::Value> amount = {});
+  void take_back_and_end(Closing& closing, bool on_trust);
   void refuse_copy() const;
+  void refuse_closed() const;
   void check_books_allow(Event::Kind kind, Wide value) const;
   bool can_resume(Event::Kind kind, Wide value);
   void finish_earlier(Event::Kind kind, Wide value);
@@ -75,12 +52,12 @@ class Issuer {
 
   [[nodiscard]] const Books& books() const { return scheme_.books(); }
   [[nodiscard]] std::vector<Event> unfinished() const;
-  [[nodiscard]] Event new_event(Event::Kind kind, Wide value) const;
   [[nodiscard]] Receipt receipt() const;
 
   Scheme& scheme_;
   Exchange exchange_;
   bool abandon_;
+  std::string id_;
   Purse<> card_;
   bool resumed_ = false;
 };

@@ -31,17 +31,12 @@ bool is_blank(const io::Path& path) {
   return std::ranges::count(bytes, 0) == std::ssize(bytes);
 }
 
-Native::Name least_unused_name(const Books& books) {
-  Native::Name name = 1;
-  while (books.is_taken(name)) ++name;
-  return name;
-}
-
 /// An issue to this file that has not been reported, if there is one.
 std::optional<Event> earlier_try(const Database& scheme, const io::Path& file) {
-  for (const Event& each : scheme.books().unfinished()) {
-    if (each.kind != Event::Kind::issue) continue;
-    if (weakly_canonical(scheme.folder() / each.file) == file) return each;
+  for (const Event& each : scheme.books().unfinished_issues()) {
+    std::error_code unreadable;
+    if (weakly_canonical(scheme.folder() / each.file, unreadable) == file)
+      return each;
   }
   return std::nullopt;
 }
@@ -57,52 +52,81 @@ bool holds_card_of(const Event& issue, const Database& scheme,
 }
 
 Receipt book_and_write(Database& scheme, const io::Descriptor& blank,
-                       const io::Path& file, const Purse<>& card) {
+                       const io::Path& file, const Purse<>& card,
+                       const std::string& id) {
   card::CardFile::reserve(blank, file);
   if (!io::sync_folder_of(file)) io::fail("create", file, errno);
-  const Event event{.number = scheme.books().events().size() + 1,
+  const Event event{.number = scheme.books().count_of_events() + 1,
                     .kind = Event::Kind::issue,
                     .card = card.name,
                     .value = card.balance,
-                    .file = relative(file, scheme.folder())};
+                    .file = relative(file, scheme.folder()),
+                    .id = id};
   scheme.commit({.cards = {card}, .events = {event}});
   card::CardFile::create(file, file, scheme.key(),
                          {scheme.id(), card.name, card.balance, card.limits});
   return {card.name, {event}};
 }
 
+/// A commit that failed may have been kept, so the books are read again before
+/// the file that decides the issue is removed. Returns false if there may be a
+/// card.
+bool undo_issue(Database& scheme, const io::Path& file) try {
+  scheme.reopen();
+  if (is_blank(file)) remove(file);
+  return !exists(file);
+} catch (const std::runtime_error&) {
+  return false;
+}
+
 Receipt make_card_file(Database& scheme, const io::Path& file,
-                       const Purse<>& card) {
+                       const Purse<>& card, const std::string& id) {
   const io::Descriptor blank = io::claim_private_file(file);
   if (blank.get() < 0) io::fail("create", file, errno);
   if (!is_blank(file)) io::fail("create", file, EEXIST);
   try {
-    return book_and_write(scheme, blank, file, card);
+    return book_and_write(scheme, blank, file, card, id);
   } catch (const std::runtime_error& error) {
-    // A commit that failed may have been kept, so the books are read again
-    // before the file that decides the issue is removed.
-    scheme.reopen();
-    if (is_blank(file)) remove(file);
-    if (!exists(file)) throw;
+    if (undo_issue(scheme, file)) throw;
     throw std::runtime_error(error.what());
   }
+}
+
+/// The card may have been handed out since, so its file is not needed.
+Receipt issued_already(const Database& scheme, const Receipt& earlier,
+                       const Purse<>& wanted) {
+  const Event& event = earlier.events.front();
+  if (unknown_card(scheme.books(), wanted)) {
+    throw world::Refused(fmt::format(
+        "that id belongs to event {}, which issued a card with other limits",
+        event.number));
+  }
+  if (event.state == Event::State::under_way)
+    throw std::runtime_error("the file of an earlier try cannot be read: " +
+                             event.file);
+  return earlier;
 }
 
 }  // namespace
 
 Receipt issue_card(Database& scheme, const io::Path& file,
                    std::optional<Native::Name> name, Native::Value balance,
-                   const Limits<>& limits) {
+                   const Limits<>& limits, const std::string& id) {
   if (balance > limits.max_balance)
     throw world::BadInput("--balance is above --max-balance");
   transport::check_card_file_name(file);
   io::check_not_a_journal(file);
+  const std::optional<Receipt> with_id =
+      earlier_with_id(scheme.books(), {Event::Kind::issue, id, name, balance});
   const auto earlier = earlier_try(scheme, weakly_canonical(absolute(file)));
-  if (earlier && exists(file) &&
+  if (earlier && earlier->id == id && exists(file) &&
       holds_card_of(*earlier, scheme, file,
                     new_purse(name.value_or(earlier->card), balance, limits))) {
     return {earlier->card, {*earlier}, true};
   }
+  if (with_id)
+    return issued_already(scheme, *with_id,
+                          new_purse(with_id->card, balance, limits));
   // The earlier card has been moved away, so this is a new order.
   if (earlier && !exists(file))
     mark_reported(scheme, {earlier->card, {*earlier}});
@@ -112,20 +136,23 @@ Receipt issue_card(Database& scheme, const io::Path& file,
         scheme.books().is_issuer(*name) ? "the issuer's purse" : "a card",
         *name));
   }
-  const Native::Name given = name ? *name : least_unused_name(scheme.books());
-  return make_card_file(scheme, file, new_purse(given, balance, limits));
+  const Native::Name given =
+      name.value_or(scheme.books().totals().least_unused_name);
+  return make_card_file(scheme, file, new_purse(given, balance, limits), id);
 }
 
 // The file goes only after the commit, since a missing one may be a card that
 // its owner has moved.
 void settle_issues(Database& scheme) {
-  for (Event event : scheme.books().unfinished()) {
-    if (event.kind != Event::Kind::issue ||
-        event.state != Event::State::under_way) {
+  for (Event event : scheme.books().unfinished_issues()) {
+    if (event.state != Event::State::under_way) continue;
+    const io::Path file = scheme.folder() / event.file;
+    bool blank = false;
+    try {
+      blank = is_blank(file);
+    } catch (const std::runtime_error&) {
       continue;
     }
-    const io::Path file = scheme.folder() / event.file;
-    const bool blank = is_blank(file);
     event.state = blank ? Event::State::called_off : Event::State::done;
     scheme.commit({.events = {event}});
     if (blank) remove(file);

@@ -12,9 +12,10 @@ namespace mondex::issuer {
 /// The name is by default the least unused. A second try finishes the first.
 Receipt issue_card(Database& scheme, const io::Path& file,
                    std::optional<Native::Name> name, Native::Value balance,
-                   const Limits<>& limits);
+                   const Limits<>& limits, const std::string& id);
 
 /// Calls off each issue under way whose file is blank, and confirms the others.
+/// One whose file cannot be read just now stays under way.
 void settle_issues(Database& scheme);
 
 }  // namespace mondex::issuer

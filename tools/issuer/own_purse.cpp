@@ -10,18 +10,20 @@ namespace {
 
 /// An event begins when the purse begins to wait, since from then on value may
 /// move. An ack or a val ends it. After an abort only the logs can tell.
-std::vector<Event> events_of_step(const Books& books, Event::Kind kind, Ins ins,
-                                  const Purse<>& before, const Purse<>& after) {
+std::vector<Event> events_of_step(const Books& books, const Order& order,
+                                  Ins ins, const Purse<>& before,
+                                  const Purse<>& after) {
   if (ins == Ins::req || ins == Ins::start_to) {
     const Payment<>& p = after.payment;
-    return {{.number = books.events().size() + 1,
-             .kind = kind,
+    return {{.number = books.count_of_events() + 1,
+             .kind = order.command,
              .card = ins == Ins::req ? p.payee : p.payer,
              .value = p.value,
-             .payment = p}};
+             .payment = p,
+             .id = order.id}};
   }
-  const Event* begun = books.event_of(before.payment);
-  if (begun == nullptr || (ins != Ins::ack && ins != Ins::val)) return {};
+  const std::optional<Event> begun = books.event_of(before.payment);
+  if (!begun || (ins != Ins::ack && ins != Ins::val)) return {};
   Event ended = *begun;
   ended.state = Event::State::done;
   return {ended};
@@ -43,7 +45,7 @@ Purse<> own_purse(Scheme& scheme) {
 }
 
 std::vector<std::uint8_t> tell_own_purse(Scheme& scheme, Bytes command,
-                                         Event::Kind kind) {
+                                         const Order& order) {
   const Purse<> before = own_purse(scheme);
   const PurseSlot old = scheme.books().purse_slot().value_or(PurseSlot{});
   world::MemoryStorage storage;
@@ -55,7 +57,7 @@ std::vector<std::uint8_t> tell_own_purse(Scheme& scheme, Bytes command,
   // off before it reached the disk.
   if (now != old || ins == Ins::resend) {
     scheme.commit({.purse = now,
-                   .events = events_of_step(scheme.books(), kind, ins, before,
+                   .events = events_of_step(scheme.books(), order, ins, before,
                                             world::state_in(now).purse)});
   }
   return {reply.bytes().begin(), reply.bytes().end()};

@@ -1,7 +1,7 @@
 // The issuer's purse: an ordinary card whose storage is in the books.
 #pragma once
 
-#include "tools/issuer/issuer.hpp"
+#include "tools/issuer/order.hpp"
 
 namespace mondex::issuer {
 
@@ -11,8 +11,8 @@ Purse<> own_purse(Scheme& scheme);
 
 /// Sends it a command. No reply leaves until the new purse is committed, with
 /// the event that this begins or ends. A payment that it begins is entered as
-/// one of this `kind`.
+/// an event of this order, whose `command` is the kind.
 std::vector<std::uint8_t> tell_own_purse(Scheme& scheme, Bytes command,
-                                         Event::Kind kind = {});
+                                         const Order& order = {});
 
 }  // namespace mondex::issuer

@@ -14,8 +14,9 @@ struct Reading {
 };
 
 /// Keeps each card until the last has been read, so that no payment can pass
-/// between one that has been read and one that has not. Throws BadInput for a
-/// file that is no card, or a card of another scheme.
+/// between one that has been read and one that has not. Those for which there
+/// are no descriptors are read twice instead. Throws BadInput for a file that
+/// is no card, or a card of another scheme.
 Reading read_together(const std::vector<std::string>& addresses,
                       const Database& scheme, transport::Duration timeout);
 

@@ -1,20 +1,11 @@
 #include "tools/issuer/tables.hpp"
 
-#include <SQLiteCpp/SQLiteCpp.h>
-#include <SQLiteCpp/VariadicBind.h>
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "world/text/hex.hpp"
 
 namespace mondex::issuer {
 namespace {
 
-using spec::Wide;
-
-// Every number of the protocol is decimal text, since SQLite's integers are
-// signed. Each entry takes the tables from one version to the next.
+// Each entry takes the tables from one version to the next.
 constexpr std::array<const char*, kDatabaseVersion> kUpgrades = {
     R"(CREATE TABLE scheme (id TEXT NOT NULL, key TEXT NOT NULL);
 CREATE TABLE cards (name TEXT PRIMARY KEY, balance TEXT NOT NULL,
@@ -30,161 +21,313 @@ CREATE TABLE events (number INTEGER PRIMARY KEY, kind TEXT NOT NULL,
   reported INTEGER NOT NULL, file TEXT NOT NULL,
   time TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now')));
 CREATE TABLE excesses (card TEXT PRIMARY KEY, balance TEXT NOT NULL,
-  allowed TEXT NOT NULL))"};
+  allowed TEXT NOT NULL))",
 
-void execute(SQLite::Database& db, const char* sql, const auto&... values) {
-  SQLite::Statement statement(db, sql);
-  SQLite::bind(statement, fmt::to_string(values)...);
-  statement.exec();
-}
+    R"(ALTER TABLE events ADD COLUMN id TEXT NOT NULL DEFAULT '';
+CREATE TABLE totals (id INTEGER PRIMARY KEY, issued TEXT NOT NULL,
+  loaded TEXT NOT NULL, handed_back TEXT NOT NULL, lost TEXT NOT NULL,
+  repaid TEXT NOT NULL, least_unused_name TEXT NOT NULL);
+CREATE INDEX archive_by_payer ON archive (payer);
+CREATE INDEX archive_by_payee ON archive (payee);
+CREATE INDEX events_by_card ON events (card);
+CREATE INDEX events_by_payer ON events (payer, payer_seq) WHERE payer != payee;
+CREATE INDEX events_by_payee ON events (payee, payee_seq) WHERE payer != payee;
+CREATE INDEX events_by_id ON events (id) WHERE id != '';
+CREATE INDEX unfinished_issues ON events (number)
+  WHERE kind = 'issue' AND reported = 0 AND state != 'called off')"};
 
-/// The rows of a query. Each call takes the next column of the current row.
-class Rows {
- public:
-  Rows(SQLite::Database& db, const char* sql) : statement_(db, sql) {}
-
-  bool next() {
-    column_ = 0;
-    return statement_.executeStep();
-  }
-
-  std::string text() { return statement_.getColumn(column_++).getString(); }
-
-  /// No sum of fewer than 2^32 values has more than 29 digits.
-  Wide wide() {
-    const std::string digits = text();
-    if (digits.empty() || digits.size() > 30 ||
-        digits.find_first_not_of("0123456789") != std::string::npos) {
-      throw Damaged("a number in it is not one");
+/// Our own commits end by writing the totals again.
+void drop_totals_on_any_change(Sql& sql) {
+  for (const char* table : {"cards", "archive", "events"}) {
+    for (const char* change : {"insert", "update", "delete"}) {
+      sql.script(
+          fmt::format("CREATE TRIGGER {0}_{1} AFTER {1} ON {0} "
+                      "BEGIN DELETE FROM totals; END",
+                      table, change));
     }
-    Wide value = 0;
-    for (const char digit : digits) value = 10 * value + (digit - '0');
-    return value;
-  }
-
-  template <class T = std::uint64_t>
-  T number() {
-    const Wide value = wide();
-    if (value > std::numeric_limits<T>::max())
-      throw Damaged("a number in it is too large");
-    return static_cast<T>(value);
-  }
-
-  Payment<> payment() {
-    return {number(), number(), number(), number<Native::Seq>(),
-            number<Native::Seq>()};
-  }
-
-  template <class Enum>
-  Enum one_of(std::span<const std::string_view> words) {
-    const auto found = std::ranges::find(words, text());
-    if (found == words.end()) throw Damaged("an event is of no known kind");
-    return static_cast<Enum>(found - words.begin());
-  }
-
-  template <class Array>
-  Array bytes(const char* complaint) {
-    const std::string digits = text();
-    Array array{};
-    if (digits.size() != 2 * array.size() ||
-        digits.find_first_not_of("0123456789ABCDEFabcdef") !=
-            std::string::npos) {
-      throw Damaged(complaint);
-    }
-    std::ranges::copy(card::from_hex(digits), array.begin());
-    return array;
-  }
-
- private:
-  SQLite::Statement statement_;
-  int column_ = 0;
-};
-
-void write_event(SQLite::Database& db, const Event& event) {
-  const Payment<>& p = event.payment;
-  execute(db,
-          "INSERT INTO events (number, kind, state, card, value, payer, payee, "
-          "paid, payer_seq, payee_seq, reported, file) "
-          "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) DO "
-          "UPDATE SET state = excluded.state, reported = excluded.reported",
-          event.number, word(event.kind), word(event.state), event.card,
-          event.value, p.payer, p.payee, p.value, p.payer_seq, p.payee_seq,
-          event.reported ? 1 : 0, event.file);
-  if (event.kind == Event::Kind::issue &&
-      event.state == Event::State::called_off) {
-    execute(db, "DELETE FROM cards WHERE name = ?", event.card);
   }
 }
 
-void read_version_2(SQLite::Database& db, Entries& entries) {
-  for (Rows row(db, "SELECT slot FROM purse"); row.next();)
-    entries.purse = row.bytes<PurseSlot>("its purse is not one");
-  for (Rows row(db, "SELECT * FROM events ORDER BY number"); row.next();) {
-    entries.events.push_back(
-        {row.number(), row.one_of<Event::Kind>(Event::kKinds),
-         row.one_of<Event::State>(Event::kStates), row.number(), row.wide(),
-         row.payment(), row.number<bool>(), row.text(), row.text()});
-    if (entries.events.back().number != entries.events.size())
-      throw Damaged(fmt::format("event {} is missing", entries.events.size()));
-  }
-  for (Rows row(db, "SELECT * FROM excesses"); row.next();)
-    entries.excesses.push_back({row.number(), row.number(), row.wide()});
+Payment<> payment_in(Row& row) {
+  return {row.number(), row.number(), row.number(), row.number<Native::Seq>(),
+          row.number<Native::Seq>()};
+}
+
+Purse<> card_in(Row& row) {
+  const Native::Name name = row.number();
+  const Native::Value balance = row.number();
+  return new_purse(
+      name, balance,
+      {row.number(), row.number<Native::Seq>(), row.number<Native::Count>()});
+}
+
+Message<> record_in(Row& row) {
+  return {Kind::result, row.number(), payment_in(row)};
+}
+
+Event event_in(Row& row) {
+  return {row.number(),
+          static_cast<Event::Kind>(row.one_of(Event::kKinds)),
+          static_cast<Event::State>(row.one_of(Event::kStates)),
+          row.number(),
+          row.wide(),
+          payment_in(row),
+          row.number<bool>(),
+          row.text(),
+          row.text(),
+          row.text()};
+}
+
+/// The query about all cards, or about one if its name is given.
+Query of_card(const std::string& select, std::optional<Native::Name> card,
+              const std::string& rest) {
+  if (!card) return {select + rest};
+  return {select + " WHERE card = ?" + rest, *card};
 }
 
 }  // namespace
 
-void upgrade_tables(SQLite::Database& db, int version) {
-  for (const char* sql :
-       std::span(kUpgrades).subspan(static_cast<std::size_t>(version)))
-    db.exec(sql);
+void upgrade_tables(Sql& sql, int version) {
+  for (int next = version + 1; next <= kDatabaseVersion; ++next) {
+    sql.script(kUpgrades.at(static_cast<std::size_t>(next - 1)));
+    if (next == 3) drop_totals_on_any_change(sql);
+  }
 }
 
-void write_scheme(SQLite::Database& db, const SchemeRow& scheme) {
-  execute(db, "INSERT INTO scheme VALUES (?, ?)", scheme.id,
-          world::hex(scheme.key.secret()));
+void write_scheme(Sql& sql, const SchemeRow& scheme) {
+  sql.run({"INSERT INTO scheme VALUES (?, ?)", scheme.id,
+           world::hex(scheme.key.secret())});
 }
 
-SchemeRow read_scheme(SQLite::Database& db) {
+SchemeRow read_scheme(Sql& sql) {
   constexpr const char* kNoKey = "it has no key";
-  Rows row(
-      db, "SELECT id, key FROM scheme WHERE (SELECT count(*) FROM scheme) = 1");
-  if (!row.next()) throw Damaged(kNoKey);
-  return {row.number(), card::Key(row.bytes<card::Key::Secret>(kNoKey))};
+  if (sql.number("SELECT count(*) FROM scheme") != 1) sql.damaged(kNoKey);
+  std::uint64_t id = 0;
+  card::Key::Secret secret{};
+  sql.each("SELECT id, key FROM scheme", [&](Row& row) {
+    id = row.number();
+    row.bytes(secret, kNoKey);
+  });
+  return {id, card::Key(secret)};
 }
 
-void write_entries(SQLite::Database& db, const Entries& entries) {
-  if (entries.purse)
-    execute(db, "REPLACE INTO purse VALUES (1, ?)", world::hex(*entries.purse));
-  for (const Purse<>& card : entries.cards) {
-    const Limits<>& limits = card.limits;
-    execute(db, "INSERT INTO cards VALUES (?, ?, ?, ?, ?)", card.name,
-            card.balance, limits.max_balance, limits.max_seq,
-            limits.log_capacity);
-  }
-  for (const auto& [kind, name, p] : entries.records) {
-    execute(db, "INSERT OR IGNORE INTO archive VALUES (?, ?, ?, ?, ?, ?)", name,
-            p.payer, p.payee, p.value, p.payer_seq, p.payee_seq);
-  }
-  for (const Event& event : entries.events) write_event(db, event);
-  for (const auto& [card, balance, allowed] : entries.excesses) {
-    execute(db, "INSERT OR IGNORE INTO excesses VALUES (?, ?, ?)", card,
-            balance, allowed);
-  }
+std::optional<Purse<>> Tables::card(Native::Name name) const {
+  std::optional<Purse<>> found;
+  sql_->each({"SELECT * FROM cards WHERE name = ?", name},
+             [&](Row& row) { found = card_in(row); });
+  return found;
 }
 
-Entries read_entries(SQLite::Database& db, int version) {
-  Entries entries;
-  for (Rows row(db, "SELECT * FROM cards"); row.next();) {
-    const Native::Name name = row.number();
-    const Native::Value balance = row.number();
-    entries.cards.push_back(new_purse(name, balance,
-                                      {row.number(), row.number<Native::Seq>(),
-                                       row.number<Native::Count>()}));
-  }
-  for (Rows row(db, "SELECT * FROM archive ORDER BY rowid"); row.next();)
-    entries.records.push_back({Kind::result, row.number(), row.payment()});
-  if (version >= 2) read_version_2(db, entries);
-  return entries;
+void Tables::each_card(const Visit<Purse<>>& visit) const {
+  sql_->each("SELECT * FROM cards ORDER BY length(name), name",
+             [&](Row& row) { visit(card_in(row)); });
+}
+
+void Tables::each_possible_creditor(const Visit<Native::Name>& visit) const {
+  sql_->each({fmt::format("SELECT name FROM (SELECT payer AS name FROM {0} "
+                          "UNION SELECT payee FROM {0} UNION SELECT card FROM "
+                          "events WHERE kind IN ('refund', 'settle')) "
+                          "ORDER BY length(name), name",
+                          records())},
+             [&](Row& row) { visit(row.number()); });
+}
+
+std::string Tables::records() const {
+  return supposes_ ? "(SELECT * FROM archive UNION ALL SELECT * FROM supposed)"
+                   : "archive";
+}
+
+void Tables::suppose_records() {
+  sql_->script(R"(DROP TABLE IF EXISTS temp.supposed;
+    CREATE TEMP TABLE supposed AS SELECT * FROM archive LIMIT 0;
+    CREATE INDEX supposed_by_purse ON supposed (purse);
+    CREATE INDEX supposed_by_payer ON supposed (payer);
+    CREATE INDEX supposed_by_payee ON supposed (payee))");
+  supposes_ = true;
+}
+
+bool Tables::archived(Native::Name card, const Payment<>& p) const {
+  return sql_->finds({"SELECT 1 FROM " + records() +
+                          " WHERE purse = ? AND payer = ? AND payee = ? AND "
+                          "value = ? AND payer_seq = ? AND payee_seq = ?",
+                      card, p.payer, p.payee, p.value, p.payer_seq,
+                      p.payee_seq});
+}
+
+std::vector<Message<>> Tables::records_naming(Native::Name card) const {
+  std::vector<Message<>> found;
+  sql_->each(
+      {"SELECT * FROM " + records() + " WHERE payer = ?1 OR payee = ?1", card},
+      [&](Row& row) { found.push_back(record_in(row)); });
+  return found;
+}
+
+void Tables::each_record(const Visit<Message<>>& visit) const {
+  const auto visit_row = [&](Row& row) { visit(record_in(row)); };
+  sql_->each("SELECT * FROM archive ORDER BY rowid", visit_row);
+  if (supposes_) sql_->each("SELECT * FROM supposed", visit_row);
+}
+
+std::vector<Event> Tables::events(const Query& query) const {
+  std::vector<Event> found;
+  sql_->each(query, [&](Row& row) { found.push_back(event_in(row)); });
+  return found;
+}
+
+std::size_t Tables::count_of_events() const {
+  return sql_->number("SELECT coalesce(max(number), 0) FROM events");
+}
+
+std::optional<Event> Tables::event(std::size_t number) const {
+  const auto found = events({"SELECT * FROM events WHERE number = ?", number});
+  return found.empty() ? std::nullopt : std::optional(found.back());
+}
+
+// An event with no payment has zeros there, which the indexes leave out.
+std::optional<Event> Tables::event_of(const Payment<>& p) const {
+  const auto found = events(
+      {"SELECT * FROM events WHERE payer != payee AND payer = ? AND payee = ? "
+       "AND paid = ? AND payer_seq = ? AND payee_seq = ? ORDER BY number",
+       p.payer, p.payee, p.value, p.payer_seq, p.payee_seq});
+  return found.empty() ? std::nullopt : std::optional(found.back());
+}
+
+std::vector<Event> Tables::events_of(Native::Name card) const {
+  return events({"SELECT * FROM events WHERE card = ? ORDER BY number", card});
+}
+
+std::vector<Event> Tables::events_with_id(const std::string& id) const {
+  return events(
+      {"SELECT * FROM events WHERE id != '' AND id = ? ORDER BY number", id});
+}
+
+std::vector<Event> Tables::unfinished_issues() const {
+  return events(
+      "SELECT * FROM events WHERE kind = 'issue' AND reported = 0 "
+      "AND state != 'called off' ORDER BY number");
+}
+
+void Tables::each_event(const Visit<Event>& visit) const {
+  sql_->each("SELECT * FROM events ORDER BY number",
+             [&](Row& row) { visit(event_in(row)); });
+}
+
+// A payee logs whatever payer and number its terminal gave it. A payer logs a
+// payment only after an authentic req, so its record speaks for both. Likewise
+// the issuer's purse knows a card's number as a payer only once it is paid.
+std::string Tables::uses_of_numbers() const {
+  return fmt::format(R"((
+    SELECT payee AS card, payee_seq AS seq, payer, payee, paid AS value,
+      payer_seq, payee_seq FROM events WHERE payer != payee
+    UNION ALL SELECT payer, payer_seq, payer, payee, paid, payer_seq, payee_seq
+      FROM events WHERE payer != payee
+        AND (kind IN ('load', 'refund') OR state = 'done')
+    UNION ALL SELECT payee, payee_seq, payer, payee, value, payer_seq, payee_seq
+      FROM {0} WHERE payer != payee
+    UNION ALL SELECT payer, payer_seq, payer, payee, value, payer_seq, payee_seq
+      FROM {0} WHERE purse = payer))",
+                     records());
+}
+
+std::uint64_t Tables::least_next_seq(Native::Name card) const {
+  return sql_->number(of_card(
+      "SELECT coalesce(max(seq + 1), 0) FROM " + uses_of_numbers(), card, ""));
+}
+
+std::vector<Reuse> Tables::reuses(std::optional<Native::Name> card) const {
+  std::vector<Reuse> found;
+  std::optional<Reuse> last;
+  const auto is_alike = [](const Reuse& a, const Reuse& b) {
+    return a.card == b.card && a.number == b.number;
+  };
+  sql_->each(
+      of_card("SELECT * FROM " + uses_of_numbers(), card,
+              " ORDER BY card, seq"),
+      [&](Row& row) {
+        const Reuse use{
+            row.number(), row.number<Native::Seq>(), {payment_in(row)}};
+        const bool is_told = !found.empty() && is_alike(found.back(), use);
+        if (last && is_alike(*last, use) && last->payments != use.payments &&
+            !is_told)
+          found.push_back(
+              {use.card, use.number, {last->payments[0], use.payments[0]}});
+        last = use;
+      });
+  return found;
+}
+
+std::vector<Excess> Tables::excesses(std::optional<Native::Name> card) const {
+  std::vector<Excess> found;
+  sql_->each(
+      of_card("SELECT * FROM excesses", card, " ORDER BY length(card), card"),
+      [&](Row& row) {
+        found.push_back({row.number(), row.number(), row.wide()});
+      });
+  return found;
+}
+
+std::optional<PurseSlot> Tables::stored_purse() const {
+  std::optional<PurseSlot> slot;
+  sql_->each("SELECT slot FROM purse", [&](Row& row) {
+    row.bytes(slot.emplace(), "its purse is not one");
+  });
+  return slot;
+}
+
+std::optional<Totals> Tables::stored_totals() const {
+  std::optional<Totals> found;
+  sql_->each("SELECT * FROM totals", [&](Row& row) {
+    row.number();
+    found = {row.wide(), row.wide(), row.wide(),
+             row.wide(), row.wide(), row.number()};
+  });
+  return found;
+}
+
+void Tables::write(const PurseSlot& purse) const {
+  sql_->run({"REPLACE INTO purse VALUES (1, ?)", world::hex(purse)});
+}
+
+void Tables::write(const Purse<>& card) const {
+  const Limits<>& limits = card.limits;
+  sql_->run({"INSERT INTO cards VALUES (?, ?, ?, ?, ?)", card.name,
+             card.balance, limits.max_balance, limits.max_seq,
+             limits.log_capacity});
+}
+
+void Tables::write(const Message<>& record) const {
+  const Payment<>& p = record.payment;
+  sql_->run({fmt::format("INSERT INTO {} VALUES (?, ?, ?, ?, ?, ?)",
+                         supposes_ ? "supposed" : "archive"),
+             record.name, p.payer, p.payee, p.value, p.payer_seq, p.payee_seq});
+}
+
+void Tables::write(const Event& event) const {
+  const Payment<>& p = event.payment;
+  sql_->run(
+      {"INSERT INTO events (number, kind, state, card, value, payer, payee, "
+       "paid, payer_seq, payee_seq, reported, file, id) "
+       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) DO "
+       "UPDATE SET state = excluded.state, reported = excluded.reported",
+       event.number, word(event.kind), word(event.state), event.card,
+       event.value, p.payer, p.payee, p.value, p.payer_seq, p.payee_seq,
+       event.reported ? 1 : 0, event.file, event.id});
+}
+
+void Tables::write(const Excess& excess) const {
+  sql_->run({"INSERT OR IGNORE INTO excesses VALUES (?, ?, ?)", excess.card,
+             excess.balance, excess.allowed});
+}
+
+void Tables::write(const Totals& totals) const {
+  if (supposes_) return;
+  sql_->run({"REPLACE INTO totals VALUES (1, ?, ?, ?, ?, ?, ?)", totals.issued,
+             totals.loaded, totals.handed_back, totals.lost, totals.repaid,
+             totals.least_unused_name});
+}
+
+void Tables::remove_card(Native::Name name) const {
+  sql_->run({"DELETE FROM cards WHERE name = ?", name});
 }
 
 }  // namespace mondex::issuer

@@ -28,6 +28,7 @@ LINES = """
     issuer refund new.db carol
     issuer audit new.db carol dave
     issuer retire new.db dave
+    issuer write-off new.db 1
     issuer show new.db
     estimate --loss 0.1 --runs 50 --seed 1
     conform --export suite.json

@@ -83,6 +83,40 @@ class Crashes(SchemeTest):
         self.check("retire db alice --abandon", "alice bob", 0,
                    [("take-back", 7), ("retire", 0), ("settle", 3)])
 
+    def test_write_off(self):
+        self.lose("alice", "bob", 3)
+        self.issuer("collect alice --abandon")
+        self.check("write-off db 1", "alice bob", 7,
+                   [("write-off", 0), ("settle", 3)])
+
+    def test_an_order_with_an_id_is_always_run_again(self):
+        line = "load db alice 5 --id A7"
+        for _ in self.crashes(line, ("signal=KILL",)):
+            self.mondex("issuer", *line.split())
+            self.mondex("issuer", *line.split())
+            self.assertEqual(self.balance("alice"), 15)
+
+    def test_an_issue_is_not_called_refused_if_syncs_keep_failing(self):
+        before = self.files()
+        for first in range(1, 14):
+            self.restore(before)
+            done = self.traced("issue db carol --balance 100", "-e",
+                               f"inject=fdatasync:error=EIO:when={first}+")
+            issued = self.issuer("reconcile")["issued"]
+            self.assertIn((done.returncode, issued), [
+                (2, "10"), (3, "10"), (3, "110"), (0, "110")], first)
+
+    def test_a_second_name_cannot_hide_a_journal(self):
+        os.link(self.tmp / "db", self.tmp / "other")
+        for name in ("db", "other"):
+            self.assertIn("2 names", self.mondex(
+                "issuer", "load", name, "alice", 5, status=2))
+        (self.tmp / "other").unlink()
+        (self.tmp / "other").symlink_to("db")
+        self.traced("load db alice 5", "-e", "inject=pwrite64:signal=KILL:when=26")
+        self.mondex("issuer", "load", "other", "alice", 5)
+        self.assertEqual(self.issuer("audit alice bob")["held"], "15")
+
     def test_collect(self):
         self.lose("alice", "bob", 3)
         self.check("collect db alice --abandon", "alice bob", 7, [])
@@ -138,6 +172,6 @@ class Crashes(SchemeTest):
         self.assertTrue(all(old))
         for _ in self.crashes("show db"):
             self.issuer("reconcile")
-            self.assertEqual(self.rows("PRAGMA user_version"), [(2,)])
+            self.assertEqual(self.rows("PRAGMA user_version"), [(3,)])
             self.assertEqual(
                 [self.rows(f"SELECT * FROM {name}") for name in tables], old)

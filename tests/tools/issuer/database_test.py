@@ -1,7 +1,9 @@
 """The issuer's database: its versions, damage, and names for new cards."""
 
+import concurrent.futures
 import contextlib
 import os
+import resource
 import shutil
 import sqlite3
 import subprocess
@@ -11,9 +13,24 @@ from support.scheme import SchemeTest
 
 RELEASED = ROOT / "tests/released/v0.1.0/files"
 CARDS = "alice.card bob.card carol.card dave.card"
+# Root may write to any file, unless it gives up that right.
+PLAIN = (["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
+         * (os.getuid() == 0))
 
 
 class Database(SchemeTest):
+    def as_plain_user(self, line, status=0, limit=None):
+        done = subprocess.run(
+            [*PLAIN, MONDEX, "issuer", *line.split()], cwd=self.tmp,
+            capture_output=True, text=True,
+            preexec_fn=limit and (lambda: resource.setrlimit(*limit)))
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done.stdout + done.stderr
+
+    def edit(self, statement):
+        with contextlib.closing(sqlite3.connect(self.tmp / "db")) as db, db:
+            db.execute(statement)
+
     def use_released_scheme(self):
         shutil.copy(RELEASED / "scheme.db", self.tmp / "db")
         for name in CARDS.split():
@@ -31,16 +48,11 @@ class Database(SchemeTest):
         self.use_released_scheme()
         (self.tmp / "db").chmod(0o400)
         before = self.files()
-        # Root may write to any file, unless it gives up that right.
-        plain = ["setpriv", "--bounding-set=-dac_override"] * (os.getuid() == 0)
         for line, status, text in [
                 ("reconcile db", 0, "issued in all"),
                 (f"audit db {CARDS}", 0, "agree"),
                 ("load db bob.card 1", 2, "readonly")]:
-            done = subprocess.run([*plain, MONDEX, "issuer", *line.split()],
-                                  cwd=self.tmp, capture_output=True, text=True)
-            self.assertEqual(done.returncode, status, done.stderr)
-            self.assertIn(text, done.stdout + done.stderr)
+            self.assertIn(text, self.as_plain_user(line, status))
         self.assertEqual(self.files(), before)
 
     def test_the_sample_of_version_2_opens_whole(self):
@@ -51,6 +63,59 @@ class Database(SchemeTest):
         self.assertEqual(self.issuer("show")["events"][-1]["state"],
                          "under way")
         self.assertEqual(list(self.evidence("reconcile")), ["too-much-held"])
+
+    def test_the_sample_of_version_3_opens_whole(self):
+        shutil.copy(ROOT / "tests/fixtures/v3.issuer", self.tmp / "db")
+        self.assertEqual(self.events(), [
+            ("load", 20), ("load", 7), ("write-off", 0), ("settle", 3)])
+        events = self.issuer("show")["events"]
+        self.assertEqual((events[2]["id"], events[3]["state"]),
+                         ("till 4/17", "unknown"))
+        self.assertEqual(self.issuer("reconcile")["circulation"], "34")
+
+    def test_totals_that_were_changed_by_hand(self):
+        self.edit("UPDATE totals SET loaded = '500'")
+        self.assertEqual(list(self.evidence("reconcile")), ["totals-edited"])
+        self.edit("DELETE FROM totals")
+        self.assertEqual(self.issuer("reconcile")["circulation"], "10")
+
+    def test_a_write_ahead_log(self):
+        self.edit("PRAGMA journal_mode = WAL")
+        self.copy("db", "a?b#%41")
+        (self.tmp / "a?b#%41").chmod(0o400)
+        self.tmp.chmod(0o500)
+        self.assertIn("card 2", self.as_plain_user("show a?b#%41"))
+        self.tmp.chmod(0o700)
+        with concurrent.futures.ThreadPoolExecutor(9) as pool:
+            list(pool.map(self.issuer,
+                          [f"issue card{i} --balance 1" for i in range(9)]))
+        self.assertEqual(self.issuer("reconcile")["issued"], "19")
+
+    def test_an_issue_into_a_folder_that_cannot_be_read_holds_up_no_other(self):
+        (self.tmp / "shut").mkdir()
+        self.issuer("issue shut/carol --balance 5")
+        self.edit("UPDATE events SET state = 'under way', reported = 0 "
+                  "WHERE card = '3'")
+        (self.tmp / "shut").chmod(0)
+        for line in ("load db bob 1", "issue db dave --balance 0",
+                     "reconcile db"):
+            self.as_plain_user(line)
+        self.assertIn("under way", self.as_plain_user("show db"))
+        (self.tmp / "shut").chmod(0o700)
+        self.assertTrue(self.issuer("issue shut/carol --balance 5")["resumed"])
+
+    def test_more_cards_than_descriptors(self):
+        cards = [f"card{i}" for i in range(50)]
+        for each in cards:
+            self.issuer(f"issue {each} --balance 1")
+        self.assertIn("held 60", self.as_plain_user(
+            "audit db alice bob " + " ".join(cards),
+            limit=(resource.RLIMIT_NOFILE, (40, 40))))
+
+    def test_a_limit_on_the_size_of_files(self):
+        self.assertIn('"error"', self.as_plain_user(
+            "load db bob 1 --json", 3, (resource.RLIMIT_FSIZE, (8192, 8192))))
+        self.assertEqual(self.issuer("load bob 1")["balance"], "1")
 
     def test_damage_is_named_and_left_alone(self):
         self.issuer("load bob 5")
@@ -64,9 +129,7 @@ class Database(SchemeTest):
                      "UPDATE purse SET slot = ''", "DELETE FROM scheme"):
             with self.subTest(edit):
                 self.restore(sound)
-                with contextlib.closing(
-                        sqlite3.connect(self.tmp / "db")) as db, db:
-                    db.execute(edit)
+                self.edit(edit)
                 before = self.files()
                 self.assertIn("is damaged", self.refusal("load alice 5", 2))
                 self.assertEqual(self.files(), before)

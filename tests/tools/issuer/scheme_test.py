@@ -64,8 +64,10 @@ class Scheme(SchemeTest):
     def test_a_card_with_no_numbers_is_settled_on_trust(self):
         self.issuer("issue worn --balance 5 --max-seq 1")
         self.mondex("pay", "worn", "bob", 1)
-        self.assertIn("4 is taken on trust",
-                      self.mondex("issuer", "retire", "db", "worn"))
+        self.assertIn("give --on-trust", self.refusal("retire worn"))
+        self.assertEqual(self.events(), [])
+        self.assertIn("4 is taken on trust", self.mondex(
+            "issuer", "retire", "db", "worn", "--on-trust"))
         self.assertEqual(self.issuer("retire worn")["due"], "0")
         self.assertEqual(self.issuer("audit alice bob worn")["held"], "11")
 

@@ -11,7 +11,9 @@
 #include "tests/support/catch.hpp"
 #include "tools/issuer/audit.hpp"
 #include "tools/issuer/database.hpp"
+#include "tools/issuer/issuer.hpp"
 #include "tools/issuer/own_purse.hpp"
+#include "tools/issuer/write_off.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::test {
@@ -55,6 +57,8 @@ struct Holder {
   TestCard card;
   /// What the holder has asked of the issuer, and has not yet had an answer to.
   std::optional<std::pair<Errand, Native::Value>> errand;
+  std::string id;  ///< of that errand, if it has one
+  bool is_lost = false;
 
   explicit Holder(const Purse<>& purse) : card(purse) {}
 };
@@ -94,18 +98,23 @@ class Simulation {
       if (below(2) == 0 && holder->errand) visit_issuer(*holder, false);
     }
     fuse_.left = -1;
-    if (!holder->errand && books().is_retired(holder->card.purse().name))
+    if (below(holder->errand ? 40 : 400) == 0) lose(*holder);
+    if (holder->is_lost ||
+        (!holder->errand && books().is_retired(holder->card.purse().name)))
       holder = issue();
   }
 
-  [[nodiscard]] issuer::Audit audit() const {
+  [[nodiscard]] issuer::Audit audit(bool with_lost = true) const {
     std::vector<issuer::SeenCard> seen;
     seen.reserve(all_.size());
-    for (const Holder& each : all_) seen.push_back({"", each.card.purse()});
+    for (const Holder& each : all_) {
+      if (with_lost || !each.is_lost) seen.push_back({"", each.card.purse()});
+    }
     return issuer::audit(books(), seen);
   }
 
   /// A loss can come to light after its payer has retired, so each comes twice.
+  /// The lost cards are found again, or there could be no judging the till.
   void wind_up() {
     for (Holder& each : all_) {
       if (each.errand) visit_issuer(each, true);
@@ -113,6 +122,7 @@ class Simulation {
     for (int round = 0; round < 2; ++round) {
       for (Holder& each : all_) {
         each.errand = {Errand::retire, 0};
+        each.id.clear();
         visit_issuer(each, true);
       }
     }
@@ -134,7 +144,7 @@ class Simulation {
   /// The fault: the issuer's purse pays with no look at what is owed.
   void refund_regardless(Holder& holder, Errand entered_as) {
     const auto own = [&](Bytes command) {
-      return issuer::tell_own_purse(scheme_, command, entered_as);
+      return issuer::tell_own_purse(scheme_, command, {entered_as});
     };
     pay(own, link_to(holder), {.amount = 1});
   }
@@ -195,7 +205,10 @@ class Simulation {
                           : roll < 87 ? Errand::redeem
                           : roll < 99 ? Errand::refund
                                       : Errand::retire;
-      if (!holder.errand) holder.errand = {kind, 1 + below(40)};
+      if (!holder.errand) {
+        holder.errand = {kind, 1 + below(40)};
+        holder.id = below(2) == 0 ? "" : std::to_string(random_());
+      }
       try_errand(holder, below(4) != 0);
     }
   }
@@ -228,24 +241,48 @@ class Simulation {
   void try_errand(Holder& holder, bool abandon) {
     const auto [kind, amount] = holder.errand.value_or(std::pair{Errand{}, 0});
     try {
-      issuer::Issuer issuer(scheme_, link_to(holder), abandon);
-      const issuer::Receipt receipt =
-          kind == Errand::load     ? issuer.load(amount)
-          : kind == Errand::redeem ? issuer.redeem(amount)
-          : kind == Errand::refund ? issuer.refund()
-                                   : issuer.retire();
+      const issuer::Receipt receipt = order(holder, kind, amount, abandon);
       issuer::mark_reported(database, receipt);
       hand_over(kind, amount, receipt);
       holder.errand.reset();
+      if (holder.id.empty() || receipt.events.empty()) return;
+      // The answer is lost, so the order is given again, and no cash moves.
+      CHECK(order(holder, kind, amount, abandon).is_reported());
+      ++tally["repeats"];
     } catch (const world::Refused&) {
       ++tally["refusals"];
       if (!has_unfinished_event(holder)) holder.errand.reset();
     }
   }
 
+  issuer::Receipt order(Holder& holder, Errand kind, Native::Value amount,
+                        bool abandon) {
+    issuer::Issuer issuer(scheme_, link_to(holder), abandon, holder.id);
+    return kind == Errand::load     ? issuer.load(amount)
+           : kind == Errand::redeem ? issuer.redeem(amount)
+           : kind == Errand::refund ? issuer.refund()
+                                    : issuer.retire(true);
+  }
+
+  /// The cash for each order that this ends moves as the books now take it.
+  void lose(Holder& holder) {
+    const issuer::WriteOff result =
+        issuer::write_off(database, holder.card.purse().name, "");
+    issuer::mark_reported(database, result.receipt);
+    for (const issuer::Event& each : result.receipt.events) {
+      if (each.state == issuer::Event::State::unknown) ++tally["unknown"];
+      if (each.outcome() != issuer::Event::State::done ||
+          each.kind == Errand::refund)
+        continue;
+      cash += each.kind == Errand::load ? each.value : -each.value;
+    }
+    ++tally["write-off"];
+    holder.errand.reset();
+    holder.is_lost = true;
+  }
+
   bool has_unfinished_event(const Holder& holder) const {
-    return std::ranges::count(books().unfinished(), holder.card.purse().name,
-                              &issuer::Event::card) > 0;
+    return !books().unfinished(holder.card.purse().name).empty();
   }
 
   void hand_over(Errand kind, Native::Value amount,
@@ -275,9 +312,11 @@ std::vector<std::string> complaints(const issuer::Audit& audit) {
 }
 
 void require_agreement(const Simulation& scheme) {
-  const issuer::Audit audit = scheme.audit();
-  INFO(fmt::to_string(fmt::join(complaints(audit), "\n")));
-  REQUIRE(audit.verdict() == world::Verdict::holds);
+  for (const bool with_lost : {true, false}) {
+    const issuer::Audit audit = scheme.audit(with_lost);
+    INFO(fmt::to_string(fmt::join(complaints(audit), "\n")));
+    REQUIRE(audit.verdict() == world::Verdict::holds);
+  }
 }
 
 std::uint64_t setting(const char* variable, std::uint64_t otherwise) {
@@ -297,9 +336,9 @@ TEST_CASE("a scheme's life neither makes nor loses money") {
   }
   require_agreement(scheme);
   fmt::print("{} steps: {}\n", steps, scheme.tally);
-  for (const char* each :
-       {"payments", "tears", "collections", "load", "redeem", "refund",
-        "take-back", "trust", "retire", "second tries"}) {
+  for (const char* each : {"payments", "tears", "collections", "load", "redeem",
+                           "refund", "take-back", "trust", "retire",
+                           "second tries", "repeats", "write-off", "unknown"}) {
     INFO(each);
     CHECK(scheme.tally[each] > 0);
   }
@@ -308,7 +347,8 @@ TEST_CASE("a scheme's life neither makes nor loses money") {
   require_agreement(scheme);
   CHECK(fmt::to_string(scheme.cash) == "0");
   CHECK(fmt::to_string(scheme.books().circulation()) == "0");
-  CHECK(scheme.books().unfinished().empty());
+  scheme.books().each_event(
+      [](const issuer::Event& each) { REQUIRE_FALSE(each.is_unfinished()); });
 }
 
 TEST_CASE("a second refund is caught if it is in the books") {

@@ -27,6 +27,7 @@ CommandPtr issuer_redeem_command();
 CommandPtr issuer_refund_command();
 CommandPtr issuer_retire_command();
 CommandPtr issuer_show_command();
+CommandPtr issuer_write_off_command();
 CommandPtr pay_command();
 CommandPtr play_command();
 CommandPtr prove_command();

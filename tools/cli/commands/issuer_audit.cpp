@@ -38,6 +38,10 @@ void print_audit(const issuer::Audit& audit, spec::Wide circulation) {
   fmt::print("held {} + in transit {} + lost and not repaid {} = {}\n",
              audit.held, audit.in_transit, audit.lost,
              audit.held + audit.in_transit + audit.lost);
+  if (audit.written_off != 0) {
+    fmt::print("taken to be on the cards that are written off: {}\n",
+               audit.written_off);
+  }
   fmt::print("in circulation, by the books: {}\n", circulation);
   if (!audit.missing.empty())
     fmt::print("missing cards: {}\n", fmt::join(audit.missing, ", "));
@@ -70,6 +74,7 @@ Exit IssuerAuditCommand::run() const {
                 {"held", sum_json(audit.held)},
                 {"in_transit", sum_json(audit.in_transit)},
                 {"lost", sum_json(audit.lost)},
+                {"written_off", sum_json(audit.written_off)},
                 {"missing", as_texts(audit.missing)},
                 {"unread", as_texts(audit.unread)},
                 {"unreached", audit.unreached},

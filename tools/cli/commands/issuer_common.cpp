@@ -5,6 +5,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
+#include "tools/io/unicode.hpp"
 #include "tools/transport/link.hpp"
 
 namespace mondex::cli {
@@ -17,10 +18,15 @@ void finish_without_interruption() {
     std::signal(each, SIG_IGN);
 }
 
-bool is_reported(const issuer::Books& books, const issuer::Receipt& receipt) {
+/// SQLite can fail after it has committed. A second try would then be a new
+/// order, so the user must not be told to make one.
+bool is_reported(issuer::Database& scheme, const issuer::Receipt& receipt) try {
+  scheme.reopen();
   return std::ranges::all_of(receipt.events, [&](const issuer::Event& each) {
-    return books.events().at(each.number - 1).reported;
+    return scheme.books().event(each.number).value_or(each).reported;
   });
+} catch (const std::runtime_error&) {
+  return false;
 }
 
 }  // namespace
@@ -33,8 +39,30 @@ void IssuerCardCommand::declare(Flags& flags) {
   declare_timeout(flags, timeout);
 }
 
-void IssuerAmountCommand::declare(Flags& flags) {
+void declare_id(Flags& flags, std::string& id) {
+  constexpr std::size_t kLongest = 200;
+  const auto set = [&id](const std::string& given) {
+    // Two ways of typing one id must not make two orders.
+    id = io::decode_text(given, "the id");
+    id.erase(id.find_last_not_of(" \t\n") + 1);
+    id.erase(0, id.find_first_not_of(" \t\n"));
+    if (id.empty() || id.size() > kLongest ||
+        id.find_first_of("\t\n") != std::string::npos)
+      throw world::BadInput("an id is one line of 1 to 200 bytes");
+  };
+  flags
+      .custom("--id", set,
+              "Your name for this order, which is then done only once")
+      .placeholder("TEXT");
+}
+
+void IssuerOrderCommand::declare(Flags& flags) {
   IssuerCardCommand::declare(flags);
+  declare_id(flags, id);
+}
+
+void IssuerAmountCommand::declare(Flags& flags) {
+  IssuerOrderCommand::declare(flags);
   flags.number("amount", amount, "How much", 1).required();
 }
 
@@ -51,7 +79,7 @@ Exit IssuerCardCommand::run() const {
       if (link->fault().empty()) return reply;
       throw std::runtime_error("cannot use " + card + link->fault());
     };
-    issuer::Issuer issuer(scheme, exchange, abandon);
+    issuer::Issuer issuer(scheme, exchange, abandon, id);
     act(scheme, issuer);
   });
 }
@@ -78,21 +106,23 @@ void give_receipt(issuer::Database& scheme, const issuer::Receipt& receipt,
     report["resumed"] = receipt.resumed;
     print_json(report);
   } else {
-    fmt::print("{}\n{}", sentence,
-               receipt.resumed ? "  This finished an earlier try, and did "
-                                 "nothing twice.\n"
-                               : "");
+    fmt::print(
+        "{}\n{}", sentence,
+        receipt.resumed
+            ? receipt.is_reported()
+                  ? "  That order was done before, and nothing has been done "
+                    "again.\n"
+                  : "  This finished an earlier try, and did nothing twice.\n"
+            : "");
     std::fflush(stdout);
   }
   finish_without_interruption();
   try {
     scheme.make_next_commit_the_last();
     issuer::mark_reported(scheme, receipt);
-  } catch (const std::runtime_error&) {
-    // SQLite can fail after it has committed. A second try would then be a new
-    // order, so the user must not be told to make one.
-    scheme.reopen();
-    if (!is_reported(scheme.books(), receipt)) throw;
+  } catch (const std::runtime_error& error) {
+    // The order is done, so no error may pass for a refusal.
+    if (!is_reported(scheme, receipt)) throw std::runtime_error(error.what());
   }
 }
 

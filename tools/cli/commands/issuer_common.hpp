@@ -7,6 +7,7 @@
 #include "tools/cli/common_flags.hpp"
 #include "tools/issuer/database.hpp"
 #include "tools/issuer/evidence.hpp"
+#include "tools/issuer/issuer.hpp"
 
 namespace mondex::cli {
 
@@ -17,6 +18,7 @@ struct IssuerCardCommand : Command {
   bool abandon = false;
   std::uint64_t tear_at = 0;
   double timeout = kDefaultTimeout;
+  std::string id;
 
   void declare(Flags& flags) override;
   [[nodiscard]] bool moves_money() const final { return true; }
@@ -25,11 +27,18 @@ struct IssuerCardCommand : Command {
   virtual void act(issuer::Database& scheme, issuer::Issuer& issuer) const = 0;
 };
 
-struct IssuerAmountCommand : IssuerCardCommand {
+/// One that can move money, and so takes `--id`.
+struct IssuerOrderCommand : IssuerCardCommand {
+  void declare(Flags& flags) override;
+};
+
+struct IssuerAmountCommand : IssuerOrderCommand {
   Native::Value amount = 0;
 
   void declare(Flags& flags) final;
 };
+
+void declare_id(Flags& flags, std::string& id);
 
 /// Runs a command's work, and says how to go on if it stops part of the way.
 Exit advising_a_second_try(const std::function<void()>& work);

@@ -14,6 +14,7 @@ struct IssuerIssueCommand final : Command {
   std::string card;
   std::optional<Native::Name> name;
   card::Terms terms;
+  std::string id;
 
   void declare(Flags& flags) override {
     Limits<>& limits = terms.limits;
@@ -25,6 +26,7 @@ struct IssuerIssueCommand final : Command {
     flags.number("--max-seq", limits.max_seq, "How many payments it can start");
     flags.number("--log-capacity", limits.log_capacity, "Records in its log", 1,
                  kLogSlots);
+    declare_id(flags, id);
   }
 
   [[nodiscard]] bool moves_money() const override { return true; }
@@ -35,11 +37,17 @@ Exit IssuerIssueCommand::run() const {
   return advising_a_second_try([&] {
     issuer::Database scheme(database);
     const issuer::Receipt receipt =
-        issuer::issue_card(scheme, card, name, terms.balance, terms.limits);
+        issuer::issue_card(scheme, card, name, terms.balance, terms.limits, id);
+    const std::string file =
+        id.empty() || !receipt.resumed
+            ? card
+            : (scheme.folder() / receipt.events.front().file)
+                  .lexically_normal()
+                  .string();
     give_receipt(scheme, receipt, json,
                  {{"balance", std::to_string(terms.balance)}},
                  fmt::format("issued card {} with balance {} as {}",
-                             receipt.card, terms.balance, card));
+                             receipt.card, terms.balance, file));
   });
 }
 

@@ -21,11 +21,12 @@ namespace {
 
 std::string list_debts(const issuer::Books& books, Json& report) {
   std::string text;
-  for (const auto& [payer, value] : books.debts()) {
+  books.each_debt([&](Native::Name payer, spec::Wide value) {
+    if (value < 0) return;
     report["owed"].push_back(
         {{"payer", std::to_string(payer)}, {"value", sum_json(value)}});
     text += fmt::format("owed to card {}: {}\n", payer, value);
-  }
+  });
   return text.empty() ? "nothing is owed\n" : text;
 }
 
@@ -33,8 +34,10 @@ std::string list_debts(const issuer::Books& books, Json& report) {
 std::string list_records(const issuer::Books& books, Json& report) {
   std::string lost;
   std::string unmatched;
-  for (const auto& [kind, name, p] : books.archive()) {
-    if (!books.creditor(p)) continue;
+  books.each_record([&](const Message<>& record) {
+    const Native::Name name = record.name;
+    const Payment<>& p = record.payment;
+    if (!books.creditor(p)) return;
     const std::string payment = world::Labels().text(p);
     if (!books.is_lost(p)) {
       report["unmatched"].push_back(
@@ -45,9 +48,9 @@ std::string list_records(const issuer::Books& books, Json& report) {
       report["lost"].push_back(payment);
       lost += fmt::format("  lost: {}, logged by both\n", payment);
     }
-  }
-  if (books.repaid() > 0)
-    lost += fmt::format("  repaid so far: {}\n", books.repaid());
+  });
+  if (books.totals().repaid > 0)
+    lost += fmt::format("  repaid so far: {}\n", books.totals().repaid);
   if (unmatched.empty()) return lost;
   return lost + "records that prove no loss yet:\n" + unmatched;
 }
@@ -58,15 +61,15 @@ Exit IssuerReconcileCommand::run() const {
   const issuer::Database scheme(database);
   const issuer::Books& books = scheme.books();
   const std::vector<issuer::Evidence> evidence = evidence_in(books);
-  Json report{{"issued", sum_json(books.issued())},
+  Json report{{"issued", sum_json(books.totals().issued)},
               {"circulation", sum_json(books.circulation())},
-              {"repaid", sum_json(books.repaid())},
+              {"repaid", sum_json(books.totals().repaid)},
               {"owed", Json::array()},
               {"lost", Json::array()},
               {"unmatched", Json::array()},
               {"evidence", evidence_json(evidence)}};
-  std::string text = fmt::format("issued in all: {}\n", books.issued());
-  if (books.circulation() != books.issued())
+  std::string text = fmt::format("issued in all: {}\n", books.totals().issued);
+  if (books.circulation() != books.totals().issued)
     text += fmt::format("in circulation: {}\n", books.circulation());
   text += list_debts(books, report);
   text += list_records(books, report);

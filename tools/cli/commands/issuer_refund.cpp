@@ -6,7 +6,7 @@
 
 namespace mondex::cli {
 
-struct IssuerRefundCommand final : IssuerCardCommand {
+struct IssuerRefundCommand final : IssuerOrderCommand {
   void act(issuer::Database& scheme, issuer::Issuer& issuer) const override;
 };
 

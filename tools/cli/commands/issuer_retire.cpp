@@ -8,14 +8,23 @@
 
 namespace mondex::cli {
 
-struct IssuerRetireCommand final : IssuerCardCommand {
+struct IssuerRetireCommand final : IssuerOrderCommand {
+  bool on_trust = false;
+
+  void declare(Flags& flags) override {
+    IssuerOrderCommand::declare(flags);
+    flags.toggle(
+        "--on-trust", on_trust,
+        "Believe the balance of a card that has no numbers to pay with");
+  }
+
   void act(issuer::Database& scheme, issuer::Issuer& issuer) const override;
 };
 
 void IssuerRetireCommand::act(issuer::Database& scheme,
                               issuer::Issuer& issuer) const {
   using Part = issuer::Event::Kind;
-  const issuer::Receipt receipt = issuer.retire();
+  const issuer::Receipt receipt = issuer.retire(on_trust);
   const spec::Wide taken = receipt.total(Part::take_back);
   const spec::Wide trusted = receipt.total(Part::trust);
   const spec::Wide settled = receipt.total(Part::settle);

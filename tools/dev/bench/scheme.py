@@ -4,6 +4,7 @@ import os
 import pathlib
 import sys
 
+from scale import measure_scale
 from timing import timed
 
 TESTS = pathlib.Path(__file__).resolve().parents[3] / "tests"
@@ -12,6 +13,7 @@ STEPS = 100_000
 
 def run_scheme(mondex: str) -> bool:
     """`timed` exits if a test fails."""
+    scales = measure_scale(mondex)
     # The database is kept in memory, since nothing here cuts the power.
     os.environ.update(MONDEX=mondex, MONDEX_EVERY_WRITE="1", TMPDIR="/dev/shm",
                       MONDEX_SCHEME_STEPS=str(STEPS), PYTHONPATH=str(TESTS))
@@ -22,4 +24,4 @@ def run_scheme(mondex: str) -> bool:
                     "tools.issuer.crash_test")
     print(f"{crashes.output.count('inject='):,} faults were injected, "
           f"in {crashes.seconds:.1f} s")
-    return True
+    return scales
