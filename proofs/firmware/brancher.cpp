@@ -93,7 +93,11 @@ std::optional<bool> Brancher::only_side_of(Bit condition) {
   const auto is_seen = [&](Bits each) { return terms.is_marked(each); };
   terms.forget_marks();
   for (const Bit each : state_.path) terms.mark(unknowns.secret_bytes_in(each));
-  const bool is_new = std::ranges::none_of(secrets, is_seen);
+  // A wider symbol is the result of an access, by which joined paths differ.
+  const bool is_new =
+      std::ranges::none_of(secrets, is_seen) &&
+      std::ranges::all_of(terms.symbols_in(condition),
+                          [](Bits each) { return each.width == 8; });
   terms.mark(secrets);
   const auto& [first, second] = state_.storage.slots.slot;
   const Slot& torn = first.holding == Holding::torn ? first : second;
