@@ -10,8 +10,8 @@ namespace {
 
 constexpr std::size_t kMaxConditions = 800;
 constexpr std::size_t kLongComparison = 24;
-/// The check of a tag has fewer.
-constexpr std::size_t kManySecrets = 64;
+/// Only a comparison of slots has more. The checks of a few tags have fewer.
+constexpr std::size_t kManySecrets = 200;
 
 }  // namespace
 

@@ -98,7 +98,7 @@ class Simulation {
       if (below(2) == 0 && holder->errand) visit_issuer(*holder, false);
     }
     fuse_.left = -1;
-    if (below(holder->errand ? 40 : 400) == 0) lose(*holder);
+    if (below(holder->errand ? 12 : 400) == 0) lose(*holder);
     if (holder->is_lost ||
         (!holder->errand && books().is_retired(holder->card.purse().name)))
       holder = issue();
@@ -247,6 +247,7 @@ class Simulation {
       holder.errand.reset();
       if (holder.id.empty() || receipt.events.empty()) return;
       // The answer is lost, so the order is given again, and no cash moves.
+      fuse_.left = -1;
       CHECK(order(holder, kind, amount, abandon).is_reported());
       ++tally["repeats"];
     } catch (const world::Refused&) {
