@@ -93,6 +93,10 @@ class Unicorn {
   /// several are run up to an address.
   Values run(Values state, std::optional<Address> until) {
     stores_.clear();
+    // It does not stop at code that it has already translated.
+    if (until)
+      uc_ctl_remove_cache(engine_, std::uint64_t{*until},
+                          std::uint64_t{*until} + 2);
     for (std::size_t i = 0; i < ids_.size(); ++i) {
       if (has(i)) uc_reg_write(engine_, ids_[i], &state.r.at(i));
     }
