@@ -18,5 +18,6 @@ def around(body, before=""):
     if "host" in body:
         edits += [("mondex.cpp", "using mondex::Embedded;\n",
                    "using mondex::Embedded;\nstatic mondex_host host;\n"),
-                  ("mondex.cpp", "  new (card)", "  ::host = *host;\n  new (card)")]
+                  ("mondex.cpp", "  new (card)",
+                   "  ::host = *host;\n  new (card)")]
     return edits

@@ -90,11 +90,16 @@ void add_outstanding(const SeenScheme& seen, const Books& collected,
   result.lost -= collected.totals().repaid;
 }
 
-void compare_sums(const Books& books, bool some_are_gone, Audit& result) {
+/// A card that is not seen hides its balance, its payment and its records.
+Wide most_hidden_by(const Limits<>& limits) {
+  return Wide{limits.max_balance} * (2 + limits.log_capacity);
+}
+
+void compare_sums(const Books& books, Wide most_gone, Audit& result) {
   const Wide found = result.held + result.in_transit + result.lost;
   const Wide expected = books.circulation();
   const bool whole = result.missing.empty() && result.unread.empty();
-  if (found < expected && whole && some_are_gone) {
+  if (found < expected && whole && expected - found <= most_gone) {
     result.written_off = expected - found;
     return;
   }
@@ -125,15 +130,17 @@ Audit audit(const Books& books, const std::vector<SeenCard>& cards) {
   Audit result{.evidence = evidence_in(collected)};
   find_twins(cards, result);
   for (const SeenCard& card : cards) add_card(card, seen, result);
-  bool some_are_gone = false;
+  Wide most_gone = 0;
   books.each_card([&](const Purse<>& card) {
     if (seen.purses.contains(card.name) || books.is_retired(card.name)) return;
-    const bool is_gone = books.is_written_off(card.name);
-    some_are_gone |= is_gone;
-    if (!is_gone) result.missing.push_back(card.name);
+    if (books.is_written_off(card.name)) {
+      most_gone += most_hidden_by(card.limits);
+    } else {
+      result.missing.push_back(card.name);
+    }
   });
   add_outstanding(seen, collected, result);
-  compare_sums(books, some_are_gone, result);
+  compare_sums(books, most_gone, result);
   return result;
 }
 

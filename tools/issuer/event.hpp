@@ -27,7 +27,7 @@ struct Event {
       "issue", "load",   "redeem", "refund",   "take-back",
       "trust", "settle", "retire", "write-off"};
 
-  /// A payment is `unknown` if it was under way when its card was written off.
+  /// An event is `unknown` if it was under way when its card was written off.
   enum class State : std::uint8_t { under_way, done, called_off, unknown };
   static constexpr std::array<std::string_view, 4> kStates = {
       "under way", "done", "called off", "unknown"};
@@ -54,7 +54,8 @@ struct Event {
     return kind == Kind::redeem || kind == Kind::take_back;
   }
   /// The books take an unknown payment as the issuer's purse saw it: it had
-  /// paid, or had not been paid.
+  /// paid, or had not been paid. An unknown issue may have made a card, so it
+  /// stands.
   [[nodiscard]] State outcome() const {
     if (state != State::unknown) return state;
     return pays_issuer() ? State::called_off : State::done;

@@ -103,14 +103,19 @@ void Issuer::take_back_and_end(Closing& closing, bool on_trust) {
   finish_earlier(take_back, card_.balance);
   collect();
   look_at_card();
-  if (card_.balance > 0 && card_.next_seq < card_.limits.max_seq)
+  // Only a payment, even of 0, shows that this is the card that it says it is.
+  const auto has_paid = [&] {
+    return std::ranges::count(unfinished(), take_back, &Event::kind) > 0;
+  };
+  if ((card_.balance > 0 || !has_paid()) &&
+      card_.next_seq < card_.limits.max_seq)
     pay(take_back, card_.balance);
   const Wide trusted = card_.balance;
-  if (trusted > 0 && !on_trust) {
+  if ((trusted > 0 || !has_paid()) && !on_trust) {
     throw world::Refused(fmt::format(
-        "card {} shows a balance of {} that it cannot pay, and nothing "
-        "authenticates that; if you are sure that it is the real card, give "
-        "--on-trust",
+        "card {} shows a balance of {} and no numbers left to pay with, and "
+        "nothing authenticates that; if you are sure that it is the real card, "
+        "give --on-trust",
         card_.name, trusted));
   }
   check_books_allow(trust, trusted);

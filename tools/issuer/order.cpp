@@ -7,6 +7,17 @@
 
 namespace mondex::issuer {
 
+namespace {
+
+/// A retirement's last event is never the one that takes the balance back.
+bool was_cut_short(const Receipt& receipt) {
+  const Event& last = receipt.events.back();
+  return last.state == Event::State::unknown ||
+         (last.kind == Event::Kind::take_back && last.reported);
+}
+
+}  // namespace
+
 bool Order::covers(const Event& event) const {
   const bool is_its_kind =
       command_of(event.kind) == command ||
@@ -32,15 +43,19 @@ std::optional<Receipt> earlier_with_id(const Books& books, const Order& order) {
     return each.state == Event::State::called_off;
   });
   if (events.empty()) return std::nullopt;
-  for (const Event& each : events) {
-    if (each.state == Event::State::unknown || !order.covers(each)) {
-      throw world::Refused(fmt::format(
-          "that id belongs to event {}, the {} of {} for card {}, which is {}",
-          each.number, word(each.kind), each.value, each.card,
-          word(each.state)));
-    }
+  const Receipt earlier{events.front().card, events, true};
+  const Event& first = events.front();
+  const std::string owner =
+      fmt::format("that id belongs to event {}, the {} of {} for card {}",
+                  first.number, word(first.kind), first.value, first.card);
+  if (command_of(first.kind) != order.command || !order.covers(first))
+    throw world::Refused(owner);
+  if (was_cut_short(earlier)) {
+    throw world::Refused(owner +
+                         ", whose order was ended when the card was written "
+                         "off; anything more needs a new id");
   }
-  return Receipt{events.front().card, events, true};
+  return earlier;
 }
 
 void mark_reported(Scheme& scheme, const Receipt& receipt) {
@@ -64,12 +79,17 @@ void Closing::add(Event::Kind kind, Wide value) {
   handed_back_ += value;
 }
 
-void Closing::settle() {
+Wide Closing::payable_debt() const {
   const Books& books = scheme_.books();
   const Wide owed = books.owed(card_);
-  if (owed > 0 && !is_in_doubt(books, card_) &&
-      handed_back_ + owed <= books.circulation())
-    add(Event::Kind::settle, owed);
+  const bool is_sound = owed > 0 && !is_in_doubt(books, card_) &&
+                        handed_back_ + owed <= books.circulation();
+  return is_sound ? owed : 0;
+}
+
+void Closing::settle() {
+  if (const Wide debt = payable_debt(); debt > 0)
+    add(Event::Kind::settle, debt);
 }
 
 void Closing::commit() {

@@ -59,8 +59,10 @@ class Closing {
       : scheme_(scheme), card_(card), id_(std::move(id)) {}
 
   void add(Event::Kind kind, Wide value);
-  /// Adds the payment in cash of what the card is owed. A debt that the books
-  /// cast doubt on stays owed, and does not hold up the rest.
+  /// What the card is owed. A debt that the books cast doubt on counts as 0: it
+  /// stays owed, and does not hold up the rest.
+  [[nodiscard]] Wide payable_debt() const;
+  /// Adds the payment of that in cash.
   void settle();
   void commit();
 

@@ -7,14 +7,12 @@
 namespace mondex::issuer {
 namespace {
 
-/// A card that is gone can finish nothing. An issue under way may have made a
-/// card, so it stands.
+/// A card that is gone can finish nothing.
 void end_what_is_under_way(Scheme& scheme, Native::Name card) {
   Entries ended;
   for (Event each : scheme.books().unfinished(card)) {
     if (each.state != Event::State::under_way) continue;
-    each.state = each.kind == Event::Kind::issue ? Event::State::done
-                                                 : Event::State::unknown;
+    each.state = Event::State::unknown;
     ended.events.push_back(each);
   }
   if (!ended.events.empty()) scheme.commit(ended);
@@ -27,7 +25,9 @@ Receipt close_books(Scheme& scheme, Native::Name card, const Order& order) {
       [&](const Event& each) { return order.covers(each); });
   end_what_is_under_way(scheme, card);
   Closing closing(scheme, card, order.id);
-  if (!books.is_written_off(card) && !books.is_retired(card))
+  // A later settlement gets this event too, which shows whose order it is.
+  const bool is_open = !books.is_written_off(card) && !books.is_retired(card);
+  if (is_open || closing.payable_debt() > 0)
     closing.add(Event::Kind::write_off, 0);
   closing.settle();
   closing.commit();
@@ -66,7 +66,8 @@ WriteOff write_off(Scheme& scheme, Native::Name card, const std::string& id) {
     }
   }
   for (const Event& each : books.events_of(card)) {
-    if (each.state == Event::State::unknown) result.unknown.push_back(each);
+    if (each.state == Event::State::unknown && !books.is_retired(card))
+      result.unknown.push_back(each);
   }
   add_what_the_records_show(books, card, result);
   return result;

@@ -31,7 +31,8 @@ def critical(register, enter, leave="true"):
 def reading(instruction):
     """The card reads the command's first bytes, wherever they are."""
     return around(f"""
-        if (size >= 8) asm volatile("{instruction}" : : "l"(command) : "r2", "r3");
+        if (size >= 8)
+          asm volatile("{instruction}" : : "l"(command) : "r2", "r3");
         return INNER;""")
 
 
@@ -72,11 +73,11 @@ class Ordinary(FirmwareTest):
         (self.tmp / "card.ld").write_text(SCRIPT)
         flags = ("--script", self.tmp / "card.ld")
         calls = """idle = 0;
-                   const size_t answered = in_ram(card, command, size, response);
+                   size = in_ram(card, command, size, response);
                    idle = 1; %s
-                   return answered;"""
+                   return size;"""
         self.proved("abort", *around(calls % "", IN_RAM), flags=flags)
-        patches = """if (size == 5) *reinterpret_cast<volatile uint16_t*>(
+        patches = """if (size == 2) *reinterpret_cast<volatile uint16_t*>(
                        reinterpret_cast<uintptr_t>(in_ram) - 1) = 0x4770;"""
         self.assertIn("may have been changed", self.undecided(
             "abort/memory", *around(calls % patches, IN_RAM), flags=flags))

@@ -26,7 +26,8 @@ class OwnCommands(FirmwareTest):
 
     def test_a_count_and_an_fci_hold_once_they_are_declared(self):
         elf = build(self.tmp, *get_data("""
-            for (int i = 0; i < 4; ++i) response[i] = uint8_t(commands >> 8 * i);
+            for (int i = 0; i < 4; ++i)
+              response[i] = uint8_t(commands >> 8 * i);
             return answer(response, 4);""", """
             const bool selects = size > 1 && command[1] == 0xA4;
             const size_t answered = INNER;
@@ -112,4 +113,5 @@ class OwnCommands(FirmwareTest):
                              (["--allow", "+0CA"], "such as 80CA")):
             self.assertIn(error, self.mondex(
                 "prove", "--firmware", "card.elf", *flags, status=2))
-        self.assertIn("--firmware", self.mondex("prove", *self.options, status=2))
+        self.assertIn("--firmware",
+                      self.mondex("prove", *self.options, status=2))

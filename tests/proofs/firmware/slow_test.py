@@ -35,8 +35,8 @@ class Slow(FirmwareTest):
 
     def test_a_log_gets_the_progress_and_ctrl_c_keeps_the_finished_rows(self):
         process = self.enterContext(subprocess.Popen(
-            [MONDEX, "prove", "--firmware", build(self.tmp, *IN_START), "--json",
-             "--only", "rt*/"],
+            [MONDEX, "prove", "--firmware", build(self.tmp, *IN_START),
+             "--json", "--only", "rt*/"],
             text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
         self.addCleanup(process.kill)
         next(line for line in process.stderr if "mostly in scramble" in line)
@@ -46,4 +46,5 @@ class Slow(FirmwareTest):
                     for each in report["obligations"]}
         self.assertEqual(report["verdict"], "inconclusive")
         self.assertEqual(verdicts["firmware/abort/behaviour"], "holds")
-        self.assertEqual(verdicts["firmware/abort/hidden-state"], "inconclusive")
+        self.assertEqual(verdicts["firmware/abort/hidden-state"],
+                         "inconclusive")

@@ -113,7 +113,8 @@ class Crashes(SchemeTest):
                 "issuer", "load", name, "alice", 5, status=2))
         (self.tmp / "other").unlink()
         (self.tmp / "other").symlink_to("db")
-        self.traced("load db alice 5", "-e", "inject=pwrite64:signal=KILL:when=26")
+        self.traced("load db alice 5",
+                    "-e", "inject=pwrite64:signal=KILL:when=26")
         self.mondex("issuer", "load", "other", "alice", 5)
         self.assertEqual(self.issuer("audit alice bob")["held"], "15")
 

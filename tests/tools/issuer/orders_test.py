@@ -37,6 +37,26 @@ class Ids(SchemeTest):
             self.assertIn("with --id A", self.refusal(line))
         self.assertEqual(self.issuer("load bob 5 --id A")["balance"], "5")
 
+    def test_a_settlement_belongs_to_the_command_that_made_it(self):
+        self.mondex("pay", "alice", "bob", 3, "--tear-at", 11, status=3)
+        self.issuer("collect alice --abandon")
+        before = self.files()
+        for line, other in (("write-off 1", "retire alice"),
+                            ("retire alice", "write-off 1")):
+            self.restore(before)
+            self.issuer(line)
+            self.issuer("collect bob --abandon")
+            self.assertEqual(self.issuer(f"{line} --id Z")["due"], "3")
+            self.assertIn("belongs to", self.refusal(f"{other} --id Z"))
+
+    def test_an_order_that_a_write_off_has_ended_is_not_called_done(self):
+        before = self.files()
+        for line, frame in (("retire alice", 13), ("load alice 5", 7)):
+            self.restore(before)
+            self.issuer(f"{line} --id R --tear-at {frame}", status=3)
+            self.issuer("write-off 1")
+            self.assertIn("needs a new id", self.refusal(f"{line} --id R"))
+
     def test_an_id_is_taken_as_it_was_meant(self):
         load = ("issuer", "load", "db", "bob", 1, "--id")
         for spelling in ("caf\u00e9", "cafe\u0301", " caf\u00e9\r\n"):
@@ -94,6 +114,13 @@ class WriteOff(SchemeTest):
             self.mondex("pay", card, "bob", 10)
         self.issuer("write-off 1")
         self.assertIn("too-much-held", self.evidence("audit bob"))
+
+    def test_it_hides_no_more_than_the_card_could(self):
+        self.issuer("issue small --balance 0 --max-balance 1 --log-capacity 1")
+        self.issuer("write-off 3")
+        self.copy("bob", "old")
+        self.mondex("pay", "alice", "bob", 4)
+        self.assertIn("too-little-held", self.evidence("audit alice old"))
 
     def test_it_needs_a_card_of_the_scheme(self):
         self.issuer("load bob 1")

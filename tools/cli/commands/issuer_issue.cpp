@@ -45,7 +45,7 @@ Exit IssuerIssueCommand::run() const {
                   .lexically_normal()
                   .string();
     give_receipt(scheme, receipt, json,
-                 {{"balance", std::to_string(terms.balance)}},
+                 {{"balance", std::to_string(terms.balance)}, {"file", file}},
                  fmt::format("issued card {} with balance {} as {}",
                              receipt.card, terms.balance, file));
   });

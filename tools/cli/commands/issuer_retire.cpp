@@ -13,9 +13,8 @@ struct IssuerRetireCommand final : IssuerOrderCommand {
 
   void declare(Flags& flags) override {
     IssuerOrderCommand::declare(flags);
-    flags.toggle(
-        "--on-trust", on_trust,
-        "Believe the balance of a card that has no numbers to pay with");
+    flags.toggle("--on-trust", on_trust,
+                 "Believe a card that has no numbers to pay with");
   }
 
   void act(issuer::Database& scheme, issuer::Issuer& issuer) const override;

@@ -91,7 +91,7 @@ Exit IssuerWriteOffCommand::run() const {
           "\nwhat cannot be known without the card:\n  its balance, which "
           "stays in circulation";
     answer.add_events("unknown", result.unknown,
-                      "may or may not have reached its end");
+                      "may or may not have been done");
     answer.add_records(result);
     give_receipt(scheme, result.receipt, json, answer.keys, answer.text);
   });

@@ -12,7 +12,7 @@ from timing import target, timed
 ROOT = pathlib.Path(__file__).resolve().parents[3]
 TARGET_SECONDS = 60
 CPUS = ("m0", "m3", "m4", "m33")
-COMPILERS = {"g++": [], "clang": ["--clang"]}
+COMPILERS: dict[str, tuple[str, ...]] = {"g++": (), "clang": ("--clang",)}
 RUST = ROOT / "examples/rust"
 RUST_TARGETS = ("thumbv6m-none-eabi", "thumbv7em-none-eabihf")
 OWN_COMMANDS = ("--allow", "80CA", "--allow", "00A4")

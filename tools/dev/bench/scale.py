@@ -12,7 +12,8 @@ LOADS = 15
 # Each card beyond the first has been issued, and then loaded with nothing.
 FILL = """
 CREATE TEMP TABLE names AS WITH RECURSIVE each(n) AS
-  (SELECT 2 UNION ALL SELECT n + 1 FROM each WHERE n < {size}) SELECT n FROM each;
+  (SELECT 2 UNION ALL SELECT n + 1 FROM each WHERE n < {size})
+  SELECT n FROM each;
 INSERT INTO cards SELECT n, 10, 1000, 1000, 8 FROM names;
 INSERT INTO events (kind, state, card, value, payer, payee, paid, payer_seq,
                     payee_seq, reported, file)
