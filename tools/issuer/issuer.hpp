@@ -27,8 +27,8 @@ class Issuer {
   Receipt load(Native::Value amount);
   Receipt redeem(Native::Value amount);
   Receipt refund();
-  /// Nothing authenticates the balance of a card that has no numbers left to
-  /// pay with. Such a card is refused unless that is to be taken `on_trust`.
+  /// Nothing authenticates a card that has no numbers left to pay with. It is
+  /// refused unless its word is to be taken `on_trust`.
   Receipt retire(bool on_trust);
 
  private:

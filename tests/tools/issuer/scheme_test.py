@@ -5,23 +5,19 @@ import itertools
 import json
 import os
 import re
-import socket
 import subprocess
-import threading
 
 from support.cards import start
 from support.cli import MONDEX, ROOT
 from support.scheme import SchemeTest
 
 
-def imitate(server, summary):
+def imitation(summary):
     """Answers an enquiry with the summary, and all else with success."""
-    with server.accept()[0] as link, link.makefile("rb") as frames:
-        while size := int.from_bytes(frames.read(2)):
-            command = frames.read(size)
-            if size > 1:
-                data = summary + command[3:4] if command[1] == 0x10 else b""
-                link.sendall((len(data) + 2).to_bytes(2) + data + b"\x90\0")
+    def answer(frame):
+        data = summary + frame[5:6] if frame[3:4] == b"\x10" else b""
+        return (len(data) + 2).to_bytes(2) + data + b"\x90\0"
+    return answer
 
 
 class Scheme(SchemeTest):
@@ -88,16 +84,13 @@ class Scheme(SchemeTest):
         self.issuer("collect alice --abandon")
         real = bytes.fromhex(self.send("alice", "80100000"))
         # The balance is at 17 in the answer, and the next number at 26.
-        for balance, number in ((900, 2**32 - 1), (0, 2**32 - 1), (0, 5)):
+        for balance, number, cause, status in (
+                (900, 2**32 - 1, "--on-trust", 1),
+                (0, 2**32 - 1, "--on-trust", 1), (0, 5, "the card", 3)):
             lie = (real[:17] + balance.to_bytes(8) + real[25:26] +
                    number.to_bytes(4) + real[30:76])
-            with socket.create_server(("127.0.0.1", 0)) as server:
-                threading.Thread(target=imitate, args=(server, lie),
-                                 daemon=True).start()
-                self.assertNotEqual(subprocess.run(
-                    [MONDEX, "issuer", "retire", "db",
-                     f"tcp:{server.getsockname()[1]}"], cwd=self.tmp,
-                    capture_output=True).returncode, 0)
+            self.assertIn(cause, self.refusal(
+                f"retire {self.mock(imitation(lie))}", status))
         self.assertEqual(self.issuer("retire alice")["due"], "10")
 
     def test_a_loss_that_shows_after_retirement_is_settled(self):
