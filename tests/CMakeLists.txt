@@ -97,13 +97,21 @@ script_tests(FILES
   tools/variants/domains_test
   trusted_test)
 
+# The longest of the others come next, so that none is left running alone.
+script_tests(PROPERTIES LABELS long COST 100 FILES
+  fuzz/parsers_test
+  proofs/certificate/certificate_test
+  released/commands_test
+  tools/issuer/crash_test
+  tools/safety/invariant_file_test
+  tools/safety/own_words_test
+  tools/safety/unknown_test
+  tools/safety/unsafe_test)
+
 script_tests(PROPERTIES LABELS long FILES
   docs_test
-  fuzz/parsers_test
   packaging_test
-  proofs/certificate/certificate_test
   purse/microbit_test
-  released/commands_test
   tools/card/chaos_test
   tools/cli/flags_test
   tools/cli/manual_test
@@ -113,19 +121,16 @@ script_tests(PROPERTIES LABELS long FILES
   tools/contract/contract_analyse_test
   tools/contract/contract_check_test
   tools/contract/contract_purse_test
-  tools/issuer/crash_test
   tools/issuer/scheme_test
   tools/report/playable_test
   tools/report/report_test
   tools/report/run_test
-  tools/safety/invariant_file_test
-  tools/safety/own_words_test
-  tools/safety/unknown_test
-  tools/safety/unsafe_test
   tools/transport/pcsc_test
   tools/variants/faults_test)
 
-script_tests(PROPERTIES LABELS long PROCESSORS 2 FILES
+# These keep both cores, though they often use one. A high cost makes them run
+# first, while `.ci/run` still has the linters to fill the other.
+script_tests(PROPERTIES LABELS long PROCESSORS 2 COST 1000 FILES
   proofs/firmware/clear_test
   proofs/firmware/comparing_test
   proofs/firmware/faults_test

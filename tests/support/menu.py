@@ -12,7 +12,7 @@ def help_text(mondex, command):
 def commands(mondex, group=""):
     """Returns every command that can run, such as "issuer init"."""
     text = help_text(mondex, group).lower()
-    words = re.findall(r"(?m)^  (\w+) ", text.partition("\nsubcommands:")[2])
+    words = re.findall(r"(?m)^  ([\w-]+) ", text.partition("\nsubcommands:")[2])
     if not words:
         return [group]
     return [name for word in words

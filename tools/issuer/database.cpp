@@ -119,8 +119,9 @@ void Database::reopen() {
   books_.reset();
   sql_.reset();
   const bool is_immutable = !writable_ && lacks_its_log(path_);
-  Sql& sql =
-      sql_.emplace(path_, uri_of(path_) + (is_immutable ? "?immutable=1" : ""));
+  sql_ = std::make_unique<Sql>(
+      path_, uri_of(path_) + (is_immutable ? "?immutable=1" : ""));
+  Sql& sql = *sql_;
   sql.script(kSyncEachCommit);
   if (writable_) {
     (void)version();
@@ -138,7 +139,7 @@ void Database::reopen() {
 int Database::version() {
   const auto pragma = [&](const char* query) {
     std::string value;
-    sql_.value().each(query, [&](Row& row) { value = row.text(); });
+    sql_->each(query, [&](Row& row) { value = row.text(); });
     return std::stoi(value);
   };
   if (pragma("PRAGMA application_id") != kApplication)
@@ -153,7 +154,7 @@ int Database::version() {
 // An upgrade is kept only once every row has been read, so that a damaged file
 // is left as it is.
 void Database::read_books() {
-  Sql& sql = sql_.value();
+  Sql& sql = *sql_;
   const int found = version();
   // This keeps the lock from one transaction to the next. It comes only now,
   // or two processes could each keep a reader's lock and wait for the other.
@@ -161,12 +162,12 @@ void Database::read_books() {
   scheme_ = read_scheme(sql);
   upgrade_tables(sql, found);
   if (found != kDatabaseVersion) write_version(sql);
-  books_.emplace(sql, key());
+  books_ = std::make_unique<Books>(sql, key());
 }
 
 void Database::commit(const Entries& entries) {
   if (!writable_) throw BadInput(path_.string() + " is readonly");
-  Sql& sql = sql_.value();
+  Sql& sql = *sql_;
   Books next = books();
   sql.transaction([&] {
     // This makes SQLite sync even if the entries are there already, as they
@@ -174,13 +175,12 @@ void Database::commit(const Entries& entries) {
     write_version(sql);
     next.enter(entries);
   });
-  books_ = next;
+  *books_ = next;
 }
 
 // The commit is then the removal of the journal, with no sync after it.
 void Database::make_next_commit_the_last() {
-  sql_.value().script(
-      "PRAGMA locking_mode = NORMAL; PRAGMA synchronous = FULL");
+  sql_->script("PRAGMA locking_mode = NORMAL; PRAGMA synchronous = FULL");
 }
 
 }  // namespace mondex::issuer

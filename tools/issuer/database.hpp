@@ -1,6 +1,8 @@
 // A scheme's key and books in an SQLite file.
 #pragma once
 
+#include <memory>
+
 #include "tools/io/file.hpp"
 #include "tools/issuer/order.hpp"
 
@@ -20,7 +22,7 @@ class Database final : public Scheme {
 
   [[nodiscard]] std::uint64_t id() const override { return scheme_.id; }
   [[nodiscard]] const card::Key& key() const override { return scheme_.key; }
-  [[nodiscard]] const Books& books() const override { return books_.value(); }
+  [[nodiscard]] const Books& books() const override { return *books_; }
   void commit(const Entries& entries) override;
 
   /// Reads the file afresh, as is needed after a commit has failed.
@@ -43,9 +45,9 @@ class Database final : public Scheme {
   /// Closing any descriptor of a file drops SQLite's locks on it, so this is
   /// closed last.
   io::Descriptor turn_;
-  std::optional<Sql> sql_;
+  std::unique_ptr<Sql> sql_;
   SchemeRow scheme_;
-  std::optional<Books> books_;
+  std::unique_ptr<Books> books_;
 };
 
 }  // namespace mondex::issuer

@@ -43,7 +43,7 @@ std::optional<Receipt> earlier_with_id(const Books& books, const Order& order) {
     return each.state == Event::State::called_off;
   });
   if (events.empty()) return std::nullopt;
-  const Receipt earlier{events.front().card, events, true};
+  Receipt earlier{events.front().card, events, true};
   const Event& first = events.front();
   const std::string owner =
       fmt::format("that id belongs to event {}, the {} of {} for card {}",

@@ -111,10 +111,11 @@ void note_registers(const Operation& op, Instruction& made) {
   if (op.a != kNoRegister) note(made.reads, op.d_hi);
   for (const Register each : {op.d, op.d_hi}) note(made.writes, each);
   const bool fills_list = op.mnemonic == load || op.mnemonic == from_fpu;
-  for (Register i = 0; i < op.list.size(); ++i) {
-    note(fills_list ? made.writes : made.reads, op.list[i]);
+  Register other = op.fpu;
+  for (const Register each : op.list) {
+    note(fills_list ? made.writes : made.reads, each);
     if (op.fpu != kNoRegister)
-      note(fills_list ? made.reads : made.writes, op.fpu + i);
+      note(fills_list ? made.reads : made.writes, other++);
   }
 }
 

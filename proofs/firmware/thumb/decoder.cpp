@@ -15,8 +15,9 @@ using enum Mnemonic;
 bool fits(std::string_view pattern, std::uint32_t bits, unsigned count) {
   for (const char letter : pattern) {
     if (letter == ' ') continue;
-    if (count-- == 0 || letter == ((bits >> count & 1U) == 0 ? '1' : '0'))
-      return false;
+    if (count == 0) return false;
+    --count;
+    if (letter == ((bits >> count & 1U) == 0 ? '1' : '0')) return false;
   }
   return count == 0;
 }
@@ -167,7 +168,7 @@ bool is_defined_list(const Fields& f, const Operation& op) {
   if (f.has('u') && loads && f['t'] == f['u']) return false;
   if (f.width('l') != 16) return true;
   return op.list.size() > 1 && !is_listed(op, kSp) &&
-         !(is_listed(op, kPc) && (!loads || is_listed(op, kLr)));
+         (!is_listed(op, kPc) || (loads && !is_listed(op, kLr)));
 }
 
 bool is_defined_access(const Fields& f, const Operation& op) {

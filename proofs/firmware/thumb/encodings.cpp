@@ -64,7 +64,7 @@ Operation unconditional(Operation operation) {
 Operation signed_(Mnemonic mnemonic) { return sized(mnemonic, 4, true); }
 
 // clang-format off
-Table of_armv6m() { return {
+Table of_armv6m_data() { return {
   {"0001100 mmm nnn ddd", narrow(add)},
   {"0001101 mmm nnn ddd", narrow(sub)},
   {"0001110 iii nnn ddd", narrow(add)},
@@ -99,6 +99,9 @@ Table of_armv6m() { return {
   {"01000110 D MMMM DDD", {mov}},
   {"01000110 1 MMMM 111", {mov, kPc}},
   {"01000110 D 1111 DDD", {.mnemonic = mov, .m = kPc}},
+}; }
+
+Table of_armv6m_memory_and_control() { return {
   {"01000111 0 MMMM 000", {bx}},
   {"01000111 1 MMMM 000", {blx}},
   {"01001 ttt iiiiiiii", on(kPc, {load}), 4},
@@ -332,10 +335,15 @@ Table of_fpu() { return {
 
 const std::vector<Group>& encodings() {
   static const std::vector<Group> kGroups = {
-      {0, of_armv6m()},     {kBaseline, of_baseline()},
-      {kV8, of_armv8m()},   {kMain, of_data_processing()},
-      {kMain, of_memory()}, {kMain, of_control()},
-      {kDsp, of_dsp()},     {kFpu, of_fpu()}};
+      {0, of_armv6m_data()},
+      {0, of_armv6m_memory_and_control()},
+      {kBaseline, of_baseline()},
+      {kV8, of_armv8m()},
+      {kMain, of_data_processing()},
+      {kMain, of_memory()},
+      {kMain, of_control()},
+      {kDsp, of_dsp()},
+      {kFpu, of_fpu()}};
   return kGroups;
 }
 

@@ -108,7 +108,7 @@ TEST_CASE("a tidied condition has the value of the deep one") {
   for (int round = 0; round < 100; ++round) {
     Bit deep = equal(value(), value());
     Bits chosen = value();
-    for (int i = 0; i < 150; ++i) {
+    for (unsigned i = 0; i < 150; ++i) {
       const Bit atom = less(symbols.at(i % 3), number(2 + any.below(2), 2));
       deep = any.below(2) == 0 ? ~deep & atom : deep | ~atom;
       if (i > 140) chosen = if_then_else(deep, chosen, value());

@@ -344,7 +344,7 @@ TEST_CASE("each 16-bit instruction of a Cortex-M0 agrees with Unicorn") {
 bool runs_alone(const Operation& op) {
   using enum Mnemonic;
   return op.mnemonic != undefined && op.mnemonic != udf && op.mnemonic != it &&
-         !(op.exclusive && op.mnemonic == store);
+         (!op.exclusive || op.mnemonic != store);
 }
 
 TEST_CASE("each row of the table of encodings agrees with Unicorn") {

@@ -59,7 +59,7 @@ class Cards(CardTest):
         (self.tmp / "empty").touch()
         shutil.copy(self.tmp / "db", self.tmp / "newer")
         database = sqlite3.connect(self.tmp / "newer")
-        database.execute("PRAGMA user_version = 3")
+        database.execute("PRAGMA user_version = 4")
         database.close()
         before = {path: path.read_bytes() for path in self.tmp.iterdir()}
         for name, cause in [("db", "not a card file"), ("none", "No such"),
