@@ -164,8 +164,9 @@ std::uint32_t Brancher::value_of(Bits bits) {
     throw world::Inconclusive("no value was found for an address or a size");
   }
   for (Bits& each : state_.registers.r) {
+    if (each.is_number() || each.width != bits.width) continue;
     const Bits offset = each - bits;
-    if (each.is_term && offset.is_number()) each = value + offset;
+    if (offset.is_number()) each = value + offset;
   }
   return value.payload;
 }
