@@ -11,6 +11,7 @@
 #include "tools/issuer/evidence.hpp"
 #include "tools/transport/link.hpp"
 #include "world/errors.hpp"
+#include "world/terminal/terminal.hpp"
 
 namespace mondex::issuer {
 namespace {
