@@ -1,7 +1,8 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(sources bytes.cpp card.cpp commands.cpp mondex.cpp store.cpp wire.cpp)
+set(sources bytes.cpp card.cpp commands.cpp mondex.cpp store.cpp wire.cpp
+  keys/formats.cpp keys/layer.cpp keys/list_store.cpp keys/mondex_keys.cpp)
 set(include_dir ${CMAKE_INSTALL_INCLUDEDIR}/mondex)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/mondex)
 

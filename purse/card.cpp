@@ -5,9 +5,6 @@
 namespace mondex {
 namespace {
 
-constexpr std::uint8_t kIsoCla = 0x00;
-constexpr std::uint8_t kSelect = 0xA4;
-
 /// Is this still the answer to an enquiry with no mark? It is not inlined, so
 /// that its buffer is never on the stack beside a slot.
 [[gnu::noinline]] bool is_current(const Apdu& enquiry, const CardState& state) {
@@ -18,33 +15,7 @@ constexpr std::uint8_t kSelect = 0xA4;
 
 }  // namespace
 
-/// A short APDU of any of ISO 7816-4's four cases.
-struct Card::Command {
-  std::uint8_t cla = 0;
-  std::uint8_t ins = 0;
-  std::uint8_t p1 = 0;
-  std::uint8_t p2 = 0;
-  Bytes data;
-  std::uint8_t le = 0;  ///< 0 for any length
-
-  /// Returns false if the lengths do not add up.
-  bool parse(Bytes bytes) {
-    if (bytes.size() < 4) return false;
-    cla = bytes[0];
-    ins = bytes[1];
-    p1 = bytes[2];
-    p2 = bytes[3];
-    Bytes rest = bytes.subspan(4);
-    if (rest.size() > 1) {
-      const std::size_t lc = rest[0];
-      if (lc == 0 || lc >= rest.size()) return false;
-      data = rest.subspan(1, lc);
-      rest = rest.subspan(1 + lc);
-    }
-    if (!rest.empty()) le = rest[0];
-    return rest.size() <= 1;
-  }
-
+struct Card::Command : ShortApdu {
   /// The purse is the card's only application, so it is always selected.
   [[nodiscard]] Sw select() const {
     if (p1 != 4 || !same_bytes(data, kAid)) return Sw::no_such_application;
@@ -94,8 +65,9 @@ Apdu Card::transmit(Bytes command) {
 Sw Card::dispatch(Bytes bytes, Apdu& response) {
   Command command;
   if (!command.parse(bytes)) return Sw::wrong_length;
-  if (command.cla == kIsoCla) {
-    return command.ins == kSelect ? command.select() : Sw::wrong_instruction;
+  if (command.cla == Command::kIsoCla) {
+    return command.ins == Command::kSelect ? command.select()
+                                           : Sw::wrong_instruction;
   }
   if (command.cla != kCla) return Sw::wrong_class;
   const Instruction shape = instruction_of(Ins{command.ins});

@@ -22,6 +22,7 @@ add_executable(mondex_tests
   props/search/state_set_test.cpp
   props/terminal/terminal_test.cpp
   purse/card_test.cpp
+  purse/list_store_test.cpp
   purse/power_test.cpp
   purse/rules_test.cpp
   tools/contract/contract_test.cpp
@@ -87,6 +88,7 @@ script_tests(FILES
   layers_test
   proofs/firmware/chip_test
   purse/format_test
+  purse/keys_test
   purse/purity_test
   released/library_test
   tools/cli/check_test
@@ -94,6 +96,7 @@ script_tests(FILES
   tools/cli/json_test
   tools/cli/outputs_test
   tools/issuer/audit_test
+  tools/issuer/keys_test
   tools/variants/domains_test
   trusted_test)
 

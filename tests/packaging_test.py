@@ -72,7 +72,9 @@ class Packaging(CommandTest):
         self.assertIn("g++", self.sh("dpkg-deb", "-f", package, "Recommends"))
         listing = self.sh("dpkg-deb", "--contents", package)
         for name in ("usr/bin/mondex", "mondex.pc", "mondexConfig.cmake",
-                     "purse/mondex.h", "spec/variant.hpp", "libmondex_purse.a",
+                     "purse/mondex.h", "purse/mondex_keys.h",
+                     "purse/keys/layer.hpp",
+                     "spec/variant.hpp", "libmondex_purse.a",
                      "man/man1/mondex.1.gz", "completions/mondex",
                      "doc/mondex/README.md", "doc/mondex/docs/card.md"):
             self.assertIn(name, listing)

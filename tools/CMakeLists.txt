@@ -25,10 +25,11 @@ target_link_libraries(mondex_formats
 tools_library(mondex_tools
   card/card_file.cpp
   card/emulated_card.cpp
-  card/key.cpp
   card/script.cpp
   cli/output.cpp
   conformance/junit.cpp
+  conformance/keyed_suite.cpp
+  conformance/layer_tests.cpp
   conformance/reset.cpp
   conformance/runner.cpp
   issuer/database.cpp
@@ -45,7 +46,11 @@ target_link_libraries(mondex_tools
 
 # An audit passes over all of the books, so their code is optimised.
 tools_library(mondex_books
+  card/dates.cpp
+  card/key.cpp
+  card/scheme_keys.cpp
   issuer/audit.cpp
+  issuer/blocking.cpp
   issuer/books.cpp
   issuer/collection.cpp
   issuer/evidence.cpp
@@ -55,7 +60,7 @@ tools_library(mondex_books
   issuer/sql.cpp
   issuer/tables.cpp
   issuer/write_off.cpp)
-target_link_libraries(mondex_books PRIVATE SQLiteCpp)
+target_link_libraries(mondex_books PRIVATE SQLiteCpp PkgConfig::libraries)
 target_link_libraries(mondex_tools PUBLIC mondex_books)
 
 # The commit is looked up at each build. Only this one file is compiled again
@@ -90,6 +95,7 @@ tools_library(mondex_commands
   cli/commands/explore_terminal.cpp
   cli/commands/fuzz.cpp
   cli/commands/issuer_audit.cpp
+  cli/commands/issuer_block.cpp
   cli/commands/issuer_collect.cpp
   cli/commands/issuer_common.cpp
   cli/commands/issuer_init.cpp

@@ -12,6 +12,8 @@ add_library(mondex_world STATIC
   scenario/replay.cpp
   scenario/value_reader.cpp
   scenario/writer.cpp
+  terminal/exchange.cpp
+  terminal/introduction.cpp
   terminal/terminal.cpp
   terminal/trouble.cpp
   text/hex.cpp

@@ -23,17 +23,17 @@ bool Script::would_accept(const spec::Step<>& step) const {
 }
 
 void Script::label(const spec::Step<>& step) {
-  const auto add = [&](Native::Name n) {
+  const auto add_name = [&](Native::Name n) {
     test_.labels.add(n, fmt::format("x{:X}", n));
   };
   const auto add_parties = [&](const Payment<>& p) {
-    add(p.payer);
-    add(p.payee);
+    add_name(p.payer);
+    add_name(p.payee);
   };
   const spec::Takes takes = spec::Table{}[step.op].takes;
-  if (takes == spec::Takes::start) add(step.start.other);
+  if (takes == spec::Takes::start) add_name(step.start.other);
   if (takes == spec::Takes::payment) add_parties(step.payment);
-  if (takes == spec::Takes::clear) add(step.clear.name);
+  if (takes == spec::Takes::clear) add_name(step.clear.name);
   for (const Payment<>& p : records(step.clear.code)) add_parties(p);
 }
 
@@ -42,8 +42,7 @@ void Script::send(spec::Step<> step, const Apdu& command) {
   label(step);
   const spec::Effect<> effect = spec::effect_of(RealRules<>{}, purse_, step);
   sent_.push_back({step, command, purse_.next_seq});
-  test_.probes.push_back(
-      {test_.labels.text(step), command, world::response_for(effect, mac_)});
+  expect(test_.labels.text(step), command, world::response_for(effect, mac_));
   purse_ = effect.purse;
 }
 
@@ -67,15 +66,17 @@ void Script::repeat(std::size_t index) {
 
 void Script::expect_status(const std::string& what, const Apdu& command,
                            Sw status) {
-  Probe probe{"# " + what, command};
-  probe.expected.put(static_cast<std::uint16_t>(status));
-  test_.probes.push_back(probe);
+  add(Probe::of("# " + what, command.bytes(), {}, status));
+}
+
+void Script::expect(std::string step, const Apdu& command, const Apdu& reply) {
+  const Response response(reply.bytes());
+  add(Probe::of(std::move(step), command.bytes(), response.data, response.status));
 }
 
 void Script::enquire() {
   const auto mark = static_cast<std::uint8_t>(test_.probes.size());
-  test_.probes.push_back({"", enquire_command(mark),
-                          world::enquiry_for(kTestScheme, purse_, mark)});
+  expect("", enquire_command(mark), world::enquiry_for(kTestScheme, purse_, mark));
 }
 
 void Script::select() { expect_status("select", select_command(), Sw::ok); }

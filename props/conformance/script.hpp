@@ -33,6 +33,8 @@ class Script {
   /// A command that the card must answer with only a status, and change
   /// nothing.
   void expect_status(const std::string& what, const Apdu& command, Sw status);
+  /// A command of which the model purse knows nothing.
+  void add(const Probe& probe) { test_.probes.push_back(probe); }
   void enquire();
   void select();
   /// Cuts the power, selects the purse again, and asks where it stands.
@@ -48,6 +50,7 @@ class Script {
     Native::Seq next_seq = 0;  ///< A permit is for this number alone.
   };
 
+  void expect(std::string step, const Apdu& command, const Apdu& reply);
   void label(const spec::Step<>& step);
 
   const Mac& mac_;

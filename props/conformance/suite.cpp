@@ -19,6 +19,14 @@ constexpr std::array kOtherTestCards = {
 
 }  // namespace
 
+Probe Probe::of(std::string step, Bytes command, Bytes data, Sw status) {
+  Probe probe{std::move(step)};
+  probe.command.put(command);
+  probe.expected.put(data);
+  probe.expected.put(static_cast<std::uint16_t>(status));
+  return probe;
+}
+
 std::string ConformanceTest::declarations() const {
   return write_scenario(
       world::Scenario{card.limits, labels, {{card.name, card.balance}}});
@@ -26,12 +34,22 @@ std::string ConformanceTest::declarations() const {
 
 std::vector<ConformanceTest> conformance_suite(const Mac& mac,
                                                std::uint64_t seed) {
-  std::vector<ConformanceTest> tests = tests_for_goals(mac);
-  for (ConformanceTest& test : tests_of_each_command(kTestCard, mac)) {
+  return conformance_suite([&](Native::Name) -> const Mac& { return mac; }, seed);
+}
+
+std::string numbered(std::size_t index, const std::string& name) {
+  return fmt::format("{:03} {}", index + 1, name);
+}
+
+std::vector<ConformanceTest> conformance_suite(const MacOf& mac_of, std::uint64_t seed) {
+  const Mac& usual = mac_of(kTestCard.name);
+  std::vector<ConformanceTest> tests = tests_for_goals(usual);
+  for (ConformanceTest& test : tests_of_each_command(kTestCard, usual)) {
     tests.push_back(std::move(test));
   }
-  tests.push_back(random_run(kTestCard, mac, seed));
+  tests.push_back(random_run(kTestCard, usual, seed));
   for (const Purse<>& card : kOtherTestCards) {
+    const Mac& mac = mac_of(card.name);
     tests.push_back(large_amounts(card, mac));
     for (const spec::Op start : {spec::Op::start_from, spec::Op::start_to}) {
       tests.push_back(large_counters(card, mac, start));
@@ -41,7 +59,7 @@ std::vector<ConformanceTest> conformance_suite(const Mac& mac,
   }
   for (std::size_t i = 0; i < tests.size(); ++i) {
     ConformanceTest& test = tests[i];
-    test.name = fmt::format("{:03} {}", i + 1, test.name);
+    test.name = numbered(i, test.name);
     if (test.needs_other_terms())
       test.name += ", with " + world::text(test.card.limits);
   }

@@ -1,11 +1,12 @@
 // Conformance tests for any card, with the answers of the model purse.
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "purse/wire.hpp"
+#include "purse/keys/formats.hpp"
 #include "world/text/labels.hpp"
 
 namespace mondex::props {
@@ -20,10 +21,13 @@ struct Probe {
   /// The step is a line of a scenario, a comment for a command that the model
   /// lacks, or empty for an enquiry.
   std::string step;
-  Apdu command;
-  Apdu expected;
+  keys::LongApdu command;
+  keys::LongApdu expected;
   /// The card loses power and gets it back before this command.
   bool after_power_cut = false;
+
+  /// The response is the data and then the status word.
+  static Probe of(std::string step, Bytes command, Bytes data, Sw status);
 };
 
 struct ConformanceTest {
@@ -43,5 +47,12 @@ struct ConformanceTest {
 /// The tests on kTestCard come first. The seed chooses the random runs.
 std::vector<ConformanceTest> conformance_suite(const Mac& mac,
                                                std::uint64_t seed = 1);
+
+/// The same for cards whose MACs differ, by their names.
+using MacOf = std::function<const Mac&(Native::Name)>;
+std::vector<ConformanceTest> conformance_suite(const MacOf& mac_of, std::uint64_t seed);
+
+/// What the test at this place in a suite is called.
+std::string numbered(std::size_t index, const std::string& name);
 
 }  // namespace mondex::props

@@ -7,14 +7,18 @@ from support.cli import ROOT, CommandTest
 
 FLAGS = ["-std=c++20", "-O1", f"-I{ROOT}", "-fno-sanitize-recover=all",
          "-fsanitize=fuzzer,address,undefined"]
-PURSE = list((ROOT / "purse").glob("*.cpp"))
+PURSE = sorted((ROOT / "purse").rglob("*.cpp"))
 
 
 class Parsers(CommandTest):
     def fuzz(self, name, sources, runs, reached, seed=b""):
         """`reached` is a function deep enough to show that it got somewhere."""
-        subprocess.run(["clang++-19", *FLAGS, "-g1", "-o", self.tmp / name,
-                        ROOT / f"tests/fuzz/{name}.cpp", *sources], check=True)
+        # The sources compile several times as fast when they are one file.
+        (self.tmp / "all.cpp").write_text("".join(
+            f'#include "{path}"\n'
+            for path in [*sources, ROOT / f"tests/fuzz/{name}.cpp"]))
+        subprocess.run(["clang++-19", *FLAGS, "-g1", "-o", name, "all.cpp"],
+                       cwd=self.tmp, check=True)
         (self.tmp / "corpus").mkdir()
         (self.tmp / "corpus/seed").write_bytes(seed)
         done = subprocess.run(
@@ -30,6 +34,16 @@ class Parsers(CommandTest):
         self.fuzz("apdu", PURSE, 300_000, "::val(", seed=start + bytes.fromhex(
             "37 80260000 32 0102") + bytes(48))
 
+    def test_the_key_layer(self):
+        commands = [
+            "8048000054 010A 0000000000000001 00000001" + "00" * 70,
+            "8042000076 0109 0000000000000001 0000000000000002" + "00" * 100,
+            "8022000014 0000000000000002" + "00" * 12,
+            "8026000032 0102 0000000000000002 0000000000000001" + "00" * 32]
+        seed = b"".join(bytes([len(each)]) + each
+                        for each in map(bytes.fromhex, commands))
+        self.fuzz("layer", PURSE, 100_000, "Layer::prove(", seed=seed)
+
     def test_storage(self):
         self.fuzz("storage", PURSE, 300_000, "::start_to(")
 
@@ -38,9 +52,5 @@ class Parsers(CommandTest):
                 b"d: duty a; r: always [a.t? + !b] (O(a&a) else F(any) until"
                 b" <a> next P(x_cancel_v) xor P(b) or O(a) xor O(b) and true);"
                 b"w: right 3 a; s: !t => [(a.b*)*] O(a) xor O(b) xor O(1);")
-        # The sources compile several times as fast when they are one file.
         sources = sorted((ROOT / "tools/contract/language").glob("*.cpp"))
-        (self.tmp / "all.cpp").write_text("".join(
-            f'#include "{path}"\n' for path in sources))
-        self.fuzz("contract", [self.tmp / "all.cpp"], 50_000, "::atom_after(",
-                  seed=seed)
+        self.fuzz("contract", sources, 50_000, "::atom_after(", seed=seed)

@@ -27,9 +27,9 @@ rules_have_members<(sizeof(mondex::RealRules<>) > sizeof(void*))>();
 
 
 def faults_in_built_code(root):
-    sources = sorted((root / "purse").glob("*.cpp"))
+    sources = sorted((root / "purse").rglob("*.cpp"))
     (root / "all.cpp").write_text(
-        "".join(f'#include "purse/{each.name}"\n' for each in sources)
+        "".join(f'#include "{each}"\n' for each in sources)
         + MEMBERS)
     subprocess.run([*COMPILE, "all.cpp"], cwd=root, check=True)
     table = subprocess.check_output(["nm", "-C", "-f", "sysv", "all.o"],

@@ -10,6 +10,7 @@ import threading
 from support.cli import MONDEX, CommandTest
 
 ENQUIRE = "8010000000"
+PER_CARD = ("--keys", "per-card")
 
 
 def apdu(ins, data=""):
@@ -30,10 +31,12 @@ def read_frame(stream):
 class CardTest(CommandTest):
     """Has the cards `alice`, named 1 with 10, and `bob`, named 2 with 0."""
 
+    keys = ()
+
     def setUp(self):
         super().setUp()
         self.servers = []
-        self.mondex("issuer", "init", "db")
+        self.mondex("issuer", "init", "db", *self.keys)
         self.mondex("issuer", "issue", "db", "alice", "--balance", 10)
         self.mondex("issuer", "issue", "db", "bob", "--balance", 0)
 

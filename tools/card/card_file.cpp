@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <thread>
 
 #include "tools/io/protect.hpp"
 #include "world/card/apdus.hpp"
@@ -24,13 +23,18 @@ using world::BadInput;
 // torn by a power cut damages only one header and one slot.
 constexpr off_t kHalfSize = io::kCardHalfSize;
 constexpr auto& kMagic = io::kCardMagic;
-constexpr std::uint8_t kFileVersion = 1;
 constexpr std::size_t kHeaderSize =
     kMagic.size() + 1 + sizeof(Key::Secret) + sizeof(Tag);
+constexpr std::size_t kCredentialsOffset = kHeaderSize + kSlotSize;
 
 using Half = Buffer<kHalfSize>;
+using Block = std::array<std::uint8_t, kHalfSize>;
 
-Half header(const Key& key, std::uint8_t version = kFileVersion) {
+constexpr std::uint8_t version_for(Keying keying) {
+  return keying == Keying::per_card ? 2 : 1;
+}
+
+Half header(const Key& key, std::uint8_t version) {
   Half half;
   half.put(kMagic);
   half.put(version);
@@ -39,13 +43,34 @@ Half header(const Key& key, std::uint8_t version = kFileVersion) {
   return half;
 }
 
+// The credentials come after the slot, so that a release which knows only
+// version 1 finds a whole header, and can say that the file is newer.
+Half half_with(const keys::Credentials& credentials, Keying keying,
+               Bytes slot) {
+  const Key own(credentials.own_key);
+  Half half = header(own, version_for(keying));
+  half.put(slot);
+  if (keying == Keying::shared) return half;
+  Buffer<sizeof(credentials) + sizeof(Tag)> sealed;
+  credentials.put(sealed);
+  end_sealed(sealed, own);
+  half.put(sealed.bytes());
+  return half;
+}
+
+/// Is all of the block as it should be, apart from its slot?
+bool holds(Bytes block, const keys::Credentials& credentials, Keying keying) {
+  const Half whole =
+      half_with(credentials, keying, block.subspan(kHeaderSize, kSlotSize));
+  return same_bytes(block.first(whole.size), whole.bytes());
+}
+
 }  // namespace
 
-CardFile::CardFile(io::Path path, const Rules<>& rules, Key key, int access)
+CardFile::CardFile(io::Path path, const Rules<>& rules, int access)
     : path_(std::move(path)),
       file_(open(path_.c_str(), access | O_CLOEXEC | O_NONBLOCK)),
-      key_(std::move(key)),
-      card_(rules, *this, key_),
+      card_(rules, *this, *this),
       read_only_(access == O_RDONLY) {
   if (file_.get() < 0) io::fail("open", path_, errno);
 }
@@ -53,23 +78,24 @@ CardFile::CardFile(io::Path path, const Rules<>& rules, Key key, int access)
 CardFile::CardFile(io::Path path, const Rules<>& rules,
                    transport::Duration patience, Tear tear,
                    const chip::Image* firmware)
-    : CardFile(std::move(path), rules, Key(), O_RDWR) {
+    : CardFile(std::move(path), rules, O_RDWR) {
   tear_ = tear;
   power_up(patience, firmware);
 }
 
 CardFile::CardFile(io::Path path, ReadOnly /*tag*/,
                    transport::Duration patience)
-    : CardFile(std::move(path), world::kRealRules, Key(), O_RDONLY) {
+    : CardFile(std::move(path), world::kRealRules, O_RDONLY) {
   power_up(patience, nullptr);
 }
 
 void CardFile::power_up(transport::Duration patience,
                         const chip::Image* firmware) {
   lock(patience);
-  read_key();
+  read_keys();
   Storage& storage = *this;
-  if (firmware != nullptr) emulated_.emplace(*firmware, storage, key_);
+  const Mac& mac = *this;
+  if (firmware != nullptr) emulated_.emplace(*firmware, storage, mac);
   Sw status = reset();
   if (status == Sw::ok && !mend_headers()) status = Sw::write_failed;
   if (status == Sw::ok || torn()) return;
@@ -77,49 +103,68 @@ void CardFile::power_up(transport::Duration patience,
                              world::describe(status), fault()));
 }
 
-void CardFile::reserve(const io::Descriptor& empty, const io::Path& name) {
-  const int error = posix_fallocate(empty.get(), 0, 2 * kHalfSize);
+Sw CardFile::reset() {
+  if (layer_) layer_->reset();
+  return emulated_ ? emulated_->power_up() : card_.power_up();
+}
+
+void CardFile::reserve(const io::Descriptor& empty, const io::Path& name,
+                       Keying keying) {
+  const int error =
+      posix_fallocate(empty.get(), 0, static_cast<off_t>(size_for(keying)));
   if (error != 0) io::fail("create", name, error);
 }
 
 void CardFile::create(const io::Path& blank, const io::Path& name,
-                      const Key& key, const Terms& terms) {
-  CardFile file(blank, world::kRealRules, key, O_RDWR);
-  reserve(file.file_, name);
+                      const SchemeKeys& scheme, const Terms& terms) {
+  CardFile file(blank, world::kRealRules, O_RDWR);
+  file.use(scheme.credentials(terms.name, terms.expiry.value_or(0)),
+           scheme.keying());
+  reserve(file.file_, name, scheme.keying());
   const Sw status =
-      file.card_.issue(terms.scheme, terms.name, terms.balance, terms.limits);
+      file.card_.issue(scheme.id(), terms.name, terms.balance, terms.limits);
   if (status == Sw::ok) return;
   throw BadInput(fmt::format("cannot create {}: {}{}", name.string(),
                              world::describe(status), file.fault()));
 }
 
 void CardFile::lock(transport::Duration patience) {
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  while (flock(file_.get(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) io::fail("lock", path_, errno);
-    if (std::chrono::steady_clock::now() >= deadline) {
-      throw world::Refused(path_.string() + " is in use by another process");
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  }
+  io::wait_for_lock(path_, patience, [&] {
+    return flock(file_.get(), LOCK_EX | LOCK_NB) == 0;
+  });
 }
 
-void CardFile::read_key() {
+void CardFile::use(const keys::Credentials& credentials, Keying keying) {
+  credentials_ = credentials;
+  keys::ListStorage& lists = *this;
+  if (keying == Keying::per_card) layer_.emplace(credentials_, sodium(), lists);
+}
+
+Tag CardFile::tag(Bytes message) const {
+  return layer_ ? layer_->tag(message) : Key(key()).tag(message);
+}
+
+void CardFile::read_keys() {
+  constexpr std::uint8_t kNewest = version_for(Keying::per_card);
   bool has_magic = false;
   for (const off_t offset : {off_t{0}, kHalfSize}) {
-    std::array<std::uint8_t, kHeaderSize> bytes{};
-    if (!read_at(offset, bytes)) continue;
-    Reader in(bytes);
+    Block block{};
+    if (!read_at(offset, block)) continue;
+    Reader in(block);
     has_magic |= same_bytes(in.take(kMagic.size()), kMagic);
     const std::uint8_t version = in.u8();
-    Key::Secret secret{};
-    std::ranges::copy(in.take(secret.size()), secret.begin());
-    key_ = Key(secret);
-    if (!same_bytes(bytes, header(key_, version).bytes())) continue;
-    if (version == kFileVersion) return;
-    throw BadInput(fmt::format(
-        "{} is a card file of version {}; this mondex reads version {}",
-        path_.string(), version, kFileVersion));
+    auto found = keys::Credentials::in(Bytes(block).subspan(kCredentialsOffset));
+    std::ranges::copy(in.take(sizeof(Key::Secret)), found.own_key.begin());
+    if (!same_bytes(Bytes(block).first(kHeaderSize),
+                    header(Key(found.own_key), version).bytes()))
+      continue;
+    if (version < 1 || version > kNewest) {
+      throw BadInput(fmt::format(
+          "{} is a card file of version {}; this mondex reads versions 1 to {}",
+          path_.string(), version, kNewest));
+    }
+    const Keying keying = version == 1 ? Keying::shared : Keying::per_card;
+    if (holds(block, found, keying)) return use(found, keying);
   }
   if (error_ != 0) io::fail("read", path_, error_);
   throw BadInput(path_.string() +
@@ -128,24 +173,26 @@ void CardFile::read_key() {
 }
 
 // Mends a damaged header at once, because the other half then holds the only
-// copy of the key, and the next write may tear it.
+// copy of the keys, and the next write may tear it.
 bool CardFile::mend_headers() {
   for (const unsigned half : {0U, 1U}) {
-    std::array<std::uint8_t, kHeaderSize> found{};
-    if (read_at(half * kHalfSize, found) &&
-        same_bytes(found, header(key_).bytes())) {
+    Block found{};
+    if (read_at(half * kHalfSize, found) && holds(found, credentials_, keying()))
       continue;
-    }
     std::array<std::uint8_t, kSlotSize> slot{};
     if (!read(1 - half, slot) || !write(half, slot)) return false;
   }
   return true;
 }
 
-std::optional<Apdu> CardFile::transmit(Bytes command) {
+std::optional<keys::LongApdu> CardFile::transmit(Bytes command) {
   error_ = 0;
-  const Apdu response =
-      emulated_ ? emulated_->transmit(command) : card_.transmit(command);
+  keys::LongApdu response;
+  const auto pass_to = [&](auto& card) {
+    if (!layer_) return response.put(card.transmit(command).bytes());
+    response = layer_->transmit(command, card);
+  };
+  emulated_ ? pass_to(*emulated_) : pass_to(card_);
   if (torn()) return std::nullopt;
   return response;
 }
@@ -188,17 +235,30 @@ bool CardFile::write(unsigned slot,
   if (read_only_) return true;
   if (torn()) return false;
   ++writes_;
-  synced_ = false;
-  Half half = header(key_);
-  half.put(Bytes(bytes).first(torn() ? tear_.bytes : kSlotSize));
+  Half half = half_with(credentials_, keying(), bytes);
   // The whole block is written, because to write only part of it the system
   // would first read it, and that fails if the block has gone bad.
-  if (!torn()) half.size = kHalfSize;
+  half.size =
+      static_cast<std::uint16_t>(torn() ? kHeaderSize + tear_.bytes : kHalfSize);
+  return write_at(slot * kHalfSize, half.bytes()) && !torn();
+}
+
+bool CardFile::write_at(off_t offset, Bytes bytes) {
+  synced_ = false;
   // A short write sets no error number, and a full disk is its usual cause.
   errno = ENOSPC;
-  const ssize_t count =
-      pwrite(file_.get(), half.data.data(), half.size, slot * kHalfSize);
-  return note(count == half.size) && sync() && !torn();
+  const ssize_t count = pwrite(file_.get(), bytes.data(), bytes.size(), offset);
+  return note(count == std::ssize(bytes)) && sync();
+}
+
+bool CardFile::read_list(unsigned slot, Slot& bytes) {
+  return read_at((2 + slot) * kHalfSize, bytes);
+}
+
+bool CardFile::write_list(unsigned slot, const Slot& bytes) {
+  Block block{};
+  std::ranges::copy(bytes, block.begin());
+  return write_at((2 + slot) * kHalfSize, block);
 }
 
 }  // namespace mondex::card

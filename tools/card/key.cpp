@@ -9,10 +9,41 @@
 #include "world/text/line_reader.hpp"
 
 namespace mondex::card {
+namespace {
+
+class Sodium final : public keys::Cryptography {
+ public:
+  Sodium() {
+    if (sodium_init() < 0)
+      throw std::runtime_error("libsodium has no randomness");
+  }
+
+  [[nodiscard]] Tag mac(const keys::Key& key, Bytes message) const override {
+    return Key(key).tag(message);
+  }
+
+  [[nodiscard]] bool agree(const keys::Key& secret_key, Bytes public_key,
+                           keys::Key& shared) const override {
+    return crypto_box_beforenm(shared.data(), public_key.data(),
+                               secret_key.data()) == 0;
+  }
+
+  [[nodiscard]] bool verify(const keys::Key& public_key, Bytes message,
+                            Bytes signature) const override {
+    return crypto_sign_verify_detached(signature.data(), message.data(),
+                                       message.size(), public_key.data()) == 0;
+  }
+};
+
+}  // namespace
+
+const keys::Cryptography& sodium() {
+  static const Sodium kReady;
+  return kReady;
+}
 
 Key Key::random() {
-  if (sodium_init() < 0)
-    throw std::runtime_error("libsodium has no randomness");
+  (void)sodium();
   Secret secret{};
   crypto_auth_hmacsha256_keygen(secret.data());
   return Key(secret);

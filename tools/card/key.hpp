@@ -1,17 +1,17 @@
-// A scheme's secret key. Simulated cards authenticate their messages and their
-// storage with it, using HMAC-SHA-256 cut to 16 bytes.
+// A secret key. Simulated cards authenticate their messages and their storage
+// with one, using HMAC-SHA-256 cut to 16 bytes.
 #pragma once
 
 #include <string_view>
 #include <vector>
 
-#include "purse/wire.hpp"
+#include "purse/keys/host.hpp"
 
 namespace mondex::card {
 
 class Key final : public Mac {
  public:
-  using Secret = std::array<std::uint8_t, 32>;
+  using Secret = keys::Key;
 
   explicit Key(const Secret& secret = {}) : secret_(secret) {}
   static Key random();
@@ -24,6 +24,9 @@ class Key final : public Mac {
  private:
   Secret secret_;
 };
+
+/// libsodium's functions, for the key layer.
+const keys::Cryptography& sodium();
 
 /// Reads hexadecimal, with any spaces or colons between bytes. Throws BadInput.
 std::vector<std::uint8_t> from_hex(std::string_view text);

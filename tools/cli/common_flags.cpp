@@ -67,6 +67,14 @@ void declare_bounds(Flags& flags, world::Bounds& bounds, bool& given) {
   }
 }
 
+void declare_keys(Flags& flags, card::Keying& keying) {
+  using enum card::Keying;
+  flags.choice("--keys", keying,
+               "One key for all cards (the default), or keys for each",
+               {{std::string(word(shared)), shared},
+                {std::string(word(per_card)), per_card}});
+}
+
 void declare_database(Flags& flags, std::string& file) {
   flags.path("database", file, "The issuer's database").required();
 }

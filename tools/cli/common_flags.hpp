@@ -2,6 +2,7 @@
 #pragma once
 
 #include "props/search/search.hpp"
+#include "tools/card/scheme_keys.hpp"
 #include "tools/cli/flags.hpp"
 #include "world/lockstep/lockstep.hpp"
 #include "world/machine/bounds.hpp"
@@ -27,6 +28,7 @@ void declare_time_limit(Flags& flags, double& seconds);
 /// Sets `given` if the user gives any of the bounds.
 void declare_bounds(Flags& flags, world::Bounds& bounds, bool& given);
 
+void declare_keys(Flags& flags, card::Keying& keying);
 void declare_database(Flags& flags, std::string& file);
 /// A card in a file, on a port or in a reader.
 Flag declare_card(Flags& flags, const char* name, std::string& address);

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "spec/properties/invariants.hpp"
+#include "tools/conformance/keyed_suite.hpp"
 #include "world/errors.hpp"
 #include "world/text/line_reader.hpp"
 
@@ -43,17 +44,29 @@ std::unique_ptr<transport::Link> reach(const std::string& address,
 }  // namespace
 
 NewCard by_reset_command(const std::string& command, const std::string& address,
-                         transport::Duration timeout) {
+                         transport::Duration timeout, card::Keying keying) {
   // The command prints to stderr, which keeps stdout for the report.
-  return
-      [script = "exec >&2\n" + command, address, timeout](const Purse<>& card) {
-        for_each_term(card, [](const char* variable, std::uint64_t value) {
-          setenv(variable, std::to_string(value).c_str(), 1);
-        });
-        if (std::system(script.c_str()) != 0)
-          throw world::BadInput("the --reset command failed");
-        return reach(address, timeout);
-      };
+  return [=, script = "exec >&2\n" + command](const Purse<>& card) {
+    for_each_term(card, [](const char* variable, std::uint64_t value) {
+      setenv(variable, std::to_string(value).c_str(), 1);
+    });
+    setenv("MONDEX_KEYS", std::string(word(keying)).c_str(), 1);
+    if (keying == card::Keying::per_card)
+      setenv("MONDEX_CREDENTIALS", test_credentials(card.name).c_str(), 1);
+    if (std::system(script.c_str()) != 0)
+      throw world::BadInput("the --reset command failed");
+    return reach(address, timeout);
+  };
+}
+
+card::Keying keying_in_environment(card::Keying otherwise) {
+  const char* given = std::getenv("MONDEX_KEYS");
+  if (given == nullptr) return otherwise;
+  for (const auto each : {card::Keying::shared, card::Keying::per_card}) {
+    if (word(each) == given) return each;
+  }
+  throw world::BadInput("MONDEX_KEYS must be shared or per-card, not " +
+                        world::quoted(given));
 }
 
 Purse<> test_card_in_environment() {

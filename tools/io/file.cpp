@@ -8,6 +8,7 @@
 
 #include <cstdio>
 #include <cstring>
+#include <thread>
 #include <utility>
 
 #include "world/errors.hpp"
@@ -35,6 +36,17 @@ Descriptor::Descriptor(Descriptor&& other) noexcept
 Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
   std::swap(fd_, other.fd_);
   return *this;
+}
+
+void wait_for_lock(const Path& path, std::chrono::duration<double> patience,
+                   const std::function<bool()>& try_lock) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!try_lock()) {
+    if (errno != EAGAIN) fail("lock", path, errno);
+    if (std::chrono::steady_clock::now() >= deadline)
+      throw world::Refused(path.string() + " is in use by another process");
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
 }
 
 Descriptor claim_private_file(const Path& path) {

@@ -2,7 +2,9 @@
 // not be left half made, be readable by others, or replace another.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace mondex::io {
@@ -27,6 +29,11 @@ class Descriptor {
  private:
   int fd_;
 };
+
+/// Calls `try_lock`, which sets `errno` if it fails, until it succeeds. Throws
+/// Refused if another process still has the file after `patience`.
+void wait_for_lock(const Path& path, std::chrono::duration<double> patience,
+                   const std::function<bool()>& try_lock);
 
 /// Makes a file that only its owner can read, or takes over such a file if no
 /// process has it locked, and locks it. If it fails, `errno` says why.

@@ -35,10 +35,9 @@ void add_card(const SeenCard& card, SeenScheme& seen, Audit& result) {
     if (each)
       result.evidence.push_back({each->kind, card.address + ": " + each->text});
   }
-  // What a retired card was trusted with stays on it, and can never move.
   result.held += purse.balance -
                  std::min<Wide>(purse.balance,
-                                books.total(Event::Kind::trust, purse.name));
+                                books.left_on(purse.name));
   if (!card.has_records) {
     result.unread.push_back(purse.name);
     purse.log = {};

@@ -22,18 +22,19 @@ void count_event(const Event& event, int sign, Totals& totals) {
   const Wide value = sign * event.value;
   const EventKind kind = event.kind;
   if (kind == load) totals.loaded += value;
-  if (event.pays_issuer() || kind == trust || kind == settle)
+  if (event.pays_issuer() || event.stays_on_card() || kind == settle)
     totals.handed_back += value;
   if (kind == refund || kind == settle) totals.repaid += value;
 }
 
 }  // namespace
 
-Books::Books(Sql& sql, const Mac& key) : Tables(sql) {
+Books::Books(Sql& sql, const card::SchemeKeys& keys)
+    : Tables(sql, keys.keying()) {
   const std::optional<PurseSlot> slot = stored_purse();
-  if (slot && !is_sealed(*slot, Purpose::state, key))
-    damaged("its purse has the wrong tag");
   keep_purse(slot);
+  if (slot && !is_sealed(*slot, Purpose::state, keys.of(issuer_.value_or(0))))
+    damaged("its purse has the wrong tag");
   const std::optional<Totals> stored = stored_totals();
   totals_ = stored ? *stored : counted();
   if (!stored) write(totals_);
@@ -66,6 +67,8 @@ void Books::enter(const Entries& entries) {
     write(each);
     totals_.issued += each.balance;
   }
+  for (const auto& [card, day] : entries.expiries) write(card, day);
+  if (!entries.block_list.empty()) write(entries.block_list);
   for (const Event& each : entries.events) enter_event(each);
   for (const Message<>& each : entries.records) enter_record(each);
   for (const Excess& each : entries.excesses) write(each);
@@ -116,15 +119,16 @@ std::optional<Purse<>> Books::purse() const {
   return world::state_in(*purse_slot_).purse;
 }
 
+bool Books::has_event(EventKind kind, Native::Name card) const {
+  return std::ranges::count(events_of(card), kind, &Event::kind) > 0;
+}
+
 bool Books::is_retired(Native::Name card) const {
-  return std::ranges::count(events_of(card), EventKind::retire, &Event::kind) >
-         0;
+  return has_event(EventKind::retire, card);
 }
 
 bool Books::is_written_off(Native::Name card) const {
-  return std::ranges::count(events_of(card), EventKind::write_off,
-                            &Event::kind) > 0 &&
-         !is_retired(card);
+  return has_event(EventKind::write_off, card) && !is_retired(card);
 }
 
 std::vector<Event> Books::unfinished(Native::Name card) const {
@@ -140,6 +144,13 @@ Wide Books::total(EventKind kind, Native::Name card) const {
     if (each.kind == kind && each.outcome() == EventState::done)
       sum += each.value;
   }
+  return sum;
+}
+
+Wide Books::left_on(Native::Name card) const {
+  Wide sum = 0;
+  for (const Event& each : events_of(card))
+    sum += each.stays_on_card() ? each.value : 0;
   return sum;
 }
 

@@ -13,12 +13,14 @@ inline constexpr Native::Value kReserve = Native::Value{1} << 63U;
 struct Entries {
   std::optional<PurseSlot> purse;
   std::vector<Purse<>> cards;  ///< as they were issued
+  std::map<Native::Name, keys::Date> expiries;
   /// Each is the `result` message that carried the record.
   std::vector<Message<>> records;
   /// One with a new number is added, and any other replaces its earlier self.
   /// An issue that is called off takes its card out of the books.
   std::vector<Event> events;
   std::vector<Excess> excesses;
+  card::Signed block_list;  ///< Unless it is empty, it replaces the last.
 };
 
 /// It holds only the totals and the issuer's purse, and reads the rest as it is
@@ -26,7 +28,7 @@ struct Entries {
 class Books : public Tables {
  public:
   /// If the file has no totals, this checks every row and writes them.
-  Books(Sql& sql, const Mac& key);
+  Books(Sql& sql, const card::SchemeKeys& keys);
 
   /// It runs within its caller's transaction.
   void enter(const Entries& entries);
@@ -49,9 +51,15 @@ class Books : public Tables {
   /// A card that is found again and retired is no longer so.
   [[nodiscard]] bool is_written_off(Native::Name card) const;
 
+  [[nodiscard]] bool is_blocked(Native::Name card) const {
+    return has_event(Event::Kind::block, card);
+  }
+
   [[nodiscard]] std::vector<Event> unfinished(Native::Name card) const;
   /// The sum of the card's events of this kind that are done.
   [[nodiscard]] Wide total(Event::Kind kind, Native::Name card) const;
+  /// What a retired card shows, although its holder has been paid for it.
+  [[nodiscard]] Wide left_on(Native::Name card) const;
 
   /// Have both parties logged it?
   [[nodiscard]] bool is_lost(const Payment<>& p) const;
@@ -78,6 +86,7 @@ class Books : public Tables {
   }
 
  private:
+  [[nodiscard]] bool has_event(Event::Kind kind, Native::Name card) const;
   void keep_purse(const std::optional<PurseSlot>& slot);
   void enter_record(const Message<>& record);
   void enter_event(const Event& event);

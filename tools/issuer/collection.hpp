@@ -4,21 +4,23 @@
 #include <functional>
 #include <vector>
 
-#include "purse/commands.hpp"
+#include "tools/card/scheme_keys.hpp"
+#include "world/terminal/exchange.hpp"
 
 namespace mondex::issuer {
 
-/// Sends a command to a card and returns its response, or throws.
-using Exchange = std::function<std::vector<std::uint8_t>(Bytes)>;
+using world::ask;
+using world::Exchange;
+
 /// Returns only once a purse's records are safe.
 using Archive = std::function<void(Native::Name, const Log<>&)>;
 
-/// The data of a response that must be a success. Throws Refused, or a plain
-/// error if the card may have changed.
-std::vector<std::uint8_t> ask(const Exchange& exchange, const Apdu& command);
+/// With keys for each card, the result has the card prove its answer to every
+/// enquiry, and throws Refused if it does not. `keys` must outlive it.
+Exchange with_proofs(Exchange card, const card::SchemeKeys& keys);
 
-/// The purse, with the size of its log but no records. Nothing authenticates
-/// it. Throws Refused if it is of another scheme.
+/// The purse, with the size of its log but no records. Only `with_proofs`
+/// authenticates it. Throws Refused if it is of another scheme.
 Purse<> enquire(const Exchange& exchange, std::uint64_t scheme);
 
 /// Reads and checks each record of an idle purse. Throws Refused.
@@ -26,7 +28,7 @@ Log<> read_log(const Exchange& exchange, const Purse<>& purse, const Mac& mac);
 
 /// Reads the log, archives it, and only then clears it, so it can be stopped at
 /// any point and run again. Throws Refused.
-Log<> collect(const Exchange& exchange, std::uint64_t scheme, const Mac& mac,
+Log<> collect(const Exchange& exchange, const card::SchemeKeys& keys,
               bool abandon, const Archive& archive);
 
 }  // namespace mondex::issuer

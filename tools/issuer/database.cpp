@@ -6,7 +6,6 @@
 
 #include <chrono>
 #include <fstream>
-#include <thread>
 
 #include "tools/io/protect.hpp"
 #include "tools/issuer/issuing.hpp"
@@ -71,7 +70,7 @@ void refuse_old_journal(const io::Path& path) {
 
 }  // namespace
 
-void Database::init(const io::Path& path, const SchemeRow& scheme) {
+void Database::init(const io::Path& path, const card::SchemeKeys& scheme) {
   io::check_not_a_journal(path);
   io::NewFile file(path);
   refuse_old_journal(path);
@@ -84,7 +83,7 @@ void Database::init(const io::Path& path, const SchemeRow& scheme) {
       sql.script(fmt::format("PRAGMA application_id = {}", kApplication));
       upgrade_tables(sql, 0);
       write_scheme(sql, scheme);
-      Books(sql, scheme.key).enter({});
+      Books(sql, scheme).enter({});
       write_version(sql);
     });
   }
@@ -106,13 +105,9 @@ void Database::take_turn() {
   turn_ = io::Descriptor(open(path_.c_str(), O_RDWR | O_CLOEXEC | O_NONBLOCK));
   if (turn_.get() < 0) io::fail("open", path_, errno);
   const struct flock first_byte{.l_type = F_WRLCK, .l_len = 1};
-  const auto deadline = std::chrono::steady_clock::now() + kPatience;
-  while (fcntl(turn_.get(), F_OFD_SETLK, &first_byte) != 0) {
-    if (errno != EAGAIN) io::fail("lock", path_, errno);
-    if (std::chrono::steady_clock::now() >= deadline)
-      throw world::Refused(path_.string() + " is in use by another process");
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  }
+  io::wait_for_lock(path_, kPatience, [&] {
+    return fcntl(turn_.get(), F_OFD_SETLK, &first_byte) == 0;
+  });
 }
 
 void Database::reopen() {
@@ -159,10 +154,10 @@ void Database::read_books() {
   // This keeps the lock from one transaction to the next. It comes only now,
   // or two processes could each keep a reader's lock and wait for the other.
   sql.script("PRAGMA locking_mode = EXCLUSIVE");
-  scheme_ = read_scheme(sql);
   upgrade_tables(sql, found);
+  scheme_ = read_scheme(sql);
   if (found != kDatabaseVersion) write_version(sql);
-  books_ = std::make_unique<Books>(sql, key());
+  books_ = std::make_unique<Books>(sql, keys());
 }
 
 void Database::commit(const Entries& entries) {

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "tools/card/dates.hpp"
 #include "tools/io/file.hpp"
 #include "tools/issuer/order.hpp"
 
@@ -13,15 +14,15 @@ namespace mondex::issuer {
 class Database final : public Scheme {
  public:
   /// Makes a new scheme. It never overwrites a file. Throws BadInput.
-  static void init(const io::Path& path, const SchemeRow& scheme);
+  static void init(const io::Path& path, const card::SchemeKeys& scheme);
 
   /// Unless the file is read-only, this brings it to the present version, and
   /// settles an issue that was cut off. Throws BadInput, or Refused if another
   /// process keeps the file.
   explicit Database(io::Path path);
 
-  [[nodiscard]] std::uint64_t id() const override { return scheme_.id; }
-  [[nodiscard]] const card::Key& key() const override { return scheme_.key; }
+  [[nodiscard]] const card::SchemeKeys& keys() const override { return scheme_; }
+  [[nodiscard]] keys::Date today() const override { return card::today(); }
   [[nodiscard]] const Books& books() const override { return *books_; }
   void commit(const Entries& entries) override;
 
@@ -46,7 +47,7 @@ class Database final : public Scheme {
   /// closed last.
   io::Descriptor turn_;
   std::unique_ptr<Sql> sql_;
-  SchemeRow scheme_;
+  card::SchemeKeys scheme_;
   std::unique_ptr<Books> books_;
 };
 

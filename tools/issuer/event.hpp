@@ -16,16 +16,18 @@ struct Event {
     load,
     redeem,
     refund,
-    // The next four are the parts of a retirement.
+    // The next five are the parts of a retirement.
     take_back,  ///< The card pays its balance to the issuer.
     trust,      ///< It has no numbers to pay with, so its word is taken.
+    proved,     ///< The same, but it has proved its balance.
     settle,     ///< What it is owed goes to its holder, and not to the card.
     retire,     ///< Its numbers are used up.
     write_off,  ///< The card will not come back.
+    block,      ///< Somebody else may have it.
   };
-  static constexpr std::array<std::string_view, 9> kKinds = {
+  static constexpr std::array<std::string_view, 11> kKinds = {
       "issue", "load",   "redeem", "refund",   "take-back",
-      "trust", "settle", "retire", "write-off"};
+      "trust", "proved", "settle", "retire", "write-off", "block"};
 
   /// An event is `unknown` if it was under way when its card was written off.
   enum class State : std::uint8_t { under_way, done, called_off, unknown };
@@ -52,6 +54,10 @@ struct Event {
   }
   [[nodiscard]] bool pays_issuer() const {
     return kind == Kind::redeem || kind == Kind::take_back;
+  }
+  /// The value stays on a retired card, and can never move.
+  [[nodiscard]] bool stays_on_card() const {
+    return kind == Kind::trust || kind == Kind::proved;
   }
   /// The books take an unknown payment as the issuer's purse saw it: it had
   /// paid, or had not been paid. An unknown issue may have made a card, so it

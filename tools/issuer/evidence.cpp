@@ -97,6 +97,7 @@ bool fits_the_books(const Event& event, const Books& books) {
     return books.is_issuer(p.payee) && p.payer == event.card &&
            p.value == event.value;
   }
+  if (event.kind == Event::Kind::block) return event.value == 0;
   if (event.kind != Event::Kind::issue) {
     const bool is_of_write_off = event.kind == Event::Kind::write_off ||
                                  event.kind == Event::Kind::settle;
@@ -164,7 +165,7 @@ std::optional<Evidence> older_copy(const Books& books, const Purse<>& card) {
   };
   if (books.is_retired(card.name) &&
       (card.next_seq != card.limits.max_seq ||
-       card.balance != books.total(Event::Kind::trust, card.name))) {
+       card.balance != books.left_on(card.name))) {
     return because("is retired");
   }
   const std::uint64_t least = books.least_next_seq(card.name);

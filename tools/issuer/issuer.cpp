@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "tools/card/dates.hpp"
+#include "tools/issuer/blocking.hpp"
 #include "tools/issuer/evidence.hpp"
 #include "tools/issuer/own_purse.hpp"
 #include "world/errors.hpp"
+#include "world/terminal/introduction.hpp"
 #include "world/terminal/trouble.hpp"
 
 namespace mondex::issuer {
@@ -27,10 +30,10 @@ std::string explain(const world::TerminalState& state, Event::Kind kind) {
 
 }  // namespace
 
-Issuer::Issuer(Scheme& scheme, Exchange card, bool abandon, std::string id)
+Issuer::Issuer(Scheme& scheme, Exchange card, Consent consent, std::string id)
     : scheme_(scheme),
-      exchange_(std::move(card)),
-      abandon_(abandon),
+      exchange_(with_proofs(std::move(card), scheme.keys())),
+      consent_(consent),
       id_(std::move(id)),
       card_(enquire(exchange_, scheme.id())) {
   if (const auto stranger = unknown_card(books(), card_))
@@ -41,18 +44,24 @@ Issuer::Issuer(Scheme& scheme, Exchange card, bool abandon, std::string id)
       books().excesses(card_.name).empty()) {
     scheme_.commit({.excesses = {{card_.name, card_.balance, allowed}}});
   }
+  give_newest_list(scheme_, exchange_);
 }
 
 Log<> Issuer::collect() {
+  refuse_blocked();
+  return empty_card_log();
+}
+
+Log<> Issuer::empty_card_log() {
   const Payment<>& p = card_.payment;
-  if (!abandon_ && !spec::idle(card_) &&
+  if (!consent_.abandon && !spec::idle(card_) &&
       (books().is_issuer(p.payer) || books().is_issuer(p.payee))) {
     throw world::Refused(fmt::format(
         "card {} is in a payment with the issuer; run that command again, or "
         "give --abandon",
         card_.name));
   }
-  return empty_log(exchange_, abandon_);
+  return empty_log(exchange_, consent_.abandon);
 }
 
 Receipt Issuer::load(Native::Value amount) {
@@ -76,7 +85,7 @@ Receipt Issuer::refund() {
   finish_earlier(kRefund, books().owed(card_.name));
   if (!unfinished().empty()) return receipt();
   // The card's own half of a loss may still be in its log.
-  if (card_.log.size > 0 || spec::waiting(card_)) collect();
+  if (card_.log.size > 0 || spec::waiting(card_)) empty_card_log();
   const Wide owed = books().owed(card_.name);
   if (owed > card_.limits.max_balance - card_.balance) {
     throw world::Refused(fmt::format(
@@ -88,20 +97,20 @@ Receipt Issuer::refund() {
   return receipt();
 }
 
-Receipt Issuer::retire(bool on_trust) {
+Receipt Issuer::retire() {
   if (const auto done = begin(Event::Kind::retire)) return *done;
-  Closing closing(scheme_, card_.name, id_);
-  if (!books().is_retired(card_.name)) take_back_and_end(closing, on_trust);
+  Closing closing(scheme_, card_.name, id_, consent_.at_a_loss);
+  if (!books().is_retired(card_.name)) take_back_and_end(closing);
   // A loss may come to light later, when the other party is collected.
   closing.settle();
   closing.commit();
   return receipt();
 }
 
-void Issuer::take_back_and_end(Closing& closing, bool on_trust) {
+void Issuer::take_back_and_end(Closing& closing) {
   using enum Event::Kind;
   finish_earlier(take_back, card_.balance);
-  collect();
+  empty_card_log();
   look_at_card();
   // Only a payment, even of 0, shows that this is the card that it says it is.
   const auto has_paid = [&] {
@@ -110,17 +119,19 @@ void Issuer::take_back_and_end(Closing& closing, bool on_trust) {
   if ((card_.balance > 0 || !has_paid()) &&
       card_.next_seq < card_.limits.max_seq)
     pay(take_back, card_.balance);
-  const Wide trusted = card_.balance;
-  if ((trusted > 0 || !has_paid()) && !on_trust) {
+  const Wide left = card_.balance;
+  const bool is_proved =
+      scheme_.keys().are_per_card() && !books().is_blocked(card_.name);
+  if ((left > 0 || !has_paid()) && !is_proved && !consent_.on_trust) {
     throw world::Refused(fmt::format(
         "card {} shows a balance of {} and no numbers left to pay with, and "
         "nothing authenticates that; if you are sure that it is the real card, "
         "give --on-trust",
-        card_.name, trusted));
+        card_.name, left));
   }
-  check_books_allow(trust, trusted);
+  check_books_allow(trust, left);
   use_up_numbers();
-  if (trusted > 0) closing.add(trust, trusted);
+  if (left > 0) closing.add(is_proved ? proved : trust, left);
   closing.add(retire, 0);
 }
 
@@ -131,10 +142,16 @@ std::optional<Receipt> Issuer::begin(Event::Kind kind,
   const Order order{kind, id_, card_.name, amount};
   std::optional<Receipt> earlier = earlier_with_id(books(), order);
   if (earlier && earlier->is_reported()) return earlier;
+  refuse_blocked();
   refuse_copy();
   for (const Event& each : unfinished()) {
     resumed_ = true;
     if (order.covers(each) && each.state != Event::State::unknown) continue;
+    if (books().is_blocked(card_.name)) {
+      throw world::Refused(fmt::format(
+          "card {} is blocked, and has an unfinished {} of {}; write it off first",
+          card_.name, word(each.kind), each.value));
+    }
     throw world::Refused(fmt::format(
         "card {} has an unfinished {} of {}; run that `issuer {}` again "
         "first{}",
@@ -161,6 +178,22 @@ void Issuer::refuse_closed() const {
                       : ""));
 }
 
+void Issuer::refuse_blocked() const {
+  if (consent_.on_trust || !books().is_blocked(card_.name)) return;
+  throw world::Refused(
+      fmt::format("card {} is blocked; if you are sure that nobody has taken "
+                  "its keys, collect or retire it with --on-trust",
+                  card_.name));
+}
+
+void Issuer::refuse_expired() const {
+  const std::optional<keys::Date> expiry = books().expiry(card_.name);
+  if (!expiry || *expiry >= scheme_.today()) return;
+  throw world::Refused(fmt::format(
+      "card {} was good until {}; it can still be redeemed or retired",
+      card_.name, card::date_text(*expiry)));
+}
+
 void Issuer::refuse_copy() const {
   if (const auto copy = older_copy(books(), card_))
     throw world::Refused(copy->text);
@@ -175,8 +208,10 @@ void Issuer::check_books_allow(Event::Kind kind, Wide value) const {
     refuse(fmt::format(
         "the books show that card {} was copied, or are wrong about it",
         card_.name));
-  if (kind != Event::Kind::load && value > 0 && value > books().circulation()) {
-    refuse(fmt::format("{} is more than the {} that is in circulation", value,
+  if (kind == Event::Kind::load) return refuse_expired();
+  if (value > 0 && value > books().circulation() && !consent_.at_a_loss) {
+    refuse(fmt::format("{} is more than the {} that is in circulation, and "
+                       "would be paid only with --at-a-loss", value,
                        books().circulation()));
   }
 }
@@ -223,7 +258,7 @@ void Issuer::finish_earlier(Event::Kind kind, Wide value) {
 /// credited.
 void Issuer::decide(Event event) {
   if (card_.log.size > 0) {
-    collect();
+    empty_card_log();
     look_at_card();
   }
   const bool logged = books().archived(card_.name, event.payment);
@@ -238,7 +273,7 @@ void Issuer::pay(Event::Kind kind, Native::Value value) {
   if (value <= card_.balance || party_of_card(kind) == Party::payee)
     check_books_allow(kind, value);
   const world::TerminalState end =
-      run_terminal(kind, {.amount = value, .abandon = abandon_});
+      run_terminal(kind, {.amount = value, .abandon = consent_.abandon});
   if (end.ending == world::Ending::refused)
     throw world::Refused(explain(end, kind));
   if (end.ending != world::Ending::paid)
@@ -248,6 +283,10 @@ void Issuer::pay(Event::Kind kind, Native::Value value) {
 // A silence is an error of the exchange, so the terminal never retries.
 world::TerminalState Issuer::run_terminal(Event::Kind kind,
                                           const world::Order& order) {
+  if (scheme_.keys().are_per_card()) {
+    world::meet(exchange_, scheme_.keys().certificate(own_purse(scheme_).name,
+                                                      card::kNever));
+  }
   const world::Terminal terminal(order);
   world::TerminalState state = terminal.start();
   while (state.ending == world::Ending::none) {
@@ -267,8 +306,8 @@ world::TerminalState Issuer::run_terminal(Event::Kind kind,
 void Issuer::use_up_numbers() {
   const Native::Seq unused = card_.limits.max_seq - card_.next_seq;
   if (unused == 0) return;
-  ask(exchange_,
-      increase_command(card_.name, card_.next_seq, unused, scheme_.key()));
+  const card::CardMac mac = scheme_.keys().of(card_.name);
+  ask(exchange_, increase_command(card_.name, card_.next_seq, unused, mac).bytes());
 }
 
 void Issuer::look_at_card() {
@@ -285,7 +324,7 @@ Log<> Issuer::empty_log(const Exchange& purse, bool abandon) {
       entries.records.push_back({Kind::result, name, p});
     scheme_.commit(entries);
   };
-  return issuer::collect(purse, scheme_.id(), scheme_.key(), abandon, archive);
+  return issuer::collect(purse, scheme_.keys(), abandon, archive);
 }
 
 void Issuer::empty_own_log() {

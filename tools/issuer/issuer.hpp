@@ -16,9 +16,9 @@ namespace mondex::issuer {
 /// Refused if it cannot be done. After any other error it is to be run again.
 class Issuer {
  public:
-  /// Throws Refused if the books do not know the card. With `abandon`, a
-  /// payment between it and another card is aborted if it is in the way.
-  Issuer(Scheme& scheme, Exchange card, bool abandon, std::string id = {});
+  /// Throws Refused if the books do not know the card. One with keys of its own
+  /// gets the newest block list.
+  Issuer(Scheme& scheme, Exchange card, Consent consent, std::string id = {});
 
   /// The card as it last answered.
   [[nodiscard]] const Purse<>& card() const { return card_; }
@@ -27,16 +27,18 @@ class Issuer {
   Receipt load(Native::Value amount);
   Receipt redeem(Native::Value amount);
   Receipt refund();
-  /// Nothing authenticates a card that has no numbers left to pay with. It is
-  /// refused unless its word is to be taken `on_trust`.
-  Receipt retire(bool on_trust);
+  /// With a shared key, nothing authenticates a card that has no numbers left
+  /// to pay with. It is refused unless its word is to be taken on trust.
+  Receipt retire();
 
  private:
   Receipt transfer(Event::Kind kind, Native::Value amount);
   std::optional<Receipt> begin(Event::Kind kind,
                                std::optional<Native::Value> amount = {});
-  void take_back_and_end(Closing& closing, bool on_trust);
+  void take_back_and_end(Closing& closing);
+  void refuse_blocked() const;
   void refuse_copy() const;
+  void refuse_expired() const;
   void refuse_closed() const;
   void check_books_allow(Event::Kind kind, Wide value) const;
   bool can_resume(Event::Kind kind, Wide value);
@@ -46,6 +48,7 @@ class Issuer {
   world::TerminalState run_terminal(Event::Kind kind,
                                     const world::Order& order);
   void use_up_numbers();
+  Log<> empty_card_log();
   void look_at_card();
   Log<> empty_log(const Exchange& purse, bool abandon);
   void empty_own_log();
@@ -56,7 +59,7 @@ class Issuer {
 
   Scheme& scheme_;
   Exchange exchange_;
-  bool abandon_;
+  Consent consent_;
   std::string id_;
   Purse<> card_;
   bool resumed_ = false;

@@ -8,6 +8,7 @@
 
 #include "tools/card/card_file.hpp"
 #include "tools/io/protect.hpp"
+#include "tools/issuer/blocking.hpp"
 #include "tools/issuer/evidence.hpp"
 #include "tools/transport/link.hpp"
 #include "world/errors.hpp"
@@ -16,7 +17,9 @@
 namespace mondex::issuer {
 namespace {
 
-constexpr std::size_t kCardFileSize = 2 * io::kCardHalfSize;
+constexpr std::size_t kCardFileSize =
+    card::CardFile::size_for(card::Keying::per_card);
+constexpr keys::Date kDaysOfLife = 3 * 365;
 
 /// Is it a file that was made for a card, in which none has been written? What
 /// is in the cache alone could still be lost, so the file is synced first.
@@ -42,20 +45,26 @@ std::optional<Event> earlier_try(const Database& scheme, const io::Path& file) {
   return std::nullopt;
 }
 
+/// An order that names no expiry is met by any.
+bool is_booked_on(const card::Terms& terms, const Books& books) {
+  return !unknown_card(books, new_purse(terms.name, terms.balance, terms.limits)) &&
+         (!terms.expiry || terms.expiry == books.expiry(terms.name));
+}
+
 /// Opening the card also mends a half that was not written.
 bool holds_card_of(const Event& issue, const Database& scheme,
-                   const io::Path& file, const Purse<>& wanted) {
+                   const io::Path& file, const card::Terms& wanted) {
   if (issue.card != wanted.name || issue.value != wanted.balance) return false;
   const card::CardFile card(file, world::kRealRules);
   const CardState& found = card.state();
   return found.scheme == scheme.id() && found.purse.name == wanted.name &&
-         !unknown_card(scheme.books(), wanted);
+         is_booked_on(wanted, scheme.books());
 }
 
 Receipt book_and_write(Database& scheme, const io::Descriptor& blank,
-                       const io::Path& file, const Purse<>& card,
+                       const io::Path& file, const card::Terms& card,
                        const std::string& id) {
-  card::CardFile::reserve(blank, file);
+  card::CardFile::reserve(blank, file, scheme.keys().keying());
   if (!io::sync_folder_of(file)) io::fail("create", file, errno);
   const Event event{.number = scheme.books().count_of_events() + 1,
                     .kind = Event::Kind::issue,
@@ -63,9 +72,11 @@ Receipt book_and_write(Database& scheme, const io::Descriptor& blank,
                     .value = card.balance,
                     .file = relative(file, scheme.folder()),
                     .id = id};
-  scheme.commit({.cards = {card}, .events = {event}});
-  card::CardFile::create(file, file, scheme.key(),
-                         {scheme.id(), card.name, card.balance, card.limits});
+  Entries entries{.cards = {new_purse(card.name, card.balance, card.limits)},
+                  .events = {event}};
+  if (card.expiry) entries.expiries[card.name] = *card.expiry;
+  scheme.commit(entries);
+  card::CardFile::create(file, file, scheme.keys(), card);
   return {card.name, {event}};
 }
 
@@ -81,7 +92,7 @@ bool undo_issue(Database& scheme, const io::Path& file) try {
 }
 
 Receipt make_card_file(Database& scheme, const io::Path& file,
-                       const Purse<>& card, const std::string& id) {
+                       const card::Terms& card, const std::string& id) {
   const io::Descriptor blank = io::claim_private_file(file);
   if (blank.get() < 0) io::fail("create", file, errno);
   if (!is_blank(file)) io::fail("create", file, EEXIST);
@@ -95,11 +106,11 @@ Receipt make_card_file(Database& scheme, const io::Path& file,
 
 /// The card may have been handed out since, so its file is not needed.
 Receipt issued_already(const Database& scheme, const Receipt& earlier,
-                       const Purse<>& wanted) {
+                       const card::Terms& wanted) {
   const Event& event = earlier.events.front();
-  if (unknown_card(scheme.books(), wanted)) {
+  if (!is_booked_on(wanted, scheme.books())) {
     throw world::Refused(fmt::format(
-        "that id belongs to event {}, which issued a card with other limits",
+        "that id belongs to event {}, which issued a card with other limits or another expiry",
         event.number));
   }
   if (event.state == Event::State::under_way)
@@ -108,38 +119,63 @@ Receipt issued_already(const Database& scheme, const Receipt& earlier,
   return earlier;
 }
 
+/// The card has been made, so no error may pass for a refusal.
+Receipt with_list(Database& scheme, const io::Path& file, Receipt issued) try {
+  if (!scheme.keys().are_per_card()) return issued;
+  const auto link = transport::open_link(absolute(file), {});
+  give_newest_list(scheme, [&](Bytes command) { return link->exchange(command); });
+  return issued;
+} catch (const std::runtime_error& error) {
+  throw std::runtime_error(error.what());
+}
+
+std::optional<keys::Date> expiry_for(const Database& scheme,
+                                     std::optional<keys::Date> asked) {
+  if (!scheme.keys().are_per_card()) {
+    if (!asked) return std::nullopt;
+    throw world::BadInput("--expires needs a scheme with --keys per-card");
+  }
+  if (asked && *asked < scheme.today())
+    throw world::BadInput("--expires is before today, " +
+                          card::date_text(scheme.today()));
+  return asked.value_or(scheme.today() + kDaysOfLife);
+}
+
+void refuse_taken(const Books& books, Native::Name name) {
+  if (!books.is_taken(name)) return;
+  throw world::Refused(fmt::format(
+      "the scheme has {} named {} already",
+      books.is_issuer(name) ? "the issuer's purse" : "a card", name));
+}
+
 }  // namespace
 
 Receipt issue_card(Database& scheme, const io::Path& file,
-                   std::optional<Native::Name> name, Native::Value balance,
-                   const Limits<>& limits, const std::string& id) {
-  if (balance > limits.max_balance)
+                   std::optional<Native::Name> name, card::Terms terms,
+                   const std::string& id) {
+  if (terms.balance > terms.limits.max_balance)
     throw world::BadInput("--balance is above --max-balance");
   transport::check_card_file_name(file);
   io::check_not_a_journal(file);
   const std::optional<Receipt> with_id =
-      earlier_with_id(scheme.books(), {Event::Kind::issue, id, name, balance});
+      earlier_with_id(scheme.books(), {Event::Kind::issue, id, name, terms.balance});
   const auto earlier = earlier_try(scheme, weakly_canonical(absolute(file)));
-  if (earlier && earlier->id == id && exists(file) &&
-      holds_card_of(*earlier, scheme, file,
-                    new_purse(name.value_or(earlier->card), balance, limits))) {
-    return {earlier->card, {*earlier}, true};
+  if (earlier && earlier->id == id && exists(file)) {
+    terms.name = name.value_or(earlier->card);
+    if (holds_card_of(*earlier, scheme, file, terms))
+      return with_list(scheme, file, {earlier->card, {*earlier}, true});
   }
-  if (with_id)
-    return issued_already(scheme, *with_id,
-                          new_purse(with_id->card, balance, limits));
+  if (with_id) {
+    terms.name = with_id->card;
+    return issued_already(scheme, *with_id, terms);
+  }
   // The earlier card has been moved away, so this is a new order.
   if (earlier && !exists(file))
     mark_reported(scheme, {earlier->card, {*earlier}});
-  if (name && scheme.books().is_taken(*name)) {
-    throw world::Refused(fmt::format(
-        "the scheme has {} named {} already",
-        scheme.books().is_issuer(*name) ? "the issuer's purse" : "a card",
-        *name));
-  }
-  const Native::Name given =
-      name.value_or(scheme.books().totals().least_unused_name);
-  return make_card_file(scheme, file, new_purse(given, balance, limits), id);
+  if (name) refuse_taken(scheme.books(), *name);
+  terms.name = name.value_or(scheme.books().totals().least_unused_name);
+  terms.expiry = expiry_for(scheme, terms.expiry);
+  return with_list(scheme, file, make_card_file(scheme, file, terms, id));
 }
 
 // The file goes only after the commit, since a missing one may be a card that

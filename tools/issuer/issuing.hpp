@@ -5,14 +5,16 @@
 // whether the entry stands: a blank file is no card, and anything else may be.
 #pragma once
 
+#include "tools/card/card_file.hpp"
 #include "tools/issuer/database.hpp"
 
 namespace mondex::issuer {
 
-/// The name is by default the least unused. A second try finishes the first.
+/// The name of `terms` is `name`, or else the least unused. A second try
+/// finishes the first.
 Receipt issue_card(Database& scheme, const io::Path& file,
-                   std::optional<Native::Name> name, Native::Value balance,
-                   const Limits<>& limits, const std::string& id);
+                   std::optional<Native::Name> name, card::Terms terms,
+ const std::string& id);
 
 /// Calls off each issue under way whose file is blank, and confirms the others.
 /// One whose file cannot be read just now stays under way.

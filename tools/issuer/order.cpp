@@ -83,7 +83,7 @@ Wide Closing::payable_debt() const {
   const Books& books = scheme_.books();
   const Wide owed = books.owed(card_);
   const bool is_sound = owed > 0 && !is_in_doubt(books, card_) &&
-                        handed_back_ + owed <= books.circulation();
+                        (at_a_loss_ || handed_back_ + owed <= books.circulation());
   return is_sound ? owed : 0;
 }
 

@@ -9,8 +9,9 @@ namespace mondex::issuer {
 /// A scheme's key and books, wherever they are kept.
 class Scheme {
  public:
-  [[nodiscard]] virtual std::uint64_t id() const = 0;
-  [[nodiscard]] virtual const Mac& key() const = 0;
+  [[nodiscard]] virtual const card::SchemeKeys& keys() const = 0;
+  [[nodiscard]] virtual keys::Date today() const = 0;
+  [[nodiscard]] std::uint64_t id() const { return keys().id(); }
   [[nodiscard]] virtual const Books& books() const = 0;
   /// Returns once all the entries are safe, and are in `books`. If it throws,
   /// all or none of them have been kept.
@@ -18,6 +19,16 @@ class Scheme {
 
  protected:
   ~Scheme() = default;
+};
+
+/// The risks that the operator has accepted beforehand.
+struct Consent {
+  /// A payment between the card and another is aborted if it is in the way.
+  bool abandon = false;
+  /// A card is believed although it is blocked, or cannot show that it is real.
+  bool on_trust = false;
+  /// More is paid out than is in circulation.
+  bool at_a_loss = false;
 };
 
 struct Order {
@@ -55,8 +66,8 @@ void mark_reported(Scheme& scheme, const Receipt& receipt);
 /// Events that are done as soon as they are entered, all in one commit.
 class Closing {
  public:
-  Closing(Scheme& scheme, Native::Name card, std::string id)
-      : scheme_(scheme), card_(card), id_(std::move(id)) {}
+  Closing(Scheme& scheme, Native::Name card, std::string id, bool at_a_loss)
+      : scheme_(scheme), card_(card), id_(std::move(id)), at_a_loss_(at_a_loss) {}
 
   void add(Event::Kind kind, Wide value);
   /// What the card is owed. A debt that the books cast doubt on counts as 0: it
@@ -70,6 +81,7 @@ class Closing {
   Scheme& scheme_;
   Native::Name card_;
   std::string id_;
+  bool at_a_loss_;
   std::vector<Event> events_;
   Wide handed_back_ = 0;
 };

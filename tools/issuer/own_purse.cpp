@@ -37,7 +37,8 @@ Purse<> own_purse(Scheme& scheme) {
   // Below 0 comes the greatest name.
   while (scheme.books().is_taken(name)) --name;
   world::MemoryStorage storage;
-  Card card(storage, scheme.key());
+  const card::CardMac mac = scheme.keys().of(name);
+  Card card(storage, mac);
   (void)card.issue(scheme.id(), name, kReserve,
                    {UINT64_MAX, UINT32_MAX, kLogSlots});
   scheme.commit({.purse = storage.slots[0]});
@@ -50,7 +51,7 @@ std::vector<std::uint8_t> tell_own_purse(Scheme& scheme, Bytes command,
   const PurseSlot old = scheme.books().purse_slot().value_or(PurseSlot{});
   world::MemoryStorage storage;
   storage.slots.fill(old);
-  const Apdu reply = Card(storage, scheme.key()).transmit(command);
+  const Apdu reply = Card(storage, scheme.keys().of(before.name)).transmit(command);
   const PurseSlot& now = storage.slots[0];
   const Ins ins{command[1]};
   // A resend commits too, since the commit that it rests on may have been cut

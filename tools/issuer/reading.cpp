@@ -29,7 +29,7 @@ std::size_t most_files_to_hold(const std::vector<std::string>& addresses) {
 SeenCard see_file(const std::string& address, const card::CardFile& file,
                   const Database& scheme) {
   if (file.state().scheme != scheme.id() ||
-      file.key().secret() != scheme.key().secret()) {
+      file.key() != scheme.keys().own_key(file.state().purse.name)) {
     throw world::BadInput(address + ": the card belongs to another scheme");
   }
   return {address, file.state().purse};
@@ -48,13 +48,14 @@ std::unique_ptr<transport::Link> reach_card(const std::string& address,
 // Reading a record aborts, which leaves only a purse in eaFrom as it was.
 SeenCard see_link(const std::string& address, transport::Link& link,
                   const Database& scheme) {
-  const auto exchange = [&](Bytes command) { return link.exchange(command); };
+  const Exchange exchange = with_proofs(
+      [&](Bytes command) { return link.exchange(command); }, scheme.keys());
   try {
     link.select();
     SeenCard seen{address, enquire(exchange, scheme.id())};
     Purse<>& purse = seen.purse;
     seen.has_records = purse.log.size == 0 || purse.status == Status::ea_from;
-    if (seen.has_records) purse.log = read_log(exchange, purse, scheme.key());
+    if (seen.has_records) purse.log = read_log(exchange, purse, scheme.keys().of(purse.name));
     return seen;
   } catch (const world::Refused& error) {
     throw world::BadInput(address + ": " + error.what());

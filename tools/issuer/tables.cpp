@@ -27,6 +27,10 @@ CREATE TABLE excesses (card TEXT PRIMARY KEY, balance TEXT NOT NULL,
 CREATE TABLE totals (id INTEGER PRIMARY KEY, issued TEXT NOT NULL,
   loaded TEXT NOT NULL, handed_back TEXT NOT NULL, lost TEXT NOT NULL,
   repaid TEXT NOT NULL, least_unused_name TEXT NOT NULL);
+CREATE TABLE expiries (card TEXT PRIMARY KEY, day INTEGER NOT NULL);
+CREATE TABLE block_list (id INTEGER PRIMARY KEY, bytes TEXT NOT NULL);
+ALTER TABLE scheme ADD COLUMN keys TEXT NOT NULL DEFAULT 'shared';
+CREATE INDEX blocks ON events (number) WHERE kind = 'block';
 CREATE INDEX archive_by_payer ON archive (payer);
 CREATE INDEX archive_by_payee ON archive (payee);
 CREATE INDEX events_by_card ON events (card);
@@ -94,21 +98,23 @@ void upgrade_tables(Sql& sql, int version) {
   }
 }
 
-void write_scheme(Sql& sql, const SchemeRow& scheme) {
-  sql.run({"INSERT INTO scheme VALUES (?, ?)", scheme.id,
-           world::hex(scheme.key.secret())});
+void write_scheme(Sql& sql, const card::SchemeKeys& scheme) {
+  sql.run({"INSERT INTO scheme VALUES (?, ?, ?)", scheme.id(),
+           world::hex(scheme.secret()), word(scheme.keying())});
 }
 
-SchemeRow read_scheme(Sql& sql) {
+card::SchemeKeys read_scheme(Sql& sql) {
   constexpr const char* kNoKey = "it has no key";
   if (sql.number("SELECT count(*) FROM scheme") != 1) sql.damaged(kNoKey);
   std::uint64_t id = 0;
   card::Key::Secret secret{};
-  sql.each("SELECT id, key FROM scheme", [&](Row& row) {
+  card::Keying keying{};
+  sql.each("SELECT id, key, keys FROM scheme", [&](Row& row) {
     id = row.number();
     row.bytes(secret, kNoKey);
+    keying = static_cast<card::Keying>(row.one_of(card::kKeyings));
   });
-  return {id, card::Key(secret)};
+  return {id, card::Key(secret), keying};
 }
 
 std::optional<Purse<>> Tables::card(Native::Name name) const {
@@ -130,6 +136,33 @@ void Tables::each_possible_creditor(const Visit<Native::Name>& visit) const {
                           "ORDER BY length(name), name",
                           records())},
              [&](Row& row) { visit(row.number()); });
+}
+
+std::optional<keys::Date> Tables::expiry(Native::Name card) const {
+  std::optional<keys::Date> found;
+  sql_->each({"SELECT day FROM expiries WHERE card = ?", card},
+             [&](Row& row) { found = row.number<keys::Date>(); });
+  return found;
+}
+
+std::vector<Native::Name> Tables::blocked_on(keys::Date day) const {
+  std::vector<Native::Name> found;
+  sql_->each({"SELECT card FROM events INDEXED BY blocks CROSS JOIN expiries "
+              "USING (card) WHERE kind = 'block' AND day >= ? ORDER BY number",
+              day},
+             [&](Row& row) { found.push_back(row.number()); });
+  return found;
+}
+
+card::Signed Tables::block_list() const {
+  constexpr const char* kNoList = "its block list is not one";
+  card::Signed list;
+  sql_->each("SELECT length(bytes) / 2, bytes FROM block_list", [&](Row& row) {
+    list.resize(row.number<std::uint16_t>());
+    row.bytes(list, kNoList);
+    if (keys::BlockList::in(list).size() != list.size()) damaged(kNoList);
+  });
+  return list;
 }
 
 std::string Tables::records() const {
@@ -215,6 +248,9 @@ void Tables::each_event(const Visit<Event>& visit) const {
 // A payee logs whatever payer and number its terminal gave it. A payer logs a
 // payment only after an authentic req, so its record speaks for both. Likewise
 // the issuer's purse knows a card's number as a payer only once it is paid.
+//
+// With keys for each card, a record speaks only for the card that logged it. A
+// stolen card could otherwise have the issuer refuse any other as a copy.
 std::string Tables::uses_of_numbers() const {
   return fmt::format(R"((
     SELECT payee AS card, payee_seq AS seq, payer, payee, paid AS value,
@@ -223,10 +259,11 @@ std::string Tables::uses_of_numbers() const {
       FROM events WHERE payer != payee
         AND (kind IN ('load', 'refund') OR state = 'done')
     UNION ALL SELECT payee, payee_seq, payer, payee, value, payer_seq, payee_seq
-      FROM {0} WHERE payer != payee
+      FROM {0} WHERE payer != payee {1}
     UNION ALL SELECT payer, payer_seq, payer, payee, value, payer_seq, payee_seq
       FROM {0} WHERE purse = payer))",
-                     records());
+                     records(),
+                     keying_ == card::Keying::per_card ? "AND purse = payee" : "");
 }
 
 std::uint64_t Tables::least_next_seq(Native::Name card) const {
@@ -293,6 +330,14 @@ void Tables::write(const Purse<>& card) const {
   sql_->run({"INSERT INTO cards VALUES (?, ?, ?, ?, ?)", card.name,
              card.balance, limits.max_balance, limits.max_seq,
              limits.log_capacity});
+}
+
+void Tables::write(Native::Name card, keys::Date expiry) const {
+  sql_->run({"REPLACE INTO expiries VALUES (?, ?)", card, expiry});
+}
+
+void Tables::write(const card::Signed& block_list) const {
+  sql_->run({"REPLACE INTO block_list VALUES (1, ?)", world::hex(block_list)});
 }
 
 void Tables::write(const Message<>& record) const {

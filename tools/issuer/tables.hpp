@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "purse/store.hpp"
-#include "tools/card/key.hpp"
+#include "tools/card/scheme_keys.hpp"
 #include "tools/issuer/event.hpp"
 #include "tools/issuer/sql.hpp"
 
@@ -16,11 +16,6 @@ namespace mondex::issuer {
 using spec::Wide;
 
 inline constexpr int kDatabaseVersion = 3;
-
-struct SchemeRow {
-  std::uint64_t id = 0;
-  card::Key key;
-};
 
 /// The issuer's purse, as a card stores it.
 using PurseSlot = std::array<std::uint8_t, kSlotSize>;
@@ -53,8 +48,8 @@ struct Totals {
 
 /// Adds the tables that came after this version. A new file is of version 0.
 void upgrade_tables(Sql& sql, int version);
-void write_scheme(Sql& sql, const SchemeRow& scheme);
-SchemeRow read_scheme(Sql& sql);
+void write_scheme(Sql& sql, const card::SchemeKeys& scheme);
+card::SchemeKeys read_scheme(Sql& sql);
 
 template <class T>
 using Visit = std::function<void(const T&)>;
@@ -67,6 +62,14 @@ class Tables {
   void each_card(const Visit<Purse<>>& visit) const;
   /// Each that a record names or that has been repaid, and so may be owed.
   void each_possible_creditor(const Visit<Native::Name>& visit) const;
+
+  /// Only a card with keys of its own has one.
+  [[nodiscard]] std::optional<keys::Date> expiry(Native::Name card) const;
+  /// Those that are blocked and still good on that day, in the order in which
+  /// they were blocked.
+  [[nodiscard]] std::vector<Native::Name> blocked_on(keys::Date day) const;
+  /// The last that was signed. It is empty if there has been none.
+  [[nodiscard]] card::Signed block_list() const;
 
   [[nodiscard]] bool archived(Native::Name card, const Payment<>& p) const;
   /// Those whose payer or payee it is.
@@ -90,7 +93,7 @@ class Tables {
       std::optional<Native::Name> card = {}) const;
 
  protected:
-  explicit Tables(Sql& sql) : sql_(&sql) {}
+  Tables(Sql& sql, card::Keying keying) : sql_(&sql), keying_(keying) {}
 
   /// From now on records go to a temporary table, which this copy alone reads
   /// along with the archive.
@@ -102,6 +105,8 @@ class Tables {
 
   void write(const PurseSlot& purse) const;
   void write(const Purse<>& card) const;
+  void write(Native::Name card, keys::Date expiry) const;
+  void write(const card::Signed& block_list) const;
   void write(const Message<>& record) const;
   void write(const Event& event) const;
   void write(const Excess& excess) const;
@@ -117,6 +122,7 @@ class Tables {
   [[nodiscard]] std::string uses_of_numbers() const;
 
   Sql* sql_;
+  card::Keying keying_;
   bool supposes_ = false;
 };
 

@@ -18,13 +18,13 @@ void end_what_is_under_way(Scheme& scheme, Native::Name card) {
   if (!ended.events.empty()) scheme.commit(ended);
 }
 
-Receipt close_books(Scheme& scheme, Native::Name card, const Order& order) {
+Receipt close_books(Scheme& scheme, Native::Name card, const Order& order, bool at_a_loss) {
   const Books& books = scheme.books();
   const bool resumed = std::ranges::any_of(
       books.unfinished(card),
       [&](const Event& each) { return order.covers(each); });
   end_what_is_under_way(scheme, card);
-  Closing closing(scheme, card, order.id);
+  Closing closing(scheme, card, order.id, at_a_loss);
   // A later settlement gets this event too, which shows whose order it is.
   const bool is_open = !books.is_written_off(card) && !books.is_retired(card);
   if (is_open || closing.payable_debt() > 0)
@@ -49,7 +49,7 @@ void add_what_the_records_show(const Books& books, Native::Name card,
 
 }  // namespace
 
-WriteOff write_off(Scheme& scheme, Native::Name card, const std::string& id) {
+WriteOff write_off(Scheme& scheme, Native::Name card, const std::string& id, bool at_a_loss) {
   const Books& books = scheme.books();
   if (!books.card(card))
     throw world::Refused(fmt::format("the scheme has no card {}", card));
@@ -57,7 +57,7 @@ WriteOff write_off(Scheme& scheme, Native::Name card, const std::string& id) {
   const std::optional<Receipt> earlier = earlier_with_id(books, order);
   WriteOff result{earlier && earlier->is_reported()
                       ? *earlier
-                      : close_books(scheme, card, order)};
+                      : close_books(scheme, card, order, at_a_loss)};
   for (const Event& each : result.receipt.events) {
     if (order.covers(each)) {
       result.due += each.value;

@@ -25,7 +25,7 @@ class FileLink final : public Link {
   void send(Bytes command) override { reply_ = card_.transmit(command); }
 
   std::optional<Frame> receive() override {
-    const std::optional<Apdu> reply = std::exchange(reply_, {});
+    const std::optional<keys::LongApdu> reply = std::exchange(reply_, {});
     if (!reply) return std::nullopt;
     return Frame(reply->bytes().begin(), reply->bytes().end());
   }
@@ -37,7 +37,7 @@ class FileLink final : public Link {
  private:
   RealRules<> rules_;
   card::CardFile card_;
-  std::optional<Apdu> reply_;
+  std::optional<keys::LongApdu> reply_;
 };
 
 class ServedLink final : public Link {

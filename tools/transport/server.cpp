@@ -10,7 +10,7 @@ constexpr std::array<std::uint8_t, 5> kAtr{0x3B, 0x80, 0x80, 0x01, 0x01};
 
 void answer(card::CardFile& card, Socket& socket, const Frame& frame) {
   if (frame.size() != 1) {
-    const std::optional<Apdu> response = card.transmit(frame);
+    const std::optional<keys::LongApdu> response = card.transmit(frame);
     if (!card.fault().empty())
       fmt::print(stderr, "mondex: storage failed{}\n", card.fault());
     if (response) socket.send(response->bytes());

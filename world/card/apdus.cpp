@@ -30,6 +30,13 @@ std::string_view meaning(Sw status) {
       return "the card's storage is blank, or damaged in both slots";
     case Sw::newer_storage: return "the card's storage has a newer format";
     case Sw::already_issued: return "the card has been issued already";
+    case Sw::not_met: return "the card has not met the other party";
+    case Sw::peer_blocked: return "the other party is blocked";
+    case Sw::peer_expired: return "the other party has expired";
+    case Sw::no_list:
+      return "the card has no block list; any card or the issuer can give it "
+             "one";
+    case Sw::old_list: return "the card has a block list that is as new";
     case Sw::wrong_le: break;
   }
   const bool le =

@@ -44,6 +44,11 @@ void refuse(State& state, Party about, Trouble trouble,
   state.status = status_word(refusal);
 }
 
+bool is_barred(const State& state, Sw status) {
+  return (state.doing == Doing::start_from || state.doing == Doing::start_to) &&
+         (status == Sw::peer_blocked || status == Sw::peer_expired);
+}
+
 bool never_debited(const Purse<>& payer, const Payment<>& p) {
   return waits_on(payer, Status::epr, p) || payer.next_seq <= p.payer_seq;
 }
@@ -74,7 +79,9 @@ void Terminal::on_silence(State& state) const {
 bool Terminal::on_reply(State& state, Bytes reply) const {
   const Response response(reply);
   if (is_late(state, response)) return false;
-  if (response.status != Sw::ok) {
+  if (is_barred(state, response.status)) {
+    on_barred(state, response.status);
+  } else if (response.status != Sw::ok) {
     state.status = response.status;
     stop(state, Trouble::status);
     // A card that will not take the first enquiry is no purse that we know.
@@ -118,6 +125,17 @@ void Terminal::on_enquiry(State& state, const Response& response) const {
     return refuse(state, Party::payee, Trouble::other_scheme);
   if (order_.resume) return adopt(state, payer.purse, enquiry.purse);
   choose(state, payer.purse, enquiry.purse);
+}
+
+/// No resume could finish this payment. If the payer holds it, it is in epr.
+void Terminal::on_barred(State& state, Sw status) {
+  if (state.doing == Doing::start_from) {
+    refuse(state, Party::payee, Trouble::barred);
+  } else {
+    state.trouble = Trouble::barred;
+    send(state, Party::payer, Doing::abort, abort_command());
+  }
+  state.status = status;
 }
 
 /// The path with no faults: each reply's message is the next command.

@@ -53,6 +53,7 @@ enum class Trouble : std::uint8_t {
   other_scheme,
   unfinished,  ///< an earlier payment could be lost
   status,      ///< a card answered, or would answer, `TerminalState::status`
+  barred,      ///< the other card has this one as blocked or expired
   nonsense,
   silence,
   torn,
@@ -117,6 +118,7 @@ class Terminal {
 
  private:
   void on_enquiry(State& state, const Response& response) const;
+  static void on_barred(State& state, Sw status);
   static void on_answer(State& state, const Response& response);
   void choose(State& state, const Purse<>& payer, const Purse<>& payee) const;
   void adopt(State& state, const Purse<>& payer, const Purse<>& payee) const;

@@ -44,6 +44,10 @@ std::string trouble_in(const TerminalState& state, const std::string& who) {
           who, in_words(state.earlier), how_to_finish(state.earlier));
     case Trouble::status:
       return who + ": " + describe(state.status) + remedy(state.status);
+    case Trouble::barred:
+      return who + (state.status == Sw::peer_blocked
+                        ? " is blocked"
+                        : " has expired; the issuer can still redeem it");
     case Trouble::nonsense: return who + " gave an answer that makes no sense";
     case Trouble::silence: return who + " did not answer in time";
     case Trouble::torn: return who;

@@ -22,7 +22,7 @@ def has_right_tag(sealed):
 class Faults(FirmwareTest):
     def test_the_parser_takes_bytes_after_le(self):
         call = self.refuted("other/behaviour", (
-            "card.cpp", "return rest.size() <= 1;", "return rest.size() <= 2;"))
+            "wire.hpp", "return rest.size() <= 1;", "return rest.size() <= 2;"))
         self.assertEqual(call["expected"], "6700")
         self.assertNotEqual(call["actual"], "6700")
 

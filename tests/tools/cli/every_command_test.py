@@ -17,7 +17,7 @@ LINES = """
     replay examples/scenarios/payment.scenario
     play examples/scenarios/payment.scenario
     variants
-    issuer init new.db
+    issuer init new.db --keys per-card
     issuer issue new.db carol --balance 5
     issuer issue new.db dave --balance 0
     issuer load new.db carol 3
@@ -28,6 +28,7 @@ LINES = """
     issuer refund new.db carol
     issuer audit new.db carol dave
     issuer retire new.db dave
+    issuer block new.db 1
     issuer write-off new.db 1
     issuer show new.db
     estimate --loss 0.1 --runs 50 --seed 1

@@ -15,13 +15,13 @@ RESET = [str(ROOT / "examples/conform/reset.sh"), MONDEX, "served"]
 
 
 class Conform(CommandTest):
-    def conform(self, *serve_flags, status):
+    def conform(self, *serve_flags, status, keys=()):
         with socket.create_server(("127.0.0.1", 0)) as unused:
             port = str(unused.getsockname()[1])
         try:
             return self.json(
                 "conform", f"tcp:{port}", "--junit", "junit.xml", "--reset",
-                shlex.join([*RESET, "--port", port, *serve_flags]),
+                shlex.join([*RESET, "--port", port, *serve_flags]), *keys,
                 status=status)
         finally:
             subprocess.run(RESET, cwd=self.tmp, check=True)
@@ -32,6 +32,12 @@ class Conform(CommandTest):
         suite = ElementTree.parse(self.tmp / "junit.xml").getroot()
         self.assertEqual(len(suite), report["passed"])
         self.assertEqual(report["skipped"], [])
+
+    def test_our_card_passes_with_keys_of_its_own(self):
+        report = self.conform(status=0, keys=("--keys", "per-card"))
+        self.assertEqual((report["passed"], report["skipped"]),
+                         (report["tests"], []))
+        self.assertIn("wrong block lists", (self.tmp / "junit.xml").read_text())
 
     def test_a_reset_that_ignores_the_terms_still_passes(self):
         self.mondex("conform", "--new-card", "usual")

@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 from unittest import mock
 
+from support.cards import PER_CARD
 from support.cli import MONDEX, ROOT
 from support.scheme import SchemeTest
 
@@ -19,7 +20,7 @@ FAULTS = ("error=EIO", "signal=KILL")
 STRIDE = 1 if "MONDEX_EVERY_WRITE" in os.environ else 5
 
 
-class Crashes(SchemeTest):
+class CrashTest(SchemeTest):
     def setUp(self):
         # The faults are injected, so there is no need to wait for a disk.
         with mock.patch.object(tempfile, "tempdir", "/dev/shm"):
@@ -63,9 +64,16 @@ class Crashes(SchemeTest):
             self.assertEqual(set(self.files()) - {"db-journal"},
                              {"db", *cards.split()})
 
+
+class EachOrder:
+    def test_block(self):
+        self.check("block db 1", "alice bob", 10, [("block", 0)])
+        self.assertIn("is blocked", self.refusal("load alice 1"))
+
     def test_issue(self):
         self.check("issue db carol --balance 100", "alice bob carol", 110,
                    [("issue", 100)])
+        self.mondex("pay", "carol", "bob", 1)
 
     def test_load(self):
         self.check("load db alice 5", "alice bob", 15, [("load", 5)])
@@ -89,6 +97,45 @@ class Crashes(SchemeTest):
         self.check("write-off db 1", "alice bob", 7,
                    [("write-off", 0), ("settle", 3)])
 
+    def test_collect(self):
+        self.lose("alice", "bob", 3)
+        self.check("collect db alice --abandon", "alice bob", 7, [])
+        self.assertEqual(self.issuer("reconcile")["owed"],
+                         [{"payer": "1", "value": "3"}])
+
+    def test_an_issue_that_is_not_run_again_is_whole_or_nothing(self):
+        for _ in self.crashes("issue db carol --balance 100",
+                              (*FAULTS, "signal=INT")):
+            issued = self.issuer("reconcile")["issued"]
+            made = any(self.files().get("carol", b""))
+            self.assertEqual(issued, "110" if made else "10")
+            self.issuer("audit alice bob" + " carol" * made)
+
+
+class SharedKey(EachOrder, CrashTest):
+    pass
+
+
+class KeysForEachCard(EachOrder, CrashTest):
+    keys = PER_CARD
+
+    def setUp(self):
+        # Each order then begins by signing a list and giving it to its card.
+        with mock.patch.dict(os.environ, MONDEX_TODAY="2030-01-01"):
+            super().setUp()
+        self.enterContext(
+            mock.patch.dict(os.environ, MONDEX_TODAY="2030-01-02"))
+
+    def test_a_list_is_never_lost_on_its_way_to_a_card(self):
+        self.issuer("issue carol --balance 0")
+        self.issuer("block 3")
+        for _ in self.crashes("collect db alice"):
+            self.assertIn(self.show("alice")["block_list"]["number"], (1, 3))
+            self.issuer("collect alice")
+            self.assertEqual(self.show("alice")["block_list"]["names"], ["3"])
+
+
+class Others(CrashTest):
     def test_an_order_with_an_id_is_always_run_again(self):
         line = "load db alice 5 --id A7"
         for _ in self.crashes(line, ("signal=KILL",)):
@@ -117,20 +164,6 @@ class Crashes(SchemeTest):
                     "-e", "inject=pwrite64:signal=KILL:when=26")
         self.mondex("issuer", "load", "other", "alice", 5)
         self.assertEqual(self.issuer("audit alice bob")["held"], "15")
-
-    def test_collect(self):
-        self.lose("alice", "bob", 3)
-        self.check("collect db alice --abandon", "alice bob", 7, [])
-        self.assertEqual(self.issuer("reconcile")["owed"],
-                         [{"payer": "1", "value": "3"}])
-
-    def test_an_issue_that_is_not_run_again_is_whole_or_nothing(self):
-        for _ in self.crashes("issue db carol --balance 100",
-                              (*FAULTS, "signal=INT")):
-            issued = self.issuer("reconcile")["issued"]
-            made = any(self.files().get("carol", b""))
-            self.assertEqual(issued, "110" if made else "10")
-            self.issuer("audit alice bob" + " carol" * made)
 
     def test_init(self):
         for status in self.crashes("init new"):

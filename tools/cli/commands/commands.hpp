@@ -18,6 +18,7 @@ CommandPtr estimate_command();
 CommandPtr explore_command();
 CommandPtr fuzz_command();
 CommandPtr issuer_audit_command();
+CommandPtr issuer_block_command();
 CommandPtr issuer_collect_command();
 CommandPtr issuer_init_command();
 CommandPtr issuer_issue_command();

@@ -7,6 +7,7 @@
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/conformance/junit.hpp"
+#include "tools/conformance/keyed_suite.hpp"
 #include "tools/conformance/reset.hpp"
 #include "tools/io/protect.hpp"
 #include "tools/io/text_file.hpp"
@@ -22,6 +23,7 @@ struct ConformCommand final : Command {
   std::string junit;
   std::string vectors;
   std::string new_card;
+  card::Keying keying = card::Keying::shared;
   std::uint64_t seed = 1;
   double timeout = kDefaultTimeout;
 
@@ -38,6 +40,7 @@ struct ConformCommand final : Command {
     flags.output("--export", vectors, "Write the suite as JSON test vectors");
     flags.path("--new-card", new_card,
                "Make a card file that is a new test card");
+    declare_keys(flags, keying);
     flags.number("--seed", seed, "The same seed gives the same random runs");
     declare_timeout(flags, timeout);
   }
@@ -54,32 +57,36 @@ using world::Verdict;
 using Suite = std::vector<ConformanceTest>;
 using Results = std::vector<TestResult>;
 
-void make_card(const std::string& path) {
+void make_card(const std::string& path, card::Keying keying) {
   const Purse<> terms = conformance::test_card_in_environment();
   transport::check_card_file_name(path);
   io::check_not_a_journal(path);
   io::NewFile file(path);
   card::CardFile::create(
-      file.draft(), path, card::Key::for_tests(),
-      {props::kTestScheme, terms.name, terms.balance, terms.limits});
+      file.draft(), path,
+      conformance::test_scheme(conformance::keying_in_environment(keying)),
+      {terms.name, terms.balance, terms.limits, conformance::kTestExpiry});
   file.publish();
 }
 
-Json terms_of(const Purse<>& card) {
-  return {{"key", world::hex(card::Key::for_tests().secret())},
+Json terms_of(const Purse<>& card, card::Keying keying) {
+  Json terms{{"key", world::hex(conformance::test_scheme(keying).own_key(card.name))},
           {"scheme", std::to_string(props::kTestScheme)},
           {"name", std::to_string(card.name)},
           {"balance", std::to_string(card.balance)},
           {"max_balance", std::to_string(card.limits.max_balance)},
           {"max_seq", card.limits.max_seq},
           {"log_capacity", card.limits.log_capacity}};
+  if (keying == card::Keying::per_card)
+    terms["credentials"] = conformance::test_credentials(card.name);
+  return terms;
 }
 
 // A reader that knows only of `card` and `tests` gets the tests that it can
 // run.
-Json vectors_of(const Suite& suite) {
+Json vectors_of(const Suite& suite, card::Keying keying) {
   Json vectors{{"version", kWireVersion},
-               {"card", terms_of(props::kTestCard)},
+               {"card", terms_of(props::kTestCard, keying)},
                {"tests", Json::array()},
                {"tests_on_other_terms", Json::array()}};
   for (const ConformanceTest& test : suite) {
@@ -93,7 +100,7 @@ Json vectors_of(const Suite& suite) {
     Json entry{{"name", test.name},
                {"goals", test.goals},
                {"exchanges", std::move(exchanges)}};
-    if (test.needs_other_terms()) entry["card"] = terms_of(test.card);
+    if (test.needs_other_terms()) entry["card"] = terms_of(test.card, keying);
     vectors[test.needs_other_terms() ? "tests_on_other_terms" : "tests"]
         .push_back(std::move(entry));
   }
@@ -177,20 +184,20 @@ Exit ConformCommand::run() const {
     throw world::BadInput(
         "give a card and --reset, or --export, or --new-card");
   }
-  if (!new_card.empty()) make_card(new_card);
+  if (!new_card.empty()) make_card(new_card, keying);
   const Suite suite =
       card.empty() && vectors.empty()
           ? Suite()
-          : props::conformance_suite(card::Key::for_tests(), seed);
+          : conformance::suite_for(keying, seed);
   if (!vectors.empty())
-    io::write_text(vectors, vectors_of(suite).dump(1) + "\n");
+    io::write_text(vectors, vectors_of(suite, keying).dump(1) + "\n");
   if (card.empty()) {
     if (json) print_json({{"tests", suite.size()}});
     return Exit::done;
   }
   const Results results = conformance::run_suite(
       suite,
-      conformance::by_reset_command(reset, card, transport::Duration(timeout)));
+      conformance::by_reset_command(reset, card, transport::Duration(timeout), keying));
   if (!junit.empty())
     io::write_text(junit, conformance::junit_xml(suite, results));
   const bool failed =

@@ -7,6 +7,7 @@
 
 #include "tools/io/unicode.hpp"
 #include "tools/transport/link.hpp"
+#include "world/terminal/introduction.hpp"
 
 namespace mondex::cli {
 namespace {
@@ -34,7 +35,7 @@ bool is_reported(issuer::Database& scheme, const issuer::Receipt& receipt) try {
 void IssuerCardCommand::declare(Flags& flags) {
   declare_database(flags, database);
   declare_card(flags, "card", card).required();
-  flags.toggle("--abandon", abandon, "Abort a payment that is under way");
+  flags.toggle("--abandon", consent.abandon, "Abort a payment that is under way");
   declare_tear(flags, tear_at);
   declare_timeout(flags, timeout);
 }
@@ -56,6 +57,11 @@ void declare_id(Flags& flags, std::string& id) {
       .placeholder("TEXT");
 }
 
+void declare_at_a_loss(Flags& flags, bool& at_a_loss) {
+  flags.toggle("--at-a-loss", at_a_loss,
+               "Pay out even if forged money has left too little in circulation");
+}
+
 void IssuerOrderCommand::declare(Flags& flags) {
   IssuerCardCommand::declare(flags);
   declare_id(flags, id);
@@ -73,13 +79,14 @@ Exit IssuerCardCommand::run() const {
     link->select();
     transport::FrameCounter frames(tear_at);
     const auto exchange = [&](Bytes command) {
-      frames.count();
+      const bool counts = !world::is_of_introduction(command);
+      if (counts) frames.count();
       transport::Frame reply = link->exchange(command);
-      frames.count();
+      if (counts) frames.count();
       if (link->fault().empty()) return reply;
       throw std::runtime_error("cannot use " + card + link->fault());
     };
-    issuer::Issuer issuer(scheme, exchange, abandon, id);
+    issuer::Issuer issuer(scheme, exchange, consent, id);
     act(scheme, issuer);
   });
 }
@@ -138,6 +145,22 @@ void give_payment_receipt(issuer::Database& scheme,
 }
 
 Json sum_json(spec::Wide value) { return fmt::to_string(value); }
+
+Json list_json(Bytes list) {
+  const keys::BlockList fields = keys::BlockList::in(list);
+  Json names = Json::array();
+  for (Reader each(fields.names); names.size() < fields.count;)
+    names.push_back(std::to_string(each.u64()));
+  return {{"number", fields.number},
+          {"date", card::date_text(fields.date)},
+          {"names", names}};
+}
+
+std::string list_text(Bytes list) {
+  const keys::BlockList fields = keys::BlockList::in(list);
+  return fmt::format("block list {} of {}, with {}", fields.number,
+                     card::date_text(fields.date), counted(fields.count, "card"));
+}
 
 Json evidence_json(const std::vector<issuer::Evidence>& evidence) {
   Json list = Json::array();

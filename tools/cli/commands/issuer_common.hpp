@@ -15,7 +15,7 @@ namespace mondex::cli {
 struct IssuerCardCommand : Command {
   std::string database;
   std::string card;
-  bool abandon = false;
+  issuer::Consent consent;
   std::uint64_t tear_at = 0;
   double timeout = kDefaultTimeout;
   std::string id;
@@ -35,10 +35,11 @@ struct IssuerOrderCommand : IssuerCardCommand {
 struct IssuerAmountCommand : IssuerOrderCommand {
   Native::Value amount = 0;
 
-  void declare(Flags& flags) final;
+  void declare(Flags& flags) override;
 };
 
 void declare_id(Flags& flags, std::string& id);
+void declare_at_a_loss(Flags& flags, bool& at_a_loss);
 
 /// Runs a command's work, and says how to go on if it stops part of the way.
 Exit advising_a_second_try(const std::function<void()>& work);
@@ -55,6 +56,11 @@ void give_payment_receipt(issuer::Database& scheme,
 
 /// A sum as JSON, where it is text since it may not fit a double.
 Json sum_json(spec::Wide value);
+
+/// A block list's number, date and names.
+Json list_json(Bytes list);
+/// "block list 3 of 2027-01-31, with 2 cards".
+std::string list_text(Bytes list);
 
 Json evidence_json(const std::vector<issuer::Evidence>& evidence);
 std::string evidence_text(const std::vector<issuer::Evidence>& evidence);

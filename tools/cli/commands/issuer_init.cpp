@@ -1,4 +1,4 @@
-// `mondex issuer init` makes a scheme and its key.
+// `mondex issuer init` makes a scheme and its keys.
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -11,8 +11,12 @@ namespace mondex::cli {
 
 struct IssuerInitCommand final : Command {
   std::string database;
+  card::Keying keying = card::Keying::shared;
 
-  void declare(Flags& flags) override { declare_database(flags, database); }
+  void declare(Flags& flags) override {
+    declare_database(flags, database);
+    declare_keys(flags, keying);
+  }
 
   [[nodiscard]] bool moves_money() const override { return true; }
   [[nodiscard]] Exit run() const override;
@@ -20,7 +24,7 @@ struct IssuerInitCommand final : Command {
 
 Exit IssuerInitCommand::run() const {
   const std::uint64_t scheme = Reader(card::Key::random().secret()).u64();
-  issuer::Database::init(database, {scheme, card::Key::random()});
+  issuer::Database::init(database, {scheme, card::Key::random(), keying});
   if (json) {
     print_json({{"scheme", fmt::format("{:016X}", scheme)}});
   } else {

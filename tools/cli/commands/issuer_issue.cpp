@@ -26,6 +26,13 @@ struct IssuerIssueCommand final : Command {
     flags.number("--max-seq", limits.max_seq, "How many payments it can start");
     flags.number("--log-capacity", limits.log_capacity, "Records in its log", 1,
                  kLogSlots);
+    const auto set_expiry = [this](const std::string& given) {
+      terms.expiry = card::date_in(given);
+    };
+    flags
+        .custom("--expires", set_expiry,
+                "Its last day, with per-card keys; default: in three years")
+        .placeholder("YYYY-MM-DD");
     declare_id(flags, id);
   }
 
@@ -37,17 +44,21 @@ Exit IssuerIssueCommand::run() const {
   return advising_a_second_try([&] {
     issuer::Database scheme(database);
     const issuer::Receipt receipt =
-        issuer::issue_card(scheme, card, name, terms.balance, terms.limits, id);
+        issuer::issue_card(scheme, card, name, terms, id);
     const std::string file =
         id.empty() || !receipt.resumed
             ? card
             : (scheme.folder() / receipt.events.front().file)
                   .lexically_normal()
                   .string();
-    give_receipt(scheme, receipt, json,
-                 {{"balance", std::to_string(terms.balance)}, {"file", file}},
-                 fmt::format("issued card {} with balance {} as {}",
-                             receipt.card, terms.balance, file));
+    Json keys{{"balance", std::to_string(terms.balance)}, {"file", file}};
+    std::string text = fmt::format("issued card {} with balance {} as {}",
+                                   receipt.card, terms.balance, file);
+    if (const auto expiry = scheme.books().expiry(receipt.card)) {
+      keys["expires"] = card::date_text(*expiry);
+      text += ", good until " + card::date_text(*expiry);
+    }
+    give_receipt(scheme, receipt, json, keys, text);
   });
 }
 

@@ -7,6 +7,11 @@
 namespace mondex::cli {
 
 struct IssuerRedeemCommand final : IssuerAmountCommand {
+  void declare(Flags& flags) override {
+    IssuerAmountCommand::declare(flags);
+    declare_at_a_loss(flags, consent.at_a_loss);
+  }
+
   void act(issuer::Database& scheme, issuer::Issuer& issuer) const override {
     const issuer::Receipt receipt = issuer.redeem(amount);
     give_payment_receipt(

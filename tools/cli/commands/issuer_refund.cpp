@@ -7,6 +7,11 @@
 namespace mondex::cli {
 
 struct IssuerRefundCommand final : IssuerOrderCommand {
+  void declare(Flags& flags) override {
+    IssuerOrderCommand::declare(flags);
+    declare_at_a_loss(flags, consent.at_a_loss);
+  }
+
   void act(issuer::Database& scheme, issuer::Issuer& issuer) const override;
 };
 

@@ -9,12 +9,11 @@
 namespace mondex::cli {
 
 struct IssuerRetireCommand final : IssuerOrderCommand {
-  bool on_trust = false;
-
   void declare(Flags& flags) override {
     IssuerOrderCommand::declare(flags);
-    flags.toggle("--on-trust", on_trust,
-                 "Believe a card that has no numbers to pay with");
+    flags.toggle("--on-trust", consent.on_trust,
+                 "Believe a card that is blocked, or has no numbers to pay with");
+    declare_at_a_loss(flags, consent.at_a_loss);
   }
 
   void act(issuer::Database& scheme, issuer::Issuer& issuer) const override;
@@ -23,11 +22,12 @@ struct IssuerRetireCommand final : IssuerOrderCommand {
 void IssuerRetireCommand::act(issuer::Database& scheme,
                               issuer::Issuer& issuer) const {
   using Part = issuer::Event::Kind;
-  const issuer::Receipt receipt = issuer.retire(on_trust);
+  const issuer::Receipt receipt = issuer.retire();
   const spec::Wide taken = receipt.total(Part::take_back);
   const spec::Wide trusted = receipt.total(Part::trust);
+  const spec::Wide proved = receipt.total(Part::proved);
   const spec::Wide settled = receipt.total(Part::settle);
-  const spec::Wide due = taken + trusted + settled;
+  const spec::Wide due = taken + trusted + proved + settled;
   std::string text =
       receipt.events.empty()
           ? fmt::format("card {} is retired already", receipt.card)
@@ -40,6 +40,8 @@ void IssuerRetireCommand::act(issuer::Database& scheme,
         "and\n  nothing authenticates the balance that it shows",
         trusted);
   }
+  if (proved > 0)
+    text += fmt::format("\n  {} is the balance that it has proved, and cannot pay", proved);
   if (settled > 0)
     text += fmt::format("\n  {} was owed to it for lost payments", settled);
   const spec::Wide withheld =
@@ -54,6 +56,7 @@ void IssuerRetireCommand::act(issuer::Database& scheme,
                {{"due", sum_json(due)},
                 {"taken_back", sum_json(taken)},
                 {"on_trust", sum_json(trusted)},
+                {"proved", sum_json(proved)},
                 {"settled", sum_json(settled)},
                 {"withheld", sum_json(withheld)}},
                text);

@@ -35,7 +35,10 @@ Json cards_json(const issuer::Books& books) {
                     {"owed", sum_json(books.owed(card.name))},
                     {"retired", books.is_retired(card.name)},
                     {"written_off", books.is_written_off(card.name)},
+                    {"blocked", books.is_blocked(card.name)},
                     {"limits", formats::to_json(card.limits)}});
+    if (const auto expiry = books.expiry(card.name))
+      list.back()["expires"] = card::date_text(*expiry);
   });
   return list;
 }
@@ -90,7 +93,10 @@ void print_csv(const issuer::Books& books) {
 void print_cards(const issuer::Books& books) {
   books.each_card([&](const Purse<>& card) {
     const spec::Wide owed = books.owed(card.name);
-    fmt::print("card {}: issued with {}{}{}{}\n", card.name, card.balance,
+    const std::optional<keys::Date> expiry = books.expiry(card.name);
+    fmt::print("card {}: issued with {}{}{}{}{}{}\n", card.name, card.balance,
+               expiry ? ", good until " + card::date_text(*expiry) : "",
+               books.is_blocked(card.name) ? ", blocked" : "",
                owed > 0 ? fmt::format(", owed {}", owed) : "",
                books.is_retired(card.name) ? ", retired" : "",
                books.is_written_off(card.name) ? ", written off" : "");
@@ -119,6 +125,7 @@ Exit IssuerShowCommand::run() const {
   const issuer::Books& books = scheme.books();
   if (json) {
     print_json({{"scheme", fmt::format("{:016X}", scheme.id())},
+                {"keys", word(scheme.keys().keying())},
                 {"circulation", sum_json(books.circulation())},
                 {"cards", cards_json(books)},
                 {"events", events_json(books)}});
@@ -128,7 +135,8 @@ Exit IssuerShowCommand::run() const {
     print_csv(books);
     return Exit::done;
   }
-  fmt::print("scheme {:016X}, with {} in circulation\n", scheme.id(),
+  fmt::print("scheme {:016X}, with {}{} in circulation\n", scheme.id(),
+             scheme.keys().are_per_card() ? "keys for each card and " : "",
              books.circulation());
   print_cards(books);
   print_events(books);

@@ -14,11 +14,13 @@ struct IssuerWriteOffCommand final : Command {
   std::string database;
   Native::Name name = 0;
   std::string id;
+  bool at_a_loss = false;
 
   void declare(Flags& flags) override {
     declare_database(flags, database);
     flags.number("name", name, "The card's name").default_text("").required();
     declare_id(flags, id);
+    declare_at_a_loss(flags, at_a_loss);
   }
 
   [[nodiscard]] bool moves_money() const override { return true; }
@@ -72,7 +74,7 @@ struct WriteOffAnswer {
 Exit IssuerWriteOffCommand::run() const {
   return advising_a_second_try([&] {
     issuer::Database scheme(database);
-    const issuer::WriteOff result = issuer::write_off(scheme, name, id);
+    const issuer::WriteOff result = issuer::write_off(scheme, name, id, at_a_loss);
     const bool is_retired = scheme.books().is_retired(name);
     const spec::Wide withheld =
         std::max<spec::Wide>(scheme.books().owed(name), 0);

@@ -7,6 +7,7 @@
 #include "tools/cli/common_flags.hpp"
 #include "tools/transport/link.hpp"
 #include "world/errors.hpp"
+#include "world/terminal/introduction.hpp"
 #include "world/terminal/trouble.hpp"
 #include "world/text/labels.hpp"
 
@@ -47,6 +48,7 @@ using world::Money;
 using world::Party;
 using world::TerminalState;
 using world::Trouble;
+using Doing = TerminalState::Doing;
 
 std::size_t index(Party party) { return static_cast<std::size_t>(party); }
 
@@ -123,12 +125,39 @@ class PaymentRun {
     link.send(state_.command.bytes());
     // Each earlier time-out may have left one late reply to be skipped.
     for (int late = 0; late <= state_.silences; ++late) {
-      const std::optional<transport::Frame> reply = link.receive();
+      std::optional<transport::Frame> reply = link.receive();
+      if (reply && state_.doing != Doing::enquire &&
+          Response(*reply).status == Sw::not_met) {
+        introduce();
+        link.send(state_.command.bytes());
+        reply = link.receive();
+      }
       if (!reply) break;
       frames_.count();
       if (terminal_.on_reply(state_, *reply)) return;
     }
     terminal_.on_silence(state_);
+  }
+
+  // Cards with keys of their own ask for this by refusing a command, so other
+  // cards get no command that they do not know.
+  void introduce() {
+    const Party asking = state_.to;
+    const auto exchange_with = [this](Party party) {
+      return [this, party](Bytes command) {
+        state_.to = party;
+        return links_.at(index(party))->exchange(command);
+      };
+    };
+    try {
+      world::introduce(exchange_with(Party::payer), exchange_with(Party::payee));
+    } catch (const std::runtime_error& error) {
+      const bool is_refusal =
+          dynamic_cast<const world::Refused*>(&error) != nullptr;
+      if (is_refusal && state_.doing == Doing::start_from) throw;
+      throw transport::Gone(error.what() + links_.at(index(state_.to))->fault());
+    }
+    state_.to = asking;
   }
 
   const PayCommand& command_;

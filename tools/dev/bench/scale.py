@@ -19,12 +19,13 @@ INSERT INTO events (kind, state, card, value, payer, payee, paid, payer_seq,
                     payee_seq, reported, file)
   SELECT 'issue', 'done', n, 10, 0, 0, 0, 0, 0, 1, 'card' || n FROM names
   UNION ALL SELECT 'load', 'done', n, 0, 0, n, 0, 1000 + n, 0, 1, '' FROM names;
+INSERT INTO expiries SELECT n, 40000 FROM names, scheme WHERE keys = 'per-card';
 """
 
 
-def make_scheme(mondex: str, size: int) -> tuple[str, str]:
-    database, card = f"{size}.db", f"{size}.card"
-    timed(mondex, "issuer", "init", database)
+def make_scheme(mondex: str, keys: str, size: int) -> tuple[str, str]:
+    database, card = f"{keys}{size}.db", f"{keys}{size}.card"
+    timed(mondex, "issuer", "init", database, "--keys", keys)
     timed(mondex, "issuer", "issue", database, card, "--balance", "10")
     timed(mondex, "issuer", "load", database, card, "1")
     with contextlib.closing(sqlite3.connect(database)) as db:
@@ -32,9 +33,9 @@ def make_scheme(mondex: str, size: int) -> tuple[str, str]:
     return database, card
 
 
-def cost_of_load(mondex: str, size: int) -> tuple[float, float]:
+def cost_of_load(mondex: str, keys: str, size: int) -> tuple[float, float]:
     """Returns the median seconds and bytes."""
-    database, card = make_scheme(mondex, size)
+    database, card = make_scheme(mondex, keys, size)
     load = (mondex, "issuer", "load", database, card, "1")
     counting = timed(*load)
     runs = [timed(*load) for _ in range(LOADS)]
@@ -49,7 +50,8 @@ def cost_of_load(mondex: str, size: int) -> tuple[float, float]:
     return seconds, peak
 
 
-def measure_scale(mondex: str) -> bool:
-    few, many = (cost_of_load(mondex, size) for size in SIZES)
+def measure_scale(mondex: str, keys: str) -> bool:
+    print(f"--keys {keys}")
+    few, many = (cost_of_load(mondex, keys, size) for size in SIZES)
     return all([target(f"ratio of a load's {what}", b / a, b / a <= 2)
                 for what, a, b in zip(("time", "memory"), few, many)])

@@ -13,13 +13,15 @@ STEPS = 100_000
 
 def run_scheme(mondex: str) -> bool:
     """`timed` exits if a test fails."""
-    scales = measure_scale(mondex)
+    scales = all([measure_scale(mondex, keys)
+                  for keys in ("shared", "per-card")])
     # The database is kept in memory, since nothing here cuts the power.
     os.environ.update(MONDEX=mondex, MONDEX_EVERY_WRITE="1", TMPDIR="/dev/shm",
                       MONDEX_SCHEME_STEPS=str(STEPS), PYTHONPATH=str(TESTS))
     life = timed(str(pathlib.Path(mondex).with_name("mondex_tests")),
                  "a scheme's life*")
-    print(f"{life.output.splitlines()[1]}\nin {life.seconds:.1f} s")
+    print(*(line for line in life.output.splitlines() if " steps: " in line),
+          f"in {life.seconds:.1f} s", sep="\n")
     crashes = timed(sys.executable, "-B", "-m", "unittest",
                     "tools.issuer.crash_test")
     print(f"{crashes.output.count('inject='):,} faults were injected, "
