@@ -71,12 +71,14 @@ void Script::expect_status(const std::string& what, const Apdu& command,
 
 void Script::expect(std::string step, const Apdu& command, const Apdu& reply) {
   const Response response(reply.bytes());
-  add(Probe::of(std::move(step), command.bytes(), response.data, response.status));
+  add(Probe::of(std::move(step), command.bytes(), response.data,
+                response.status));
 }
 
 void Script::enquire() {
   const auto mark = static_cast<std::uint8_t>(test_.probes.size());
-  expect("", enquire_command(mark), world::enquiry_for(kTestScheme, purse_, mark));
+  expect("", enquire_command(mark),
+         world::enquiry_for(kTestScheme, purse_, mark));
 }
 
 void Script::select() { expect_status("select", select_command(), Sw::ok); }

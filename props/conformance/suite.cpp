@@ -34,14 +34,16 @@ std::string ConformanceTest::declarations() const {
 
 std::vector<ConformanceTest> conformance_suite(const Mac& mac,
                                                std::uint64_t seed) {
-  return conformance_suite([&](Native::Name) -> const Mac& { return mac; }, seed);
+  return conformance_suite([&](Native::Name) -> const Mac& { return mac; },
+                           seed);
 }
 
 std::string numbered(std::size_t index, const std::string& name) {
   return fmt::format("{:03} {}", index + 1, name);
 }
 
-std::vector<ConformanceTest> conformance_suite(const MacOf& mac_of, std::uint64_t seed) {
+std::vector<ConformanceTest> conformance_suite(const MacOf& mac_of,
+                                               std::uint64_t seed) {
   const Mac& usual = mac_of(kTestCard.name);
   std::vector<ConformanceTest> tests = tests_for_goals(usual);
   for (ConformanceTest& test : tests_of_each_command(kTestCard, usual)) {

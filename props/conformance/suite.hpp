@@ -50,7 +50,8 @@ std::vector<ConformanceTest> conformance_suite(const Mac& mac,
 
 /// The same for cards whose MACs differ, by their names.
 using MacOf = std::function<const Mac&(Native::Name)>;
-std::vector<ConformanceTest> conformance_suite(const MacOf& mac_of, std::uint64_t seed);
+std::vector<ConformanceTest> conformance_suite(const MacOf& mac_of,
+                                               std::uint64_t seed);
 
 /// What the test at this place in a suite is called.
 std::string numbered(std::size_t index, const std::string& name);

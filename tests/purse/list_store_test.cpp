@@ -34,7 +34,8 @@ struct CardWithLists {
     const card::Signed list = scheme.block_list(number, 0, names);
     storage.left = cut_after;
     Sw status = Sw::ok;
-    for (std::size_t i = 0; status == Sw::ok && i * keys::kPartSize < list.size(); ++i)
+    for (std::size_t i = 0;
+         status == Sw::ok && i * keys::kPartSize < list.size(); ++i)
       status = store.take(i, keys::part_of(list, i));
     return status;
   }
@@ -50,7 +51,8 @@ struct CardWithLists {
 
 TEST_CASE("no two power cuts take a card back to an older block list") {
   constexpr std::size_t kSize = keys::kMaxListSize;
-  constexpr std::array<std::size_t, 7> kCuts{0, 15, kSize - 1, kSize, kSize + 15, 2 * kSize - 1, 2 * kSize};
+  constexpr std::array<std::size_t, 7> kCuts{
+      0, 15, kSize - 1, kSize, kSize + 15, 2 * kSize - 1, 2 * kSize};
   for (const std::size_t first : kCuts) {
     for (const std::size_t second : kCuts) {
       CardWithLists card;

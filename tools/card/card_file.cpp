@@ -129,9 +129,8 @@ void CardFile::create(const io::Path& blank, const io::Path& name,
 }
 
 void CardFile::lock(transport::Duration patience) {
-  io::wait_for_lock(path_, patience, [&] {
-    return flock(file_.get(), LOCK_EX | LOCK_NB) == 0;
-  });
+  io::wait_for_lock(path_, patience,
+                    [&] { return flock(file_.get(), LOCK_EX | LOCK_NB) == 0; });
 }
 
 void CardFile::use(const keys::Credentials& credentials, Keying keying) {
@@ -153,7 +152,8 @@ void CardFile::read_keys() {
     Reader in(block);
     has_magic |= same_bytes(in.take(kMagic.size()), kMagic);
     const std::uint8_t version = in.u8();
-    auto found = keys::Credentials::in(Bytes(block).subspan(kCredentialsOffset));
+    auto found =
+        keys::Credentials::in(Bytes(block).subspan(kCredentialsOffset));
     std::ranges::copy(in.take(sizeof(Key::Secret)), found.own_key.begin());
     if (!same_bytes(Bytes(block).first(kHeaderSize),
                     header(Key(found.own_key), version).bytes()))
@@ -177,7 +177,8 @@ void CardFile::read_keys() {
 bool CardFile::mend_headers() {
   for (const unsigned half : {0U, 1U}) {
     Block found{};
-    if (read_at(half * kHalfSize, found) && holds(found, credentials_, keying()))
+    if (read_at(half * kHalfSize, found) &&
+        holds(found, credentials_, keying()))
       continue;
     std::array<std::uint8_t, kSlotSize> slot{};
     if (!read(1 - half, slot) || !write(half, slot)) return false;
@@ -238,8 +239,8 @@ bool CardFile::write(unsigned slot,
   Half half = half_with(credentials_, keying(), bytes);
   // The whole block is written, because to write only part of it the system
   // would first read it, and that fails if the block has gone bad.
-  half.size =
-      static_cast<std::uint16_t>(torn() ? kHeaderSize + tear_.bytes : kHalfSize);
+  half.size = static_cast<std::uint16_t>(torn() ? kHeaderSize + tear_.bytes
+                                                : kHalfSize);
   return write_at(slot * kHalfSize, half.bytes()) && !torn();
 }
 

@@ -22,7 +22,8 @@ keys::Date date_in(const std::string& text) {
   // This moves a day such as 30 February on to the next month.
   const std::time_t time = timegm(&parts);
   if (end == nullptr || *end != '\0' || time < 0 || parts.tm_mday != day)
-    throw world::BadInput(world::quoted(text) + " is not a date like 2030-12-31");
+    throw world::BadInput(world::quoted(text) +
+                          " is not a date like 2030-12-31");
   return static_cast<keys::Date>(time / kSecondsInADay);
 }
 

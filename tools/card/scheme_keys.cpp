@@ -85,7 +85,8 @@ Signed SchemeKeys::sign(Bytes message) const {
   Signed bytes(message.size() + keys::kSignatureSize);
   std::ranges::copy(message, bytes.begin());
   crypto_sign_detached(&bytes.at(message.size()), nullptr, message.data(),
-                       message.size(), IssuerKeyPair(secret()).secret_key.data());
+                       message.size(),
+                       IssuerKeyPair(secret()).secret_key.data());
   return bytes;
 }
 

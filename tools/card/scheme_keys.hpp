@@ -29,7 +29,9 @@ class SchemeKeys {
   [[nodiscard]] std::uint64_t id() const { return id_; }
   [[nodiscard]] const Key::Secret& secret() const { return secret_.secret(); }
   [[nodiscard]] Keying keying() const { return keying_; }
-  [[nodiscard]] bool are_per_card() const { return keying_ == Keying::per_card; }
+  [[nodiscard]] bool are_per_card() const {
+    return keying_ == Keying::per_card;
+  }
 
   /// With a shared key, each of these two is the secret itself.
   [[nodiscard]] keys::Key own_key(keys::Name card) const;

@@ -49,8 +49,8 @@ class Introducer {
   }
 
   void expect_success(const std::string& what, keys::Ins ins, Bytes data) {
-    probes.push_back(Probe::of("# " + what, world::layer_command(ins, data).bytes(),
-                               {}, Sw::ok));
+    probes.push_back(Probe::of(
+        "# " + what, world::layer_command(ins, data).bytes(), {}, Sw::ok));
   }
 
   const card::SchemeKeys& scheme_;

@@ -40,7 +40,8 @@ class LayerScript {
 
   void certificates() {
     const Signed own = scheme_.certificate(kCard, kTestExpiry);
-    expect("its certificate", world::layer_command(LayerIns::certificate), Sw::ok, own);
+    expect("its certificate", world::layer_command(LayerIns::certificate),
+           Sw::ok, own);
     give(list(1, {}));
     offer("its own certificate", own, status_word(Refusal::own_name));
     const Signed good = scheme_.certificate(kOther, kTestExpiry);
@@ -72,14 +73,17 @@ class LayerScript {
     meet(kOther);
     script_.play(start_with(Op::start_to));
     const keys::Key of_thief = scheme_.key_between(kCard, kThird);
-    for (const keys::Key& key : {of_thief, scheme_.own_key(kCard), scheme_.secret()})
+    for (const keys::Key& key :
+         {of_thief, scheme_.own_key(kCard), scheme_.secret()})
       forge(about_payment(Op::val), key, Sw::bad_mac);
     meet(kThird);
     forge(about_payment(Op::val), of_thief, Sw::not_met);
     script_.play({Op::abort, kCard});
-    for (const keys::Key& key : {of_thief, scheme_.own_key(kThird), scheme_.secret()}) {
+    for (const keys::Key& key :
+         {of_thief, scheme_.own_key(kThird), scheme_.secret()}) {
       forge({.op = Op::increase, .number = 1}, key, Sw::bad_mac);
-      forge({.op = Op::clear, .clear = {kCard, script_.purse().log}}, key, Sw::bad_mac);
+      forge({.op = Op::clear, .clear = {kCard, script_.purse().log}}, key,
+            Sw::bad_mac);
     }
   }
 
@@ -116,7 +120,8 @@ class LayerScript {
   }
 
   void long_lists() {
-    expect("no list yet", world::layer_command(LayerIns::give_list), Sw::no_list);
+    expect("no list yet", world::layer_command(LayerIns::give_list),
+           Sw::no_list);
     std::vector<Native::Name> names(keys::kMaxBlocked);
     std::iota(names.begin(), names.end(), kOther + 1 - names.size());
     const Signed full = list(0x01000000, names);
@@ -141,14 +146,16 @@ class LayerScript {
     take("an older list", list(0xFF, {}), 0, Sw::old_list);
     const Signed next = list(0x80000000, {kThird});
     for (std::size_t at = 0; at < next.size(); ++at) {
-      const bool is_count = at + 2 >= keys::kListHeaderSize && at < keys::kListHeaderSize;
+      const bool is_count =
+          at + 2 >= keys::kListHeaderSize && at < keys::kListHeaderSize;
       if (is_count) continue;
       take(fmt::format("a list with byte {} changed", at),
            with_byte_changed(next, at), 0, Sw::bad_mac);
     }
     take("another scheme's list", signed_afresh(next, 9), 0, Sw::bad_field);
     take("too long a list", signed_afresh(next, 18), 0, Sw::bad_field);
-    take("a list that is cut short", Bytes(next).first(next.size() - 1), 0, Sw::wrong_length);
+    take("a list that is cut short", Bytes(next).first(next.size() - 1), 0,
+         Sw::wrong_length);
     meet(kOther);
     refuse_starts(Sw::peer_blocked);
     read(held);
@@ -162,7 +169,8 @@ class LayerScript {
     prove(1);
     script_.play(about_payment(Op::val));
     prove(0xFF);
-    expect("no challenge", world::layer_command(LayerIns::prove), Sw::wrong_length);
+    expect("no challenge", world::layer_command(LayerIns::prove),
+           Sw::wrong_length);
   }
 
  private:
@@ -177,13 +185,15 @@ class LayerScript {
   }
 
   /// The issuer's signature, on what has one byte changed.
-  [[nodiscard]] Signed signed_afresh(const Signed& bytes, std::size_t at) const {
+  [[nodiscard]] Signed signed_afresh(const Signed& bytes,
+                                     std::size_t at) const {
     return scheme_.sign(Bytes(with_byte_changed(bytes, at))
                             .first(bytes.size() - keys::kSignatureSize));
   }
 
   void offer(const std::string& what, Bytes certificate, Sw status) {
-    expect("meet: " + what, world::layer_command(LayerIns::meet, certificate), status);
+    expect("meet: " + what, world::layer_command(LayerIns::meet, certificate),
+           status);
   }
 
   void meet(Native::Name other, keys::Date expiry = kTestExpiry) {
@@ -193,7 +203,8 @@ class LayerScript {
 
   void take(const std::string& what, Bytes list, std::size_t index, Sw status) {
     expect(what,
-           world::layer_command(LayerIns::take_list, keys::part_of(list, index), index),
+           world::layer_command(LayerIns::take_list, keys::part_of(list, index),
+                                index),
            status);
   }
 
@@ -203,7 +214,8 @@ class LayerScript {
   }
 
   void read(Bytes list) {
-    for (std::size_t i = 0; i * keys::kPartSize < list.size() + keys::kPartSize; ++i) {
+    for (std::size_t i = 0; i * keys::kPartSize < list.size() + keys::kPartSize;
+         ++i) {
       const Bytes part = keys::part_of(list, i);
       expect(fmt::format("part {} of its list", i),
              world::layer_command(LayerIns::give_list, {}, i),
@@ -214,12 +226,14 @@ class LayerScript {
   void prove(std::uint8_t mark) {
     std::array<std::uint8_t, keys::kChallengeSize> challenge{};
     std::iota(challenge.begin(), challenge.end(), mark);
-    const Apdu answer = world::enquiry_for(props::kTestScheme, script_.purse(), mark);
+    const Apdu answer =
+        world::enquiry_for(props::kTestScheme, script_.purse(), mark);
     keys::LongApdu data;
     data.put(Response(answer.bytes()).data);
     data.put(keys::proof_of(data.bytes(), challenge, mac_));
-    expect("prove its summary", world::layer_command(LayerIns::prove, challenge, mark),
-           Sw::ok, data.bytes());
+    expect("prove its summary",
+           world::layer_command(LayerIns::prove, challenge, mark), Sw::ok,
+           data.bytes());
   }
 
   static spec::Step<> start_with(Op op) {
@@ -237,15 +251,17 @@ class LayerScript {
 
   void refuse_starts(Sw status) {
     for (const Op op : {Op::start_from, Op::start_to})
-      script_.expect_status("a start", script_.command_for(start_with(op)), status);
+      script_.expect_status("a start", script_.command_for(start_with(op)),
+                            status);
     script_.enquire();
   }
 
   /// A card forgets its peer at a power cut, at a SELECT, and for another.
   void deliver_after_strangers(Op op) {
     const auto refuse = [&] {
-      script_.expect_status("the next step, before the card has met its other party",
-                            script_.command_for(about_payment(op)), Sw::not_met);
+      script_.expect_status(
+          "the next step, before the card has met its other party",
+          script_.command_for(about_payment(op)), Sw::not_met);
       meet(kOther);
     };
     script_.cut_power();
@@ -258,9 +274,9 @@ class LayerScript {
   }
 
   void forge(const spec::Step<>& step, const keys::Key& key, Sw status) {
-    script_.expect_status("a message under the wrong key",
-                          world::command_for(step, script_.purse(), card::Key(key)),
-                          status);
+    script_.expect_status(
+        "a message under the wrong key",
+        world::command_for(step, script_.purse(), card::Key(key)), status);
   }
 
   const card::SchemeKeys& scheme_;
@@ -270,7 +286,8 @@ class LayerScript {
 
 }  // namespace
 
-std::vector<props::ConformanceTest> layer_tests(const card::SchemeKeys& scheme) {
+std::vector<props::ConformanceTest> layer_tests(
+    const card::SchemeKeys& scheme) {
   using S = LayerScript;
   std::vector<props::ConformanceTest> tests;
   for (const auto& [name, test] :

@@ -35,9 +35,8 @@ void add_card(const SeenCard& card, SeenScheme& seen, Audit& result) {
     if (each)
       result.evidence.push_back({each->kind, card.address + ": " + each->text});
   }
-  result.held += purse.balance -
-                 std::min<Wide>(purse.balance,
-                                books.left_on(purse.name));
+  result.held +=
+      purse.balance - std::min<Wide>(purse.balance, books.left_on(purse.name));
   if (!card.has_records) {
     result.unread.push_back(purse.name);
     purse.log = {};

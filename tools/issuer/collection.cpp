@@ -51,15 +51,15 @@ Purse<> enquire(const Exchange& exchange, std::uint64_t scheme) {
   const Enquiry enquiry(ask(exchange, enquire_command().bytes()));
   if (!enquiry.understood)
     throw world::Refused("the card does not speak this version of the format");
-  if (enquiry.scheme != scheme)
-    throw world::Refused(kOtherScheme);
+  if (enquiry.scheme != scheme) throw world::Refused(kOtherScheme);
   return enquiry.purse;
 }
 
 Log<> read_log(const Exchange& exchange, const Purse<>& purse, const Mac& mac) {
   Log<> log;
   for (Native::Count index = 0; index < purse.log.size; ++index) {
-    const std::vector<std::uint8_t> sealed = ask(exchange, read_command(index).bytes());
+    const std::vector<std::uint8_t> sealed =
+        ask(exchange, read_command(index).bytes());
     const Message<> result = message_in(sealed);
     if (!is_sealed(sealed, Purpose::result, mac) ||
         result.kind != Kind::result || result.name != purse.name) {
@@ -71,7 +71,7 @@ Log<> read_log(const Exchange& exchange, const Purse<>& purse, const Mac& mac) {
 }
 
 Log<> collect(const Exchange& exchange, const card::SchemeKeys& keys,
- bool abandon, const Archive& archive) {
+              bool abandon, const Archive& archive) {
   Purse<> purse = enquire(exchange, keys.id());
   if (!spec::idle(purse)) {
     if (!abandon) {

@@ -21,7 +21,9 @@ class Database final : public Scheme {
   /// process keeps the file.
   explicit Database(io::Path path);
 
-  [[nodiscard]] const card::SchemeKeys& keys() const override { return scheme_; }
+  [[nodiscard]] const card::SchemeKeys& keys() const override {
+    return scheme_;
+  }
   [[nodiscard]] keys::Date today() const override { return card::today(); }
   [[nodiscard]] const Books& books() const override { return *books_; }
   void commit(const Entries& entries) override;

@@ -26,8 +26,8 @@ struct Event {
     block,      ///< Somebody else may have it.
   };
   static constexpr std::array<std::string_view, 11> kKinds = {
-      "issue", "load",   "redeem", "refund",   "take-back",
-      "trust", "proved", "settle", "retire", "write-off", "block"};
+      "issue",  "load",   "redeem", "refund",    "take-back", "trust",
+      "proved", "settle", "retire", "write-off", "block"};
 
   /// An event is `unknown` if it was under way when its card was written off.
   enum class State : std::uint8_t { under_way, done, called_off, unknown };

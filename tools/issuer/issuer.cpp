@@ -148,9 +148,10 @@ std::optional<Receipt> Issuer::begin(Event::Kind kind,
     resumed_ = true;
     if (order.covers(each) && each.state != Event::State::unknown) continue;
     if (books().is_blocked(card_.name)) {
-      throw world::Refused(fmt::format(
-          "card {} is blocked, and has an unfinished {} of {}; write it off first",
-          card_.name, word(each.kind), each.value));
+      throw world::Refused(
+          fmt::format("card {} is blocked, and has an unfinished {} of {}; "
+                      "write it off first",
+                      card_.name, word(each.kind), each.value));
     }
     throw world::Refused(fmt::format(
         "card {} has an unfinished {} of {}; run that `issuer {}` again "
@@ -210,9 +211,10 @@ void Issuer::check_books_allow(Event::Kind kind, Wide value) const {
         card_.name));
   if (kind == Event::Kind::load) return refuse_expired();
   if (value > 0 && value > books().circulation() && !consent_.at_a_loss) {
-    refuse(fmt::format("{} is more than the {} that is in circulation, and "
-                       "would be paid only with --at-a-loss", value,
-                       books().circulation()));
+    refuse(
+        fmt::format("{} is more than the {} that is in circulation, and "
+                    "would be paid only with --at-a-loss",
+                    value, books().circulation()));
   }
 }
 
@@ -307,7 +309,8 @@ void Issuer::use_up_numbers() {
   const Native::Seq unused = card_.limits.max_seq - card_.next_seq;
   if (unused == 0) return;
   const card::CardMac mac = scheme_.keys().of(card_.name);
-  ask(exchange_, increase_command(card_.name, card_.next_seq, unused, mac).bytes());
+  ask(exchange_,
+      increase_command(card_.name, card_.next_seq, unused, mac).bytes());
 }
 
 void Issuer::look_at_card() {

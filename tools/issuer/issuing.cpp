@@ -47,7 +47,8 @@ std::optional<Event> earlier_try(const Database& scheme, const io::Path& file) {
 
 /// An order that names no expiry is met by any.
 bool is_booked_on(const card::Terms& terms, const Books& books) {
-  return !unknown_card(books, new_purse(terms.name, terms.balance, terms.limits)) &&
+  return !unknown_card(books,
+                       new_purse(terms.name, terms.balance, terms.limits)) &&
          (!terms.expiry || terms.expiry == books.expiry(terms.name));
 }
 
@@ -109,9 +110,10 @@ Receipt issued_already(const Database& scheme, const Receipt& earlier,
                        const card::Terms& wanted) {
   const Event& event = earlier.events.front();
   if (!is_booked_on(wanted, scheme.books())) {
-    throw world::Refused(fmt::format(
-        "that id belongs to event {}, which issued a card with other limits or another expiry",
-        event.number));
+    throw world::Refused(
+        fmt::format("that id belongs to event {}, which issued a card with "
+                    "other limits or another expiry",
+                    event.number));
   }
   if (event.state == Event::State::under_way)
     throw std::runtime_error("the file of an earlier try cannot be read: " +
@@ -123,7 +125,8 @@ Receipt issued_already(const Database& scheme, const Receipt& earlier,
 Receipt with_list(Database& scheme, const io::Path& file, Receipt issued) try {
   if (!scheme.keys().are_per_card()) return issued;
   const auto link = transport::open_link(absolute(file), {});
-  give_newest_list(scheme, [&](Bytes command) { return link->exchange(command); });
+  give_newest_list(scheme,
+                   [&](Bytes command) { return link->exchange(command); });
   return issued;
 } catch (const std::runtime_error& error) {
   throw std::runtime_error(error.what());
@@ -157,8 +160,8 @@ Receipt issue_card(Database& scheme, const io::Path& file,
     throw world::BadInput("--balance is above --max-balance");
   transport::check_card_file_name(file);
   io::check_not_a_journal(file);
-  const std::optional<Receipt> with_id =
-      earlier_with_id(scheme.books(), {Event::Kind::issue, id, name, terms.balance});
+  const std::optional<Receipt> with_id = earlier_with_id(
+      scheme.books(), {Event::Kind::issue, id, name, terms.balance});
   const auto earlier = earlier_try(scheme, weakly_canonical(absolute(file)));
   if (earlier && earlier->id == id && exists(file)) {
     terms.name = name.value_or(earlier->card);

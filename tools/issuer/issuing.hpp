@@ -14,7 +14,7 @@ namespace mondex::issuer {
 /// finishes the first.
 Receipt issue_card(Database& scheme, const io::Path& file,
                    std::optional<Native::Name> name, card::Terms terms,
- const std::string& id);
+                   const std::string& id);
 
 /// Calls off each issue under way whose file is blank, and confirms the others.
 /// One whose file cannot be read just now stays under way.

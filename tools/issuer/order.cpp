@@ -82,8 +82,9 @@ void Closing::add(Event::Kind kind, Wide value) {
 Wide Closing::payable_debt() const {
   const Books& books = scheme_.books();
   const Wide owed = books.owed(card_);
-  const bool is_sound = owed > 0 && !is_in_doubt(books, card_) &&
-                        (at_a_loss_ || handed_back_ + owed <= books.circulation());
+  const bool is_sound =
+      owed > 0 && !is_in_doubt(books, card_) &&
+      (at_a_loss_ || handed_back_ + owed <= books.circulation());
   return is_sound ? owed : 0;
 }
 

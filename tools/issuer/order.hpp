@@ -67,7 +67,10 @@ void mark_reported(Scheme& scheme, const Receipt& receipt);
 class Closing {
  public:
   Closing(Scheme& scheme, Native::Name card, std::string id, bool at_a_loss)
-      : scheme_(scheme), card_(card), id_(std::move(id)), at_a_loss_(at_a_loss) {}
+      : scheme_(scheme),
+        card_(card),
+        id_(std::move(id)),
+        at_a_loss_(at_a_loss) {}
 
   void add(Event::Kind kind, Wide value);
   /// What the card is owed. A debt that the books cast doubt on counts as 0: it

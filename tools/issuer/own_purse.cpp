@@ -51,7 +51,8 @@ std::vector<std::uint8_t> tell_own_purse(Scheme& scheme, Bytes command,
   const PurseSlot old = scheme.books().purse_slot().value_or(PurseSlot{});
   world::MemoryStorage storage;
   storage.slots.fill(old);
-  const Apdu reply = Card(storage, scheme.keys().of(before.name)).transmit(command);
+  const Apdu reply =
+      Card(storage, scheme.keys().of(before.name)).transmit(command);
   const PurseSlot& now = storage.slots[0];
   const Ins ins{command[1]};
   // A resend commits too, since the commit that it rests on may have been cut

@@ -55,7 +55,8 @@ SeenCard see_link(const std::string& address, transport::Link& link,
     SeenCard seen{address, enquire(exchange, scheme.id())};
     Purse<>& purse = seen.purse;
     seen.has_records = purse.log.size == 0 || purse.status == Status::ea_from;
-    if (seen.has_records) purse.log = read_log(exchange, purse, scheme.keys().of(purse.name));
+    if (seen.has_records)
+      purse.log = read_log(exchange, purse, scheme.keys().of(purse.name));
     return seen;
   } catch (const world::Refused& error) {
     throw world::BadInput(address + ": " + error.what());

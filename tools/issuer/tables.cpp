@@ -252,7 +252,8 @@ void Tables::each_event(const Visit<Event>& visit) const {
 // With keys for each card, a record speaks only for the card that logged it. A
 // stolen card could otherwise have the issuer refuse any other as a copy.
 std::string Tables::uses_of_numbers() const {
-  return fmt::format(R"((
+  return fmt::format(
+      R"((
     SELECT payee AS card, payee_seq AS seq, payer, payee, paid AS value,
       payer_seq, payee_seq FROM events WHERE payer != payee
     UNION ALL SELECT payer, payer_seq, payer, payee, paid, payer_seq, payee_seq
@@ -262,8 +263,7 @@ std::string Tables::uses_of_numbers() const {
       FROM {0} WHERE payer != payee {1}
     UNION ALL SELECT payer, payer_seq, payer, payee, value, payer_seq, payee_seq
       FROM {0} WHERE purse = payer))",
-                     records(),
-                     keying_ == card::Keying::per_card ? "AND purse = payee" : "");
+      records(), keying_ == card::Keying::per_card ? "AND purse = payee" : "");
 }
 
 std::uint64_t Tables::least_next_seq(Native::Name card) const {

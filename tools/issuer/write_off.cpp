@@ -18,7 +18,8 @@ void end_what_is_under_way(Scheme& scheme, Native::Name card) {
   if (!ended.events.empty()) scheme.commit(ended);
 }
 
-Receipt close_books(Scheme& scheme, Native::Name card, const Order& order, bool at_a_loss) {
+Receipt close_books(Scheme& scheme, Native::Name card, const Order& order,
+                    bool at_a_loss) {
   const Books& books = scheme.books();
   const bool resumed = std::ranges::any_of(
       books.unfinished(card),
@@ -49,7 +50,8 @@ void add_what_the_records_show(const Books& books, Native::Name card,
 
 }  // namespace
 
-WriteOff write_off(Scheme& scheme, Native::Name card, const std::string& id, bool at_a_loss) {
+WriteOff write_off(Scheme& scheme, Native::Name card, const std::string& id,
+                   bool at_a_loss) {
   const Books& books = scheme.books();
   if (!books.card(card))
     throw world::Refused(fmt::format("the scheme has no card {}", card));

@@ -60,7 +60,8 @@ void meet(const Exchange& card, Bytes certificate) {
   std::vector<std::uint8_t> reply =
       card(layer_command(keys::Ins::meet, certificate).bytes());
   if (Response(reply).status == Sw::bad_mac)
-    throw Refused("the other party's certificate is not from this card's issuer");
+    throw Refused(
+        "the other party's certificate is not from this card's issuer");
   data_of(std::move(reply));
 }
 
@@ -70,9 +71,9 @@ std::vector<std::uint8_t> list_of(const Exchange& card) {
 
 void give_list(const Exchange& card, Bytes list) {
   for (std::size_t index = 0; index * keys::kPartSize < list.size(); ++index) {
-    std::vector<std::uint8_t> reply =
-        card(layer_command(keys::Ins::take_list, keys::part_of(list, index), index)
-                 .bytes());
+    std::vector<std::uint8_t> reply = card(
+        layer_command(keys::Ins::take_list, keys::part_of(list, index), index)
+            .bytes());
     const Sw status = Response(reply).status;
     if (status == Sw::old_list) return;
     if (status == Sw::bad_mac)

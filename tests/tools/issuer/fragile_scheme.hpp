@@ -28,7 +28,9 @@ struct FragileScheme final : issuer::Scheme {
   FragileScheme(issuer::Database& kept, Fuse& cut)
       : database(kept), fuse(cut) {}
 
-  [[nodiscard]] const card::SchemeKeys& keys() const override { return database.keys(); }
+  [[nodiscard]] const card::SchemeKeys& keys() const override {
+    return database.keys();
+  }
   [[nodiscard]] keys::Date today() const override { return day; }
   [[nodiscard]] const issuer::Books& books() const override {
     return database.books();

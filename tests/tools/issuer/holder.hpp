@@ -25,7 +25,8 @@ class Holder {
   /// that was paid out and the payments that arrived at other cards.
   Wide due = 0;
 
-  Holder(const card::SchemeKeys& scheme, const Purse<>& purse, keys::Date expiry)
+  Holder(const card::SchemeKeys& scheme, const Purse<>& purse,
+         keys::Date expiry)
       : has_layer_(scheme.are_per_card()),
         credentials_(scheme.credentials(purse.name, expiry)) {
     (void)card_.issue(scheme.id(), purse.name, purse.balance, purse.limits);

@@ -180,7 +180,8 @@ class Blocking(KeysTest):
                         status=0 if frame > 12 else 3)
             names = self.issuer(f"block {blocked}")["block_list"]["names"]
             self.refusal("collect " + ("alice" if blocked == "1" else "bob"))
-            paid = frame >= 8
+            # It goes on once the card that is not blocked has started.
+            paid = frame >= (8 if blocked == "1" else 6)
             self.pay("alice bob --resume", 0 if paid or frame == 5 else 1)
             self.assertEqual((self.balance("alice"), self.balance("bob")),
                              (7, 3) if paid else (10, 0), (names, frame))

@@ -185,10 +185,10 @@ class Scheme(SchemeTest):
                 self.assertIn(b"cannot write the output", done.stderr)
         self.assertEqual(self.balance("bob"), 24)
 
-    def test_the_week_in_the_docs(self):
-        page = (ROOT / "docs/paying.md").read_text()
-        week = re.search(r"## A week.*?```sh\n(.*?)```", page, re.DOTALL)[1]
-        for line in week.splitlines():
+    def follow(self, name):
+        """Each comment of the page's first commands is in their output."""
+        page = (ROOT / "docs" / name).read_text()
+        for line in re.search(r"(?s)```sh\n(.*?)```", page)[1].splitlines():
             command, _, comment = line.partition("#")
             if not command:
                 continue
@@ -196,8 +196,15 @@ class Scheme(SchemeTest):
                 command.replace("tools/run", '"$MONDEX"'), shell=True,
                 cwd=self.tmp, capture_output=True, text=True,
                 env=os.environ | {"MONDEX": MONDEX})
-            self.assertEqual(done.returncode, 3 * ("--tear-at" in line), line)
+            status = 3 if "--tear-at" in line else int("is blocked" in line)
+            self.assertEqual(done.returncode, status, line)
             self.assertIn(comment.strip(), done.stdout + done.stderr)
+
+    def test_the_theft_in_the_docs(self):
+        self.follow("keys.md")
+
+    def test_the_week_in_the_docs(self):
+        self.follow("paying.md")
         books = json.loads(self.mondex("issuer", "show", "week.db", "--json"))
         self.assertLessEqual({"load", "redeem", "refund", "retire"},
                              {each["kind"] for each in books["events"]})

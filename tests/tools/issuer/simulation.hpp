@@ -1,6 +1,6 @@
-// A scheme's whole life in one process, with a real database. Its judges are the
-// cash that crosses the issuer's counter and the payments that reach each card,
-// which owe nothing to the books.
+// A scheme's whole life in one process, with a real database. Its judges are
+// the cash that crosses the issuer's counter and the payments that reach each
+// card, which owe nothing to the books.
 #pragma once
 
 #include <deque>
@@ -22,7 +22,8 @@ class Simulation {
   static constexpr std::size_t kCards = 20;
 
   /// With `forges`, thieves open the cards that they steal.
-  explicit Simulation(std::uint64_t seed, card::Keying keying = card::Keying::shared,
+  explicit Simulation(std::uint64_t seed,
+                      card::Keying keying = card::Keying::shared,
                       bool forges = false)
       : folder(keying), random_(seed), forges_(forges) {
     while (live_.size() < kCards) live_.push_back(issue());
@@ -30,7 +31,10 @@ class Simulation {
 
   void step() {
     Holder*& holder = live_.at(below(kCards));
-    fuse_.left = below(3) == 0 ? static_cast<int>(below(database.keys().are_per_card() ? 40 : 22)) : -1;
+    fuse_.left =
+        below(3) == 0
+            ? static_cast<int>(below(database.keys().are_per_card() ? 40 : 22))
+            : -1;
     try {
       act(*holder);
     } catch (const PulledAway&) {
@@ -41,7 +45,8 @@ class Simulation {
     fuse_.left = -1;
     if (below(100) == 0) ++scheme_.day;
     if (holder->is_stolen || below(150) == 0) steal(*holder);
-    if (below(holder->errand || holder->is_stolen ? 12 : 400) == 0) lose(*holder);
+    if (below(holder->errand || holder->is_stolen ? 12 : 400) == 0)
+      lose(*holder);
     if (holder->is_lost ||
         (!holder->errand && books().is_retired(holder->purse().name)))
       holder = issue();
@@ -57,8 +62,8 @@ class Simulation {
   }
 
   /// A loss can come to light after its payer has retired, so each comes twice.
-  /// The lost cards are found again, or there could be no judging the till. Those
-  /// that have been opened never come back.
+  /// The lost cards are found again, or there could be no judging the till.
+  /// Those that have been opened never come back.
   void wind_up() {
     is_over_ = true;
     for (Holder& each : all_) {
@@ -77,11 +82,13 @@ class Simulation {
 
   /// What the holder was debited for payments to cards that have been opened.
   /// Such a card may keep a val and deny it, or take one and forge a record.
-  [[nodiscard]] std::pair<Wide, Wide> sent_to_thieves(const Holder& holder) const {
+  [[nodiscard]] std::pair<Wide, Wide> sent_to_thieves(
+      const Holder& holder) const {
     std::pair<Wide, Wide> open_and_arrived;
     for (const auto& [p, has_arrived] : debits_[holder.purse().name]) {
       if (all_.at(p.payee - 1).is_opened)
-        (has_arrived ? open_and_arrived.second : open_and_arrived.first) += p.value;
+        (has_arrived ? open_and_arrived.second : open_and_arrived.first) +=
+            p.value;
     }
     return open_and_arrived;
   }
@@ -155,7 +162,8 @@ class Simulation {
   void watch(const Purse<>& before, const Purse<>& after) {
     const Payment<>& p = before.payment;
     if (after.balance == before.balance || p.payer == 0 || p.payee == 0) return;
-    if (after.balance < before.balance) return debits_.at(p.payer).push_back({p});
+    if (after.balance < before.balance)
+      return debits_.at(p.payer).push_back({p});
     all_.at(p.payee - 1).due += p.value;
     for (auto& [debited, has_arrived] : debits_.at(p.payer)) {
       if (debited != p || std::exchange(has_arrived, true)) continue;
@@ -167,7 +175,8 @@ class Simulation {
   void steal(Holder& holder) {
     if (!holder.is_stolen && holder.errand) return;
     holder.is_stolen = true;
-    if (below(6) == 0 && issuer::block(scheme_, holder.purse().name)) ++tally["block"];
+    if (below(6) == 0 && issuer::block(scheme_, holder.purse().name))
+      ++tally["block"];
     if (!forges_) return;
     holder.is_opened = true;
     Holder& victim = *live_.at(below(kCards));
@@ -212,7 +221,7 @@ class Simulation {
   }
 
   bool pay(const issuer::Exchange& payer, const issuer::Exchange& payee,
-                  const world::Order& order) {
+           const world::Order& order) {
     const world::Terminal terminal(order);
     world::TerminalState state = terminal.start();
     while (state.ending == world::Ending::none) {
@@ -265,7 +274,8 @@ class Simulation {
                         bool abandon) {
     const issuer::Consent consent{
         .abandon = abandon,
-        .on_trust = is_over_ || (kind == Errand::retire && !holder.is_stolen && !database.keys().are_per_card()),
+        .on_trust = is_over_ || (kind == Errand::retire && !holder.is_stolen &&
+                                 !database.keys().are_per_card()),
         .at_a_loss = forges_};
     issuer::Issuer issuer(scheme_, link_to(holder), consent, holder.id);
     return kind == Errand::load     ? issuer.load(amount)

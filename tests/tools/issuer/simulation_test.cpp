@@ -88,7 +88,8 @@ TEST_CASE("a scheme's life with per-card keys neither makes nor loses money") {
 
 TEST_CASE("a scheme's life among forgers leaves no honest holder out") {
   Simulation scheme(chosen_seed(), card::Keying::per_card, true);
-  live(scheme, require_no_honest_card_in_doubt, {"blocked", "expired", "forgeries"});
+  live(scheme, require_no_honest_card_in_doubt,
+       {"blocked", "expired", "forgeries"});
   require_no_honest_holder_out(scheme);
 }
 

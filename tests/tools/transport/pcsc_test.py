@@ -19,7 +19,7 @@ import time
 import unittest
 from unittest import mock
 
-from support.cards import ENQUIRE, CardTest, read_frame
+from support.cards import ENQUIRE, PER_CARD, CardTest, read_frame
 from support.cli import MONDEX
 
 INSIDE = "MONDEX_IN_NAMESPACE" in os.environ
@@ -33,7 +33,7 @@ LOSSY_READER = BUILD / "tests/liblossy_reader.so"
 
 
 def load_tests(loader, tests, pattern):
-    cases = (Reader, OtherCards) if INSIDE else (Namespace,)
+    cases = (Reader, ReaderWithKeys, OtherCards) if INSIDE else (Namespace,)
     return unittest.TestSuite(map(loader.loadTestsFromTestCase, cases))
 
 
@@ -176,6 +176,20 @@ class Reader(Pcscd):
             times.append(1000 * (time.perf_counter() - before))
         self.assertEqual(reply.raw[77:79].hex(), "9000")
         return times
+
+
+class ReaderWithKeys(Pcscd):
+    keys = PER_CARD
+
+    def test_a_block_list_and_a_payment_pass_through_a_reader(self):
+        self.wait_for("Yes", 1)
+        self.mondex("issuer", "issue", "db", "carol", "--balance", 1)
+        self.mondex("issuer", "block", "db", 3)
+        self.mondex("issuer", "load", "db", "pcsc:0", 5)
+        self.mondex("pay", "pcsc:0", "bob", 3, "--tear-at", 11, status=3)
+        self.assertIn("paid: 3", self.mondex("pay", "pcsc:0", "bob", "--resume"))
+        self.assertIn("blocked", self.mondex("pay", "carol", "bob", 1, status=1))
+        self.mondex("issuer", "audit", "db", "pcsc:0", "bob", "carol")
 
 
 class OtherCards(Pcscd):

@@ -27,7 +27,8 @@ namespace {
 /// Adds what a card with keys of its own has besides its purse.
 void add_layer(card::CardFile& file, Json& report, std::string& text) {
   const auto exchange = [&](Bytes command) {
-    const keys::LongApdu reply = file.transmit(command).value_or(keys::LongApdu{});
+    const keys::LongApdu reply =
+        file.transmit(command).value_or(keys::LongApdu{});
     return transport::Frame(reply.bytes().begin(), reply.bytes().end());
   };
   const std::string expiry = card::date_text(

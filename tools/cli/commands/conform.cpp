@@ -70,13 +70,14 @@ void make_card(const std::string& path, card::Keying keying) {
 }
 
 Json terms_of(const Purse<>& card, card::Keying keying) {
-  Json terms{{"key", world::hex(conformance::test_scheme(keying).own_key(card.name))},
-          {"scheme", std::to_string(props::kTestScheme)},
-          {"name", std::to_string(card.name)},
-          {"balance", std::to_string(card.balance)},
-          {"max_balance", std::to_string(card.limits.max_balance)},
-          {"max_seq", card.limits.max_seq},
-          {"log_capacity", card.limits.log_capacity}};
+  Json terms{
+      {"key", world::hex(conformance::test_scheme(keying).own_key(card.name))},
+      {"scheme", std::to_string(props::kTestScheme)},
+      {"name", std::to_string(card.name)},
+      {"balance", std::to_string(card.balance)},
+      {"max_balance", std::to_string(card.limits.max_balance)},
+      {"max_seq", card.limits.max_seq},
+      {"log_capacity", card.limits.log_capacity}};
   if (keying == card::Keying::per_card)
     terms["credentials"] = conformance::test_credentials(card.name);
   return terms;
@@ -185,10 +186,9 @@ Exit ConformCommand::run() const {
         "give a card and --reset, or --export, or --new-card");
   }
   if (!new_card.empty()) make_card(new_card, keying);
-  const Suite suite =
-      card.empty() && vectors.empty()
-          ? Suite()
-          : conformance::suite_for(keying, seed);
+  const Suite suite = card.empty() && vectors.empty()
+                          ? Suite()
+                          : conformance::suite_for(keying, seed);
   if (!vectors.empty())
     io::write_text(vectors, vectors_of(suite, keying).dump(1) + "\n");
   if (card.empty()) {
@@ -196,8 +196,8 @@ Exit ConformCommand::run() const {
     return Exit::done;
   }
   const Results results = conformance::run_suite(
-      suite,
-      conformance::by_reset_command(reset, card, transport::Duration(timeout), keying));
+      suite, conformance::by_reset_command(
+                 reset, card, transport::Duration(timeout), keying));
   if (!junit.empty())
     io::write_text(junit, conformance::junit_xml(suite, results));
   const bool failed =

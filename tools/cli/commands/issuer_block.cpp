@@ -41,7 +41,8 @@ AtOtherCards at_other_cards(const issuer::Scheme& scheme, Native::Name card,
                                   list_text(list))};
   }
   if (scheme.books().expiry(card) < scheme.today())
-    return {"expired", "It has expired, so it needs no place on the block list."};
+    return {"expired",
+            "It has expired, so it needs no place on the block list."};
   return {"list-full",
           fmt::format("Other cards still take it: the block list is full, with "
                       "{} cards. It gets a place when one of those expires.",
@@ -62,8 +63,8 @@ Exit IssuerBlockCommand::run() const {
                   {"block_list", list.empty() ? Json() : list_json(list)},
                   {"resumed", !is_new}});
     } else {
-      fmt::print("card {} is blocked{}, and the issuer refuses it\n  {}\n", name,
-                 is_new ? "" : " already", others.sentence);
+      fmt::print("card {} is blocked{}, and the issuer refuses it\n  {}\n",
+                 name, is_new ? "" : " already", others.sentence);
     }
   });
 }

@@ -12,7 +12,8 @@ namespace mondex::cli {
 struct IssuerCollectCommand final : IssuerCardCommand {
   void declare(Flags& flags) override {
     IssuerCardCommand::declare(flags);
-    flags.toggle("--on-trust", consent.on_trust, "Believe a card that is blocked");
+    flags.toggle("--on-trust", consent.on_trust,
+                 "Believe a card that is blocked");
   }
 
   void act(issuer::Database& scheme, issuer::Issuer& issuer) const override;

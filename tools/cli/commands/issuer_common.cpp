@@ -35,7 +35,8 @@ bool is_reported(issuer::Database& scheme, const issuer::Receipt& receipt) try {
 void IssuerCardCommand::declare(Flags& flags) {
   declare_database(flags, database);
   declare_card(flags, "card", card).required();
-  flags.toggle("--abandon", consent.abandon, "Abort a payment that is under way");
+  flags.toggle("--abandon", consent.abandon,
+               "Abort a payment that is under way");
   declare_tear(flags, tear_at);
   declare_timeout(flags, timeout);
 }
@@ -58,8 +59,9 @@ void declare_id(Flags& flags, std::string& id) {
 }
 
 void declare_at_a_loss(Flags& flags, bool& at_a_loss) {
-  flags.toggle("--at-a-loss", at_a_loss,
-               "Pay out even if forged money has left too little in circulation");
+  flags.toggle(
+      "--at-a-loss", at_a_loss,
+      "Pay out even if forged money has left too little in circulation");
 }
 
 void IssuerOrderCommand::declare(Flags& flags) {
@@ -159,7 +161,8 @@ Json list_json(Bytes list) {
 std::string list_text(Bytes list) {
   const keys::BlockList fields = keys::BlockList::in(list);
   return fmt::format("block list {} of {}, with {}", fields.number,
-                     card::date_text(fields.date), counted(fields.count, "card"));
+                     card::date_text(fields.date),
+                     counted(fields.count, "card"));
 }
 
 Json evidence_json(const std::vector<issuer::Evidence>& evidence) {

@@ -11,8 +11,9 @@ namespace mondex::cli {
 struct IssuerRetireCommand final : IssuerOrderCommand {
   void declare(Flags& flags) override {
     IssuerOrderCommand::declare(flags);
-    flags.toggle("--on-trust", consent.on_trust,
-                 "Believe a card that is blocked, or has no numbers to pay with");
+    flags.toggle(
+        "--on-trust", consent.on_trust,
+        "Believe a card that is blocked, or has no numbers to pay with");
     declare_at_a_loss(flags, consent.at_a_loss);
   }
 
@@ -41,7 +42,8 @@ void IssuerRetireCommand::act(issuer::Database& scheme,
         trusted);
   }
   if (proved > 0)
-    text += fmt::format("\n  {} is the balance that it has proved, and cannot pay", proved);
+    text += fmt::format(
+        "\n  {} is the balance that it has proved, and cannot pay", proved);
   if (settled > 0)
     text += fmt::format("\n  {} was owed to it for lost payments", settled);
   const spec::Wide withheld =

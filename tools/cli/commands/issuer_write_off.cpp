@@ -74,7 +74,8 @@ struct WriteOffAnswer {
 Exit IssuerWriteOffCommand::run() const {
   return advising_a_second_try([&] {
     issuer::Database scheme(database);
-    const issuer::WriteOff result = issuer::write_off(scheme, name, id, at_a_loss);
+    const issuer::WriteOff result =
+        issuer::write_off(scheme, name, id, at_a_loss);
     const bool is_retired = scheme.books().is_retired(name);
     const spec::Wide withheld =
         std::max<spec::Wide>(scheme.books().owed(name), 0);

@@ -150,12 +150,14 @@ class PaymentRun {
       };
     };
     try {
-      world::introduce(exchange_with(Party::payer), exchange_with(Party::payee));
+      world::introduce(exchange_with(Party::payer),
+                       exchange_with(Party::payee));
     } catch (const std::runtime_error& error) {
       const bool is_refusal =
           dynamic_cast<const world::Refused*>(&error) != nullptr;
       if (is_refusal && state_.doing == Doing::start_from) throw;
-      throw transport::Gone(error.what() + links_.at(index(state_.to))->fault());
+      throw transport::Gone(error.what() +
+                            links_.at(index(state_.to))->fault());
     }
     state_.to = asking;
   }
