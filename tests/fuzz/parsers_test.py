@@ -38,11 +38,12 @@ class Parsers(CommandTest):
         commands = [
             "8048000054 010A 0000000000000001 00000001" + "00" * 70,
             "8042000076 0109 0000000000000001 0000000000000002" + "00" * 100,
+            "8044000010" + "00" * 16, "80460000",
             "8022000014 0000000000000002" + "00" * 12,
             "8026000032 0102 0000000000000002 0000000000000001" + "00" * 32]
         seed = b"".join(bytes([len(each)]) + each
                         for each in map(bytes.fromhex, commands))
-        self.fuzz("layer", PURSE, 100_000, "Layer::prove(", seed=seed)
+        self.fuzz("layer", PURSE, 100_000, "::val(", seed=seed)
 
     def test_storage(self):
         self.fuzz("storage", PURSE, 300_000, "::start_to(")

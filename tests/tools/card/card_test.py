@@ -96,10 +96,10 @@ class Cards(CardTest):
 
     def test_a_newer_card_file_is_left_alone(self):
         half = bytearray((self.tmp / "alice").read_bytes()[:4096])
-        half[7] = 2
+        half[7] = 3
         half[40:56] = hmac.digest(half[8:40], half[:40], "sha256")[:16]
         (self.tmp / "alice").write_bytes(2 * half)
-        self.assertIn("version 2",
+        self.assertIn("version 3",
                       self.mondex("card", "show", "alice", status=2))
         self.assertEqual((self.tmp / "alice").read_bytes(), 2 * half)
 

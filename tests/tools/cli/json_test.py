@@ -25,6 +25,7 @@ BAD_INPUT = {
     "issuer retire": "alice alice",
     "issuer audit": "db missing",
     "issuer show": "missing",
+    "issuer block": "missing 1",
     "issuer write-off": "missing 1",
     "pay": "alice bob",
     "conform": "",
