@@ -36,7 +36,7 @@ LongApdu Layer::answer(Bytes bytes, const Inner& card) {
     status = Sw::wrong_length;
   } else if (command.cla == kCla && is_of_layer(command.ins)) {
     status = execute(command, card, reply);
-    // No command of the layer's that has a reply changes anything.
+    // A command of the layer's that has a reply only reads.
     if (command.le != 0 && command.le < reply.size)
       status = static_cast<Sw>(static_cast<int>(Sw::wrong_le) + reply.size);
   } else if (status = admit(command, card); status == Sw::ok) {

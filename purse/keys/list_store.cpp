@@ -15,13 +15,18 @@ Sw ListStore::load() {
   const Sw first = fetch(0);
   const std::uint32_t first_number = BlockList::in(buffer_).number;
   Sw status = fetch(1);
+  const std::uint32_t second_number = BlockList::in(buffer_).number;
+  const bool are_equal = first == status && first_number == second_number;
   newest_slot_ = 1;
-  if (first == Sw::ok &&
-      (status != Sw::ok || first_number > BlockList::in(buffer_).number)) {
+  if (first == Sw::ok && (status != Sw::ok || first_number > second_number)) {
     newest_slot_ = 0;
     status = fetch(0);
   }
   if (status == Sw::ok) holds_ = Holds::stored_list;
+  // Damage to the newer slot would otherwise bring the older list back. The
+  // list is good whether or not this write succeeds.
+  if (status == Sw::ok && !are_equal)
+    (void)storage_.write_list(1 - newest_slot_, buffer_);
   // A torn write can leave a slot unreadable, and a new list must mend that.
   return status == Sw::read_failed && first == Sw::no_list ? first : status;
 }

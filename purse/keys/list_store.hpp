@@ -16,8 +16,8 @@ class ListStore {
   /// Forgets all that is not in storage.
   void reset() { holds_ = Holds::nothing; }
 
-  /// Reads the newest list, if it is not at hand. That ends any `take` which is
-  /// under way, since there is room in memory for only one list.
+  /// Reads the newest list if it is not at hand, and mends the other slot. That
+  /// ends any `take` which is under way, since memory has room for only one.
   Sw load();
   /// Meaningful after `load` has succeeded.
   [[nodiscard]] Bytes list() const {

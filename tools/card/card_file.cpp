@@ -225,9 +225,12 @@ bool CardFile::sync() {
 // A writer that was killed, or whose sync failed, leaves bytes in the cache
 // that the disk lacks. A reply must not depend on bytes that a power cut could
 // still undo, so the file is synced before it is read.
+bool CardFile::read_synced(off_t offset, std::span<std::uint8_t> bytes) {
+  return (read_only_ || synced_ || sync()) && read_at(offset, bytes);
+}
+
 bool CardFile::read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) {
-  return (read_only_ || synced_ || sync()) &&
-         read_at(slot * kHalfSize + off_t{kHeaderSize}, bytes);
+  return read_synced(slot * kHalfSize + off_t{kHeaderSize}, bytes);
 }
 
 bool CardFile::write(unsigned slot,
@@ -253,10 +256,11 @@ bool CardFile::write_at(off_t offset, Bytes bytes) {
 }
 
 bool CardFile::read_list(unsigned slot, Slot& bytes) {
-  return read_at((2 + slot) * kHalfSize, bytes);
+  return read_synced((2 + slot) * kHalfSize, bytes);
 }
 
 bool CardFile::write_list(unsigned slot, const Slot& bytes) {
+  if (read_only_) return true;
   Block block{};
   std::ranges::copy(bytes, block.begin());
   return write_at((2 + slot) * kHalfSize, block);

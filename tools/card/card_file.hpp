@@ -83,6 +83,7 @@ class CardFile final : Storage, keys::ListStorage, Mac {
   /// Keeps the reason if a system call failed.
   bool note(bool succeeded);
   bool read_at(off_t offset, std::span<std::uint8_t> bytes);
+  bool read_synced(off_t offset, std::span<std::uint8_t> bytes);
   bool write_at(off_t offset, Bytes bytes);
   bool sync();
   bool read(unsigned slot, std::span<std::uint8_t, kSlotSize> bytes) override;

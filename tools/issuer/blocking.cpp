@@ -36,6 +36,16 @@ bool block(Scheme& scheme, Native::Name card) {
   if (!books.card(card))
     throw world::Refused(fmt::format("the scheme has no card {}", card));
   if (books.is_blocked(card)) return false;
+  // An issue that is called off frees its name for another card.
+  for (const Event& each : books.unfinished(card)) {
+    if (each.kind != Event::Kind::issue ||
+        each.state != Event::State::under_way)
+      continue;
+    throw world::Refused(
+        fmt::format("card {} may never have been made; run its `issuer issue` "
+                    "again, or write it off first",
+                    card));
+  }
   // No cash depends on the answer, so no second try is asked for.
   Entries entries{.events = {{.number = books.count_of_events() + 1,
                               .kind = Event::Kind::block,

@@ -23,6 +23,16 @@ Party party_of_card(Event::Kind kind) {
   return Event{.kind = kind}.pays_card() ? Party::payee : Party::payer;
 }
 
+/// Its tag is right, so only someone who has the card's key can have made it.
+void refuse_forged(const Books& books, Native::Name card, const Payment<>& p) {
+  const bool is_late = books.is_retired(card) && !books.archived(card, p);
+  if (!is_late && keys::other_party(p, card) != card) return;
+  throw world::Refused(
+      fmt::format("card {} cannot have logged {}, so it has been opened or "
+                  "copied; block it",
+                  card, world::in_words(p)));
+}
+
 std::string explain(const world::TerminalState& state, Event::Kind kind) {
   const bool card = state.to == party_of_card(kind);
   return world::trouble_in(state, card ? "the card" : "the issuer's purse");
@@ -38,8 +48,9 @@ Issuer::Issuer(Scheme& scheme, Exchange card, Consent consent, std::string id)
       card_(enquire(exchange_, scheme.id())) {
   if (const auto stranger = unknown_card(books(), card_))
     throw world::Refused(stranger->text);
-  const Wide allowed =
-      std::max<Wide>(books().circulation() - books().owed_in_all(), 0);
+  // A stolen card can claim any loss, which must not count against this one.
+  const Wide owed = scheme_.keys().are_per_card() ? 0 : books().owed_in_all();
+  const Wide allowed = std::max<Wide>(books().circulation() - owed, 0);
   if (card_.balance > allowed && !books().is_retired(card_.name) &&
       books().excesses(card_.name).empty()) {
     scheme_.commit({.excesses = {{card_.name, card_.balance, allowed}}});
@@ -99,7 +110,7 @@ Receipt Issuer::refund() {
 
 Receipt Issuer::retire() {
   if (const auto done = begin(Event::Kind::retire)) return *done;
-  Closing closing(scheme_, card_.name, id_, consent_.at_a_loss);
+  Closing closing(scheme_, card_.name, id_, consent_);
   if (!books().is_retired(card_.name)) take_back_and_end(closing);
   // A loss may come to light later, when the other party is collected.
   closing.settle();
@@ -323,8 +334,10 @@ void Issuer::look_at_card() {
 Log<> Issuer::empty_log(const Exchange& purse, bool abandon) {
   const auto archive = [&](Native::Name name, const Log<>& log) {
     Entries entries;
-    for (const Payment<>& p : records(log))
+    for (const Payment<>& p : records(log)) {
+      if (scheme_.keys().are_per_card()) refuse_forged(books(), name, p);
       entries.records.push_back({Kind::result, name, p});
+    }
     scheme_.commit(entries);
   };
   return issuer::collect(purse, scheme_.keys(), abandon, archive);

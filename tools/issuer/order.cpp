@@ -84,7 +84,8 @@ Wide Closing::payable_debt() const {
   const Wide owed = books.owed(card_);
   const bool is_sound =
       owed > 0 && !is_in_doubt(books, card_) &&
-      (at_a_loss_ || handed_back_ + owed <= books.circulation());
+      (consent_.on_trust || !books.is_blocked(card_)) &&
+      (consent_.at_a_loss || handed_back_ + owed <= books.circulation());
   return is_sound ? owed : 0;
 }
 

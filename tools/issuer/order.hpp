@@ -66,15 +66,12 @@ void mark_reported(Scheme& scheme, const Receipt& receipt);
 /// Events that are done as soon as they are entered, all in one commit.
 class Closing {
  public:
-  Closing(Scheme& scheme, Native::Name card, std::string id, bool at_a_loss)
-      : scheme_(scheme),
-        card_(card),
-        id_(std::move(id)),
-        at_a_loss_(at_a_loss) {}
+  Closing(Scheme& scheme, Native::Name card, std::string id, Consent consent)
+      : scheme_(scheme), card_(card), id_(std::move(id)), consent_(consent) {}
 
   void add(Event::Kind kind, Wide value);
-  /// What the card is owed. A debt that the books cast doubt on counts as 0: it
-  /// stays owed, and does not hold up the rest.
+  /// What the card is owed. A debt that the books or a block cast doubt on
+  /// counts as 0: it stays owed, and does not hold up the rest.
   [[nodiscard]] Wide payable_debt() const;
   /// Adds the payment of that in cash.
   void settle();
@@ -84,7 +81,7 @@ class Closing {
   Scheme& scheme_;
   Native::Name card_;
   std::string id_;
-  bool at_a_loss_;
+  Consent consent_;
   std::vector<Event> events_;
   Wide handed_back_ = 0;
 };

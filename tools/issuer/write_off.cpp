@@ -19,13 +19,13 @@ void end_what_is_under_way(Scheme& scheme, Native::Name card) {
 }
 
 Receipt close_books(Scheme& scheme, Native::Name card, const Order& order,
-                    bool at_a_loss) {
+                    Consent consent) {
   const Books& books = scheme.books();
   const bool resumed = std::ranges::any_of(
       books.unfinished(card),
       [&](const Event& each) { return order.covers(each); });
   end_what_is_under_way(scheme, card);
-  Closing closing(scheme, card, order.id, at_a_loss);
+  Closing closing(scheme, card, order.id, consent);
   // A later settlement gets this event too, which shows whose order it is.
   const bool is_open = !books.is_written_off(card) && !books.is_retired(card);
   if (is_open || closing.payable_debt() > 0)
@@ -51,7 +51,7 @@ void add_what_the_records_show(const Books& books, Native::Name card,
 }  // namespace
 
 WriteOff write_off(Scheme& scheme, Native::Name card, const std::string& id,
-                   bool at_a_loss) {
+                   Consent consent) {
   const Books& books = scheme.books();
   if (!books.card(card))
     throw world::Refused(fmt::format("the scheme has no card {}", card));
@@ -59,7 +59,7 @@ WriteOff write_off(Scheme& scheme, Native::Name card, const std::string& id,
   const std::optional<Receipt> earlier = earlier_with_id(books, order);
   WriteOff result{earlier && earlier->is_reported()
                       ? *earlier
-                      : close_books(scheme, card, order, at_a_loss)};
+                      : close_books(scheme, card, order, consent)};
   for (const Event& each : result.receipt.events) {
     if (order.covers(each)) {
       result.due += each.value;

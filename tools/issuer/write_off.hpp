@@ -27,6 +27,6 @@ struct WriteOff {
 /// Throws Refused if the books have no such card. It may be run again, to
 /// settle a loss that has come to light since.
 WriteOff write_off(Scheme& scheme, Native::Name card, const std::string& id,
-                   bool at_a_loss = false);
+                   Consent consent = {});
 
 }  // namespace mondex::issuer

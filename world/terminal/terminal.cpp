@@ -85,7 +85,9 @@ bool Terminal::on_reply(State& state, Bytes reply) const {
     state.status = response.status;
     stop(state, Trouble::status);
     // A card that will not take the first enquiry is no purse that we know.
-    if (!order_.resume && state.payment == Payment<>{})
+    // If neither card has a block list, no resume would help.
+    if ((!order_.resume && state.payment == Payment<>{}) ||
+        (state.doing == Doing::start_from && state.status == Sw::no_list))
       state.ending = Ending::refused;
   } else if (state.doing == Doing::enquire) {
     on_enquiry(state, response);

@@ -127,6 +127,34 @@ class Theft(KeysTest):
         self.assertEqual(len(self.issuer("collect carol")["archived"]), 2)
         self.assertEqual(self.issuer("refund alice --abandon")["value"], "3")
 
+    def forge_loss(self, value):
+        """Bob is made to log a payment from carol, and carol's log agrees."""
+        self.last_status("bob", self.meet("carol"), start(0x22, 3, value, 0),
+                         apdu(0x2A), status=0)
+        self.issuer("collect bob")
+        self.overwrite("carol", 71, b"\1")
+        self.overwrite("carol", 85, struct.pack(">QQQII", 3, 2, value, 0, 0))
+
+    def test_records_that_no_honest_card_could_have_are_refused(self):
+        self.overwrite("carol", 71, b"\1")
+        self.overwrite("carol", 85, struct.pack(">QQQII", 1, 2, 5, 0, 0))
+        self.assertIn("block it", self.refusal("collect carol"))
+        self.overwrite("carol", 71, b"\0")
+        self.issuer("retire carol")
+        self.forge_loss(7)
+        self.assertIn("block it", self.refusal("collect carol"))
+        self.assertEqual(self.issuer("retire carol")["due"], "0")
+
+    def test_a_blocked_card_s_losses_are_paid_only_on_trust(self):
+        self.forge_loss(7)
+        self.issuer("collect carol")
+        self.issuer("block 3")
+        answer = self.issuer("write-off 3")
+        self.assertEqual((answer["due"], answer["withheld"]), ("0", "7"))
+        self.issuer("redeem alice 1")
+        self.issuer("reconcile")
+        self.assertEqual(self.issuer("write-off 3 --on-trust")["due"], "7")
+
     def test_the_issuer_can_bear_the_loss_of_forged_money(self):
         self.overwrite("carol", 26, (900).to_bytes(8))
         self.pay("carol bob 900")
@@ -157,6 +185,15 @@ class Blocking(KeysTest):
         self.assertEqual(self.issuer("retire alice --on-trust")["due"], "10")
         self.assertIn("no card 9", self.refusal("block 9"))
         self.issuer("audit bob carol")
+
+    def test_a_card_that_may_not_have_been_made_keeps_its_name_free(self):
+        (self.tmp / "loop").symlink_to("loop")
+        with contextlib.closing(sqlite3.connect(self.tmp / "db")) as db, db:
+            db.execute("UPDATE events SET state = 'under way', reported = 0, "
+                       "file = 'loop/carol' WHERE card = '3'")
+        self.assertIn("never have been made", self.refusal("block 3"))
+        self.issuer("write-off 3")
+        self.issuer("block 3")
 
     def test_the_list_goes_from_card_to_card(self):
         self.issuer("issue dave --balance 0")
@@ -251,7 +288,14 @@ class Files(KeysTest):
             file[start_at:start_at + 100] = bytes(100)
             (self.tmp / "alice").write_bytes(file)
             self.assertEqual(self.show("alice")["block_list"]["number"], 1)
-            self.assertEqual(self.files()["alice"][:8192], before["alice"][:8192])
+            self.assertEqual(self.files()["alice"], before["alice"])
+
+    def test_two_cards_with_no_list_are_refused_until_one_has_it(self):
+        for name in ("alice", "bob"):
+            os.truncate(self.tmp / name, 8192)
+        self.assertIn("no block list", self.pay("alice bob 1", 1)["reason"])
+        self.issuer("collect bob")
+        self.pay("alice bob 1")
 
     def test_served_cards_and_firmware(self):
         alice = self.serve("alice", "--firmware", build(self.tmp))[1]

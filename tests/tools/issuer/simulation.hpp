@@ -286,8 +286,8 @@ class Simulation {
 
   /// The cash for each order that this ends moves as the books now take it.
   void lose(Holder& holder) {
-    const issuer::WriteOff result =
-        issuer::write_off(database, holder.purse().name, "", forges_);
+    const issuer::WriteOff result = issuer::write_off(
+        database, holder.purse().name, "", {.at_a_loss = forges_});
     issuer::mark_reported(database, result.receipt);
     for (const issuer::Event& each : result.receipt.events) {
       if (each.state == issuer::Event::State::unknown) ++tally["unknown"];

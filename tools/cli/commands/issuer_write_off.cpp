@@ -14,13 +14,15 @@ struct IssuerWriteOffCommand final : Command {
   std::string database;
   Native::Name name = 0;
   std::string id;
-  bool at_a_loss = false;
+  issuer::Consent consent;
 
   void declare(Flags& flags) override {
     declare_database(flags, database);
     flags.number("name", name, "The card's name").default_text("").required();
     declare_id(flags, id);
-    declare_at_a_loss(flags, at_a_loss);
+    flags.toggle("--on-trust", consent.on_trust,
+                 "Believe the records of a card that is blocked");
+    declare_at_a_loss(flags, consent.at_a_loss);
   }
 
   [[nodiscard]] bool moves_money() const override { return true; }
@@ -75,7 +77,7 @@ Exit IssuerWriteOffCommand::run() const {
   return advising_a_second_try([&] {
     issuer::Database scheme(database);
     const issuer::WriteOff result =
-        issuer::write_off(scheme, name, id, at_a_loss);
+        issuer::write_off(scheme, name, id, consent);
     const bool is_retired = scheme.books().is_retired(name);
     const spec::Wide withheld =
         std::max<spec::Wide>(scheme.books().owed(name), 0);
@@ -85,7 +87,10 @@ Exit IssuerWriteOffCommand::run() const {
                     name, is_retired ? "retired" : "written off", result.due)};
     if (withheld > 0)
       answer.text += fmt::format(
-          "\n  {} more is withheld; see `issuer reconcile`", withheld);
+          "\n  {} more is withheld; {}", withheld,
+          scheme.books().is_blocked(name) && !consent.on_trust
+              ? "a thief may have forged its records, so that needs --on-trust"
+              : "see `issuer reconcile`");
     answer.add_debts(result);
     answer.add_events("unanswered", result.unanswered,
                       "was done, but its answer may not have been seen");
