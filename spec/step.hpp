@@ -8,6 +8,12 @@
 //   sent(m)           is the Message or Clear m in the ether?
 //   visible(m)        can it still be delivered?
 //   archived(n, p)    is p in the issuer's archive for n?
+//
+// A view in which cards can be stolen (spec/machines/thief.hpp) also has:
+//
+//   stolen(n)         has a thief the keys of the card n? It is then not
+//                     authentic, and purse(n) is only the issuer's account of
+//                     it
 #pragma once
 
 #include <cstdint>
@@ -19,6 +25,21 @@ namespace mondex::spec {
 
 template <class View>
 using DomainOf = typename View::Domain;
+
+template <class View, class D = DomainOf<View>>
+Bool<D> is_stolen(const View& world, const Name<D>& n) {
+  if constexpr (requires { world.stolen(n); }) {
+    return world.stolen(n);
+  } else {
+    return false;
+  }
+}
+
+/// The issuer does not know which cards are stolen, so it serves those too.
+template <class View, class D = DomainOf<View>>
+Bool<D> has_account(const View& world, const Name<D>& n) {
+  return any(world.authentic(n), is_stolen(world, n));
+}
 
 /// Why the world, and not a purse, refused a step.
 enum class Barrier : std::uint8_t {
@@ -62,6 +83,10 @@ class After {
 
   [[nodiscard]] Bool<D> authentic(const Name<D>& n) const {
     return before_.authentic(n);
+  }
+
+  [[nodiscard]] Bool<D> stolen(const Name<D>& n) const {
+    return is_stolen(before_, n);
   }
 
   /// It gives a reference just if the view before it does.

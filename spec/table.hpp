@@ -49,6 +49,8 @@ struct Table {
   /// Has it fields, arguments or an issuer of its own? Then it is no variant of
   /// our specification, and only its safety can be judged.
   bool stands_alone = false;
+  /// Are the engines to reckon with stolen cards? See spec/machines/thief.hpp.
+  bool with_thief = false;
 
   /// Its choices are the protocol's statuses.
   [[nodiscard]] const FieldRow& status() const { return fields[1]; }
@@ -88,6 +90,13 @@ struct Table {
       }
     }
     return found;
+  }
+
+  [[nodiscard]] bool is_taken_by(Performer by, Kind kind) const {
+    for (const Operation& row : operations) {
+      if (row.by == by && row.consumes == kind) return true;
+    }
+    return false;
   }
 
   /// Returns null for a kind that a faulty purse has made up.

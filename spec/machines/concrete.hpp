@@ -5,6 +5,7 @@
 
 #include <type_traits>
 
+#include "spec/machines/thief.hpp"
 #include "spec/protocol.hpp"
 #include "spec/step.hpp"
 
@@ -18,6 +19,15 @@ using ProtocolFor = std::type_identity_t<Protocol<D>>;
 Barrier check_delivery(const auto& world, const auto& message) {
   if (world.visible(message)) return Barrier::none;
   return world.sent(message) ? Barrier::lost : Barrier::forged;
+}
+
+/// A message that nobody has sent, or that is lost, may still be forged.
+template <class View, class D>
+Barrier check_message(const Table& table, const View& world,
+                      const Step<D>& step) {
+  const Barrier barrier = check_delivery(world, table.message_needed(step));
+  if (barrier == Barrier::none) return barrier;
+  return can_be_forged(table, world, step) ? Barrier::none : barrier;
 }
 
 template <class View, class D>
@@ -43,19 +53,26 @@ Bool<D> is_at_right_account(const Operation& row, const Step<D>& step) {
   return step.actor == step.payment.payer;
 }
 
+/// Can n be the actor of a step of a purse's or of the issuer's?
+template <class View, class D = DomainOf<View>>
+Bool<D> can_act(const View& world, const Operation& row, const Name<D>& n) {
+  return row.by == Performer::issuer ? has_account(world, n)
+                                     : world.authentic(n);
+}
+
 /// Why the step cannot happen in this world, if it cannot.
 template <class View, class D>
 Barrier check_step(const Table& table, const View& world, const Step<D>& step) {
   if (!table.has(step.op)) return Barrier::no_such_operation;
   const Operation& row = table[step.op];
-  if (row.by != Performer::terminal && !world.authentic(step.actor)) {
+  if (row.by != Performer::terminal && !can_act(world, row, step.actor)) {
     return Barrier::stranger;
   }
   switch (row.takes) {
     case Takes::payment:
       if (row.consumes == Kind::none) break;
       if (!is_at_right_account(row, step)) return Barrier::wrong_account;
-      return check_delivery(world, table.message_needed(step));
+      return check_message(table, world, step);
     case Takes::clear: return check_delivery(world, step.clear);
     case Takes::records: return check_authorise(world, step);
     case Takes::message:

@@ -13,6 +13,10 @@
 // Any other change of a balance is unlawful. While all steps are lawful, the
 // balances, the open payments and the repayments add up to what was issued.
 //
+// A thief with a card's keys can pay without a debit, and nothing can stop
+// that. So an unlawful step is excused if it credits p's payee with p's value,
+// or repays p, and p's payer is stolen. The sum then grows by that value.
+//
 // A view (spec/step.hpp) with a ledger also has:
 //
 //   open(p)     is the payment open?
@@ -28,8 +32,8 @@ namespace mondex::spec {
 /// Repaying later would allow no run that this does not.
 template <class View, class D = DomainOf<View>>
 Bool<D> repaid(const View& world, const Payment<D>& p) {
-  return all(world.authentic(p.payer), world.archived(p.payer, p),
-             world.authentic(p.payee), world.archived(p.payee, p));
+  return all(has_account(world, p.payer), world.archived(p.payer, p),
+             has_account(world, p.payee), world.archived(p.payee, p));
 }
 
 /// What a terminal names of a payment: all but its numbers.
@@ -69,6 +73,11 @@ struct Entry {
 
   Bool<D> as_asked = true;  ///< Any debit is one that a terminal has named.
   std::vector<Request<D>> requests{};
+
+  /// The step is unlawful, but it only pays in a stolen card's name.
+  Bool<D> excused = false;
+
+  [[nodiscard]] Bool<D> is_allowed() const { return any(lawful, excused); }
 };
 
 /// The payments that a step takes.
@@ -156,17 +165,21 @@ Entry<D> repayment(const View& world, const Step<D>& step,
   const bool by_archive = step.op == Op::archive;
   const Payment<D>& p = by_archive ? step.payment : effect.sent.payment;
   const auto has = [&](const Name<D>& n) {
-    return all(world.authentic(n), any(n == step.actor, world.archived(n, p)));
+    return all(has_account(world, n),
+               any(n == step.actor, world.archived(n, p)));
   };
   const Bool<D> repays =
       all(p.value != 0, by_archive
                             ? all(has(p.payer), has(p.payee), !repaid(world, p))
                             : effect.sent.kind == kRepayment);
   const Bool<D> open = world.open(p);
-  return {.payment = p,
-          .closes = all(repays, open),
-          .lawful = implies(repays, open),
-          .repays = repays};
+  Entry<D> entry{.payment = p,
+                 .closes = all(repays, open),
+                 .lawful = implies(repays, open),
+                 .repays = repays};
+  const Bool<D> by_thief = is_stolen(world, p.payer);
+  if (!is_false(by_thief)) entry.excused = all(by_thief, !entry.lawful);
+  return entry;
 }
 
 /// Has the card moved what its balance lost into another field? The ledger does
@@ -189,6 +202,22 @@ Bool<D> keeps_elsewhere(const Table& table, const ModelPurse<D>& before,
   return keeps;
 }
 
+/// Is the payer stolen, of the first payment that would raise the actor's
+/// balance by so much? A later one is no excuse, since a card may keep a
+/// thief's payment while it takes another.
+template <class View, class D = DomainOf<View>>
+Bool<D> is_paid_by_thief(const View& world, const std::vector<Payment<D>>& met,
+                         const Name<D>& actor, const Int<D>& rise) {
+  Bool<D> by_thief = false;
+  for (auto p = met.rbegin(); p != met.rend(); ++p) {
+    const Bool<D> stolen = is_stolen(world, p->payer);
+    if (is_false(any(stolen, by_thief))) continue;
+    const Bool<D> fits = all(p->payee == actor, rise == wide(p->value));
+    by_thief = choose(fits, stolen, by_thief);
+  }
+  return by_thief;
+}
+
 /// The payment is the first of the step's own that fits. The sum holds for any
 /// choice, and the other claims are about the payment that is chosen.
 template <class View, class D = DomainOf<View>>
@@ -201,7 +230,8 @@ Entry<D> change_of_balance(const Table& table, const View& world,
   const Int<D> rise = wide(effect.purse.balance) - wide(before.balance);
   Bool<D> found = false;
   Bool<D> takes_open = false;
-  for (const Payment<D>& p : payments_met(table, before, step, effect)) {
+  const std::vector<Payment<D>> met = payments_met(table, before, step, effect);
+  for (const Payment<D>& p : met) {
     const Bool<D> open = world.open(p);
     const Bool<D> is_next = all(changes, !found);
     const Bool<D> debits =
@@ -219,6 +249,11 @@ Entry<D> change_of_balance(const Table& table, const View& world,
   entry.lawful = any(!changes, entry.opens, entry.closes);
   entry.strays = all(rise < 0, !found);
   entry.misdirects = all(takes_open, !entry.closes);
+  const Bool<D> by_thief = is_paid_by_thief(world, met, step.actor, rise);
+  if (!is_false(by_thief)) {
+    entry.excused = all(by_thief, !entry.lawful);
+    entry.misdirects = all(entry.misdirects, !entry.excused);
+  }
   if (is_false(entry.strays)) return entry;
   entry.burns =
       all(entry.strays, !keeps_elsewhere(table, before, effect.purse));
