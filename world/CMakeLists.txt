@@ -1,9 +1,11 @@
 add_library(mondex_world STATIC
   card/apdus.cpp
+  lockstep/ledger.cpp
   lockstep/lockstep.cpp
   lockstep/recovery.cpp
   machine/bounds.cpp
   machine/world.cpp
+  scenario/expectation_reader.cpp
   scenario/explanation.cpp
   scenario/game.cpp
   scenario/moves.cpp

@@ -53,8 +53,10 @@ Json step(const world::Replay& replay, const world::Scene& scene,
 Json roles_of(const world::Replay& replay) {
   const Json words = glossary()["Words"];
   Json roles{words["terminal"]};
-  for (const auto& [name, label] : replay.labels.by_name())
-    roles.push_back(words[replay.first.contains(name) ? "purse" : "stranger"]);
+  for (const auto& [name, label] : replay.labels.by_name()) {
+    const char* other = replay.stolen.contains(name) ? "stolen" : "stranger";
+    roles.push_back(words[replay.first.contains(name) ? "purse" : other]);
+  }
   roles.push_back(words["issuer"]);
   return roles;
 }
@@ -83,6 +85,19 @@ Json to_json(const Run& run) {
   return entry;
 }
 
+/// The usual list rules out theft, so with stolen cards it needs a preface.
+std::vector<std::string> assumed_for(const Json& findings) {
+  std::vector<std::string> items = assurance_list("Assumed");
+  if (!findings.contains("stolen")) return items;
+  items.insert(
+      items.begin(),
+      fmt::format("Any number of cards may be stolen, and money may be created "
+                  "in their names. It is assumed that {}. What follows about "
+                  "forgery and keys is assumed only of the other cards.",
+                  findings["assumes"].get<std::string>()));
+  return items;
+}
+
 }  // namespace
 
 Run::Run(std::string heading, const spec::Protocol<>& protocol,
@@ -101,7 +116,7 @@ std::string page(const std::string& title, const Json& findings,
                  const std::vector<Run>& runs) {
   Json data{{"title", title},
             {"findings", findings},
-            {"assumed", assurance_list("Assumed")},
+            {"assumed", assumed_for(findings)},
             {"argued", assurance_list("Argued, not mechanised")},
             {"runs", Json::array()}};
   for (const Run& run : runs) data["runs"].push_back(to_json(run));

@@ -206,12 +206,15 @@ Json to_json(const Replay& replay) {
          {"totals", to_json(scene.totals)},
          {"violations", scene.faults}});
   }
-  return {{"verdict", word(replay.verdict())},
-          {"explanation", replay.explanation()},
-          {"violations", replay.faults()},
-          {"purses", purses},
-          {"totals", to_json(replay.totals())},
-          {"steps", std::move(steps)}};
+  Json run{{"verdict", word(replay.verdict())},
+           {"explanation", replay.explanation()},
+           {"violations", replay.faults()},
+           {"purses", purses},
+           {"totals", to_json(replay.totals())},
+           {"steps", std::move(steps)}};
+  for (const Native::Name n : replay.stolen)
+    run["stolen"].push_back(replay.labels.text(n));
+  return run;
 }
 
 }  // namespace mondex::formats

@@ -138,6 +138,8 @@ void write_text(std::ostream& out, const Replay& replay) {
   table.row("step", "", {"in purses", "in transit", "lost"});
   table.row("", "at first", replay.first_totals);
   write_purses(out, replay.labels, replay.first);
+  for (const Native::Name n : replay.stolen)
+    out << "        " << replay.labels.text(n) << " is stolen\n";
   for (const std::string& fault : replay.first_faults) {
     out << "        VIOLATED " << fault << '\n';
   }

@@ -1,15 +1,11 @@
 #include "world/lockstep/lockstep.hpp"
 
-#include <fmt/format.h>
-
 #include <set>
 #include <utility>
 
 #include "spec/machines/concrete.hpp"
-#include "spec/machines/totals.hpp"
 #include "spec/properties/safety.hpp"
-#include "world/errors.hpp"
-#include "world/lockstep/recovery.hpp"
+#include "world/lockstep/parts.hpp"
 #include "world/lockstep/step_checks.hpp"
 #include "world/text/names.hpp"
 
@@ -21,15 +17,9 @@ using spec::Clear;
 using spec::Effect;
 using spec::Step;
 
-using Part = spec::abstract::Totals<spec::Wide>;
-
 // The intermediate invariants fail here because the purse does not refine that
 // machine. Under `intermediate`, the prover means the machine's own steps.
 constexpr const char* kRefinement = "refinement";
-
-spec::Standing<> standing_in(const auto& world, const Payment<>& p) {
-  return spec::standing(spec::AsIntermediate(world), p);
-}
 
 spec::Points<> every_point(const World& world) {
   spec::Points<> at;
@@ -79,39 +69,11 @@ std::vector<std::string> broken_at_first(const spec::Protocol<>& protocol,
   return {broken.begin(), broken.end()};
 }
 
-struct Lockstep::Sums {
-  spec::Totals totals;
-  /// The balances and the repayments, less what was issued.
-  decltype(totals.lost) excess;
-};
-
-class Lockstep::Reporter {
- public:
-  Reporter(std::string_view op, std::vector<std::string>& broken)
-      : op_(op), broken_(broken) {}
-
-  void operator()(const char* level, const char* name, bool truth) {
-    if (!truth) [[unlikely]]
-      add(level, name);
-  }
-
- private:
-  void add(const char* level, const char* name) {
-    std::string full = fmt::format("{}/{}/{}", level, op_, name);
-    if (std::ranges::count(broken_, full) == 0) {
-      broken_.push_back(std::move(full));
-    }
-  }
-
-  std::string_view op_;
-  std::vector<std::string>& broken_;
-};
-
 Lockstep::Lockstep(const spec::Protocol<>& protocol, World initial,
                    Checks checks)
     : protocol_(protocol),
       world_(std::move(initial)),
-      checks_(checks_for(protocol.table, checks)),
+      checks_(checks_for(protocol.table, checks, world_.has_thief())),
       sums_(std::make_unique<Sums>()) {
   spec::Totals& totals = sums_->totals;
   for (const auto& entry : world_.purses()) {
@@ -136,6 +98,7 @@ Lockstep::~Lockstep() = default;
 Outcome Lockstep::step(const Step<>& step) {
   Outcome outcome{world_.purse(step.actor), perform(protocol_, world_, step)};
   if (outcome.effect.barrier != Barrier::none) return outcome;
+  outcome.forged = world_.has_thief() && is_forged(step);
   Reporter report(protocol_.table[step.op].word, outcome.broken);
   const bool all_checks = checks_ == Checks::all;
   const bool changes =
@@ -160,6 +123,11 @@ Outcome Lockstep::step(const Step<>& step) {
     check_properties(step.actor, report);
   sound_so_far_ = sound_so_far_ && outcome.broken.empty();
   return outcome;
+}
+
+bool Lockstep::is_forged(const Step<>& step) const {
+  const Message<> taken = protocol_.table.message_needed(step);
+  return !spec::is_blank(taken) && !world_.visible(taken);
 }
 
 void Lockstep::account(const Step<>& step, Outcome& outcome, Reporter& report) {
@@ -189,80 +157,6 @@ void Lockstep::account(const Step<>& step, Outcome& outcome, Reporter& report) {
   }
   if (checks_ != Checks::accounting || net != 0) {
     spec::abstract::correct(before, sums_->totals, at_level("totals", report));
-  }
-}
-
-// An open payment counts as in transit until both its purses have logged it.
-Part Lockstep::share_in_ledger() const {
-  Part sum;
-  for (const Payment<>& p : touched_) {
-    const spec::Wide owed =
-        spec::wide(p.value) * std::ranges::count(world_.open_payments(), p);
-    if (owed != 0)
-      (standing_in(world_, p).lost() ? sum.lost : sum.in_transit) += owed;
-  }
-  return sum;
-}
-
-// What has been repaid counts as lost, since it is on no card.
-void Lockstep::keep_ledger(const Step<>& step, Outcome& outcome,
-                           Reporter& report) {
-  outcome.entry = spec::entry_for(protocol_.table, world_, outcome.before, step,
-                                  outcome.effect);
-  const spec::Entry<>& entry = outcome.entry;
-  for (const Payment<>& p : spec::payments_met(protocol_.table, outcome.before,
-                                               step, outcome.effect)) {
-    if (p != Payment<>{} && std::ranges::count(touched_, p) == 0)
-      touched_.push_back(p);
-  }
-  const Part was = share_in_ledger();
-  world_.apply(step.actor, outcome.effect);
-  world_.enter(entry);
-  const Part is = share_in_ledger();
-  const Part change{
-      spec::Wide{outcome.effect.purse.balance} - outcome.before.balance,
-      is.in_transit - was.in_transit,
-      is.lost - was.lost + (entry.repays ? entry.payment.value : 0)};
-  if (change != Part{}) sums_->totals = sums_->totals + spec::unbounded(change);
-  outcome.lost_value = change.lost > 0;
-  outcome.credited =
-      entry.closes && !entry.repays && entry.payment.payee == step.actor;
-
-  const spec::Wide paid_out =
-      change.in_purses + (entry.repays ? entry.payment.value : 0);
-  if (paid_out != 0) sums_->excess += paid_out;
-  const bool creates = paid_out > 0 && sums_->excess > 0;
-  if (protocol_.checks(spec::kNoCreation)) {
-    outcome.created = creates ? 1 : -static_cast<int>(entry.burns);
-    if (creates) outcome.excess = sums_->excess.str();
-    report("safety", spec::kNoCreation,
-           outcome.created == 0 && !entry.misdirects);
-  }
-  if (protocol_.checks(spec::kAsAsked))
-    report("safety", spec::kAsAsked, entry.as_asked);
-}
-
-// Only a change to one of its two purses can strand a payment.
-void Lockstep::check_recoveries(Native::Name actor, Outcome& outcome,
-                                Reporter& report) {
-  if (!protocol_.checks(spec::kRecoverable) ||
-      spec::identical(outcome.before, outcome.effect.purse))
-    return;
-  for (const Payment<>& p : world_.open_payments()) {
-    if ((p.payer != actor && p.payee != actor) ||
-        std::ranges::count(stranded_, p) != 0)
-      continue;
-    try {
-      if (!is_stranded(protocol_, world_, p,
-                       std::ranges::count(world_.open_payments(), p),
-                       can_be_closed))
-        continue;
-    } catch (const Inconclusive&) {
-      outcome.undecided = stranded_.emplace_back(p);
-      continue;
-    }
-    outcome.stranded = stranded_.emplace_back(p);
-    report("safety", spec::kRecoverable, false);
   }
 }
 

@@ -24,9 +24,11 @@ enum class Checks : std::uint8_t {
 };
 
 /// Our invariants and postconditions are not meant for a variant that has other
-/// operations, so for that one "all" means safety.
-constexpr Checks checks_for(const spec::Table& table, Checks asked) {
-  return table.changed && asked == Checks::all ? Checks::safety : asked;
+/// operations, or for a run with stolen cards. There "all" means safety.
+constexpr Checks checks_for(const spec::Table& table, Checks asked,
+                            bool has_thief = false) {
+  const bool is_ours = !table.changed && !has_thief;
+  return !is_ours && asked == Checks::all ? Checks::safety : asked;
 }
 
 /// The totals in decimal: they can pass 64 bits.
@@ -52,6 +54,7 @@ struct Outcome {
   /// The search for a way to close this payment was cut off.
   std::optional<Payment<>> undecided;
   std::optional<Payment<>> stranded;  ///< Nothing closes this payment any more.
+  bool forged = false;  ///< The step has taken a message that a thief made.
 };
 
 /// The invariants that a world breaks, sorted. It visits every point.
@@ -82,9 +85,11 @@ class Lockstep {
   struct Sums;
   class Reporter;
 
+  [[nodiscard]] bool is_forged(const spec::Step<>& step) const;
   void account(const spec::Step<>& step, Outcome& outcome, Reporter& report);
   void keep_ledger(const spec::Step<>& step, Outcome& outcome,
                    Reporter& report);
+  void check_creation(spec::Wide paid_out, Outcome& outcome, Reporter& report);
   void check_recoveries(Native::Name actor, Outcome& outcome, Reporter& report);
   void check_step(const spec::Step<>& step, const Outcome& outcome,
                   Reporter& report) const;

@@ -23,6 +23,8 @@ bool is_visible(const World::Ether<M>& ether, const M& message) {
 void World::apply(Name actor, const spec::Effect<>& effect) {
   if (const auto found = purses_.find(actor); found != purses_.end()) {
     found->second = effect.purse;
+  } else if (stolen(actor)) {
+    stolen_[actor] = effect.purse;
   }
   update(messages_, effect.sent, effect.hidden);
   update(clears_, effect.authorised, effect.hidden_clear);
@@ -51,8 +53,8 @@ const spec::ModelPurse<>* World::find(Name n) const {
 bool World::authentic(Name n) const { return find(n) != nullptr; }
 
 const spec::ModelPurse<>& World::purse(Name n) const {
-  const auto* found = find(n);
-  return found == nullptr ? kNoPurse : *found;
+  if (const auto* found = find(n)) return *found;
+  return stolen(n) ? stolen_.at(n) : kNoPurse;
 }
 
 bool World::sent(const Message<>& m) const {

@@ -33,6 +33,9 @@ class World {
   /// Makes the purse authentic, in place of any other of its name.
   void put(const spec::ModelPurse<>& purse) { purses_[purse.name] = purse; }
 
+  /// Gives a thief the card's keys. All that is left of it is its account.
+  void put_stolen(const spec::ModelPurse<>& card) { stolen_[card.name] = card; }
+
   /// Makes this world what `spec::After` shows.
   void apply(Name actor, const spec::Effect<>& effect);
 
@@ -57,6 +60,9 @@ class World {
   [[nodiscard, gnu::pure]] bool visible(const Message<>& m) const;
   [[nodiscard, gnu::pure]] bool visible(const spec::Clear<>& c) const;
   [[nodiscard, gnu::pure]] bool archived(Name n, const Payment<>& p) const;
+
+  [[nodiscard]] bool stolen(Name n) const { return stolen_.contains(n); }
+  [[nodiscard]] bool has_thief() const { return !stolen_.empty(); }
 
   [[nodiscard]] const auto& purses() const { return purses_; }
   [[nodiscard]] const Ether<Message<>>& messages() const { return messages_; }
@@ -88,6 +94,7 @@ class World {
   [[nodiscard]] const spec::ModelPurse<>* find(Name n) const;
 
   Purses purses_;
+  Purses stolen_;
   Ether<Message<>> messages_;
   Ether<spec::Clear<>> clears_;
   Archive archive_;

@@ -10,6 +10,7 @@ void swap_settings(Scenario& a, Scenario& b) {
   std::swap(a.limits, b.limits);
   std::swap(a.labels, b.labels);
   std::swap(a.balances, b.balances);
+  std::swap(a.stolen, b.stolen);
 }
 
 }  // namespace

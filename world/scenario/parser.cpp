@@ -9,7 +9,7 @@
 #include <set>
 
 #include "world/errors.hpp"
-#include "world/scenario/value_reader.hpp"
+#include "world/scenario/expectation_reader.hpp"
 #include "world/text/line_reader.hpp"
 
 namespace mondex::world {
@@ -21,6 +21,9 @@ using Name = Native::Name;
 
 constexpr std::array<std::string_view, 6> kReserved = {
     "limits", "purse", "stranger", "expect", "issuer", "lose"};
+
+/// This is a keyword only in a scenario in which it is no name.
+constexpr std::string_view kStolen = "stolen";
 
 /// The operations that a line may name after its first word.
 struct Operations {
@@ -46,11 +49,6 @@ Operations operations_of(const spec::Table& table, spec::Performer by) {
   return found;
 }
 
-template <class E>
-void add_words(std::vector<std::string_view>& words) {
-  for (const E value : every<E>()) words.push_back(word(value));
-}
-
 std::optional<Name> as_name(std::string_view label) {
   Name n = 0;
   std::from_chars(label.data(), label.data() + label.size(), n);
@@ -61,7 +59,9 @@ std::optional<Name> as_name(std::string_view label) {
 std::set<Name> numbers_declared(std::string_view text) {
   std::set<Name> numbers;
   for (LineReader in(text, ""); in.next_line();) {
-    if ((in.accept("purse") || in.accept("stranger")) && !in.left().empty()) {
+    const bool declares =
+        in.accept("purse") || in.accept("stranger") || in.accept(kStolen);
+    if (declares && !in.left().empty()) {
       if (const std::optional<Name> n = as_name(in.left().front()))
         numbers.insert(*n);
     }
@@ -110,11 +110,10 @@ class Parser {
   }
 
  private:
-  using Of = Expectation::Of;
-
   void adopt(const Scenario& setting) {
     scenario_ = {setting.limits, setting.labels, setting.balances};
-    for (const auto& [n, label] : setting.labels.by_name()) names_[label] = n;
+    scenario_.stolen = setting.stolen;
+    for (const auto& [n, label] : setting.labels.by_name()) add_name(label, n);
   }
 
   void any_line() {
@@ -124,6 +123,8 @@ class Parser {
       purse();
     } else if (in_.accept("stranger")) {
       declare();
+    } else if (!is_stolen_a_name_ && in_.accept(kStolen)) {
+      stolen();
     } else if (in_.accept("expect")) {
       scenario_.last_expectations().push_back(expectation());
     } else {
@@ -168,6 +169,22 @@ class Parser {
     check_balance(n);
   }
 
+  void stolen() {
+    scenario_.stolen.insert(declare());
+    check_stolen_is_no_name();
+  }
+
+  void check_stolen_is_no_name() const {
+    if (is_stolen_a_name_ && !scenario_.stolen.empty())
+      in_.fail("'stolen' cannot be a name where a card is stolen");
+  }
+
+  void add_name(std::string_view label, Name n) {
+    names_.emplace(label, n);
+    is_stolen_a_name_ |= folded(label) == kStolen;
+    check_stolen_is_no_name();
+  }
+
   void check_balance(Name n) const {
     if (scenario_.balances.at(n) <= scenario_.limits.max_balance) return;
     in_.fail(fmt::format("the balance of {} is above max-balance {}",
@@ -189,7 +206,7 @@ class Parser {
     }
     if (names_.contains(label)) in_.fail(quoted(label) + " is declared twice");
     const Name n = number_for(label);
-    names_.emplace(label, n);
+    add_name(label, n);
     scenario_.labels.add(n, std::string(label));
     return n;
   }
@@ -287,76 +304,12 @@ class Parser {
                       payment_in(line, kind)};
   }
 
-  // Expectations.
-
   Expectation expectation() {
-    Expectation e{.text = in_.text(), .line = in_.line()};
-    if (in_.accept("accepted")) {
-      e.value = "accepted";
-    } else if (in_.accept("refused")) {
-      e.value = in_.left().empty() ? "refused" : refusal();
-    } else {
-      subject(e);
-      e.value = expected_value(e);
-    }
-    if (steps_ == 0 && e.of == Of::outcome) {
+    Expectation e = read_expectation(in_, read_, scenario_);
+    if (steps_ == 0 && e.of == Expectation::Of::outcome) {
       in_.fail("no step comes before this");
     }
     return e;
-  }
-
-  void subject(Expectation& e) {
-    static const std::map<std::string, Of> kSubjects{
-        {"inpurses", Of::in_purses}, {"intransit", Of::in_transit},
-        {"lost", Of::lost},          {".balance", Of::balance},
-        {".status", Of::status},     {".nextseq", Of::next_seq},
-        {".next", Of::next_seq},     {".log", Of::log},
-        {".lost", Of::lost_by}};
-    const std::string_view text = in_.take("what to expect");
-    const std::size_t dot = text.rfind('.');
-    const bool field = dot != std::string_view::npos;
-    const auto found = kSubjects.find(folded(text.substr(field ? dot : 0)));
-    std::string own_words;
-    for (const spec::FieldRow& own : scenario_.labels.table().own_fields()) {
-      own_words += fmt::format(".{}, ", own.word);
-      if (field && folded(own.word) == folded(text.substr(dot + 1)))
-        e.field = &own;
-    }
-    if (found == kSubjects.end() && e.field == nullptr) {
-      in_.fail(quoted(text) +
-               " is not accepted, refused, in-purses, in-transit, lost, or a "
-               "purse's " +
-               own_words + ".balance, .status, .next-seq, .log or .lost");
-    }
-    e.of = e.field == nullptr ? found->second : Of::own;
-    if (!field) return;
-    e.purse = read_.known(text.substr(0, dot));
-    if (!scenario_.balances.contains(e.purse)) {
-      in_.fail(quoted(text.substr(0, dot)) + " is a stranger, not a purse");
-    }
-  }
-
-  std::string refusal() {
-    std::vector<std::string_view> words;
-    add_words<Refusal>(words);
-    add_words<spec::Barrier>(words);
-    for (const spec::RefusalRow& own : scenario_.labels.table().refusals)
-      words.push_back(own.word);
-    return std::string(words[in_.one_of("a refusal", words)]);
-  }
-
-  /// The value as `observe` spells it.
-  std::string expected_value(const Expectation& e) {
-    const spec::FieldRow* field =
-        e.of == Of::status ? &scenario_.labels.table().status() : e.field;
-    if (field == nullptr || field->type == spec::Type::set)
-      return in_.decimal();
-    spec::FieldRow alone = *field;
-    alone.keeper = spec::Keeper::card;
-    alone.place = 0;
-    spec::ModelPurse<> holder;
-    holder.card.words = read_.words(*field);
-    return scenario_.labels.text(alone, holder);
   }
 
   LineReader in_;
@@ -367,6 +320,7 @@ class Parser {
   ValueReader::Names names_;
   ValueReader read_{in_, names_};
   bool has_limits_ = false;
+  bool is_stolen_a_name_ = false;
   std::size_t steps_ = 0;
 };
 

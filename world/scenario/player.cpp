@@ -1,6 +1,7 @@
 #include "world/scenario/player.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -17,6 +18,16 @@ std::string_view true_cause(const spec::Table& table, const Outcome& outcome) {
       });
   return groundless ? "the protocol gives no such cause here"
                     : refusal_cause(outcome.effect, table);
+}
+
+/// What is to be said of a step, if a thief had a hand in it.
+std::string describe_theft(const Outcome& outcome, bool goes_on) {
+  std::vector<std::string_view> parts(goes_on ? 1 : 0);
+  if (outcome.forged && outcome.effect.accepted())
+    parts.emplace_back("the message is forged with a stolen card's keys");
+  if (outcome.entry.excused)
+    parts.emplace_back("this is paid in a stolen card's name");
+  return fmt::to_string(fmt::join(parts, "; "));
 }
 
 /// The sums that `observe` asks for.
@@ -40,10 +51,13 @@ struct RunSums {
 
 World initial_world(const Scenario& scenario) {
   World world;
-  for (const auto& [n, balance] : scenario.balances) {
-    world.put(
-        scenario.labels.table().issued(new_purse(n, balance, scenario.limits)));
-  }
+  const auto issued = [&](Native::Name n, Native::Value balance) {
+    return scenario.labels.table().issued(
+        new_purse(n, balance, scenario.limits));
+  };
+  for (const auto& [n, balance] : scenario.balances)
+    world.put(issued(n, balance));
+  for (const Native::Name n : scenario.stolen) world.put_stolen(issued(n, 0));
   return world;
 }
 
@@ -70,6 +84,7 @@ Scene Player::play(const Line& line) {
   scene.refusal = refusal_word(effect, labels_.table());
   scene.cause = true_cause(labels_.table(), outcome);
   scene.changes = describe_changes(labels_, outcome.before, effect);
+  scene.changes += describe_theft(outcome, !scene.changes.empty());
   if (by_ledger.undecided)
     scene.changes += "; it is unknown whether anything closes " +
                      labels_.text(*by_ledger.undecided);

@@ -94,6 +94,7 @@ Replay opening(const spec::Protocol<>& protocol, const Scenario& scenario,
     std::ranges::copy(faults, back_inserter(result.first_faults));
   }
   result.last = world.purses();
+  result.stolen = scenario.stolen;
   return result;
 }
 

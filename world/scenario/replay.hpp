@@ -16,6 +16,7 @@ struct Replay {
   std::vector<std::string> first_faults;
   std::vector<Scene> scenes;
   Purses last;
+  std::set<Native::Name> stolen{};
 
   [[nodiscard]] const TotalsText& totals() const {
     return scenes.empty() ? first_totals : scenes.back().totals;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,11 +51,12 @@ struct Line {
 
 struct Scenario {
   Limits<> limits{UINT64_MAX, UINT32_MAX, kLogSlots};
-  /// Names count from 1. One with no balance is a stranger's.
+  /// Names count from 1. One with no balance is a stranger's, or stolen.
   Labels labels;
   std::map<Native::Name, Native::Value> balances;
   std::vector<Expectation> expectations;  ///< before the first step
   std::vector<Line> lines;
+  std::set<Native::Name> stolen{};  ///< A thief has these cards' keys.
 
   /// Those that follow the last step, or come first if there is no step.
   std::vector<Expectation>& last_expectations() {

@@ -24,8 +24,9 @@ std::string write_scenario(const Scenario& scenario) {
   std::string file = "limits " + text(scenario.limits) + "\n";
   for (const auto& [n, label] : scenario.labels.by_name()) {
     const auto purse = scenario.balances.find(n);
+    const char* other = scenario.stolen.contains(n) ? "stolen" : "stranger";
     file += purse == scenario.balances.end()
-                ? fmt::format("stranger {}\n", label)
+                ? fmt::format("{} {}\n", other, label)
                 : fmt::format("purse {} {}\n", label, purse->second);
   }
   file += "\n";

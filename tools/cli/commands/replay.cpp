@@ -69,7 +69,8 @@ Exit ReplayCommand::run() const {
   const std::string text = io::read_text(file, world::kMaxScenarioBytes);
   const world::Scenario scenario =
       world::parse_scenario(text, name, protocol.table);
-  const world::Checks made = checks_for(protocol.table, checks);
+  const world::Checks made =
+      checks_for(protocol.table, checks, !scenario.stolen.empty());
   if (format == "html") {
     write_page(
         {std::filesystem::path(name).filename(), protocol, scenario, checks},
