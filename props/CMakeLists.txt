@@ -19,6 +19,7 @@ add_library(mondex_props STATIC
   explore/upper_models.cpp
   fuzz/attacker.cpp
   fuzz/fuzz.cpp
+  fuzz/run_builder.cpp
   fuzz/setting.cpp
   fuzz/shrink.cpp
   search/compact_table.cpp

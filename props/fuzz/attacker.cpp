@@ -6,11 +6,11 @@
 
 #include <rapidcheck/Shrinkable.h>
 
+#include "props/fuzz/run_builder.hpp"
 #include "props/fuzz/setting.hpp"
 #include "props/fuzz/shrink.hpp"
 #include "spec/machines/concrete.hpp"
 #include "spec/properties/recovery.hpp"
-#include "world/scenario/replay.hpp"
 
 namespace mondex::props {
 namespace {
@@ -18,29 +18,10 @@ namespace {
 using spec::Op;
 using spec::Party;
 using spec::Takes;
-using Name = Native::Name;
-using Seq = Native::Seq;
-using Value = Native::Value;
 
-class Attacker {
+class Attacker : public RunBuilder {
  public:
-  Attacker(const spec::Protocol<>& protocol, const rc::Random& random,
-           std::uint32_t purses,
-           const std::vector<world::RareNumbers>& rare_numbers)
-      : protocol_(protocol),
-        table_(protocol.table),
-        dice_(random),
-        rare_(rare_numbers.empty() || dice_.one_in(4)
-                  ? world::RareNumbers{}
-                  : dice_.any_of(rare_numbers)),
-        run_(any_setting(dice_, purses, table_, rare_)),
-        world_(world::initial_world(run_)) {
-    for (const auto& [n, label] : run_.labels.by_name())
-      (world_.authentic(n) ? names_.emplace_back() : stranger_) = n;
-    // The first few meet most often, and the rare names are seldom the least.
-    for (std::size_t i = 0; !rare_.names.empty() && i < names_.size(); ++i)
-      std::swap(names_[i], names_[dice_.up_to(i)]);
-  }
+  using RunBuilder::RunBuilder;
 
   world::Scenario attack(std::size_t steps) && {
     using T = Attacker;
@@ -48,6 +29,8 @@ class Attacker {
     if (!rare_.counters.empty()) wind_counters();
     while (run_.lines.size() < steps) {
       if (table_.changed && dice_.one_in(2)) wander();
+      if (!stolen_.empty() && dice_.one_in(2))
+        (this->*dice_.one_of({&T::trade, &T::impersonate, &T::testify}))();
       (this->*dice_.one_of({&T::pay, &T::pay, &T::pay, &T::pay, &T::carry_on,
                             &T::carry_on, &T::replay, &T::replay, &T::mimic,
                             &T::mimic, &T::invent, &T::invent, &T::interrupt,
@@ -274,118 +257,62 @@ class Attacker {
     play({.op = Op::authorise, .actor = clear.name, .clear = clear});
   }
 
-  // Choices.
+  // The thief's tactics.
 
-  /// It favours the first few, so that even a crowd has purses that meet often.
-  const spec::ModelPurse<>& any_purse() {
-    const std::size_t count = run_.balances.size();
-    return world_.purse(names_[dice_.up_to(
-        (dice_.one_in(2) ? count : std::min<std::size_t>(count, 3)) - 1)]);
+  /// The payment with a stolen card in the place of one party.
+  Payment<> with_thief_as(Party party, Payment<> p) {
+    (party == Party::payer ? p.payer : p.payee) = dice_.any_of(stolen_);
+    return p;
   }
 
-  Name any_name() { return dice_.one_in(8) ? stranger_ : any_purse().name; }
+  Party any_party() { return dice_.one_of({Party::payer, Party::payee}); }
 
-  Value any_value(const Purse<>& payer, const Purse<>& payee) {
-    if (!rare_.amounts.empty() && dice_.one_in(2))
-      return about_one_of(dice_, rare_.amounts);
-    const Value room = payee.limits.max_balance - payee.balance;
-    const Value most = std::min(payer.balance, room);
-    if (dice_.one_in(8)) return dice_.one_of({payer.balance + 1, room + 1});
-    return dice_.edgy(most);
-  }
-
-  Payment<> new_payment() {
-    const spec::ModelPurse<>& payer = any_purse();
-    const spec::ModelPurse<>& payee = any_purse();
-    return {payer.name, payee.name, any_value(payer, payee), counter_of(payer),
-            counter_of(payee)};
-  }
-
-  /// A protocol may count in a field of its own.
-  Seq counter_of(const spec::ModelPurse<>& purse) {
-    if (!table_.stands_alone || dice_.one_in(3)) return purse.next_seq;
-    return static_cast<Seq>(some_field(spec::Type::number, purse));
-  }
-
-  /// What the purse has in one of its fields of this type, or 0.
-  std::uint64_t some_field(spec::Type type, const spec::ModelPurse<>& purse) {
-    std::vector<std::uint64_t> words;
-    for (const spec::FieldRow& field : table_.fields) {
-      if (field.type == type) words.push_back(purse.word_in(field));
+  /// An honest card's side of a payment with a stolen one, or the first part of
+  /// it. What the stolen card would send is forged.
+  void trade() {
+    const Party thief = any_party();
+    Payment<> p = with_thief_as(thief, new_payment());
+    for (const spec::HonestStep& honest : table_.honest_payment) {
+      if (honest.party == thief) continue;
+      subject_ = p;
+      const Message<> sent = play(table_.step_for(honest, p));
+      if (!spec::is_blank(sent)) p = sent.payment;
+      if (dice_.one_in(3)) break;
     }
-    return words.empty() ? 0 : dice_.any_of(words);
+    if (dice_.one_in(2)) testify_about(p);
   }
 
-  /// A name, a value or a number for an argument of the purse n.
-  std::uint64_t any_word(spec::Type type, Name n) {
-    if (type == spec::Type::name) {
-      return dice_.one_in(4)       ? any_name()
-             : subject_.payer == n ? subject_.payee
-                                   : subject_.payer;
-    }
-    if (dice_.one_in(3)) return some_field(type, world_.purse(n));
-    if (type == spec::Type::value && dice_.one_in(2)) return subject_.value;
-    if (type == spec::Type::value && !rare_.amounts.empty())
-      return about_one_of(dice_, rare_.amounts);
-    if (type == spec::Type::number && !rare_.counters.empty() &&
-        dice_.one_in(2))
-      return about_one_of(dice_, rare_.counters);
-    return dice_.one_in(8) ? dice_.edgy(spec::most_of(type)) : dice_.up_to(3U);
+  /// Gives a card any message about a payment that is like a recent one, but
+  /// has a stolen party.
+  void impersonate() {
+    if (heard_.empty() || table_.kinds.empty()) return;
+    const Payment<> real = dice_.recent(heard_).payment;
+    const Party thief = any_party();
+    Payment<> p = with_thief_as(thief, real);
+    if (dice_.one_in(4)) p.value = any_word(spec::Type::value, real.payer);
+    deliver(Message<>{.kind = dice_.any_of(table_.kinds).kind, .payment = p},
+            dice_.one_in(8) ? any_name() : name_of(other(thief), real));
   }
 
-  /// They are mostly those that an honest terminal would give.
-  spec::Words<Native> any_arguments(const spec::Operation& row, Name n) {
-    using spec::Type;
-    spec::Words<Native> words =
-        spec::arguments_about(table_, row, subject_, world_.purse(n));
-    for (const spec::FieldRow& field : row.arguments) {
-      if (!field.is_word() ||
-          (spec::source_of(table_, field) != nullptr && !dice_.one_in(4)))
+  void testify() {
+    if (heard_.empty()) return;
+    const Payment<> p = dice_.recent(heard_).payment;
+    testify_about(dice_.one_in(3) ? with_thief_as(any_party(), p) : p);
+  }
+
+  /// Tells the issuer of a payment, as its two parties and as any stolen card.
+  void testify_about(const Payment<>& p) {
+    subject_ = p;
+    for (const spec::Operation& row : table_.operations) {
+      if (row.by != spec::Performer::issuer || row.consumes == Kind::none)
         continue;
-      words[field.place] = field.type == Type::flag ? dice_.up_to(1U)
-                           : field.type == Type::choice
-                               ? dice_.up_to(field.choices.size() - 1)
-                               : any_word(field.type, n);
+      for (const Name n : {p.payer, p.payee, dice_.any_of(stolen_)}) {
+        const spec::Step<> step{.op = row.op, .actor = n, .payment = p};
+        if (spec::check_step(table_, world_, step) == spec::Barrier::none)
+          play(step);
+      }
     }
-    return words;
   }
-
-  void deliver(const spec::Clear<>& clear, Name to) {
-    if (const auto step = table_.delivery(clear, to)) play(*step);
-  }
-
-  void deliver(const Message<>& message, Name to) {
-    const std::vector<spec::Step<>> steps = table_.deliveries(message, to);
-    subject_ = message.payment;
-    if (!steps.empty())
-      play(steps.size() == 1 ? steps.front() : dice_.any_of(steps));
-  }
-
-  /// Returns what the actor sent.
-  Message<> play(spec::Step<> step) {
-    if (dice_.one_in(20) || !table_.has(step.op)) return {};
-    if (step.arguments.empty())
-      step.arguments = any_arguments(table_[step.op], step.actor);
-    run_.lines.push_back({step});
-    const spec::Effect<> effect = spec::perform(protocol_, world_, step);
-    world_.apply(step.actor, effect);
-    if (!spec::is_blank(effect.sent)) heard_.push_back(effect.sent);
-    if (!spec::is_blank(effect.authorised))
-      clears_.push_back(effect.authorised);
-    return effect.sent;
-  }
-
-  const spec::Protocol<>& protocol_;
-  const spec::Table& table_;
-  Dice dice_;
-  world::RareNumbers rare_;
-  world::Scenario run_;
-  world::World world_;
-  std::vector<Name> names_;
-  Name stranger_ = 0;
-  Payment<> subject_;  ///< The arguments of the next step are about it.
-  std::vector<Message<>> heard_;
-  std::vector<spec::Clear<>> clears_;
 };
 
 }  // namespace

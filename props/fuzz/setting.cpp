@@ -37,6 +37,16 @@ void favour_names(Dice& dice, const std::vector<Native::Name>& names,
   new_name();  // This one is a stranger's.
 }
 
+/// Some runs have none, since a thief leaves less room for the other tactics.
+void add_stolen_cards(Dice& dice, world::Scenario& run) {
+  Native::Name n = 1;
+  for (auto left = dice.one_of({0, 1, 1, 1, 2}); left > 0; --left) {
+    while (run.labels.by_name().contains(n)) ++n;
+    run.labels.add(n, std::to_string(n));
+    run.stolen.insert(n);
+  }
+}
+
 }  // namespace
 
 world::Scenario any_setting(Dice& dice, std::uint32_t purses,
@@ -63,6 +73,7 @@ world::Scenario any_setting(Dice& dice, std::uint32_t purses,
     run.limits.max_seq =
         dice.one_in(6) ? about_one_of(dice, rare.counters) : UINT32_MAX;
   }
+  if (table.with_thief) add_stolen_cards(dice, run);
   return run;
 }
 

@@ -8,7 +8,8 @@
 namespace mondex::props {
 
 /// A scenario with no steps yet: `purses` purses or, for 0, any number from 2
-/// up, and one stranger. Its balances and limits favour the rare numbers.
+/// up, one stranger and, with a thief, up to two stolen cards. Its balances and
+/// limits favour the rare numbers.
 world::Scenario any_setting(Dice& dice, std::uint32_t purses,
                             const spec::Table& table,
                             const world::RareNumbers& rare);

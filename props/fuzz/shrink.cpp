@@ -9,6 +9,7 @@
 
 #include <functional>
 #include <set>
+#include <utility>
 
 #include "spec/machines/concrete.hpp"
 #include "world/scenario/replay.hpp"
@@ -55,13 +56,15 @@ void for_each_name(Scenario& run, auto&& visit) {
     for (Name* n : {&step.actor, &step.clear.name, &step.lost.name}) {
       if (*n != 0) visit(*n);
     }
-    for_each_field(run, step, [&](Name& n, Seq&) { visit(n); }, [](Value&) {});
+    for_each_field(
+        run, step, [&](Name& n, Seq&) { visit(n); }, [](Value&) {});
   }
 }
 
 void for_each_value(Scenario& run, auto&& visit) {
   for (world::Line& line : run.lines) {
-    for_each_field(run, line.step, [](Name&, Seq&) {}, visit);
+    for_each_field(
+        run, line.step, [](Name&, Seq&) {}, visit);
   }
 }
 
@@ -165,10 +168,12 @@ void drop_unused_names(Scenario& run) {
     n = renamed.try_emplace(n, renamed.size() + 1).first->second;
   });
   std::map<Name, Value> balances;
+  const std::set<Name> stolen = std::exchange(run.stolen, {});
   run.labels = world::Labels(run.labels.table());
   for (const auto& [was, is] : renamed) {
     const bool authentic = run.balances.contains(was);
     if (authentic) balances[is] = run.balances[was];
+    if (stolen.contains(was)) run.stolen.insert(is);
     const std::size_t strangers =
         run.labels.by_name().size() + 1 - balances.size();
     run.labels.add(
@@ -181,6 +186,8 @@ void drop_unused_names(Scenario& run) {
 
 void add_fewer_names(std::vector<Edit>& edits, const Scenario& run) {
   edits.emplace_back(drop_unused_names);
+  for (const Name n : run.stolen)
+    edits.emplace_back([n](Scenario& s) { s.stolen.erase(n); });
   for (const auto& kept : run.balances) {
     for (const auto& merged : run.labels.by_name()) {
       if (merged.first == kept.first) continue;
@@ -292,7 +299,8 @@ auto complexity(Scenario run) {
   for (const auto& entry : run.balances) amounts += entry.second;
   for (const world::Line& line : run.lines) amounts += line.step.number;
   return std::tuple(run.lines.size(), run.labels.by_name().size(),
-                    run.limits.log_capacity, amounts, run.limits.max_seq);
+                    run.stolen.size(), run.limits.log_capacity, amounts,
+                    run.limits.max_seq);
 }
 
 bool is_legal(const Scenario& run) {
