@@ -69,7 +69,9 @@ class Counterexample {
              const Payments& payments) {
     members_ = payments;
     for (const Name& n : names) {
-      if (present(heading, n, world.authentic(n)))
+      if (solution_.holds(spec::is_stolen(world, n)))
+        say(heading, text(n) + ": a stolen card");
+      else if (present(heading, n, world.authentic(n)))
         purse(heading, world.purse(n), false);
     }
     for (const AnyPayment& p : payments) {

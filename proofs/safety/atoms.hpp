@@ -57,6 +57,7 @@ class Atoms {
   void of_payment(const Payment<D>& p, auto&& add) const {
     traces_of(p, "its ", "it", add);
     for (const spec::Party party : kParties) against_party(party, p, add);
+    if (protocol_.table.with_thief) of_theft(p, add);
     if (words_.has_our_log()) {
       const auto in = spec::standing(spec::AsIntermediate(world_), p);
       add(in.debited(), "it is debited");
@@ -77,6 +78,13 @@ class Atoms {
           any(!each.comparison.reads_the_purse(), world_.authentic(n));
       add(all(applies, each.comparison.holds(p, world_.purse(n))),
           [&] { return each.payment_words(); });
+    }
+  }
+
+  void of_theft(const Payment<D>& p, auto&& add) const {
+    for (const spec::Party party : kParties) {
+      add(spec::is_stolen(world_, name_of(party, p)), "its ",
+          world::word(party), " is stolen");
     }
   }
 
@@ -274,6 +282,8 @@ class Atoms {
                  auto&& add) const {
     const Truth authentic = world_.authentic(n);
     add(authentic, "the name is authentic");
+    if (protocol_.table.with_thief)
+      add(spec::is_stolen(world_, n), "the name is stolen");
     for (const auto& [field, word] : words_[Type::set]) {
       add(all(authentic, field.is_ours() ? spec::in_log(world_, n, p)
                                          : world_.purse(n).has(field, p)),

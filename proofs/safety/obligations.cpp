@@ -138,7 +138,8 @@ AroundStep safe_step(Theory& theory, const AnyProtocol& protocol,
   const spec::Step<Symbolic> step = any_step(row);
   const LosslessWorld before{AnyWorldOf(protocol.table), step.actor, logs};
   const AnyPurse actor = before.purse(step.actor);
-  theory.assume(all(AnyWorld::authentic(step.actor), spec::log_fits(actor)));
+  theory.assume(
+      all(spec::can_act(before, row, step.actor), spec::log_fits(actor)));
   const Paths paths =
       follow_paths([&] { return spec::perform(protocol, before, step); },
                    theory.hypotheses());
@@ -165,8 +166,12 @@ AroundStep safe_step(Theory& theory, const AnyProtocol& protocol,
   check("keeps-name", effect.purse.name == step.actor);
   check("sends-known-message",
         spec::is_known(protocol.table, row.by, effect.sent));
+  if (protocol.table.with_thief) {
+    check("sends-as-declared",
+          spec::is_from_its_sender(protocol.table, step.actor, effect.sent));
+  }
   if (protocol.checks(spec::kNoCreation))
-    check(spec::kNoCreation, entry.lawful);
+    check(spec::kNoCreation, entry.is_allowed());
   // The other two claims are about open payments, so every debit must open one.
   // A recovery closes a payment once, so none may be owed twice.
   if (protocol.checks(spec::kAsAsked))

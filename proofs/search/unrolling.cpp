@@ -20,17 +20,23 @@ struct UnrolledWorld {
   std::array<Name, 2> names{arbitrary<Name>("first"),
                             arbitrary<Name>("second")};
   std::array<AnyPurse, 2> purses;
+  std::optional<Name> thief;  ///< This card is stolen.
+  AnyPurse account{};         ///< It is the issuer's, of the stolen card.
   std::vector<spec::Effect<Symbolic>> history;
   std::vector<spec::Entry<Symbolic>> ledger;
 
-  Int excess;  ///< The balances and repayments, less what was issued.
+  /// The balances and repayments, less what was issued or is excused.
+  Int excess;
 
   [[nodiscard]] Bool authentic(const Name& n) const {
     return any(n == names[0], n == names[1]);
   }
+  [[nodiscard]] Bool stolen(const Name& n) const {
+    return thief ? n == *thief : false;
+  }
   [[nodiscard]] AnyPurse purse(const Name& n) const {
     return choose(n == names[0], purses[0],
-                  choose(n == names[1], purses[1], AnyPurse{}));
+                  choose(n == names[1], purses[1], account));
   }
   [[nodiscard]] Bool sent(const AnyMessage& m) const {
     return once(m, &spec::Effect<Symbolic>::sent);
@@ -86,6 +92,7 @@ class Unrolling {
       solver_.assume(AnyNewWorld::can_be_issued(n));
       solver_.assume(spec::same(AnyNewWorld::limits_issued(n), limits_));
     }
+    if (protocol.table.with_thief) steal(arbitrary<Name>("thief"));
     // The terminal may first take both counters anywhere.
     if (!protocol.table.has(spec::Op::increase)) return;
     for (const Name& n : world_.names)
@@ -105,7 +112,7 @@ class Unrolling {
 
   /// Asks whether the last step can be unlawful, with no harm so far.
   Answer seek_unlawful_step() {
-    return solver_.check(!world_.ledger.back().lawful);
+    return solver_.check(!world_.ledger.back().is_allowed());
   }
 
   /// The run that the last query found.
@@ -121,6 +128,10 @@ class Unrolling {
       declare(solution.word(n.term));
       run.balances[solution.word(n.term)] =
           solution.word(AnyNewWorld::balance_issued(n).term);
+    }
+    if (world_.thief) {
+      declare(solution.word(world_.thief->term));
+      run.stolen.insert(solution.word(world_.thief->term));
     }
     for (const auto& [which, steps] : run_) {
       const spec::Step<Symbolic>& taken = steps.at(solution.word(which.term));
@@ -142,6 +153,12 @@ class Unrolling {
   }
 
  private:
+  void steal(const Name& n) {
+    solver_.assume(all(!world_.authentic(n), n != 0));
+    world_.thief = n;
+    world_.account = protocol_.table.issued(new_purse<Symbolic>(n, 0, limits_));
+  }
+
   [[nodiscard]] std::string step_name() const {
     return "step" + std::to_string(run_.size());
   }
@@ -158,9 +175,10 @@ class Unrolling {
       spec::Step<Symbolic> step = any_step(row, step_name());
       step.actor = actor;
       const Bool taken = any_of.which == any_of.steps.size();
-      const Paths paths = follow_paths(
-          [&] { return spec::perform(protocol_, world_, step); },
-          std::array{world_.authentic(actor).term, spec::log_fits(purse).term});
+      const Paths paths =
+          follow_paths([&] { return spec::perform(protocol_, world_, step); },
+                       std::array{spec::can_act(world_, row, actor).term,
+                                  spec::log_fits(purse).term});
       solver_.assume(implies(taken, all(paths.covered, is_written(step, row))));
       effect = any_of.steps.empty() ? paths.effect
                                     : choose(taken, paths.effect, effect);
@@ -186,7 +204,7 @@ class Unrolling {
     using E = spec::Entry<Symbolic>;
     to.payment = choose(taken, from.payment, to.payment);
     for (const auto truth : {&E::opens, &E::closes, &E::repays, &E::misdirects,
-                             &E::burns, &E::as_asked, &E::lawful})
+                             &E::burns, &E::as_asked, &E::lawful, &E::excused})
       to.*truth = choose(taken, from.*truth, to.*truth);
     for (const auto& [made, request] : from.requests)
       to.requests.push_back({all(taken, made), request});
@@ -217,10 +235,15 @@ class Unrolling {
   /// Returns whether the step does no harm that a holder could see.
   Bool apply(const Name& actor, const spec::Effect<Symbolic>& effect,
              const spec::Entry<Symbolic>& entry) {
-    world_.excess =
+    world_.excess = choose(
+        entry.excused, world_.excess,
         world_.excess + wide(effect.purse.balance) -
-        wide(world_.purse(actor).balance) +
-        spec::amount_if<Symbolic>(entry.repays, entry.payment.value);
+            wide(world_.purse(actor).balance) +
+            spec::amount_if<Symbolic>(entry.repays, entry.payment.value));
+    if (world_.thief) {
+      world_.account =
+          choose(world_.stolen(actor), effect.purse, world_.account);
+    }
     for (std::size_t i = 0; i < 2; ++i) {
       const Bool acts = actor == world_.names.at(i);
       world_.purses.at(i) = choose(acts, effect.purse, world_.purses.at(i));

@@ -1,5 +1,6 @@
-// Has Z3 look for a short run of two purses that ends in an unsafe step. Every
-// number in it is a symbol, so it finds faults that need rare ones.
+// Has Z3 look for a short run of two purses, and one stolen card if there is a
+// thief, that ends in an unsafe step. Every number in it is a symbol, so it
+// finds faults that need rare ones.
 #pragma once
 
 #include <optional>

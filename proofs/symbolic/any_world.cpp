@@ -97,6 +97,11 @@ void make_own_arbitrary(const spec::Table& table, AnyPurse& purse,
   }
 }
 
+Bool may_be_stolen(const spec::Table& table, const Name& n) {
+  if (!table.with_thief) return false;
+  return all(!AnyWorld::authentic(n), arbitrary<Bool>("stolen", n));
+}
+
 AnyPurse AnyWorldOf::purse(const Name& n) const {
   AnyPurse purse = AnyWorld::purse(n);
   make_own_arbitrary(table, purse, "purse", terms_of(n));

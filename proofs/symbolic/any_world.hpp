@@ -82,12 +82,19 @@ void make_own_arbitrary(const spec::Table& table, AnyPurse& purse,
                         const std::string& name,
                         std::span<const Term> arguments = {});
 
+/// With a thief, any of the names that are not authentic may be stolen. The
+/// others are strangers, so every world with no stolen card is one of these.
+Bool may_be_stolen(const spec::Table& table, const Name& n);
+
 /// Any world of purses that have the fields of a table.
 struct AnyWorldOf : AnyWorld {
   spec::Table table;
 
   explicit AnyWorldOf(const spec::Table& of) : table(of) {}
   [[nodiscard]] AnyPurse purse(const Name& n) const;
+  [[nodiscard]] Bool stolen(const Name& n) const {
+    return may_be_stolen(table, n);
+  }
 };
 
 /// The same at the intermediate level.
@@ -108,6 +115,9 @@ struct AnyNewWorld {
   spec::Table table{};
 
   static Bool authentic(const Name& n);
+  [[nodiscard]] Bool stolen(const Name& n) const {
+    return may_be_stolen(table, n);
+  }
   static Symbolic::Value balance_issued(const Name& n);
   static Limits<Symbolic> limits_issued(const Name& n);
   /// Are the terms ones with which a purse can be issued?
