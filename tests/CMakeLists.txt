@@ -147,6 +147,7 @@ script_tests(PROPERTIES LABELS long PROCESSORS 2 COST 1000 FILES
   props/explore/state_counts_test
   tools/safety/protocols_test
   tools/safety/safe_test
+  tools/safety/stolen_test
   tools/variants/loading_test
   tools/variants/refusals_test
   world/variants/variants_test)

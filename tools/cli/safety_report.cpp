@@ -72,6 +72,9 @@ std::string what_would_help(const safety::Answer& answer) {
       {"recoverable",
        "No recovery that was found closes this payment from the state shown"},
       {"keeps-name", "A rule must leave the purse's name alone"},
+      {"sends-as-declared",
+       "Only the party that add_message names may send a message that is for "
+       "the issuer"},
       {"sends-known-message",
        "Declare each message with add_message, and put a name only in a "
        "result"}};
@@ -98,9 +101,11 @@ std::string safety_summary(const safety::Answer& answer,
   if (answer.verdict == world::Verdict::holds) {
     const std::size_t claims = answer.claims.size();
     return fmt::format(
-        "{} proved for any number of purses, by an invariant of {} that was {}",
+        "{} proved for any number of purses{}, by an invariant of {} that was "
+        "{}",
         claims == 1 ? "only " + answer.claims[0].name + " is"
                     : fmt::format("all {} claims are", claims),
+        protocol.table.with_thief ? " and of stolen cards" : "",
         counted(proof.argument.invariant.size(), "clause"),
         answer.is_given ? "given" : "found");
   }
@@ -116,6 +121,27 @@ std::string safety_summary(const safety::Answer& answer,
 
 }  // namespace
 
+const char* assumption(bool with_thief) {
+  return with_thief ? "each card and each pair of cards has a key of its own, "
+                      "and only the keys of stolen cards are used to forge"
+                    : "protected messages cannot be forged";
+}
+
+void print_scope(bool with_thief) {
+  if (with_thief) {
+    fmt::print(
+        "A thief can still create money in a stolen card's name, and a payment "
+        "to or from a stolen card may never be recovered.\n");
+  }
+  fmt::print(
+      "This assumes that {}. It does not cover {}, privacy, a terminal that "
+      "only refuses to help, or how often and how late a card acts on a "
+      "request.\n",
+      assumption(with_thief),
+      with_thief ? "the theft of the issuer's keys"
+                 : "stolen keys, copied cards");
+}
+
 std::string harm_in(const world::Replay& replay) {
   const std::size_t worst = replay.worst_step();
   const std::vector<std::string> faults =
@@ -130,8 +156,10 @@ std::string harm_in(const world::Replay& replay) {
     harm = told->what;
     harm[0] = static_cast<char>(std::tolower(harm[0]));
   }
-  return fmt::format("{} in a real run of {}", harm,
-                     counted(replay.scenes.size(), "step"));
+  const std::size_t stolen = replay.stolen.size();
+  return fmt::format(
+      "{} in a real run of {}{}", harm, counted(replay.scenes.size(), "step"),
+      stolen == 0 ? "" : " with " + counted(stolen, "stolen card"));
 }
 
 SafetyReport SafetyReport::of(const safety::Answer& answer,

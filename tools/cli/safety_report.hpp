@@ -29,6 +29,11 @@ struct SafetyReport {
   void add_to(Json& report) const;
 };
 
+/// What a verdict assumes of forgery, with or without stolen cards.
+const char* assumption(bool with_thief);
+/// Prints what `safe` assumes, and what it does not cover.
+void print_scope(bool with_thief);
+
 /// What goes wrong in a run, as in "money is created in a real run of 5 steps".
 std::string harm_in(const world::Replay& replay);
 

@@ -21,6 +21,7 @@ constexpr std::size_t kMaxClauses = 1000;
 constexpr std::size_t kMaxRecoverySteps = 200;
 constexpr const char* kRoom = "the card to be paid has room";
 constexpr const char* kItself = "a card may pay itself";
+constexpr const char* kThief = "with stolen cards";
 
 /// A hint's words may have anything in them. This is what is left of them on a
 /// line, where letter case and spaces mean nothing.
@@ -57,6 +58,7 @@ class Reader {
     if (!lines_.next_line() || !lines_.accept("invariant"))
       lines_.fail("a file from --save-invariant begins with 'invariant 1'");
     lines_.number("the format's version", 1, 1);
+    read_question();
     while (lines_.next_line()) read_line();
     end_clause();
     return std::move(argument_);
@@ -65,6 +67,18 @@ class Reader {
  private:
   /// Where a clause has got to.
   enum class Part : std::uint8_t { none, condition, never, conclusion };
+
+  /// An invariant for the other question would only fail, and not say why.
+  void read_question() {
+    const std::string rest =
+        lines_.left().empty() ? "" : plain(lines_.take_rest());
+    if (!rest.empty() && rest != plain(kThief))
+      lines_.fail(fmt::format("only '{}' can follow the version", kThief));
+    if (rest.empty() && table_.with_thief)
+      lines_.fail("this invariant was saved without --stolen");
+    if (!rest.empty() && !table_.with_thief)
+      lines_.fail("this invariant is for --stolen");
+  }
 
   void read_line() {
     const std::string word = world::folded(lines_.take("a keyword"));
@@ -169,9 +183,11 @@ class Reader {
 }  // namespace
 
 std::string argument_text(const spec::Table& table, const Argument& argument) {
-  std::string text =
-      "# Check this with: mondex check --safety --invariant FILE\ninvariant "
-      "1\n";
+  std::string text = fmt::format(
+      "# Check this with: mondex check --safety{} --invariant FILE\n"
+      "invariant 1{}\n",
+      table.with_thief ? " --stolen" : "",
+      table.with_thief ? fmt::format(" {}", kThief) : "");
   std::optional<Family> family;
   for (const Clause& clause : argument.invariant) {
     if (std::exchange(family, clause.family) != clause.family)

@@ -304,6 +304,12 @@ proofs::RandomRuns random_runs(const spec::Protocol<>& protocol,
              std::uint64_t seed) { return runs(rc::Random(seed)).value(); };
 }
 
+variants::Variant with_thief(variants::Variant variant) {
+  variant.native.table.with_thief = true;
+  variant.symbolic.table.with_thief = true;
+  return variant;
+}
+
 Answer decide(const variants::Variant& variant, const Options& options) {
   const std::vector<std::string> claims = variant.native.all_claims();
   if (!options.only.empty() && std::ranges::count(claims, options.only) == 0) {

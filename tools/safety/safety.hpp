@@ -48,6 +48,9 @@ struct Answer {
   [[nodiscard]] const Claim* first(world::Verdict wanted) const;
 };
 
+/// The variant in a world where any number of cards may be stolen.
+variants::Variant with_thief(variants::Variant variant);
+
 /// Throws BadInput if `options.only` is no claim of the variant.
 Answer decide(const variants::Variant& variant, const Options& options);
 

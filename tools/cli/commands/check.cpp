@@ -26,6 +26,7 @@ struct CheckCommand final : Command {
   std::string report;
   std::string trace;
   bool only_safety = false;
+  bool stolen = false;
   safety::Options options{.threads = cores()};
   std::string smt2;
   std::string firmware;
@@ -41,6 +42,10 @@ struct CheckCommand final : Command {
     flags.toggle(
         "--safety", only_safety,
         "Ask only whether the money is safe, whatever our specification says");
+    flags
+        .toggle("--stolen", stolen,
+                "Let any number of stolen cards forge what their keys allow")
+        .needs("--safety");
     flags
         .text("--only", options.only,
               "Ask about one claim, such as recoverable")
@@ -64,7 +69,8 @@ struct CheckCommand final : Command {
         .output("--certificate", saved.certificate,
                 "Write a proof for Coq to check, if it is safe")
         .needs("--safety")
-        .excludes("--only");
+        .excludes("--only")
+        .excludes("--stolen");
     declare_firmware(flags, firmware, "Also prove this Cortex-M program")
         .excludes("--safety");
     declare_allow(flags, allowed);
@@ -76,8 +82,6 @@ struct CheckCommand final : Command {
 namespace {
 
 using world::Verdict;
-
-constexpr const char* kAssumption = "protected messages cannot be forged";
 
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
   if (a == io::kStandardStream || b == io::kStandardStream) return false;
@@ -101,7 +105,9 @@ void require_different(
 class Check {
  public:
   explicit Check(const CheckCommand& command)
-      : command_(command), variant_(variants::find(command.variant)) {}
+      : command_(command), variant_(variants::find(command.variant)) {
+    if (command.stolen) variant_ = safety::with_thief(variant_);
+  }
 
   /// Prints a row for each engine as it finishes.
   void run() {
@@ -128,9 +134,10 @@ class Check {
         {"verdict", word(verdict_)},
         {"summary", summary()},
         {"variant", command_.variant.empty() ? Json() : Json(command_.variant)},
-        {"assumes", kAssumption},
+        {"assumes", assumption(command_.stolen)},
         {"seed", command_.options.seed},
         {"made_with", versions()}};
+    if (command_.stolen) report["stolen"] = true;
     report.update(engines_);
     safety_.add_to(report);
     if (trace_) trace_->add_to(report);
@@ -178,13 +185,8 @@ class Check {
       fmt::print("{} {}written.\n", file,
                  verdict_ == Verdict::holds ? "was " : "was not ");
     }
-    if (command_.only_safety && verdict_ == Verdict::holds) {
-      fmt::print(
-          "This assumes that {}. It does not cover stolen keys, copied cards, "
-          "privacy, a terminal that only refuses to help, or how often and "
-          "how late a card acts on a request.\n",
-          kAssumption);
-    }
+    if (command_.only_safety && verdict_ == Verdict::holds)
+      print_scope(command_.stolen);
     fmt::print("{}: {}\n",
                command_.only_safety ? safety_.word() : word(verdict_),
                summary());
@@ -212,7 +214,7 @@ class Check {
     if (command_.only_safety) return;
     print_row("safety",
               fmt::format("{:10} {}", safety_.word(), safety_.summary));
-    print_row("assumes", kAssumption);
+    print_row("assumes", assumption(command_.stolen));
   }
 
   void run_engines() {
