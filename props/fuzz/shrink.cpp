@@ -56,15 +56,13 @@ void for_each_name(Scenario& run, auto&& visit) {
     for (Name* n : {&step.actor, &step.clear.name, &step.lost.name}) {
       if (*n != 0) visit(*n);
     }
-    for_each_field(
-        run, step, [&](Name& n, Seq&) { visit(n); }, [](Value&) {});
+    for_each_field(run, step, [&](Name& n, Seq&) { visit(n); }, [](Value&) {});
   }
 }
 
 void for_each_value(Scenario& run, auto&& visit) {
   for (world::Line& line : run.lines) {
-    for_each_field(
-        run, line.step, [](Name&, Seq&) {}, visit);
+    for_each_field(run, line.step, [](Name&, Seq&) {}, visit);
   }
 }
 

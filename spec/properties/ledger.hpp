@@ -202,9 +202,9 @@ Bool<D> keeps_elsewhere(const Table& table, const ModelPurse<D>& before,
   return keeps;
 }
 
-/// Is the payer stolen, of the first payment that would raise the actor's
-/// balance by so much? A later one is no excuse, since a card may keep a
-/// thief's payment while it takes another.
+/// Is the payer stolen, of the actor's first payment of this value? Only the
+/// first counts, since a card may hold a thief's payment while it takes an
+/// honest one of the same value, or the other way round.
 template <class View, class D = DomainOf<View>>
 Bool<D> is_paid_by_thief(const View& world, const std::vector<Payment<D>>& met,
                          const Name<D>& actor, const Int<D>& rise) {
@@ -212,7 +212,8 @@ Bool<D> is_paid_by_thief(const View& world, const std::vector<Payment<D>>& met,
   for (auto p = met.rbegin(); p != met.rend(); ++p) {
     const Bool<D> stolen = is_stolen(world, p->payer);
     if (is_false(any(stolen, by_thief))) continue;
-    const Bool<D> fits = all(p->payee == actor, rise == wide(p->value));
+    const Bool<D> fits =
+        all(any(p->payee == actor, p->payer == actor), rise == wide(p->value));
     by_thief = choose(fits, stolen, by_thief);
   }
   return by_thief;
@@ -231,9 +232,10 @@ Entry<D> change_of_balance(const Table& table, const View& world,
   Bool<D> found = false;
   Bool<D> takes_open = false;
   const std::vector<Payment<D>> met = payments_met(table, before, step, effect);
+  entry.excused = all(changes, is_paid_by_thief(world, met, step.actor, rise));
   for (const Payment<D>& p : met) {
     const Bool<D> open = world.open(p);
-    const Bool<D> is_next = all(changes, !found);
+    const Bool<D> is_next = all(changes, !entry.excused, !found);
     const Bool<D> debits =
         all(is_next, rise + wide(p.value) == 0, p.payer == step.actor);
     const Bool<D> takes = all(is_next, rise == wide(p.value), open);
@@ -249,11 +251,6 @@ Entry<D> change_of_balance(const Table& table, const View& world,
   entry.lawful = any(!changes, entry.opens, entry.closes);
   entry.strays = all(rise < 0, !found);
   entry.misdirects = all(takes_open, !entry.closes);
-  const Bool<D> by_thief = is_paid_by_thief(world, met, step.actor, rise);
-  if (!is_false(by_thief)) {
-    entry.excused = all(by_thief, !entry.lawful);
-    entry.misdirects = all(entry.misdirects, !entry.excused);
-  }
   if (is_false(entry.strays)) return entry;
   entry.burns =
       all(entry.strays, !keeps_elsewhere(table, before, effect.purse));

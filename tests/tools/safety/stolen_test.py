@@ -113,6 +113,17 @@ class Scenarios(VariantTest):
         for form in ("text", "itf", "mermaid", "html"):
             self.replay(run, "--format", form)
 
+    def test_a_thiefs_payment_does_not_close_an_honest_one_of_its_value(self):
+        self.replay(CARDS + """
+            bob startTo mallory 3 0
+            alice startFrom bob 3 1
+            bob startTo alice 3 0
+            alice req
+            bob lateVal mallory>bob:3@0,0
+            bob lateVal alice>bob:3@0,1
+            expect bob.balance 6""",
+                    "--variant", ROOT / "examples/protocols/late-val.hpp")
+
     def test_stolen_can_still_be_a_name(self):
         self.replay("purse stolen 1\nstolen increase 2\n"
                     "expect stolen.next-seq 2\n")
