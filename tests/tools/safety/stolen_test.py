@@ -61,9 +61,14 @@ class Check(VariantTest):
     def test_a_wrong_sender_in_the_table_does_not_hide_that(self):
         self.write("v.hpp", REFUNDS.read_text().replace(
             '"refused", Party::payee', '"refused", Party::payer'))
-        report = self.json(*STOLEN, "--only", "no-creation", "--variant",
-                           "v.hpp", "--timeout", 8, status=3)
-        self.assertIn("refuse/sends-as-declared", report["summary"])
+        self.write("empty", "invariant 1 with stolen cards\n")
+        for variant, holds in ((REFUNDS, True), ("v.hpp", False)):
+            report = self.json(*STOLEN, "--invariant", "empty", "--variant",
+                               variant, status=3)
+            verdicts = {each["name"]: each["verdict"]
+                        for each in report["safety_details"]["obligations"]}
+            self.assertEqual(verdicts["safety/refuse/sends-as-declared"],
+                             "holds" if holds else "violated")
 
     def test_a_thief_does_not_excuse_a_fault_between_honest_cards(self):
         report = self.json(*STOLEN, "--only", "no-creation", "--variant",
