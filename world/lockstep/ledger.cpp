@@ -36,7 +36,8 @@ void Lockstep::keep_ledger(const spec::Step<>& step, Outcome& outcome,
   const Part change{
       spec::Wide{outcome.effect.purse.balance} - outcome.before.balance,
       is.in_transit - was.in_transit, is.lost - was.lost + repaid};
-  if (change != Part{}) sums_->totals = sums_->totals + spec::unbounded(change);
+  if (!(change == Part{}))
+    sums_->totals = sums_->totals + spec::unbounded(change);
   outcome.lost_value = change.lost > 0;
   outcome.credited =
       entry.closes && !entry.repays && entry.payment.payee == step.actor;
