@@ -125,6 +125,7 @@ script_tests(PROPERTIES LABELS long FILES
   tools/contract/contract_check_test
   tools/contract/contract_purse_test
   tools/issuer/scheme_test
+  tools/report/firefox_test
   tools/report/playable_test
   tools/report/report_test
   tools/report/run_test

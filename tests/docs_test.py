@@ -6,6 +6,7 @@ import re
 import subprocess
 
 from support.cli import MONDEX, ROOT, CommandTest
+from support.menu import commands
 
 DOCS = ROOT / "docs"
 
@@ -45,6 +46,14 @@ class Docs(CommandTest):
         pinned = (ROOT / "tests/fixtures/obligations.txt").read_text()
         words = set(re.split(r"[/\s]+", pinned.strip()))
         self.assertEqual(words - known, set())
+
+    def test_the_index_has_every_page_and_every_command_has_a_link(self):
+        index = (DOCS / "README.md").read_text()
+        for page in DOCS.glob("[a-z]*.md"):
+            self.assertIn(f"]({page.name})", index)
+        table = (DOCS / "command-line.md").read_text().partition("\n## ")[0]
+        for command in commands(MONDEX):
+            self.assertIn(f"[`{command.split()[0]}", table)
 
     def test_every_link_leads_somewhere(self):
         for page in [ROOT / "README.md", *DOCS.glob("*.md")]:

@@ -118,6 +118,7 @@ tools_library(mondex_commands
   cli/proof_files.cpp
   cli/safety_report.cpp
   cli/trace.cpp
+  cli/variant_words.cpp
   safety/invariant_file.cpp
   safety/safety.cpp)
 target_link_libraries(mondex_commands
@@ -165,7 +166,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/mondex.bash RENAME mondex
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
 # Each of these becomes a variable, such as page_css, for files.hpp.in.
-foreach(file IN ITEMS ../docs/assurance.md ../docs/glossary.md
+foreach(file IN ITEMS ../docs/assurance.md ../docs/firmware.md
+    ../docs/glossary.md ../docs/safety.md report/web/game.js
     report/web/grid.js report/web/page.css report/web/play.js
     report/web/report.js report/web/run.js report/web/state.js
     report/web/words.js)

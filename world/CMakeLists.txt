@@ -7,6 +7,7 @@ add_library(mondex_world STATIC
   machine/world.cpp
   scenario/expectation_reader.cpp
   scenario/explanation.cpp
+  scenario/gains.cpp
   scenario/game.cpp
   scenario/moves.cpp
   scenario/parser.cpp

@@ -34,6 +34,9 @@ struct Variant : Rules<D> {
     log.size = last;
   }
 
+  // `giveUp`: Has a payee that has logged a payment send a cancel for it.
+  // `cancel`: The payee's word that it will never take the val. A payer that
+  // has logged the payment then takes its money back.
   static void describe(Changes<D>& protocol) {
     for (const char* word : {"read", "clear", "archive", "authorise"}) {
       protocol.remove_operation(word);

@@ -74,6 +74,16 @@ struct Variant : Rules<D> {
                    a == b);
   }
 
+  // `write`: A payer debits itself, and sends a cheque.
+  // `cheque`: The value itself, made out to one payee.
+  // `take`: A payee takes a cheque that is new to it, and sends a receipt.
+  // `copy`: A payer sends an unconfirmed cheque again.
+  // `confirm`: A payer takes the receipt, and forgets the cheque.
+  // `serial`: The number of the card's next cheque.
+  // `unconfirmed`: The card's cheques for which it has no receipt.
+  // `taken`: Every cheque that the card has taken.
+  // `one-cheque-per-serial`: Two cheques of one payer with one number are the
+  // same.
   static void describe(Changes<D>& protocol) {
     protocol.from_nothing();
     protocol.add_message(kCheque, "cheque", Party::payer);

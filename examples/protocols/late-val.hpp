@@ -32,6 +32,9 @@ struct Variant : Rules<D> {
     log.size = last;
   }
 
+  // `again`: Has a payer send the val of a payment in its log once more.
+  // `lateVal`: A payee takes the val of a payment in its log, and drops the
+  // record.
   static void describe(Changes<D>& protocol) {
     for (const char* word : {"read", "clear", "archive", "authorise"}) {
       protocol.remove_operation(word);

@@ -70,6 +70,17 @@ struct Variant : Rules<D> {
     return card.permits_used <= state_of<Holder>(world, card.name).permits;
   }
 
+  // `req`: As ours, but the payer refuses to pass its cap.
+  // `permit`: The issuer sends a card a permit with a new number.
+  // `reset`: A card takes a permit that it has not used, and may spend afresh.
+  // `spent`: What the card has paid since its last permit.
+  // `permits-used`: The number of the last permit that the card took.
+  // `permits`: How many permits the issuer has sent to the card.
+  // `within-cap`: No card has spent more than its cap.
+  // `all-counted`: Unless a step uses up a permit, all that leaves the card
+  // counts as spent.
+  // `permits-are-issued`: No card has used a permit that the issuer has not
+  // sent.
   static void describe(Changes<D>& protocol) {
     protocol.add_message(kPermit, "permit", Party::payer);
     protocol.add_refusal(kOverCap, "over-cap", "the card would pass its cap");

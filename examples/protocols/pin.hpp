@@ -57,6 +57,13 @@ struct Variant : Rules<D> {
                    any(after.tries == 0, after.tries < before.tries));
   }
 
+  // `startFrom`: Tells a card to pay, as ours does, and gives it a PIN.
+  // `pin`: The number that a holder must type to pay.
+  // `tries`: How many more wrong PINs the card will take.
+  // `needs-pin`: A card begins to pay only by a startFrom with the right PIN,
+  // while it has a try left.
+  // `guess-costs-a-try`: A wrong PIN uses up a try, and only a startFrom
+  // changes the tries.
   static void describe(Changes<D>& protocol) {
     protocol.add_refusal(kWrongPin, "wrong-pin", "the PIN is wrong");
     protocol.add_refusal(kBlocked, "blocked", "the card has no try left");

@@ -70,6 +70,16 @@ struct Variant : Rules<D> {
     return {};
   }
 
+  // `invoice`: A payee asks for a payment, and notes that it is owed.
+  // `pay`: A payer takes an invoice, debits itself and sends the money.
+  // `money`: The value itself.
+  // `collect`: A payee takes money that it is owed, and sends thanks.
+  // `thanks`: The payee's word that the money has arrived.
+  // `again`: A payer sends its last money once more.
+  // `release`: A payer takes the thanks, and is free to pay again.
+  // `phase`: Whether the card is free, or is paying and waits for thanks.
+  // `last`: The card's last payment.
+  // `owed`: The card's invoices that have not been paid.
   static void describe(Changes<D>& protocol) {
     protocol.from_nothing();
     protocol.add_message(kInvoice, "invoice", Party::payee);

@@ -39,6 +39,10 @@ struct Variant : Rules<D> {
                        p.payer_seq < world.purse(p.payer).next_seq));
   }
 
+  // `offer`: The payer's protected answer to a startFrom. A payee that takes it
+  // starts the payment, and answers with a req.
+  // `payer-started`: If a payment's req was sent, then so was its offer, and
+  // its payer is authentic and has passed its number.
   static void describe(Changes<D>& protocol) {
     protocol.add_message(kOffer, "offer", Party::payer);
     protocol.remove_operation("startTo");

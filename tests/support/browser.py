@@ -16,7 +16,7 @@ var named = (query, text) => all(query).find(each => each.textContent === text);
 var box = element => element.getBoundingClientRect();
 """
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowLeft": 37,
-             "ArrowRight": 39, "ArrowDown": 40}
+             "ArrowRight": 39, "ArrowDown": 40, "ArrowUp": 38, " ": 32}
 
 
 class Browser:
@@ -76,6 +76,12 @@ class Browser:
     def reload(self):
         self.load("Page.reload")
 
+    def go_to(self, script):
+        """Runs a script that changes the address, and waits for the page."""
+        self.call("Runtime.evaluate", awaitPromise=True, expression=(
+            "new Promise(done => {"
+            f"addEventListener('hashchange', () => done()); {script}}})"))
+
     def evaluate(self, expression):
         answer = self.call("Runtime.evaluate", expression=HELPERS + expression,
                            returnByValue=True)
@@ -85,7 +91,7 @@ class Browser:
     def texts(self, query):
         return self.evaluate(f"texts({query!r})")
 
-    def click(self, element):
+    def click(self, element, times=1):
         """Clicks with the mouse, so the element must not be covered."""
         x, y = self.evaluate(
             f"var target = {element};"
@@ -93,16 +99,18 @@ class Browser:
             "var lines = target.getClientRects();"
             "var area = lines[Math.floor(lines.length / 2)];"
             "[area.x + area.width / 2, area.y + area.height / 2]")
-        for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y,
-                      button="left", clickCount=1)
+        for count in range(1, times + 1):
+            for kind in ("mousePressed", "mouseReleased"):
+                self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y,
+                          button="left", clickCount=count)
 
     def press(self, *keys):
         for key in keys:
             for kind in ("keyDown", "keyUp"):
                 self.call("Input.dispatchKeyEvent", type=kind, key=key,
                           windowsVirtualKeyCode=KEY_CODES[key],
-                          text="\r" * (key == "Enter" and kind == "keyDown"))
+                          text={"Enter": "\r", " ": " "}.get(key, "")
+                          * (kind == "keyDown"))
 
     def pdf(self):
         """The page as it prints on A4."""

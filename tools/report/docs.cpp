@@ -31,6 +31,18 @@ void for_each_line(std::string_view page, const auto& visit) {
   }
 }
 
+std::vector<std::string> list_under(std::string_view page,
+                                    std::string_view heading) {
+  std::vector<std::string> items;
+  for_each_line(page, [&](const auto& under, const auto& line) {
+    if (under != heading) return;
+    if (line.starts_with("- ")) items.push_back(line.substr(2));
+    if (line.starts_with("  ")) items.back() += line.substr(1);
+  });
+  for (std::string& each : items) each = without_markup(each);
+  return items;
+}
+
 }  // namespace
 
 // A row begins with its words in backquotes, and its next cell explains them.
@@ -51,18 +63,20 @@ nlohmann::ordered_json glossary() {
     tables["Refusals"][std::string(world::word(each))] =
         fmt::format("The purse refuses, since {}.", world::cause(each));
   }
+  for (const spec::Barrier each : world::every<spec::Barrier>()) {
+    tables["Refusals"][std::string(world::word(each))] =
+        fmt::format("The step cannot happen, since {}.",
+                    world::refusal_cause({.barrier = each}));
+  }
   return tables;
 }
 
-std::vector<std::string> assurance_list(std::string_view heading) {
-  std::vector<std::string> items;
-  for_each_line(files::kAssurance, [&](const auto& under, const auto& line) {
-    if (under != heading) return;
-    if (line.starts_with("- ")) items.push_back(line.substr(2));
-    if (line.starts_with("  ")) items.back() += line.substr(1);
-  });
-  for (std::string& each : items) each = without_markup(each);
-  return items;
+nlohmann::ordered_json limits_of_proofs() {
+  return {{"assumed", list_under(files::kAssurance, "Assumed")},
+          {"argued", list_under(files::kAssurance, "Argued, not mechanised")},
+          {"safe_leaves_out", list_under(files::kSafety, "What it leaves out")},
+          {"firmware_leaves_out",
+           list_under(files::kFirmware, "What it leaves out")}};
 }
 
 }  // namespace mondex::report

@@ -11,7 +11,8 @@ namespace mondex::report {
 /// The refusals come from their own table.
 nlohmann::ordered_json glossary();
 
-/// The list under this heading of docs/assurance.md.
-std::vector<std::string> assurance_list(std::string_view heading);
+/// The lists of docs/assurance.md, docs/safety.md and docs/firmware.md that say
+/// what a proof assumes or leaves out.
+nlohmann::ordered_json limits_of_proofs();
 
 }  // namespace mondex::report

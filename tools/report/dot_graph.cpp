@@ -31,13 +31,12 @@ std::string dot_node(const SmallWorld& small, const world::Labels& labels,
 
 }  // namespace
 
-std::string dot_graph(const SmallWorld& small) {
+std::string dot_graph(const SmallWorld& small, const std::string& variant) {
   const auto labels =
       world::Labels::stock(small.bounds.purses, small.protocol.table);
-  std::string text =
-      fmt::format("digraph mondex {{\n  label=\"{}{}\";\n  node [shape=box];\n",
-                  small.variant.empty() ? "" : dot_text(small.variant) + ": ",
-                  small.bounds.flags());
+  std::string text = fmt::format(
+      "digraph mondex {{\n  label=\"{}{}\";\n  node [shape=box];\n",
+      variant.empty() ? "" : dot_text(variant) + ": ", small.bounds.flags());
   for (props::StateGraph::Node node = 0; node < small.graph.size(); ++node) {
     text += dot_node(small, labels, node);
     for (const auto& [step, to, does_harm] : small.graph.moves_from(node)) {

@@ -53,8 +53,11 @@ void mark_names(std::vector<world::Expectation>& expectations,
 
 }  // namespace
 
-std::string html(nlohmann::ordered_json data, std::string_view script) {
+std::string html(nlohmann::ordered_json data,
+                 const nlohmann::ordered_json& own_words,
+                 std::string_view script) {
   data["glossary"] = glossary();
+  data["glossary"]["Own"] = own_words;
   std::string escaped;
   for (const char c :
        data.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)) {

@@ -9,7 +9,9 @@
 namespace mondex::report {
 
 /// The page that runs `script` on `data`, to which it adds the glossary.
-std::string html(nlohmann::ordered_json data, std::string_view script);
+std::string html(nlohmann::ordered_json data,
+                 const nlohmann::ordered_json& own_words,
+                 std::string_view script);
 
 /// The scenario with each name replaced by its number between two marks. The
 /// script puts the names back, each set apart from the text around it.

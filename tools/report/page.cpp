@@ -70,6 +70,7 @@ Json to_json(const Run& run) {
     first.push_back({{"name", name}, {"purse", purses[name]}});
   }
   Json entry{{"title", run.title},
+             {"limits", world::text(run.limits)},
              {"names", names_of(run.names)},
              {"lanes", formats::lanes(replay)},
              {"roles", roles_of(replay)},
@@ -85,24 +86,13 @@ Json to_json(const Run& run) {
   return entry;
 }
 
-/// The usual list rules out theft, so with stolen cards it needs a preface.
-std::vector<std::string> assumed_for(const Json& findings) {
-  std::vector<std::string> items = assurance_list("Assumed");
-  if (!findings.contains("stolen")) return items;
-  items.insert(
-      items.begin(),
-      fmt::format("Any number of cards may be stolen, and money may be created "
-                  "in their names. It is assumed that {}. What follows about "
-                  "forgery and keys is assumed only of the other cards.",
-                  findings["assumes"].get<std::string>()));
-  return items;
-}
-
 }  // namespace
 
 Run::Run(std::string heading, const spec::Protocol<>& protocol,
          const world::Scenario& scenario, world::Checks checks)
-    : title(std::move(heading)), names(scenario.labels) {
+    : title(std::move(heading)),
+      names(scenario.labels),
+      limits(scenario.limits) {
   if (scenario.lines.size() > kMaxPageSteps) {
     throw world::BadInput(fmt::format(
         "a page holds at most {} steps, and this run has {}; the other formats "
@@ -114,13 +104,10 @@ Run::Run(std::string heading, const spec::Protocol<>& protocol,
 
 std::string page(const std::string& title, const Json& findings,
                  const std::vector<Run>& runs) {
-  Json data{{"title", title},
-            {"findings", findings},
-            {"assumed", assumed_for(findings)},
-            {"argued", assurance_list("Argued, not mechanised")},
-            {"runs", Json::array()}};
+  Json data{{"title", title}, {"findings", findings}, {"runs", Json::array()}};
+  data.update(limits_of_proofs());
   for (const Run& run : runs) data["runs"].push_back(to_json(run));
-  return html(std::move(data), files::kReport);
+  return html(std::move(data), findings["own_words"], files::kReport);
 }
 
 }  // namespace mondex::report

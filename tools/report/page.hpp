@@ -21,12 +21,14 @@ struct Run {
 
   std::string title;
   world::Labels names;
+  Limits<> limits;
   /// Its texts have marks in place of the names, and are only for the page.
   world::Replay replay;
 };
 
-/// `findings` has `verdict`, `summary`, `variant` and `change`. Under the name
-/// of each engine that ran, it has what that engine gives as JSON.
+/// `findings` has `verdict`, `summary`, and the keys of `cli::about_variant`.
+/// Under the name of each engine that ran, it has what that engine gives as
+/// JSON.
 std::string page(const std::string& title,
                  const nlohmann::ordered_json& findings,
                  const std::vector<Run>& runs);

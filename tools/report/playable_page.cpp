@@ -1,12 +1,13 @@
-// web/play.js says how the page reads this. Most texts and purses occur in many
+// web/game.js says how the page reads this. Most texts and purses occur in many
 // states, so each is stored once and referred to by its place.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "report_files.hpp"
 #include "spec/machines/concrete.hpp"
+#include "spec/properties/recovery.hpp"
 #include "tools/report/html.hpp"
 #include "tools/report/replay_formats.hpp"
 #include "tools/report/world_formats.hpp"
@@ -41,13 +42,28 @@ std::string limits_in_words(const world::Bounds& bounds) {
                     : "There is no issuer to empty the logs.");
 }
 
-std::string honest_payment(const spec::Table& table) {
-  std::vector<std::string> steps;
-  steps.reserve(table.honest_payment.size());
-  for (const auto [party, op] : table.honest_payment)
-    steps.push_back(
-        fmt::format("{} to the {}", table[op].word, world::word(party)));
-  return fmt::to_string(fmt::join(steps, ", then "));
+/// The choices that make the rest of an honest payment from the first purse to
+/// the second, if there are any.
+std::optional<std::vector<std::size_t>> honest_choices(
+    StateGraph& graph, StateGraph::Node from,
+    std::span<const spec::HonestStep> rest) {
+  if (rest.empty()) {
+    if (graph.world(from).purse(2).balance <= graph.world(0).purse(2).balance)
+      return std::nullopt;
+    return std::vector<std::size_t>();
+  }
+  const Native::Name actor = rest.front().party == spec::Party::payer ? 1 : 2;
+  const std::vector<StateGraph::Move> moves = graph.moves_from(from);
+  for (std::size_t choice = 0; choice < moves.size(); ++choice) {
+    const auto& [step, to, does_harm] = moves[choice];
+    if (step->op != rest.front().op || step->actor != actor || does_harm)
+      continue;
+    if (auto found = honest_choices(graph, to, rest.subspan(1))) {
+      found->insert(found->begin(), choice);
+      return found;
+    }
+  }
+  return std::nullopt;
 }
 
 class PlayablePage {
@@ -61,17 +77,16 @@ class PlayablePage {
     Json states = Json::array();
     for (StateGraph::Node node = 0; node < small_.graph.size(); ++node)
       states.push_back(state(node));
-    Json all{{"title", "Play the terminal"},
-             {"variant", small_.variant},
-             {"change", small_.change},
-             {"replay", small_.replay_command},
+    Json all{{"title", "Mondex: play the terminal"},
              {"flags", small_.bounds.flags()},
              {"limits", limits_in_words(small_.bounds) +
                             (small_.protocol.checks(spec::kRecoverable)
                                  ? ""
                                  : " Stranded money is not pointed out here, "
                                    "since worse can be done.")},
-             {"honest_payment", honest_payment(small_.protocol.table)},
+             {"guide", honest_choices(small_.graph, 0,
+                                      small_.protocol.table.honest_payment)
+                           .value_or(std::vector<std::size_t>())},
              {"max_seq", small_.bounds.max_seq},
              {"scenario", write_scenario(plain_)},
              {"names", report::names_of(plain_.labels)},
@@ -80,7 +95,8 @@ class PlayablePage {
              {"texts", texts_.list},
              {"totals", totals_.list},
              {"locals", locals_.list},
-             {"moves", moves_.list}};
+             {"moves", moves_.list},
+             {"futile_moves", futile_moves_.list}};
     all["states"] = std::move(states);
     return all;
   }
@@ -96,9 +112,17 @@ class PlayablePage {
     std::array sums{fmt::to_string(in_purses), fmt::to_string(in_transit),
                     fmt::to_string(lost)};
     Json entry{totals_.place_of(sums, [&] { return sums; })};
-    for (const props::LocalState* each :
-         std::span(world.locals).first(world.purses)) {
-      entry.push_back(locals_.place_of(each, [&] { return local(*each); }));
+    const auto locals = std::span(world.locals).first(world.purses);
+    for (const props::LocalState* each : locals) {
+      const std::size_t place =
+          locals_.place_of(each, [&] { return local(*each); });
+      entry.push_back(place);
+      for (const props::LocalState* sender : locals) {
+        for (const props::Item* item : sender->items) {
+          if (item->deliverable() && offered_.emplace(place, item).second)
+            add_futile(each->purse, *item, locals_.list[place]["futile"]);
+        }
+      }
     }
     std::size_t choice = 0;
     for (const auto& [step, to, does_harm] : small_.graph.moves_from(node)) {
@@ -115,19 +139,64 @@ class PlayablePage {
     return entry;
   }
 
+  std::string text_of(const props::Item& item) const {
+    return item.type == props::Item::Type::clear ? labels_.text(item.clear)
+                                                 : labels_.text(item.message);
+  }
+
+  /// The graph has no edge for a delivery that leaves the purse as it is, so
+  /// the rules are asked what they answer.
+  void add_futile(const spec::ModelPurse<>& purse, const props::Item& item,
+                  Json& futile) {
+    const spec::Table& table = small_.protocol.table;
+    std::vector<spec::Step<>> steps =
+        table.deliveries(item.message, purse.name);
+    if (const auto clear = table.delivery(item.clear, purse.name);
+        clear && item.type == props::Item::Type::clear)
+      steps = {*clear};
+    for (spec::Step<>& step : steps) {
+      if (table[step.op].by != spec::Performer::purse) continue;
+      step.arguments =
+          spec::arguments_about(table, table[step.op], step.payment, purse);
+      if (!spec::identical(purse,
+                           spec::effect_of(small_.protocol, purse, step).purse))
+        continue;
+      const Json made = move(purse, step);
+      futile[std::to_string(text(text_of(item)))].push_back(
+          futile_moves_.place_of(made, [&] { return made; }));
+    }
+  }
+
+  /// The message that the step takes, or null.
+  Json message_in(const spec::Step<>& step) {
+    const spec::Table& table = small_.protocol.table;
+    if (table[step.op].takes == spec::Takes::clear)
+      return text(labels_.text(step.clear));
+    const Message<> needed = table.message_needed(step);
+    return spec::is_blank(needed) ? Json() : Json(text(labels_.text(needed)));
+  }
+
+  /// A refusal's cause is about where the card stood, so that is told with it.
+  std::string standing_of(const spec::ModelPurse<>& purse) const {
+    if (small_.protocol.table.from_nothing) return {};
+    return fmt::format(". {} is in {}, and holds {}", labels_.text(purse.name),
+                       labels_.text(small_.protocol.table.status(), purse),
+                       spec::holds_payment(purse) ? labels_.text(purse.payment)
+                                                  : "no payment");
+  }
+
   Json local(const props::LocalState& state) {
     std::vector<std::string> sent;
     for (const props::Item* item : state.items) {
       if (item->type == props::Item::Type::record ||
           item->type == props::Item::Type::open)
         continue;
-      sent.push_back(item->type == props::Item::Type::clear
-                         ? labels_.text(item->clear)
-                         : labels_.text(item->message));
+      sent.push_back(text_of(*item));
     }
     std::ranges::sort(sent);
     Json entry{{"purse", to_json(labels_, state.purse)},
-               {"sent", Json::array()}};
+               {"sent", Json::array()},
+               {"futile", Json::object()}};
     for (const std::string& each : sent) entry["sent"].push_back(text(each));
     return entry;
   }
@@ -139,8 +208,15 @@ class PlayablePage {
         .refusal = world::refusal_word(effect, labels_.table()),
         .cause = world::refusal_cause(effect, labels_.table()),
         .changes = describe_changes(labels_, before, effect)};
-    return {step.actor, text(labels_.text(step)), text(outcome(scene)),
-            text(describe_departure(labels_, before, step, effect))};
+    const spec::Operation& row = small_.protocol.table[step.op];
+    return {
+        step.actor,
+        row.by == spec::Performer::issuer ? 1 : 0,
+        text(std::string(row.word)),
+        message_in(step),
+        text(labels_.text(step)),
+        text(outcome(scene) + (effect.accepted() ? "" : standing_of(before))),
+        text(describe_departure(labels_, before, step, effect))};
   }
 
   /// The words come from replaying a run that ends with this step.
@@ -154,7 +230,8 @@ class PlayablePage {
         replay(small_.protocol, run, world::Checks::safety).scenes.back();
     if (last.harm) {
       return {text(fmt::format("{}: {}.", last.harm->what, last.harm->sums)),
-              text(last.harm->who + ".")};
+              text(last.harm->who + "."),
+              text(last.harm->in_all.empty() ? "" : last.harm->in_all + ".")};
     }
     return Json::array({text(
         last.faults.empty() ? "A property of this variant is broken."
@@ -168,14 +245,21 @@ class PlayablePage {
   Shared<std::array<std::string, 3>> totals_;
   Shared<const props::LocalState*> locals_;
   Shared<std::pair<const props::LocalState*, const spec::Step<>*>> moves_;
+  Shared<Json> futile_moves_;
+  /// Each local state, by its place, with each message that has been tried on
+  /// it.
+  std::set<std::pair<std::size_t, const props::Item*>> offered_;
   Json harms_ = Json::array();
   Json shortest_harm_;
 };
 
 }  // namespace
 
-std::string playable_page(const SmallWorld& small) {
-  return report::html(PlayablePage(small).data(), report::files::kPlay);
+std::string playable_page(const SmallWorld& small, const Json& variant) {
+  Json data = PlayablePage(small).data();
+  data.update(variant);
+  return report::html(std::move(data), variant["own_words"],
+                      report::files::kPlay);
 }
 
 }  // namespace mondex::formats

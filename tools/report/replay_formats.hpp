@@ -1,4 +1,4 @@
-// The ways to write a replayed run. docs/scenarios.md describes each.
+// The ways to write a replayed run. docs/playing.md describes each.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>

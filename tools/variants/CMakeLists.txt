@@ -24,6 +24,7 @@ endforeach()
 
 tools_library(mondex_variants
   cache.cpp
+  comments.cpp
   compile.cpp
   diagnostics.cpp
   load.cpp

@@ -5,7 +5,6 @@
 #include <sodium.h>
 
 #include <map>
-#include <sstream>
 
 #include "proofs/prover.hpp"
 #include "tools/io/text_file.hpp"
@@ -24,18 +23,6 @@ Variant from_file(const std::string& file) {
   return loaded.at(file);
 }
 
-std::string first_comment(const std::string& file) {
-  constexpr std::size_t kEnough = 500;
-  std::istringstream lines(io::read_text(file, kMaxFileBytes));
-  std::string text;
-  for (std::string line; text.size() < kEnough && std::getline(lines, line);) {
-    const std::size_t words = line.find_first_not_of("/ ");
-    if (!line.starts_with("//") || words == std::string::npos) break;
-    text += (text.empty() ? "" : " ") + line.substr(words);
-  }
-  return text;
-}
-
 std::string sha256_of(std::string_view text) {
   std::array<unsigned char, crypto_hash_sha256_BYTES> hash{};
   crypto_hash_sha256(hash.data(),
@@ -46,8 +33,13 @@ std::string sha256_of(std::string_view text) {
 
 }  // namespace
 
+Comments comments_of(const std::string& name) {
+  return comments_in(is_file(name) ? io::read_text(name, kMaxFileBytes) : "");
+}
+
 std::string change_of(const std::string& name) {
-  if (is_file(name)) return first_comment(name);
+  const std::vector<std::string> paragraphs = comments_of(name).paragraphs;
+  if (!paragraphs.empty()) return paragraphs.front();
   for (const auto& entry : world::catalogue().entries()) {
     if (entry.name == name) return std::string(entry.change) + ".";
   }

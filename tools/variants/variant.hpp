@@ -4,6 +4,7 @@
 #include <string>
 
 #include "proofs/symbolic/agreement.hpp"
+#include "tools/variants/comments.hpp"
 
 namespace mondex::variants {
 
@@ -19,6 +20,9 @@ Variant find_like_ours(const std::string& name);
 
 /// As `find`, but refuses a variant whose operations have no APDUs.
 const Rules<>& find_for_card(const std::string& name);
+
+/// Only a file has any.
+Comments comments_of(const std::string& name);
 
 /// What a variant changes, in words. For a file that is the first paragraph of
 /// the comment that it begins with. It is empty for the purse that ships.

@@ -53,13 +53,19 @@ Wide counted_value(const Payment<>& p, const spec::Standing<>& in) {
 }
 
 /// Value that is in transit or lost counts for its payer, who is owed it if it
-/// never arrives.
+/// never arrives. Once its payee has taken it, the payer has paid what it meant
+/// to, and so it counts against the payee.
 std::map<Native::Name, Wide> gains_in(const Outcome& outcome) {
   std::map<Native::Name, Wide> gains;
   gains[outcome.before.name] =
       Wide{outcome.effect.purse.balance} - outcome.before.balance;
-  for (const auto& [p, before, after] : outcome.harmed)
-    gains[p.payer] += counted_value(p, after) - counted_value(p, before);
+  const bool is_paid = gains[outcome.before.name] != 0;
+  for (const auto& [p, before, after] : outcome.harmed) {
+    const Wide change = counted_value(p, after) - counted_value(p, before);
+    const bool is_taken =
+        is_paid && change < 0 && p.payee == outcome.before.name;
+    gains[is_taken ? p.payee : p.payer] += change;
+  }
   return gains;
 }
 

@@ -30,6 +30,8 @@ struct Harm {
   std::string sums;  ///< What does not add up.
   std::string who;   ///< Who gained or lost how much, and how.
   Breaks breaks = Breaks::no_creation;
+  /// Who is better or worse off for the whole run so far. It may be empty.
+  std::string in_all{};
 };
 
 /// The harm by the ledger that a step is reported for, if any.

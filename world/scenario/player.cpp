@@ -94,8 +94,11 @@ Scene Player::play(const Line& line) {
   scene.created = outcome.created != 0 ? outcome.created : by_ledger.created;
   scene.departure =
       describe_departure(labels_, outcome.before, scene.step, effect);
-  if (run_.checks() != Checks::accounting)
+  if (run_.checks() != Checks::accounting) {
+    gains_.add(labels_.table(), scene.step, by_ledger);
     scene.harm = harm_by_ledger(labels_, by_ledger);
+    if (scene.harm) scene.harm->in_all = gains_.in_words(labels_);
+  }
   if (run_.checks() != Checks::safety && outcome.created != 0) {
     const std::string before = std::exchange(sum_, run_.sum());
     // Where they agree, the totals say more about who gains.

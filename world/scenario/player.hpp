@@ -6,6 +6,7 @@
 #include <set>
 
 #include "world/scenario/explanation.hpp"
+#include "world/scenario/gains.hpp"
 #include "world/scenario/scenario.hpp"
 
 namespace mondex::world {
@@ -53,6 +54,7 @@ class Player {
   Lockstep run_;
   /// A run that checks our specification has the ledger kept beside it.
   std::optional<Lockstep> ledger_;
+  Gains gains_;
   std::string sum_;
   std::map<Kind, Payment<>> latest_;
   spec::Clear<> latest_clear_;

@@ -58,7 +58,8 @@ std::vector<std::string> Replay::explanation() const {
   std::vector<std::string> lines;
   if (const std::optional<Harm>& harm = scene.harm) {
     lines = {fmt::format("{} at step {}: {}.", harm->what, worst, harm->sums),
-             harm->who + "."};
+             harm->who + "." +
+                 (harm->in_all.empty() ? "" : " " + harm->in_all + ".")};
   } else if (breaks_a_property(scene)) {
     lines = {fmt::format(
         "No money is created or vanishes in this run, but step {} breaks {}.",

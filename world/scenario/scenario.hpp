@@ -1,5 +1,5 @@
 // A run, as people write it and as counterexamples are saved. The file format
-// is in docs/scenarios.md.
+// is in docs/playing.md.
 #pragma once
 
 #include <cstdint>

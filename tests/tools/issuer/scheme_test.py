@@ -204,7 +204,7 @@ class Scheme(SchemeTest):
         self.follow("keys.md")
 
     def test_the_week_in_the_docs(self):
-        self.follow("paying.md")
+        self.follow("scheme.md")
         books = json.loads(self.mondex("issuer", "show", "week.db", "--json"))
         self.assertLessEqual({"load", "redeem", "refund", "retire"},
                              {each["kind"] for each in books["events"]})

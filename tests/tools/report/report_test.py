@@ -15,12 +15,6 @@ class Report(PageTest):
         self.show(self.page, **screen)
         return answer
 
-    def assert_every_heading_is_explained(self):
-        self.assertEqual(self.browser.evaluate(
-            "all('.grid th, .purses th, .totals th').filter(each => "
-            "each.textContent && !each.querySelector('.term'))"
-            ".map(each => each.textContent)"), [])
-
     def test_a_broken_purse(self):
         self.report("check", "--variant", "stale-val", "--trace", "t", status=1)
         self.assertRegex(
@@ -36,10 +30,20 @@ class Report(PageTest):
                 ("concrete/val/to-logged", "its ack was not")]:
             with self.subTest(word):
                 self.assertIn(meaning, self.look_up(word))
+        self.assertRegex(self.text(".lead"), r"In all, \w+ gains 1, at the exp")
+        self.assertIn("log-capacity", self.text(".limits"))
+        self.assert_every_name_has_its_sentence()
+        self.show(self.page)
+        self.browser.press("Tab", "Tab", "Enter")
+        self.assertIn("is refuted", self.text(".lookup"))
         self.each_red_cell_has_its_counterexample()
         self.paper_drops_nothing()
         self.show(self.page, **PHONE)
         self.assert_fits_the_width(".lead .term, .purses .term, .label, pre")
+        self.browser.evaluate("named('.term', 'epa').scrollIntoView(false);"
+                              "named('.term', 'epa').click()")
+        self.assertTrue(self.browser.evaluate(
+            "box(named('.term', 'epa')).bottom < box(all('.lookup')[0]).top"))
         self.browser.evaluate("all('.scroll')[0].scrollLeft = 1000")
         self.assert_fits_the_width(".grid tr + tr th")
 
@@ -60,6 +64,8 @@ class Report(PageTest):
         printed = self.browser.printed_text()
         self.assertEqual(len(re.findall("[✓✗]", printed)), 779 + 2)
         self.assertEqual(printed.count("is refuted"), 6)
+        self.assertRegex(printed, r"(?s)After step 9, the last.*Definitions.*"
+                         r"epv\s+The purse is a payee")
 
     def test_a_run_that_breaks_what_is_proved(self):
         self.report("check", "--variant", "early-val", "--trace", "t", status=1)
@@ -73,9 +79,13 @@ class Report(PageTest):
         self.assertIn("no money is ever created", self.text(".holds-in-words"))
         self.assertRegex(self.text(".world"), "13,025.*158,379")
         assurance = (ROOT / "docs/assurance.md").read_text()
-        listed = re.sub(r"(?s)## Tested.*?## |## Not provided.*", "", assurance)
-        self.assertEqual(len(self.browser.texts(".assumes li")),
-                         listed.count("\n- "))
+        listed = re.sub(r"(?s).*## Argued|## Tested.*?## |## Not provided.*",
+                        "", assurance)
+        self.assertEqual(len(self.browser.texts(".assumes li")), len(
+            [each for each in listed.split("\n- ")[1:]
+             if "machine code" not in each.partition("\n\n")[0]]))
+        self.assertRegex(self.text(".leaves-out"), "Stolen.*Privacy")
+        self.assertIn("payer resend, payee val", self.text(".recoveries"))
         self.assertIn("cannot be forged", self.text(".assumes"))
         self.assertEqual(self.browser.texts(".invariant li"), [
             clause for part in safety["invariant"]
@@ -84,18 +94,62 @@ class Report(PageTest):
                          779 + len(safety["obligations"]))
         self.assertEqual(len(self.browser.texts(".diagram")), 3)
         self.assertEqual(len(self.browser.texts("meter")), 12 + 22)
-        self.assert_every_heading_is_explained()
+        self.assert_every_name_has_its_sentence(
+            "protocol's table", "passed its number")
+        self.browser.click("all('.coverage .term').find("
+                           "each => each.textContent === 'lost')")
+        self.assertIn("this message has been lost", self.text(".lookup"))
+        self.browser.press("ArrowRight")
+        self.browser.click("all('.diagram')[1].querySelector('.step')")
+        self.browser.press("ArrowRight")
+        self.assertEqual([each.split()[1] for each in
+                          self.browser.texts(".place")], ["0", "2", "0"])
+
+    def test_a_protocol_with_names_of_its_own(self):
+        self.report("check", "--safety", "--variant",
+                    ROOT / "examples/variants/protected-start-to.hpp", status=0)
+        self.assertRegex(self.text(".claims"),
+                         "payer-started.*proved.*then so was its offer")
+        self.assertIn("protected answer", self.look_up("offer"))
+        self.assertIn("does not stop a terminal", self.text(".comment"))
+        self.assert_every_name_has_its_sentence()
+
+    def test_names_that_a_file_does_not_explain_still_get_a_sentence(self):
+        text = (ROOT / "examples/protocols/two-messages.hpp").read_text()
+        (self.tmp / "v.hpp").write_text(re.sub(r"//.*", "", text))
+        (self.tmp / "s").write_text(
+            "purse a 1\npurse b 0\nb invoice a 1 0\na pay\na pay")
+        self.show(self.run_mondex(("replay", "s", "--variant", "v.hpp",
+                                   "--format", "html"), 0).stdout)
+        self.assert_every_name_has_its_sentence(
+            "invoice", "pay", "money", "paying", "owed")
+        self.assertIn("holds a set of payments", self.look_up("owed"))
+
+    def test_a_payer_that_paid_what_it_meant_to_has_lost_nothing(self):
+        (self.tmp / "s").write_text(
+            "purse a 31337\npurse b 0\na startFrom b 31337 0\n"
+            "b startTo a 31337 0\na req\nb val")
+        told = self.mondex("replay", "s", "--variant", ROOT /
+                           "examples/variants/rare-minting.hpp", status=1)
+        self.assertIn("b gains 1:", told)
+        self.assertNotIn("a loses", told)
+        self.assertIn("In all, b gains 1, at the expense", self.mondex(
+            "replay", "s", "--only", "safety", "--variant",
+            ROOT / "examples/variants/rare-minting.hpp", status=1))
 
     def test_an_inconclusive_answer_claims_nothing(self):
         self.report("check", "--safety", "--timeout", 0.001, status=3)
         self.assertIn("inconclusive", self.text(".verdict"))
         self.assertIn("Neither a proof", self.look_up("unknown"))
         self.assertEqual(self.browser.texts(".holds-in-words, .safe"), [])
+        self.assertRegex(self.text(), "money safe.It is not known: .*ran out")
 
     def test_a_failed_proof_with_no_run(self):
         self.report("prove", "--without", "epv-payee", "--only",
                     "concrete/abort", status=1)
         self.assertEqual(self.browser.texts(".diagram, .holds-in-words"), [])
+        self.assertRegex(self.text(".not-asked"),
+                         "epv-payee was dropped.*is the payee.*concrete/abort")
         self.assertIn("need not be able to reach", self.text(".chosen"))
 
     def test_a_part_of_a_proof_claims_nothing_about_the_money(self):
@@ -110,4 +164,7 @@ class Report(PageTest):
                     status=1)
         self.assertRegex(self.text(".chosen"),
                          "increase/behaviour is refuted.*9D20")
-        self.assert_every_heading_is_explained()
+        self.assert_every_name_has_its_sentence()
+        self.report("prove", "--firmware", elf, "--only", "/abort/", status=0)
+        self.assertRegex(self.text(".scope"), "ARMv6-M.*host's functions need")
+        self.assertRegex(self.text(".leaves-out"), "long log.*Timing and power")

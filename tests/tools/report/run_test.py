@@ -8,7 +8,7 @@ from support.pages import PHONE, PageTest
 PAYMENT = (ROOT / "examples/scenarios/payment.scenario").read_text()
 LONG_NAMES = [f"{'the-corner-shop-' * 5}{n}" for n in range(6)]
 IN_VIEW = """var [step, lanes, diagram] =
-    ['.current', '.lanes', '.diagram'].map(each => box(all(each)[0]));
+    ['.current', 'thead', '.diagram'].map(each => box(all(each)[0]));
   step.top >= lanes.bottom - 1 && step.top < diagram.bottom"""
 
 
@@ -54,8 +54,10 @@ class Run(PageTest):
         self.browser.press(*["ArrowRight"] * 4)
         self.assertEqual(self.text(".place"), "step 5 of 5")
         self.assertEqual(self.browser.texts("button:disabled"), ["Next"])
-        self.browser.press("ArrowLeft", "Tab", "Enter")
-        self.assertIn("holds: Nothing is wrong", self.text(".lookup"))
+        self.browser.go_to("location.hash = 'step=1'")
+        self.assertEqual(self.text(".place"), "step 1 of 5")
+        self.browser.press("Tab", "Enter")
+        self.assertIn("max-balance: The most", self.text(".lookup"))
         self.browser.press("Escape")
         self.assertEqual(self.text(".lookup"), "")
 
@@ -102,6 +104,8 @@ class Run(PageTest):
                 self.browser.press("ArrowLeft")
                 self.assertTrue(self.browser.evaluate(IN_VIEW))
             self.assert_fits_the_width(".label, .purses td, button")
+            self.assertEqual(self.browser.texts(".purses td")[0],
+                             self.browser.texts(".changed td")[0])
             self.assertIn(LONG_NAMES[5], self.look_up(LONG_NAMES[5]))
         self.browser.evaluate("all('.purses')[0].scrollIntoView()")
         self.assertTrue(self.browser.evaluate(
@@ -112,6 +116,9 @@ class Run(PageTest):
         printed = self.browser.printed_text()
         self.assertEqual(len(re.findall(r"\(totals", printed)), 300)
         self.assertIn("ack e>f:1@19,19", printed)
+        for page in printed.split("\f"):
+            if "(totals" in page:
+                self.assertIn("terminal a b c d e f", page)
 
     def test_a_very_long_run_says_what_it_leaves_out(self):
         name = "n" * 200

@@ -14,6 +14,7 @@
 #include "tools/cli/proof_files.hpp"
 #include "tools/cli/safety_report.hpp"
 #include "tools/cli/trace.hpp"
+#include "tools/cli/variant_words.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
 #include "world/errors.hpp"
@@ -159,7 +160,8 @@ class Check {
     }
     Json findings = to_json();
     findings.erase("trace");
-    findings["change"] = variants::change_of(command_.variant);
+    findings.update(about_variant(command_.variant));
+    findings["only"] = command_.options.only;
     findings["program"] = command_.firmware;
     findings["safety"].swap(findings["safety_details"]);
     findings["safety"]["verdict"] = safety_.word();

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tools/cli/commands/explore.hpp"
+#include "tools/cli/variant_words.hpp"
 #include "tools/report/world_formats.hpp"
 #include "tools/variants/variant.hpp"
 #include "world/errors.hpp"
@@ -62,6 +63,13 @@ world::Bounds world_to_play(const spec::Protocol<>& protocol,
   return kWorldsToPlay.front();
 }
 
+Json with_replay(Json about) {
+  const std::string name = about["variant"];
+  about["replay"] = "mondex replay FILE" +
+                    (name.empty() ? "" : " --variant " + shell_word(name));
+  return about;
+}
+
 props::StateGraph whole_graph(const spec::Protocol<>& protocol,
                               const world::Bounds& bounds,
                               const props::Budget& budget) {
@@ -96,15 +104,9 @@ Exit explore_graph(const std::string& format,
   // created too, there are too many such states.
   if (!can_be_harmed(shown, bounds, options.budget)) shown = protocol;
   props::StateGraph graph = whole_graph(shown, bounds, options.budget);
-  const formats::SmallWorld small{
-      shown,
-      bounds,
-      graph,
-      variant,
-      variants::change_of(variant),
-      "mondex replay FILE" +
-          (variant.empty() ? "" : " --variant " + shell_word(variant))};
-  std::cout << (html ? playable_page(small) : dot_graph(small));
+  const formats::SmallWorld small{shown, bounds, graph};
+  std::cout << (html ? playable_page(small, with_replay(about_variant(variant)))
+                     : dot_graph(small, variant));
 
   // The output usually goes to a file, so the verdict is told on stderr.
   const auto results = explore_each(protocol, {bounds}, options, false);

@@ -12,6 +12,7 @@
 #include "tools/cli/commands/prove_firmware.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/progress.hpp"
+#include "tools/cli/variant_words.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
 #include "tools/variants/variant.hpp"
@@ -205,14 +206,14 @@ void print_failures(const Report& report) {
 
 void ProveCommand::write_page(const char* engine, const Json& answer) const {
   if (page.empty()) return;
-  const Json findings{
-      {"verdict", answer["verdict"]},
-      {"summary", answer["summary"]},
-      {"variant", variant},
-      {"change", variants::change_of(variant)},
-      {"partial", !options.only.empty() || !options.without.empty()},
-      {"program", firmware},
-      {engine, answer}};
+  Json findings{{"verdict", answer["verdict"]},
+                {"summary", answer["summary"]},
+                {"without", options.without},
+                {"only", options.only},
+                {"partial", !options.only.empty() || !options.without.empty()},
+                {"program", firmware},
+                {engine, answer}};
+  findings.update(about_variant(variant));
   io::write_text(page, report::page("Mondex proof", findings, {}));
 }
 

@@ -7,6 +7,7 @@
 #include "tools/cli/commands/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/safety_report.hpp"
+#include "tools/cli/variant_words.hpp"
 #include "tools/io/text_file.hpp"
 #include "tools/report/page.hpp"
 #include "tools/report/replay_formats.hpp"
@@ -54,9 +55,8 @@ void write_page(const report::Run& run, world::Checks checks,
   const Json answer{{"verdict", word(replay.verdict())},
                     {"summary", summary(replay, checks)}};
   Json findings = answer;
-  findings.update({{"variant", variant},
-                   {"change", variants::change_of(variant)},
-                   {"replay", answer}});
+  findings.update(about_variant(variant));
+  findings["replay"] = answer;
   if (!replay.explanation().empty()) findings["summary"] = harm_in(replay);
   std::cout << report::page("Mondex replay", findings, {run});
 }

@@ -1,5 +1,6 @@
 // The part of the contract parser that reads action expressions and conditions.
-// It has one function for each rule of the grammar in docs/contracts.md.
+// It has one function for each rule of the grammar in
+// docs/contract-reference.md.
 #pragma once
 
 #include <optional>

@@ -1,6 +1,7 @@
 // The action expressions of the contract language, each as a set of words.
 // A word is one path through an expression. Each of its letters matches a step,
-// tests a proposition, or repeats other words. docs/contracts.md has the rest.
+// tests a proposition, or repeats other words. docs/contract-reference.md has
+// the rest.
 #pragma once
 
 #include <compare>

@@ -1,5 +1,5 @@
-// One function for each rule of the grammar in docs/contracts.md, down to
-// `unit`. ActionParser has the rest.
+// One function for each rule of the grammar in docs/contract-reference.md, down
+// to `unit`. ActionParser has the rest.
 #include <algorithm>
 #include <array>
 #include <charconv>

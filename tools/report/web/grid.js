@@ -1,14 +1,15 @@
 // Draws a proof's obligations as grids of operations by properties.
-/* global make, term, rich, prose, sentenceOf, explain */
+/* global make, nameTerm, rich, prose, sentenceOf, explain */
 /* exported drawProof */
 
 const SIGNS = { holds: "✓", violated: "✗", inconclusive: "?" };
 const MEANINGS = { holds: "proved", violated: "refuted",
   inconclusive: "undecided" };
 
+const STATEMENTS = ["Properties", "Invariants", "Intermediate invariants"];
+
 function statementOf(property) {
-  return sentenceOf(property, "Properties", "Invariants",
-    "Intermediate invariants");
+  return sentenceOf(property, "Own", ...STATEMENTS);
 }
 
 // A line of a counterexample is a heading of eight columns, and then its text.
@@ -79,11 +80,11 @@ function drawCell(obligation, brokenInRun, failures) {
 
 // Tab stops once in a grid and at each failure. The arrow keys reach the rest.
 function moveInGrid(event) {
-  const cell = event.target.closest("td");
+  const cell = event.target.closest("td, th");
   if (!cell) return;
   if (event.key === "Enter" || event.key === " ") {
     event.preventDefault();
-    return cell.click();
+    return (cell.querySelector(".term") ?? cell).click();
   }
   const [down, right] = { ArrowUp: [-1, 0], ArrowDown: [1, 0],
     ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
@@ -93,7 +94,8 @@ function moveInGrid(event) {
   for (let far = 1; far < 100; ++far) {
     const next = rows[cell.parentNode.rowIndex + far * down]
       ?.cells[cell.cellIndex + far * right];
-    if (next?.title) return next.focus();
+    const target = next?.title ? next : next?.querySelector(".term");
+    if (target) return target.focus();
   }
 }
 
@@ -101,15 +103,15 @@ function drawGrid(obligations, brokenInRun, failures) {
   const named = new Map(obligations.map(each => [each.name, each]));
   const [[level], operations, properties] = [0, 1, 2].map(index =>
     [...new Set(obligations.map(each => each.name.split("/")[index]))]);
-  const head = (word, sentence) => make("th", "", term(word, sentence));
+  const head = (word, ...tables) => make("th", "", nameTerm(word, ...tables));
   const grid = make("table", "grid",
     make("tr", "", make("th"),
-      properties.map(each => head(each, statementOf(each)))),
+      properties.map(each => head(each, ...STATEMENTS))),
     operations.map(operation => make("tr", "",
-      head(operation, sentenceOf(operation.replace(/^[0-9A-F]{4}$/, "CLAINS"),
-        "Operations", "Other rows")),
+      head(operation, "Operations", "Other rows"),
       properties.map(each => drawCell(
         named.get(`${level}/${operation}/${each}`), brokenInRun, failures)))));
+  for (const each of grid.querySelectorAll(".term")) each.tabIndex = -1;
   grid.querySelector("td[title]").tabIndex = 0;
   grid.onkeydown = moveInGrid;
   return make("div", "scroll", grid);
@@ -137,7 +139,7 @@ function drawProof(obligations, brokenInRun = new Set()) {
     each => each.verdict === "holds" && brokenInRun.has(each.name));
   return [
     make("p", "aside", "Each cell is one ",
-      term("obligation", sentenceOf("obligation", "Words")),
+      nameTerm("obligation", "Words"),
       ": ✓ proved, ✗ refuted, ? undecided. Choose a cell to read it, or " +
       "to see its counterexample."),
     make("p", "starred", starred ? "The run breaks the cells marked ✓*, " +

@@ -1,6 +1,6 @@
 // Lays out the report: first what it found in words, then the evidence.
-/* global data, make, row, grouped, section, term, rich, prose, sentenceOf,
-   showRuns, drawProof */
+/* global data, make, row, grouped, section, button, nameTerm, rich, prose,
+   sentenceOf, showDefinitions, showRuns, drawProof */
 
 const { findings, runs } = data;
 const main = document.querySelector("main");
@@ -9,7 +9,7 @@ const engines = ENGINES.filter(name => findings[name]);
 const passed = name => ["holds", "safe"].includes(findings[name].verdict);
 
 function answer(word) {
-  return term(word, sentenceOf(word, "Answers"));
+  return nameTerm(word, "Answers");
 }
 
 function showVerdict() {
@@ -26,11 +26,46 @@ function showVerdict() {
   if (change) {
     lead.splice(Math.min(lead.length, 2), 0, make("p", "change",
       make("b", "", "What this ",
-        term("variant", sentenceOf("variant", "Words")),
+        nameTerm("variant", "Words"),
         " changes: "), rich(change)));
   }
-  main.append(make("div", "lead", lead), make("p", "aside on-screen",
-    "Choose any word with a dotted line under it to see what it means."));
+  main.append(make("div", "lead", lead), ...whatWasNotAsked(),
+    make("p", "aside on-screen",
+      "Choose any word with a dotted line under it to see what it means."));
+}
+
+function whatWasNotAsked() {
+  const { without = [], only } = findings;
+  const note = (...parts) => make("p", "inconclusive not-asked", ...parts);
+  return [
+    ...without.map(name => note("The invariant ",
+      nameTerm(name, "Invariants", "Intermediate invariants"),
+      " was dropped on purpose, so the proof neither assumes it nor shows " +
+      "it. A failure below may mean only that the others need it. It says: ",
+      prose(sentenceOf(name, "Invariants", "Intermediate invariants")))),
+    ...only ? [note("Only what matches ", make("code", "", only),
+      " was asked about. This page says nothing of the rest.")] : []];
+}
+
+// The first paragraph is in the lead. The rest often says what is not mended.
+function showComment() {
+  const [, ...rest] = findings.comment ?? [];
+  if (rest.length === 0) return;
+  section("What its file goes on to say",
+    make("p", "aside", "These are its author's words. Nothing checks them."),
+    rest.map(each => /^\s/.test(each)
+      ? make("div", "scroll", make("pre", "as-typed", each))
+      : make("p", "comment", rich(each))));
+}
+
+function offerFirstFailure() {
+  const cell = main.querySelector("td.violated[title]");
+  if (!cell) return;
+  main.querySelector(".verdict").after(make("p", "on-screen",
+    button("Go to the first refuted obligation", () => {
+      cell.focus();
+      cell.click();
+    })));
 }
 
 function showWhatHolds() {
@@ -48,32 +83,54 @@ function showEngines() {
     rich(summary, runs[0]?.names), scenarios.map(({ flags, states }) =>
       make("div", "world", rich(flags), `: ${grouped(states)} states`)));
   section("What was checked", make("table", "engines", engines.map(name =>
-    row("td", [make("b", "tag", term(name, sentenceOf(name, "Engines"))),
+    row("td", [make("b", "tag", nameTerm(name, "Engines")),
       make("span", `tag ${findings[name].verdict}`,
         answer(findings[name].verdict)),
       scope(findings[name])]))));
 }
 
-function showClaims(claims, { reasons = {}, notes, recoveries = [] }) {
+function drawClaim([name, verdict], reasons) {
   const styles = { proved: "holds", violated: "violated" };
-  section("The claims", make("table", "engines claims",
-    Object.entries(claims).map(([name, verdict]) => row("td", [
-      make("b", "tag", name),
-      make("span", `tag ${styles[verdict] ?? "inconclusive"}`, verdict),
-      rich(reasons[name] ?? "")]))),
-  notes.map(each => make("p", "", "Note: ", rich(each), ".")),
-  recoveries.length === 0 ? "" : [
-    make("p", "", "One of these closes any open payment:"),
-    make("ul", "recoveries",
-      recoveries.map(each => make("li", "", rich(each))))]);
+  const word = name.replace("property/", "");
+  return row("td", [make("b", "tag", nameTerm(word, "Properties")),
+    make("span", `tag ${styles[verdict] ?? "inconclusive"}`, verdict),
+    make("div", "", make("p", "statement",
+      prose(sentenceOf(word, "Own", "Properties"))),
+    make("p", "", rich(reasons[name] ?? "")))]);
 }
 
-function showSafety({ invariant = [], obligations, help }) {
+function list(className, items) {
+  return make("ul", className, items.map(each => make("li", "", prose(each))));
+}
+
+function showClaims(claims, safety) {
+  const { reasons = {}, notes, recoveries = [], have_room: room = [] } = safety;
+  const ifRoom = room.length === 0 ? ""
+    : `, if there is room for it on its ${room.join(" and on its ")}`;
+  section("The claims", make("table", "engines claims",
+    Object.entries(claims).map(claim => drawClaim(claim, reasons))),
+  notes.map(each => make("p", "", "Note: ", rich(each), ".")),
+  recoveries.length === 0 ? "" : [
+    make("h3", "", "The recoveries"),
+    make("p", "", rich("With every message lost, one of these closes any " +
+      `open payment${ifRoom}. Each step names the card that it is about, ` +
+      "and then the operation.")),
+    make("ul", "recoveries",
+      recoveries.map(each => make("li", "", rich(each))))]);
+  if (!Object.values(claims).includes("proved")) return;
+  section("What a proof of safety leaves out",
+    list("leaves-out", findings.stolen
+      ? data.safe_leaves_out.filter(each => !/^Stolen/.test(each))
+      : data.safe_leaves_out));
+}
+
+function showSafety({ invariant = [], obligations, help, summary }) {
   if (!obligations) return;
   section("Is the money safe?",
     make("p", "", invariant.length > 0 ? ["This ",
-      term("invariant", sentenceOf("invariant", "Words")),
-      " was found, and it proves that the money is safe."] : help ?? ""),
+      nameTerm("invariant", "Words"),
+      " was found, and it proves the claims above."]
+      : rich(`It is not known: ${summary}. ${help ?? ""}`)),
     invariant.flatMap(({ about, clauses }) => [
       make("h3", "", `For ${about}`),
       make("ul", "invariant",
@@ -81,23 +138,40 @@ function showSafety({ invariant = [], obligations, help }) {
     obligations.length > 0 ? drawProof(obligations) : "");
 }
 
-function showFirmware({ scope, deepest_stack: stack, obligations }) {
+function showFirmware(proof) {
+  const { scope, architecture, allowed, deepest_stack: stack } = proof;
+  data.glossary.Own = { ...data.glossary.Own, ...Object.fromEntries(
+    allowed.map(each => [each, sentenceOf("CLAINS", "Other rows")])) };
   section("The proof of machine code",
-    make("p", "", make("bdi", "", findings.program), `, for ${scope}.`,
-      stack === null ? "" : ` Its deepest stack is ${grouped(stack)} bytes.`),
-    drawProof(obligations));
+    make("p", "scope", "It is about ", make("bdi", "", findings.program),
+      `, on a processor of the ${architecture} architecture, for ${scope}.`,
+      stack === null ? "" : ` Its deepest stack is ${grouped(stack)} bytes, ` +
+        "and what the host's functions need."),
+    drawProof(proof.obligations));
 }
 
 function showAssumptions() {
-  const list = items => make("ul", "assumes",
-    items.map(each => make("li", "", prose(each))));
-  section("What is assumed", list(data.assumed),
-    make("h3", "", "Argued, but not checked by a machine"), list(data.argued));
+  if (findings.firmware) {
+    section("What the proof of machine code leaves out",
+      list("leaves-out", data.firmware_leaves_out));
+  }
+  // Only a proof of machine code needs what is said of one.
+  const needed = items => items.filter(
+    each => findings.firmware || !each.includes("machine code"));
+  section("What is assumed",
+    make("p", "", findings.stolen ? "Any number of cards may be stolen, and " +
+      `money may be created in their names. It is assumed that ${
+        findings.assumes}. What follows about forgery and keys is assumed ` +
+      "only of the other cards." : ""),
+    list("assumes", needed(data.assumed)),
+    make("h3", "", "Argued, but not checked by a machine"),
+    list("assumes", needed(data.argued)));
 }
 
-function bars(title, entries, top, format) {
+function bars(title, table, entries, top, format) {
   return make("div", "", make("p", "", title), make("table", "coverage",
-    entries.map(([name, amount]) => row("td", [rich(name), format(amount),
+    entries.map(([name, amount]) => row("td", [nameTerm(name, table),
+      format(amount),
       Object.assign(make("meter"), { value: amount / top })]))));
 }
 
@@ -110,32 +184,21 @@ function showCoverage(explore, fuzz) {
   }
   const count = `${grouped(fuzz.runs)} random run${fuzz.runs === 1 ? "" : "s"}`;
   const shares = (what, deep) => bars(
-    `Share of ${count} that ${what}`,
+    `Share of ${count} that ${what}`, deep ? "Deep states" : "Refusals",
     Object.entries(fuzz.coverage).filter(
       ([name]) => fuzz.deep_states.includes(name) === deep),
     1, share => `${(100 * share).toFixed(1)}%`);
   section("Coverage", make("div", "columns",
-    bars("Steps that the explorer took", [...fired],
+    bars("Steps that the explorer took", "Operations", [...fired],
       Math.max(1, ...fired.values()), grouped),
     shares("reached a deep state", true), shares("met a refusal", false)));
-}
-
-// A browser prints only the parts that are open.
-function openAllOnPaper() {
-  let closed = [];
-  addEventListener("beforeprint", () => {
-    closed = [...document.querySelectorAll("details:not([open])")];
-    for (const each of closed) each.open = true;
-  });
-  addEventListener("afterprint", () => {
-    for (const each of closed) each.open = false;
-  });
 }
 
 const { prove, explore, fuzz, safety, firmware, replay } = findings;
 const runComesFirst = findings.verdict === "violated" || replay;
 showVerdict();
 if (runComesFirst) showRuns(runs);
+showComment();
 showWhatHolds();
 showEngines();
 if (!replay && engines.some(passed)) showAssumptions();
@@ -148,4 +211,5 @@ if (prove) {
 if (firmware) showFirmware(firmware);
 if (fuzz) showCoverage(explore, fuzz);
 if (!runComesFirst) showRuns(runs);
-openAllOnPaper();
+offerFirstFailure();
+showDefinitions();

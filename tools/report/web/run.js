@@ -1,7 +1,7 @@
 // Draws a run as a sequence diagram that can be stepped through. Position 0 is
 // the start, and n is after the nth step.
-/* global make, grouped, section, button, term, rich, plain, drawPurses,
-   drawTotals */
+/* global make, grouped, section, button, term, rich, plain, defineWordsOf,
+   drawPurses, drawTotals */
 /* exported showRuns */
 
 // A longer run is drawn, and printed, this many steps at a time.
@@ -20,6 +20,7 @@ function drawArrow({ label, ...ends }, run) {
 // The screen has the outcome beside the diagram, and paper has it within.
 function drawStep(run, number) {
   const step = run.steps[number - 1];
+  [step.action, step.outcome, ...step.alarms].forEach(defineWordsOf);
   const alarms = step.alarms.map((alarm, i) =>
     make("div", i === 0 ? "violated label" : "label on-paper",
       plain(alarm, run.names)));
@@ -39,6 +40,12 @@ function pursesAt(run, position) {
   return purses;
 }
 
+// In a crowd, the purse that has changed could be far down the table.
+function actorFirst(purses, actor) {
+  return purses.size <= 3 || !purses.has(actor)
+    ? purses : new Map([[actor, purses.get(actor)], ...purses]);
+}
+
 function drawState(run, position) {
   const step = run.steps[position - 1] ??
     { ...run, action: "At first", outcome: "" };
@@ -48,7 +55,7 @@ function drawState(run, position) {
     text("", step.outcome),
     ...(step.departure ? [text("inconclusive", step.departure)] : []),
     drawTotals(step.totals, run.totals),
-    drawPurses(pursesAt(run, position), run.names,
+    drawPurses(actorFirst(pursesAt(run, position), step.actor), run.names,
       step.purse ? step.actor : null),
     ...step.alarms.map(alarm => text("violated alarm", alarm))];
 }
@@ -61,7 +68,10 @@ class RunView {
     Object.assign(this, { run: { ...given, busy }, onMove, position: 0 });
     this.diagram = make("div", "diagram");
     this.diagram.style.setProperty("--lanes", busy.length);
-    this.state = make("div", "panel");
+    const longest = Math.max(...Object.values(given.names).map(
+      name => name.length));
+    this.diagram.style.setProperty("--letters", Math.min(longest, 16));
+    this.state = make("div", "panel on-screen");
     this.note = make("p", "window");
     this.place = make("span", "place");
     this.back = button("Back", () => this.move(this.position - 1));
@@ -69,14 +79,50 @@ class RunView {
     this.slider = Object.assign(make("input"), { type: "range",
       max: given.steps.length, ariaLabel: "Step",
       oninput: () => this.move(Number(this.slider.value)) });
-    section(given.title,
+    const isWide = busy.length * Math.min(longest, 16) > 48;
+    this.section = section(given.title,
+      make("p", "aside limits", "Each purse has ", rich(given.limits), "."),
       make("div", "controls", this.back, this.next, this.slider, this.place),
-      this.note, make("div", "run", this.diagram, this.state));
+      this.note,
+      make("div", isWide ? "run wide" : "run", this.diagram, this.state));
+    this.section.tabIndex = -1;
+    this.section.onkeydown = event => this.stepByKey(event);
+    this.drawEnds();
+  }
+
+  // Paper cannot be stepped through, so it gets the first state and the last.
+  drawEnds() {
+    const { run } = this;
+    const end = (title, position) => make("div", "panel on-paper",
+      make("h3", "", title),
+      drawTotals((run.steps[position - 1] ?? run).totals, run.totals),
+      drawPurses(pursesAt(run, position), run.names, null));
+    const ends = [end("At first", 0),
+      end(`After step ${run.steps.length}, the last`, run.steps.length)];
+    addEventListener("beforeprint", () => {
+      this.note.before(ends[0]);
+      this.section.append(ends[1]);
+    });
+    addEventListener("afterprint", () => ends.forEach(each => each.remove()));
+  }
+
+  stepByKey(event) {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!by || event.defaultPrevented || event.altKey || event.metaKey ||
+      event.target.matches("input")) return;
+    event.preventDefault();
+    this.move(this.position + by);
   }
 
   move(position) {
+    const hadFocus = this.section.contains(document.activeElement);
     this.go(position);
     this.onMove(this);
+    // What had the focus may now be gone or disabled.
+    const focus = document.activeElement;
+    if (hadFocus && (focus.disabled || !this.section.contains(focus))) {
+      this.section.focus({ preventScroll: true });
+    }
   }
 
   go(wanted) {
@@ -108,8 +154,12 @@ class RunView {
     const lanes = run.busy.map(lane => make("b", "", term(
       plain(run.lanes[lane], run.names), run.roles[lane])));
     const lifelines = run.busy.map(() => make("span"));
-    this.diagram.replaceChildren(make("div", "lanes", lanes),
-      make("div", "steps", make("div", "lifelines", lifelines), this.rows));
+    const cell = (part, content) =>
+      make(part, "", make("tr", "", make("td", "", content)));
+    this.diagram.replaceChildren(make("table", "",
+      cell("thead", make("div", "lanes", lanes)),
+      cell("tbody", make("div", "steps", make("div", "lifelines", lifelines),
+        this.rows))));
     if (run.steps.length <= WINDOW) return;
     const jump = (label, to) => Object.assign(
       button(label, () => this.move(to)),
@@ -125,7 +175,7 @@ class RunView {
     if (!current) return diagram.scrollTo(0, 0);
     const box = diagram.getBoundingClientRect();
     const step = current.getBoundingClientRect();
-    const top = diagram.firstChild.getBoundingClientRect().bottom;
+    const top = diagram.querySelector("thead").getBoundingClientRect().bottom;
     const below = Math.max(step.bottom - (box.top + diagram.clientHeight), 0);
     diagram.scrollTop += Math.min(below, step.top - top);
     const line = current.querySelector(".line")?.getBoundingClientRect();
@@ -135,21 +185,16 @@ class RunView {
 
 // The address keeps the run and the step, for a reload or a link to find.
 function showRuns(runs) {
-  const saved = new URLSearchParams(location.hash.slice(1));
-  let active = Number(saved.get("run") ?? 1) - 1;
-  const views = runs.map(run => new RunView(run, view => {
-    active = views.indexOf(view);
-    history.replaceState(null, "", `#run=${active + 1}&step=${view.position}`);
-  }));
-  views.forEach((view, i) => view.go(i === active && saved.has("step")
-    ? parseInt(saved.get("step")) || 0 : view.run.worst_step));
-  document.addEventListener("keydown", event => {
-    const view = views[active] ?? views[0];
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const taken = event.defaultPrevented || event.altKey || event.metaKey ||
-      event.target.matches("input");
-    if (!view || !by || taken) return;
-    event.preventDefault();
-    view.move(view.position + by);
-  });
+  const views = runs.map((run, i) => new RunView(run, view =>
+    history.replaceState(null, "", `#run=${i + 1}&step=${view.position}`)));
+  const followAddress = () => {
+    const saved = new URLSearchParams(location.hash.slice(1));
+    const view = views[Number(saved.get("run") ?? 1) - 1];
+    if (!saved.has("step") || !view) return;
+    view.go(parseInt(saved.get("step")) || 0);
+    view.section.focus();
+  };
+  for (const view of views) view.go(view.run.worst_step);
+  addEventListener("hashchange", followAddress);
+  addEventListener("load", followAddress);
 }

@@ -1,9 +1,10 @@
 // Draws the purses and the three totals at one point of a run.
-/* global make, row, term, rich, plain, sentenceOf */
+/* global make, row, nameTerm, rich, plain */
 /* exported drawPurses, drawTotals, sumOf */
 
 function heading(word) {
-  return term(word, sentenceOf(word, "Words"));
+  const [, owner = "", name] = /^(issuer's )?(.*)/.exec(word);
+  return make("span", "", owner, nameTerm(name, "Words"));
 }
 
 function fieldText(value) {
@@ -20,7 +21,7 @@ function fieldsOf(purse) {
     Object.entries(purse.account ?? {}).map(
       ([word, value]) => [`issuer's ${word}`, value]));
   return [
-    ...ours.map(([word, value]) => ({ word, value, isOurs: true,
+    ...ours.map(([word, value]) => ({ word, value,
       isIdle: status === null && ["", "0"].includes(fieldText(value)) &&
         word !== "balance" })),
     ...own.map(([word, value]) => ({ word, value }))];
@@ -30,7 +31,7 @@ function fieldsOf(purse) {
 function drawPurses(purses, names, changed) {
   const all = [...purses.values()].map(fieldsOf);
   const isShown = (field, i) => !all.every(each => each[i].isIdle);
-  const columns = [{ word: "purse", isOurs: true }, ...all[0].filter(isShown)];
+  const columns = [{ word: "purse" }, ...all[0].filter(isShown)];
   const rows = [...purses.keys()].map((number, at) => {
     const element = row("td", [plain(`\u2068${number}\u2069`, names),
       ...all[at].filter(isShown).map(
@@ -42,8 +43,8 @@ function drawPurses(purses, names, changed) {
     });
     return element;
   });
-  return make("table", "purses", row("th", columns.map(
-    ({ word, isOurs }) => isOurs ? heading(word) : word)), rows);
+  return make("table", "purses",
+    row("th", columns.map(({ word }) => heading(word))), rows);
 }
 
 function sumOf(totals) {
