@@ -57,7 +57,8 @@ class LongLogs(FirmwareTest):
         report = self.proved("clear", ("wire.cpp", SORTS, """
             auto items = log.records.items;
             #define AT(i) items[i]""" + INSERTION))
-        self.assertIn("except that a log of more than 3", report["summary"])
+        self.assertIn("not proved, that a clear of more than 3",
+                      report["summary"])
 
     def test_a_sort_of_pointers_that_spills_them(self):
         self.proved("clear", ("wire.cpp", SORTS, """

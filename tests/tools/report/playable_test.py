@@ -85,6 +85,8 @@ class Playable(PageTest):
                 "box(all('.news')[0]).top >= 0 && "
                 "box(all('.news')[0]).bottom < innerHeight / 2 && "
                 "all('.options button').every(b => box(b).height >= 44)"))
+        self.assertTrue(self.browser.evaluate(
+            "box(all('.purses')[0]).top < box(all('.guide')[0]).top"))
         self.assertIn("You have made a payment", self.text(".guide"))
         self.assertEqual(self.text(".purses td:nth-child(2)"), "0 2")
 

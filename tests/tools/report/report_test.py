@@ -139,7 +139,7 @@ class Report(PageTest):
 
     def test_an_inconclusive_answer_claims_nothing(self):
         self.report("check", "--safety", "--timeout", 0.001, status=3)
-        self.assertIn("inconclusive", self.text(".verdict"))
+        self.assertRegex(self.text(".verdict"), "^unknown")
         self.assertIn("Neither a proof", self.look_up("unknown"))
         self.assertEqual(self.browser.texts(".holds-in-words, .safe"), [])
         self.assertRegex(self.text(), "money safe.It is not known: .*ran out")

@@ -140,8 +140,8 @@ class FirmwareAnswer {
   [[nodiscard]] std::string left_out() const {
     if (options_.clear_records == kLogSlots) return {};
     return fmt::format(
-        ", except that a log of more than {} goes under the MAC in order, with "
-        "nothing left out or added, by a sort that ends",
+        "; it is only tested, not proved, that a clear of more than {} puts "
+        "just those under the MAC, in order, by a sort that ends",
         counted(options_.clear_records, "record"));
   }
 
@@ -153,9 +153,12 @@ class FirmwareAnswer {
     const std::string total = counted(report_.obligations.size(), "obligation");
     switch (report_.verdict()) {
       case Verdict::holds:
-        return fmt::format("{} proved of the machine code for {}{}{}{}", total,
-                           report_.architecture, of_own_commands(), left_out(),
-                           options_.only.empty() ? "" : ", given the others");
+        return fmt::format(
+            "{} proved of the machine code for {}{}{}{}", total,
+            report_.architecture, of_own_commands(), left_out(),
+            options_.only.empty()
+                ? ""
+                : "; the obligations that were not asked for are assumed");
       case Verdict::inconclusive:
         if (!report_.cut_off.empty()) return how_far(report_);
         return fmt::format("{} of {} undecided", count(Verdict::inconclusive),

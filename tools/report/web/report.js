@@ -13,7 +13,8 @@ function answer(word) {
 }
 
 function showVerdict() {
-  const { verdict, summary, variant, change } = findings;
+  const { summary, variant, change } = findings;
+  const { verdict } = engines.join() === "safety" ? findings.safety : findings;
   const [run] = runs;
   document.title = `${data.title}: ${verdict}`;
   main.append(
@@ -112,7 +113,7 @@ function showClaims(claims, safety) {
   notes.map(each => make("p", "", "Note: ", rich(each), ".")),
   recoveries.length === 0 ? "" : [
     make("h3", "", "The recoveries"),
-    make("p", "", rich("With every message lost, one of these closes any " +
+    make("p", "", rich("Even if no old message arrives, one of these closes any " +
       `open payment${ifRoom}. Each step names the card that it is about, ` +
       "and then the operation.")),
     make("ul", "recoveries",
@@ -142,6 +143,7 @@ function showFirmware(proof) {
   const { scope, architecture, allowed, deepest_stack: stack } = proof;
   data.glossary.Own = { ...data.glossary.Own, ...Object.fromEntries(
     allowed.map(each => [each, sentenceOf("CLAINS", "Other rows")])) };
+  nameTerm("clear", "Operations");
   section("The proof of machine code",
     make("p", "scope", "It is about ", make("bdi", "", findings.program),
       `, on a processor of the ${architecture} architecture, for ${scope}.`,
@@ -201,8 +203,8 @@ if (runComesFirst) showRuns(runs);
 showComment();
 showWhatHolds();
 showEngines();
-if (!replay && engines.some(passed)) showAssumptions();
 if (safety) showClaims(findings.claims, safety);
+if (!replay && engines.some(passed)) showAssumptions();
 if (safety) showSafety(safety);
 if (prove) {
   section("The proof, by operation and property", drawProof(prove.obligations,

@@ -31,8 +31,9 @@ function button(label, onclick) {
 }
 
 const PHRASES = ["in purses", "in transit", "real purse", "protocol's table",
-  "passed its number", "passed their numbers", "accounted for"];
-const PHRASE = new RegExp(`(${PHRASES.join("|")})`);
+  "passed its number", "passed their numbers", "accounted for", "ledger",
+  "both domains", "MAC", "tags", "slots"];
+const PHRASE = new RegExp(`\\b(${PHRASES.join("|")})\\b`);
 
 // The docs put code in backquotes.
 function prose(text) {
@@ -149,7 +150,8 @@ function plain(text, names) {
 
 const PARTY = "(\\u2068\\d+\\u2069|\\w+)";
 const PAYMENT = new RegExp(`${PARTY}>${PARTY}:(\\d+)@(\\d+),(\\d+)`);
-const TOKEN = new RegExp([PAYMENT.source, NAME.source, ...PHRASES,
+const TOKEN = new RegExp([PAYMENT.source, NAME.source,
+  ...PHRASES.filter(each => each.includes(" ")),
   "[\\w-]+(?:/[\\w-]+/[\\w-]+)?"].join("|"), "g");
 
 function paymentTerm(text, names) {
