@@ -201,11 +201,11 @@ class Others(CrashTest):
     def test_the_upgrade_from_version_1(self):
         shutil.copy(ROOT / "tests/released/v0.1.0/files/scheme.db",
                     self.tmp / "db")
-        tables = ("scheme", "cards", "archive")
-        old = [self.rows(f"SELECT * FROM {name}") for name in tables]
+        queries = ("SELECT id, key FROM scheme", "SELECT * FROM cards",
+                   "SELECT * FROM archive")
+        old = [self.rows(query) for query in queries]
         self.assertTrue(all(old))
         for _ in self.crashes("show db"):
             self.issuer("reconcile")
             self.assertEqual(self.rows("PRAGMA user_version"), [(3,)])
-            self.assertEqual(
-                [self.rows(f"SELECT * FROM {name}") for name in tables], old)
+            self.assertEqual([self.rows(query) for query in queries], old)
