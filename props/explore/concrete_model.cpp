@@ -9,6 +9,9 @@
 
 namespace mondex::props {
 
+/// No item has this digest.
+constexpr unsigned kNoItem = 1U << kDigestBits;
+
 ConcreteModel::ConcreteModel(const spec::Protocol<>& protocol,
                              const world::Bounds& bounds, world::Checks checks,
                              bool symmetry)
@@ -35,7 +38,7 @@ ConcreteModel::Unpacked ConcreteModel::unpack(State state) {
   Unpacked world{state, bounds_.purses, !in_full_};
   for (Name n = 1; n <= bounds_.purses; ++n) {
     world.of[n - 1] = &transitions_.summary(n, locals_.id(state, n));
-    world.has_sides &= world.of[n - 1]->sides != nullptr;
+    world.has_sides &= world.of[n - 1]->by_purse != nullptr;
   }
   return world;
 }
@@ -46,8 +49,8 @@ spec::abstract::Totals<spec::Wide> ConcreteModel::totals_of(
   spec::abstract::Totals<spec::Wide> totals;
   for (const LocalSummary* summary : world.all()) {
     totals.in_purses += summary->balance;
-    for (const AwaitedPayment& each : summary->awaited) {
-      const auto debited = world.of[each.payer - 1]->debited;
+    for (const AwaitedPayment& each : summary->awaited()) {
+      const auto debited = world.of[each.payer - 1]->debited();
       if (std::ranges::count(debited, each.payment) != 0) {
         totals = totals + *each.share;
       }
@@ -110,7 +113,7 @@ bool ConcreteModel::state_is_sound(const Unpacked& world) {
   if (entry.opens) to = with_item(to, *locals_.open(entry.payment));
   if (entry.closes) {
     const Name payer = entry.payment.payer;
-    LocalState local = locals_.local(payer, locals_.id(to, payer));
+    LocalDraft local = locals_.local(payer, locals_.id(to, payer)).draft();
     std::erase(local.items, locals_.open(entry.payment));
     to = locals_.with(to, payer, locals_.number(payer, local));
   }
@@ -137,53 +140,89 @@ bool ConcreteModel::step_is_sound(const Unpacked& from, State to,
   return true;
 }
 
-/// Calls `take(actor, transition)`.
+/// Calls `take(actor, transition, digest)`. The digest is that of the item
+/// which is delivered, or kNoItem.
 void ConcreteModel::for_each_transition(const Unpacked& world, auto&& take) {
-  ItemBits<std::uint64_t> ether{};
+  std::array<std::uint64_t, kItemBits / 64> ether{};
+  std::uint32_t words = 0;
+  bool has_later_items = false;
   for (const LocalSummary* sender : world.all()) {
-    for (std::size_t i = 0; i < ether.size(); ++i)
+    for (std::size_t i = 0; i < sender->outbox_words; ++i)
       ether[i] |= sender->outbox[i];
+    words = std::max<std::uint32_t>(words, sender->outbox_words);
+    has_later_items |= sender->has_later_items;
   }
   for (Name n = 1; n <= bounds_.purses; ++n) {
     const LocalSummary& own = *world.of[n - 1];
     const auto deliver = [&](std::uint32_t item) {
       const LocalId id = locals_.id(world.state, n);
       for (const Transition& each : transitions_.reaction(n, id, item))
-        take(n, each);
+        take(n, each, digest_of(item));
     };
-    for (const Transition& transition : own.transitions) take(n, transition);
-    for (std::uint32_t i = 0; i < ether.size(); ++i) {
+    for (const Transition& each : own.transitions()) take(n, each, kNoItem);
+    for (std::uint32_t i = 0; i < words; ++i) {
       std::uint64_t items =
-          ether[i] & ~own.refused[i].load(std::memory_order_relaxed);
+          ether[i] & ~own.purse->refused[i].load(std::memory_order_relaxed);
       for (; items != 0; items &= items - 1)
         deliver(64 * i + static_cast<std::uint32_t>(std::countr_zero(items)));
     }
-    for (const LocalSummary* sender : world.all()) {
-      for (const Item* item : sender->later_items) deliver(item->number);
-    }
+    if (has_later_items) [[unlikely]]
+      std::ranges::for_each(later_items(world.state), deliver);
   }
 }
 
-/// Calls `visit(transition, successor, marks)`.
-void ConcreteModel::for_each_step(const Unpacked& world, auto&& visit) {
-  for_each_transition(world, [&](Name n, const Transition& transition) {
+[[gnu::noinline]] std::vector<std::uint32_t> ConcreteModel::later_items(
+    State state) const {
+  std::vector<std::uint32_t> numbers;
+  for (Name n = 1; n <= bounds_.purses; ++n) {
+    for (const Item* item : locals_.local(n, locals_.id(state, n)).items()) {
+      if (item->number >= kItemBits) numbers.push_back(item->number);
+    }
+  }
+  return numbers;
+}
+
+/// Calls `visit(transition, successor, marks, commutes)`. A step commutes if it
+/// is of an earlier purse than the hint's, and does not need what that one
+/// sent.
+void ConcreteModel::for_each_step(const Unpacked& world, Hint last,
+                                  auto&& visit) {
+  const Name last_actor = (last >> kDigestBits) + 1U;
+  const unsigned last_sent = last % (1U << kDigestBits);
+  for_each_transition(world, [&](Name n, const Transition& transition,
+                                 unsigned needs) {
     State next = locals_.with(world.state, n, transition.target);
-    if (transition.sends_elsewhere) [[unlikely]]
+    bool commutes = n < last_actor && needs != last_sent;
+    if (transition.sends_elsewhere) [[unlikely]] {
       next = with_item(next, *transition.details->filed_elsewhere);
+      commutes = false;
+    }
     const bool bad = (checks_ == world::Checks::all &&
                       !step_is_sound(world, next, transition)) ||
                      (transition.may_do_harm &&
                       does_harm(world.state, next, transition.details->step));
     visit(transition, next,
-          static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)));
+          static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)),
+          commutes);
   });
 }
 
-[[gnu::flatten]] Marks ConcreteModel::expand(State state,
-                                             std::vector<State>& next,
-                                             Tally& fired) {
+Marks ConcreteModel::expand(State state, std::vector<State>& next,
+                            Tally& fired) {
+  Successors all{std::move(next)};
+  all.hints.resize(all.states.size());
+  const Marks marks = expand_leanly(state, 0, all, fired);
+  next = std::move(all.states);
+  return marks;
+}
+
+[[gnu::flatten]] Marks ConcreteModel::expand_leanly(State state, Hint last,
+                                                    Successors& next,
+                                                    Tally& fired) {
+  // A renaming or the ledger can change more than the actor's local state.
+  if (symmetry_ || checks_ == world::Checks::safety) last = 0;
   try {
-    return expand(unpack(state), next, fired);
+    return expand(unpack(state), last, next, fired);
   } catch (const world::Inconclusive&) {
     // That its successors cannot be numbered must not hide a bad state.
     if (checks_ == world::Checks::accounting || check_state(state)) throw;
@@ -191,19 +230,28 @@ void ConcreteModel::for_each_step(const Unpacked& world, auto&& visit) {
   }
 }
 
-Marks ConcreteModel::expand(const Unpacked& world, std::vector<State>& next,
+// Every step is checked, but one that commutes with the last is not followed
+// (Bošnački, Elkind, Genest and Peled). No state is lost or found later. Take,
+// of the steps that end a shortest run to it, one of the latest purse. If that
+// commuted with the step before it, the two in the other order would end with
+// a step of a later purse.
+Marks ConcreteModel::expand(const Unpacked& world, Hint last, Successors& next,
                             Tally& fired) {
   if (checks_ != world::Checks::accounting && !state_is_sound(world)) {
     return kBadState;
   }
   Marks marks = account(world);
   if ((marks & kBadState) != 0) return marks;
-  for_each_step(world, [&](const Transition& transition, State to, Marks seen) {
-    marks |= seen;
-    if (transition.accepted || to != world.state)
-      ++fired[number_of(transition.op)];
-    if (to != world.state) next.push_back(representative(to));
-  });
+  for_each_step(
+      world, last,
+      [&](const Transition& transition, State to, Marks seen, bool commutes) {
+        marks |= seen;
+        if (transition.accepted || to != world.state)
+          ++fired[number_of(transition.op)];
+        if (commutes || to == world.state) return;
+        next.states.push_back(representative(to));
+        next.hints.push_back(transition.hint);
+      });
   return marks;
 }
 
@@ -227,8 +275,8 @@ bool ConcreteModel::is_bad(State state) {
 
 std::vector<Edge> ConcreteModel::steps_from(State state) {
   std::vector<Edge> steps;
-  for_each_step(unpack(state),
-                [&](const Transition& transition, State to, Marks marks) {
+  for_each_step(unpack(state), 0,
+                [&](const Transition& transition, State to, Marks marks, bool) {
                   steps.push_back({&transition.details->step, to, marks});
                 });
   return steps;
@@ -237,7 +285,7 @@ std::vector<Edge> ConcreteModel::steps_from(State state) {
 [[gnu::noinline]] State ConcreteModel::with_item(State state,
                                                  const Item& item) {
   const Name n = locals_.filing().place_of(item.message);
-  LocalState local = locals_.local(n, locals_.id(state, n));
+  LocalDraft local = locals_.local(n, locals_.id(state, n)).draft();
   local.add(&item);
   return locals_.with(state, n, locals_.number(n, local));
 }
@@ -253,12 +301,13 @@ std::vector<spec::Step<>> ConcreteModel::steps_along(
   State state = path.front();
   const auto advance = [&](auto&& wanted) {
     const std::size_t before = steps.size();
-    for_each_step(unpack(state),
-                  [&](const Transition& transition, State to, Marks marks) {
-                    if (steps.size() > before || !wanted(to, marks)) return;
-                    steps.push_back(transition.details->step);
-                    state = to;
-                  });
+    for_each_step(
+        unpack(state), 0,
+        [&](const Transition& transition, State to, Marks marks, bool) {
+          if (steps.size() > before || !wanted(to, marks)) return;
+          steps.push_back(transition.details->step);
+          state = to;
+        });
     if (steps.size() > before) return;
     throw world::BadInput("--symmetry needs rules that treat all names alike");
   };

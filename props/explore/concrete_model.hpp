@@ -22,6 +22,8 @@ class ConcreteModel final : public Model {
 
   State initial() override;
   Marks expand(State state, std::vector<State>& next, Tally& fired) override;
+  Marks expand_leanly(State state, Hint last, Successors& next,
+                      Tally& fired) override;
   void prepare(State state) override;
   [[nodiscard]] bool are_near(State a, State b) const override;
 
@@ -63,7 +65,8 @@ class ConcreteModel final : public Model {
   };
 
   Unpacked unpack(State state);
-  Marks expand(const Unpacked& world, std::vector<State>& next, Tally& fired);
+  Marks expand(const Unpacked& world, Hint last, Successors& next,
+               Tally& fired);
   static spec::abstract::Totals<spec::Wide> totals_of(const Unpacked& world);
   [[nodiscard]] Marks account(const Unpacked& world) const;
   bool state_is_sound(const Unpacked& world);
@@ -77,7 +80,8 @@ class ConcreteModel final : public Model {
     return spec::wide(bounds_.balance) * bounds_.purses;
   }
   void for_each_transition(const Unpacked& world, auto&& take);
-  void for_each_step(const Unpacked& world, auto&& visit);
+  void for_each_step(const Unpacked& world, Hint last, auto&& visit);
+  [[nodiscard]] std::vector<std::uint32_t> later_items(State state) const;
   State with_item(State state, const Item& item);
 
   spec::Protocol<> protocol_;

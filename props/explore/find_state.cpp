@@ -24,9 +24,9 @@ struct PackedSums {
       if (std::ranges::count(all, p) == 0) all.push_back(p);
     };
     for (const LocalState* local : std::span(view.locals).first(view.purses)) {
-      add(local->purse.payment);
-      std::ranges::for_each(records(local->purse.log), add);
-      for (const Item* item : local->items) {
+      add(local->purse().payment);
+      std::ranges::for_each(records(local->purse().log), add);
+      for (const Item* item : local->items()) {
         if (item->type == Item::Type::record) add(item->message.payment);
       }
     }

@@ -5,7 +5,7 @@
 namespace mondex::props {
 namespace {
 
-std::size_t hash_of(const LocalState& local) {
+std::size_t hash_of_purse(const LocalDraft& local) {
   const spec::ModelPurse<>& purse = local.purse;
   std::size_t hash = world::Hash{}(purse.payment);
   const auto mix = [&](std::size_t word) { hash = hash * 1000003 + word; };
@@ -16,24 +16,37 @@ std::size_t hash_of(const LocalState& local) {
   mix(world::Hash{}(purse.card));
   mix(world::Hash{}(purse.account));
   for (const Payment<>& p : local.asked.items()) mix(world::Hash{}(p));
-  for (const Item* item : local.items) mix(std::hash<const Item*>{}(item));
   return hash;
+}
+
+std::size_t hash_of_items(const LocalDraft& local) {
+  std::size_t hash = 0;
+  for (const Item* item : local.items)
+    hash = hash * 1000003 + std::hash<const Item*>{}(item);
+  return hash;
+}
+
+void require_room(std::uint64_t number, std::uint64_t most) {
+  if (number < std::min<std::uint64_t>(most, StableArray<LocalState>::kMaxSize))
+    return;
+  throw world::Inconclusive(
+      "one purse has too many local states (try smaller bounds)");
 }
 
 }  // namespace
 
-void LocalState::add(const Item* item) {
+void LocalDraft::add(const Item* item) {
   const auto place = std::ranges::lower_bound(items, item);
   if (place == items.end() || *place != item) items.insert(place, item);
-  filter |= filter_bit(item->type, item->message);
 }
 
 bool PackedView::sent(const spec::Clear<>& c) const {
   return authentic(c.name) &&
-         std::ranges::any_of(locals[c.name - 1]->items, [&](const Item* item) {
-           return item->type == Item::Type::clear &&
-                  world::Same{}(item->clear, c);
-         });
+         std::ranges::any_of(locals[c.name - 1]->items(),
+                             [&](const Item* item) {
+                               return item->type == Item::Type::clear &&
+                                      world::Same{}(item->clear, c);
+                             });
 }
 
 Filing::Filing(std::uint32_t purses, const spec::Table& table)
@@ -81,25 +94,60 @@ const Item* LocalStates::clear(const spec::Clear<>& c) {
   return find(clears_, c, {.type = Item::Type::clear, .clear = c});
 }
 
-LocalId LocalStates::number(Name n, const LocalState& local) {
-  const std::size_t hash = hash_of(local);
+const SharedPurse* LocalStates::shared_purse(Name n, const LocalDraft& draft,
+                                             std::size_t hash) {
+  const auto is_it = [&](std::uint32_t i) {
+    return shared_purses_[i].owner == n &&
+           shared_purses_[i].asked == draft.asked &&
+           spec::identical(shared_purses_[i].purse, draft.purse);
+  };
+  return &shared_purses_[purse_numbers_.number_of(
+      hash, is_it, [&](std::uint32_t i) {
+        require_room(i, UINT32_MAX);
+        shared_purses_[i].purse = draft.purse;
+        shared_purses_[i].asked = draft.asked;
+        shared_purses_[i].owner = n;
+      })];
+}
+
+const SharedItems* LocalStates::shared_items(const LocalDraft& draft,
+                                             std::size_t hash) {
+  const auto is_it = [&](std::uint32_t i) {
+    return std::ranges::equal(shared_items_[i].all, draft.items);
+  };
+  return &shared_items_[list_numbers_.number_of(
+      hash, is_it, [&](std::uint32_t i) {
+        require_room(i, UINT32_MAX);
+        std::vector<std::uint64_t> outbox;
+        std::uint64_t filter = 0;
+        for (const Item* item : draft.items) {
+          filter |= filter_bit(item->type, item->message);
+          if (!item->deliverable() || item->number >= kItemBits) continue;
+          outbox.resize(
+              std::max<std::size_t>(outbox.size(), item->number / 64 + 1));
+          outbox[item->number / 64] |= std::uint64_t{1} << item->number % 64;
+        }
+        shared_items_[i] = {arena_.keep(draft.items), arena_.keep(outbox),
+                            filter};
+      })];
+}
+
+LocalId LocalStates::number(Name n, const LocalDraft& draft) {
+  const std::size_t of_purse = hash_of_purse(draft) + n;
+  const std::size_t of_items = hash_of_items(draft);
   Table& table = tables_[n - 1];
   const std::scoped_lock lock(mutex_);
-  for (auto [at, end] = table.by_hash.equal_range(hash); at != end; ++at) {
-    const LocalState& known = table.locals[at->second];
-    if (known.items == local.items && known.asked == local.asked &&
-        spec::identical(known.purse, local.purse)) {
-      return at->second;
-    }
-  }
-  const auto id = static_cast<LocalId>(table.by_hash.size());
-  if (id == std::min<State>(mask_, StableArray<LocalState>::kMaxSize)) {
-    throw world::Inconclusive(
-        "one purse has too many local states (try smaller bounds)");
-  }
-  table.locals[id] = local;
-  table.by_hash.emplace(hash, id);
-  return id;
+  const LocalState local{shared_purse(n, draft, of_purse),
+                         shared_items(draft, of_items)};
+  const auto is_it = [&](LocalId id) {
+    return table.locals[id].shared_purse == local.shared_purse &&
+           table.locals[id].shared_items == local.shared_items;
+  };
+  return table.numbers.number_of(of_purse * 1000003 + of_items, is_it,
+                                 [&](LocalId id) {
+                                   require_room(id, mask_);
+                                   table.locals[id] = local;
+                                 });
 }
 
 PackedView LocalStates::view(State state) const {
@@ -111,7 +159,9 @@ PackedView LocalStates::view(State state) const {
 }
 
 PackedView LocalStates::alone(Name n, const LocalState& local) const {
-  static const LocalState kNothing;
+  static const SharedPurse kBlankPurse;
+  static const SharedItems kNoItems;
+  static const LocalState kNothing{&kBlankPurse, &kNoItems};
   PackedView view{&filing_, purses_};
   view.locals.fill(&kNothing);
   view.locals[n - 1] = &local;

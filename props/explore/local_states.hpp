@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "props/search/arena.hpp"
 #include "props/search/search.hpp"
 #include "props/search/stable_array.hpp"
 #include "world/machine/bounds.hpp"
@@ -45,19 +46,55 @@ inline std::uint64_t filter_bit(Item::Type type, const Message<>& m) {
   return std::uint64_t{1} << mix % 64;
 }
 
-/// A purse and the items that are filed under it.
-struct LocalState {
+/// The first deliverable items have one bit each in a set of this size.
+inline constexpr std::uint32_t kItemBits = 512;
+
+/// A purse and the items that are filed under it, before they have a number.
+struct LocalDraft {
   spec::ModelPurse<> purse;
   /// They are sorted by address, so that equal sets are equal vectors.
   std::vector<const Item*> items;
-  /// The `filter_bit` of every item. Most messages that the checks ask about
-  /// were never sent, and this usually says so without a search.
-  std::uint64_t filter = 0;
-
   /// What it has been asked to pay. Only a search that checks safety keeps it.
   PaymentSet<> asked{};
 
   void add(const Item* item);
+};
+
+// Many local states have the same purse, or the same items, and share these.
+
+struct SharedPurse {
+  /// Nearly every delivery is refused. These are known to be.
+  mutable std::array<std::atomic<std::uint64_t>, kItemBits / 64> refused{};
+  spec::ModelPurse<> purse;
+  PaymentSet<> asked;
+  Name owner = 0;  ///< A faulty purse may have changed its name.
+};
+
+struct SharedItems {
+  std::span<const Item* const> all;
+  /// The bits of those that any purse can be given, up to the last that is set.
+  std::span<const std::uint64_t> outbox;
+  /// The `filter_bit` of every item. Most messages that the checks ask about
+  /// were never sent, and this usually says so without a search.
+  std::uint64_t filter = 0;
+};
+
+struct LocalState {
+  const SharedPurse* shared_purse = nullptr;
+  const SharedItems* shared_items = nullptr;
+
+  [[nodiscard]] const spec::ModelPurse<>& purse() const {
+    return shared_purse->purse;
+  }
+  [[nodiscard]] const PaymentSet<>& asked() const {
+    return shared_purse->asked;
+  }
+  [[nodiscard]] std::span<const Item* const> items() const {
+    return shared_items->all;
+  }
+  [[nodiscard]] LocalDraft draft() const {
+    return {purse(), {items().begin(), items().end()}, asked()};
+  }
 };
 
 /// Says under which purse a message is filed. The place depends only on the
@@ -89,7 +126,7 @@ struct PackedView {
 
   [[nodiscard]] bool authentic(Name n) const { return n - 1 < purses; }
   [[nodiscard]] const spec::ModelPurse<>& purse(Name n) const {
-    return authentic(n) ? locals[n - 1]->purse : world::kNoPurse;
+    return authentic(n) ? locals[n - 1]->purse() : world::kNoPurse;
   }
   [[nodiscard]] bool sent(const Message<>& m) const {
     return has(Item::Type::message, m);
@@ -104,14 +141,14 @@ struct PackedView {
   }
   [[nodiscard]] bool asked(const Payment<>& p) const {
     return authentic(p.payer) &&
-           locals[p.payer - 1]->asked.contains(spec::request_for(p));
+           locals[p.payer - 1]->asked().contains(spec::request_for(p));
   }
 
  private:
   [[nodiscard]] bool has(Item::Type type, const Message<>& m) const {
     const LocalState& local = *locals[filing->place_of(m) - 1];
-    if ((local.filter & filter_bit(type, m)) == 0) return false;
-    for (const Item* item : local.items) {
+    if ((local.shared_items->filter & filter_bit(type, m)) == 0) return false;
+    for (const Item* item : local.items()) {
       if (item->type == type && item->message.kind == m.kind &&
           spec::same(item->message, m)) {
         return true;
@@ -136,7 +173,7 @@ class LocalStates {
   const Item* clear(const spec::Clear<>& c);
 
   /// Throws Inconclusive if the numbers of n run out.
-  LocalId number(Name n, const LocalState& local);
+  LocalId number(Name n, const LocalDraft& draft);
 
   [[nodiscard]] const LocalState& local(Name n, LocalId id) const {
     return tables_[n - 1].locals[id];
@@ -161,12 +198,15 @@ class LocalStates {
  private:
   struct Table {
     StableArray<LocalState> locals;
-    std::unordered_multimap<std::size_t, LocalId> by_hash;
+    Numbering numbers;
   };
   template <class Key>
   using Items = std::unordered_map<Key, Item, world::Hash, world::Same>;
 
   [[nodiscard]] State shift(Name n) const { return (n - 1) * bits_; }
+  const SharedPurse* shared_purse(Name n, const LocalDraft& draft,
+                                  std::size_t hash);
+  const SharedItems* shared_items(const LocalDraft& draft, std::size_t hash);
   template <class Key>
   const Item* find(Items<Key>& items, const Key& key, const Item& item);
 
@@ -176,6 +216,11 @@ class LocalStates {
   State mask_;
   std::vector<Table> tables_;
   std::mutex mutex_;
+  Arena arena_;
+  StableArray<SharedPurse> shared_purses_;
+  Numbering purse_numbers_;
+  StableArray<SharedItems> shared_items_;
+  Numbering list_numbers_;
   Items<Message<>> messages_;
   Items<Message<>> records_;
   Items<Message<>> open_;

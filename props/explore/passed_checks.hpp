@@ -18,7 +18,7 @@ class PassedChecks {
   [[nodiscard]] bool knows(World world) const {
     bool known = true;
     for (const LocalSummary* local : world) {
-      for (const auto& [own, other] : local->mentions)
+      for (const auto& [own, other] : local->mentions())
         known &= payments_[own | side(world, other)].load(kRelaxed);
       const Side held = held_by(world, *local);
       known &= (local->passed[held / 64].load(kRelaxed) >> held % 64 & 1U) != 0;
@@ -29,7 +29,7 @@ class PassedChecks {
   /// Notes that all the invariants hold in this world.
   void add(World world) {
     for (const LocalSummary* local : world) {
-      for (const auto& [own, other] : local->mentions) {
+      for (const auto& [own, other] : local->mentions()) {
         std::atomic<bool>& passed = payments_[own | side(world, other)];
         if (!passed.load(kRelaxed)) passed = true;
       }
@@ -44,7 +44,8 @@ class PassedChecks {
                       StepReads::kMaxPayments * kStandingBits <=
                   64);
     std::uint64_t key = 0;
-    for (const OtherSide other : step.payments)
+    for (const OtherSide other :
+         std::span(step.payments).first(step.payment_count))
       key = key << kStandingBits | (side(world, other) & kStandingMask);
     key <<= LocalSummary::kBalanceBits;
     if (step.held) key |= world[step.held->purse]->short_balance;
@@ -69,13 +70,13 @@ class PassedChecks {
   static constexpr int kSlotBits = 18;
 
   static Side side(World world, OtherSide other) {
-    return world[other.purse]->sides[other.place];
+    return world[other.purse]->side(other.place);
   }
 
   /// The invariants at a purse, its records and its messages read only its own
   /// local state, and this.
   static Side held_by(World world, const LocalSummary& local) {
-    return local.held ? side(world, *local.held) & kStandingMask : 0;
+    return local.holds ? side(world, local.held) & kStandingMask : 0;
   }
 
   static std::size_t slot_of(std::uint64_t key) {

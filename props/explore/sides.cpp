@@ -8,8 +8,7 @@
 namespace mondex::props {
 namespace {
 
-/// Each local state keeps two bytes for each of its purse's payments.
-constexpr std::uint64_t kMaxPlaces = 1024;
+constexpr std::uint64_t kMaxPlaces = 1U << OtherSide::kPlaceBits;
 
 auto order_of(const Payment<>& p) {
   return std::tuple(p.payer, p.payee, p.value, p.payer_seq, p.payee_seq);
@@ -28,8 +27,7 @@ Side standing_bits(const PackedView& alone, const Payment<>& p) {
   return side_of(alone, p) & kStandingMask;
 }
 
-/// What one purse knows of a payment that none of its messages or records
-/// mentions. Most payments are such, and this view of them is quick.
+/// What one purse would know if no item were filed under it.
 struct OnlyPurse {
   using Domain = Native;
   const Purse<>& own;
@@ -40,7 +38,9 @@ struct OnlyPurse {
   }
   static bool sent(const Message<>& /*m*/) { return false; }
   static bool archived(Name /*n*/, const Payment<>& /*p*/) { return false; }
-  static bool has_in_log(Name /*n*/, const Payment<>& /*p*/) { return false; }
+  [[nodiscard]] bool has_in_log(Name n, const Payment<>& p) const {
+    return authentic(n) && std::ranges::count(records(own.log), p) != 0;
+  }
 };
 
 void append_bare(std::string& bytes, const Purse<>& purse) {
@@ -87,24 +87,30 @@ std::optional<OtherSide> SideFinder::other_side(Name n,
                                                 const Payment<>& p) const {
   if (!place(n, p)) return std::nullopt;
   const Name other = p.payer == n ? p.payee : p.payer;
-  return OtherSide{static_cast<std::uint16_t>(other - 1),
-                   place(other, p).value_or(0)};
+  static_assert(world::kMaxBoundedPurses <= 8);
+  OtherSide side;
+  side.purse = (other - 1) & 7U;
+  side.place = place(other, p).value_or(0) & (kMaxPlaces - 1);
+  return side;
 }
 
 std::optional<Sides> SideFinder::sides(Name n, const LocalState& local) const {
-  const Purse<>& purse = local.purse;
+  const Purse<>& purse = local.purse();
   Sides sides{.held = other_side(n, purse.payment)};
   if (payments_[n - 1].empty()) return std::nullopt;
   if (purse.payment != Payment<>{} && !sides.held) return std::nullopt;
   if (purse.name != n) return std::nullopt;
   for (const Payment<>& p : payments_[n - 1])
-    sides.by_place.push_back(side_of(OnlyPurse{purse}, p));
+    sides.by_purse.push_back(side_of(OnlyPurse{purse}, p));
+  sides.by_items.resize(sides.by_purse.size());
   const PackedView alone = locals_.alone(n, local);
   for (const Payment<>& p : points_in(alone).payments) {
     const auto other = other_side(n, p);
     if (!other) return std::nullopt;
-    Side& own = sides.by_place[place(n, p).value_or(0)];
-    own = side_of(alone, p);
+    const std::size_t at = place(n, p).value_or(0);
+    const Side own = side_of(alone, p);
+    if ((own ^ sides.by_purse[at]) > UINT8_MAX) return std::nullopt;
+    sides.by_items[at] = static_cast<std::uint8_t>(own ^ sides.by_purse[at]);
     sides.mentions.push_back({own, *other});
   }
   return sides;
@@ -116,15 +122,15 @@ std::optional<StepReads> SideFinder::reads(
   const Name n = step.actor;
   std::vector<Payment<>> payments(touched.begin(), touched.end());
   for (const auto& p :
-       {before.purse.payment, after.purse.payment, step.payment}) {
+       {before.purse().payment, after.purse().payment, step.payment}) {
     // No world that has sides knows anything of the blank payment.
     if (p != Payment<>{} && std::ranges::count(payments, p) == 0)
       payments.push_back(p);
   }
   if (payments.size() > StepReads::kMaxPayments) return std::nullopt;
-  StepReads reads{.held = other_side(n, before.purse.payment)};
-  append_bare(reads.own, before.purse);
-  append_bare(reads.own, after.purse);
+  StepReads reads{.held = other_side(n, before.purse().payment)};
+  append_bare(reads.own, before.purse());
+  append_bare(reads.own, after.purse());
   for (const Payment<>& p : payments) {
     const auto other = other_side(n, p);
     if (!other) return std::nullopt;

@@ -23,8 +23,10 @@ static_assert(kSideBits <= 16 &&
 
 /// Where to find the other party's side of a payment.
 struct OtherSide {
-  std::uint16_t purse = 0;  ///< from 0
-  std::uint16_t place = 0;
+  static constexpr unsigned kPlaceBits = 10;
+
+  std::uint16_t purse : 16 - kPlaceBits = 0;  ///< from 0
+  std::uint16_t place : kPlaceBits = 0;
 };
 
 struct Mention {
@@ -34,8 +36,10 @@ struct Mention {
 
 /// What one local state knows.
 struct Sides {
-  /// Its side of each payment within the bounds to which it could be a party.
-  std::vector<Side> by_place;
+  /// Its side of each payment within the bounds to which it could be a party is
+  /// the "exclusive or" of these two. Many local states share each.
+  std::vector<Side> by_purse;
+  std::vector<std::uint8_t> by_items;
   /// The payments at which the invariants are checked because of it.
   std::vector<Mention> mentions;
   std::optional<OtherSide> held;

@@ -70,19 +70,19 @@ const Symmetry::Images& Symmetry::images(Name n, LocalId id) {
   return images_.back();
 }
 
-LocalState Symmetry::renamed(const LocalState& local, const Renaming& rename) {
-  LocalState result{.purse = local.purse,
-                    .asked = renamed_set(local.asked, rename)};
+LocalDraft Symmetry::renamed(const LocalState& local, const Renaming& rename) {
+  LocalDraft result{.purse = local.purse(),
+                    .asked = renamed_set(local.asked(), rename)};
   for (const spec::FieldRow& field : table_.own_fields()) {
     auto& [words, sets] = result.purse.own(field.keeper);
     rename.apply(field, words);
     if (field.type == spec::Type::set)
       sets[field.place] = renamed_set(sets[field.place], rename);
   }
-  result.purse.name = rename(local.purse.name);
-  result.purse.payment = rename(local.purse.payment);
-  result.purse.log = renamed_log(local.purse.log, rename);
-  for (const Item* item : local.items) {
+  result.purse.name = rename(local.purse().name);
+  result.purse.payment = rename(local.purse().payment);
+  result.purse.log = renamed_log(local.purse().log, rename);
+  for (const Item* item : local.items()) {
     const auto& [type, m, clear, number] = *item;
     const Message<> message{m.kind, rename(m.name), rename(m.payment)};
     if (type == Item::Type::clear) {

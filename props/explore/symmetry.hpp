@@ -44,7 +44,7 @@ class Symmetry {
   using Images = std::vector<LocalId>;  ///< under each renaming
 
   const Images& images(Name n, LocalId id);
-  LocalState renamed(const LocalState& local, const Renaming& rename);
+  LocalDraft renamed(const LocalState& local, const Renaming& rename);
 
   LocalStates& locals_;
   spec::Table table_;

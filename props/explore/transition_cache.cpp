@@ -10,7 +10,7 @@ using spec::Step;
 
 std::vector<Payment<>> archive_of(const LocalState& local) {
   std::vector<Payment<>> archive;
-  for (const Item* item : local.items) {
+  for (const Item* item : local.items()) {
     if (item->type != Item::Type::record) continue;
     archive.push_back(item->message.payment);
   }
@@ -23,24 +23,20 @@ std::vector<Payment<>> held_or_logged(const LocalState& local) {
   const auto add = [&](const Payment<>& p) {
     if (std::ranges::count(payments, p) == 0) payments.push_back(p);
   };
-  std::ranges::for_each(records(local.purse.log), add);
-  add(local.purse.payment);
+  std::ranges::for_each(records(local.purse().log), add);
+  add(local.purse().payment);
   return payments;
 }
 
-/// Returns the deliverable items that have no bit.
-std::vector<const Item*> fill_outbox(const LocalState& local,
-                                     ItemBits<std::uint64_t>& outbox) {
-  std::vector<const Item*> later;
-  for (const Item* item : local.items) {
-    if (!item->deliverable()) continue;
-    if (item->number < kItemBits) {
-      outbox[item->number / 64] |= std::uint64_t{1} << item->number % 64;
-    } else {
-      later.push_back(item);
-    }
-  }
-  return later;
+std::uint16_t count_of(const auto& list) {
+  if (list.size() <= UINT16_MAX) return static_cast<std::uint16_t>(list.size());
+  throw world::Inconclusive(
+      "one purse has too many records (try smaller bounds)");
+}
+
+Hint hint_for(Name actor, const Item* sent) {
+  return static_cast<Hint>((actor - 1) << kDigestBits |
+                           (sent == nullptr ? 0 : digest_of(sent->number)));
 }
 
 bool as_asked(const spec::Table& table, const Purse<>& before,
@@ -86,11 +82,16 @@ TransitionCache::TransitionCache(const spec::Protocol<>& protocol,
   }
 }
 
-template <class T>
-std::span<const T> TransitionCache::keep(const std::vector<T>& items) {
-  T* copy = std::pmr::polymorphic_allocator<T>(&arena_).allocate(items.size());
-  std::uninitialized_copy(items.begin(), items.end(), copy);
-  return {copy, items.size()};
+template <class... T>
+LocalSummary& TransitionCache::new_summary(const std::vector<T>&... lists) {
+  auto* summary = new (arena_.allocate(
+      (sizeof(LocalSummary) + ... + std::span(lists).size_bytes())))
+      LocalSummary;
+  void* end = summary + 1;
+  ((end = std::uninitialized_copy(lists.begin(), lists.end(),
+                                  static_cast<T*>(end))),
+   ...);
+  return *summary;
 }
 
 auto TransitionCache::shared(const spec::abstract::Totals<spec::Wide>& share)
@@ -123,12 +124,21 @@ const LocalSummary& TransitionCache::summarise(Name n, LocalId id) {
   // Two threads may have worked this out at once, and the first one is kept.
   const std::scoped_lock lock(mutex_);
   if (const LocalSummary* known = slot(n, id)) return *known;
-  auto& summary = *new (arena_.allocate(sizeof(LocalSummary), 64)) LocalSummary;
-  summary.balance = local.purse.balance;
-  summary.later_items = keep(fill_outbox(local, summary.outbox));
-  summary.transitions = keep(transitions);
-  summary.debited = keep(debited);
-  summary.awaited = keep(awaited);
+  const std::vector<Mention> no_mentions;
+  const std::vector<Mention>& mentions = sides ? sides->mentions : no_mentions;
+  LocalSummary& summary = new_summary(transitions, awaited, debited, mentions);
+  summary.transition_count = static_cast<std::uint32_t>(transitions.size());
+  summary.awaited_count = count_of(awaited);
+  summary.debited_count = count_of(debited);
+  summary.mention_count = count_of(mentions);
+  summary.purse = local.shared_purse;
+  summary.balance = local.purse().balance;
+  summary.outbox = local.shared_items->outbox.data();
+  summary.outbox_words =
+      static_cast<std::uint8_t>(local.shared_items->outbox.size());
+  summary.has_later_items = std::ranges::any_of(
+      local.items(),
+      [](const Item* item) { return item->number >= kItemBits; });
   if (sides) keep_sides(*sides, summary);
   slot(n, id).store(&summary, std::memory_order_release);
   return summary;
@@ -139,9 +149,10 @@ void TransitionCache::keep_sides(const Sides& sides, LocalSummary& summary) {
   const Native::Value near = summary.balance - bounds_.balance + kRange / 2;
   if (near >= kRange) return;
   summary.short_balance = static_cast<std::uint16_t>(near);
-  summary.sides = keep(sides.by_place).data();
-  summary.mentions = keep(sides.mentions);
-  summary.held = sides.held;
+  summary.by_purse = sides_by_purse_.keep(sides.by_purse, arena_);
+  summary.by_items = sides_by_items_.keep(sides.by_items, arena_);
+  summary.holds = sides.held.has_value();
+  summary.held = sides.held.value_or(OtherSide{});
 }
 
 std::vector<Transition> TransitionCache::own_transitions(
@@ -156,7 +167,7 @@ std::vector<Transition> TransitionCache::own_transitions(
 
   const PackedView alone = locals_.alone(n, local);
   std::vector<Step<>> issuer = bounds_.authorisations(n, archive_of(local));
-  for (const Item* item : local.items) {
+  for (const Item* item : local.items()) {
     if (item->type == Item::Type::message && !item->deliverable()) {
       std::ranges::copy(deliveries(*item, n), back_inserter(issuer));
     }
@@ -196,13 +207,16 @@ std::span<const Transition> TransitionCache::find_reaction(Name n, LocalId id,
   if (!transitions.empty()) {
     const std::scoped_lock lock(mutex_);
     const Reaction* added =
-        keep<Reaction>({{item.number, keep(transitions), own.reactions}})
+        arena_
+            .keep<Reaction>(
+                {{item.number, arena_.keep(transitions), own.reactions}})
             .data();
     own.reactions = added;
     return added->transitions;
   }
   if (item.number < kItemBits) {
-    own.refused[item.number / 64] |= std::uint64_t{1} << item.number % 64;
+    own.purse->refused[item.number / 64] |= std::uint64_t{1}
+                                            << item.number % 64;
   }
   return {};
 }
@@ -212,9 +226,9 @@ std::span<const Transition> TransitionCache::find_reaction(Name n, LocalId id,
 PaymentSet<> TransitionCache::asked_after(const LocalState& local,
                                           const Step<>& step,
                                           const spec::Effect<>& effect) const {
-  PaymentSet<> asked = local.asked;
+  PaymentSet<> asked = local.asked();
   for (const auto& [made, request] : spec::requests_in(
-           protocol_.table, local.purse, step, effect.accepted())) {
+           protocol_.table, local.purse(), step, effect.accepted())) {
     if (made) asked.add(request);
   }
   if (!protocol_.table.own_fields().empty()) return asked;
@@ -229,25 +243,26 @@ PaymentSet<> TransitionCache::asked_after(const LocalState& local,
 
 std::optional<Transition> TransitionCache::try_step(const LocalState& local,
                                                     const Step<>& step) {
-  const spec::Effect<> effect = spec::effect_of(protocol_, local.purse, step);
+  const spec::Effect<> effect = spec::effect_of(protocol_, local.purse(), step);
   const bool bad = checks_ == world::Checks::all &&
-                   !as_asked(protocol_.table, local.purse, step, effect);
+                   !as_asked(protocol_.table, local.purse(), step, effect);
   const bool has_property = checks_ != world::Checks::accounting &&
                             !protocol_.properties.of_steps.empty();
   if (!bad && !has_property && !effect.accepted() &&
-      spec::identical(local.purse, effect.purse) &&
-      spec::refusal_changes_nothing(local.purse, effect)) {
+      spec::identical(local.purse(), effect.purse) &&
+      spec::refusal_changes_nothing(local.purse(), effect)) {
     return std::nullopt;
   }
   StepDetails wanted{.step = step};
   if (checks_ == world::Checks::all) {
-    world::find_touched(local.purse, effect, wanted.touched);
+    world::find_touched(local.purse(), effect, wanted.touched);
   }
-  LocalState next{effect.purse, local.items, local.filter};
+  LocalDraft next{effect.purse, {local.items().begin(), local.items().end()}};
+  const Item* sent = nullptr;
   const bool safety = checks_ == world::Checks::safety;
   if (safety) next.asked = asked_after(local, step, effect);
   if (!spec::is_blank(effect.sent)) {
-    const Item* sent = locals_.message(effect.sent);
+    sent = locals_.message(effect.sent);
     if (locals_.filing().place_of(effect.sent) == step.actor) {
       next.add(sent);
     } else {
@@ -257,24 +272,29 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
   if (!spec::is_blank(effect.archived))
     next.add(locals_.record(effect.archived));
   if (!spec::is_blank(effect.authorised))
-    next.add(locals_.clear(effect.authorised));
+    next.add(sent = locals_.clear(effect.authorised));
+  const LocalId target = locals_.number(step.actor, next);
 
   std::optional<StepReads> reads;
   if (checks_ == world::Checks::all && wanted.filed_elsewhere == nullptr)
-    reads = sides_.reads(step, local, next, wanted.touched);
+    reads = sides_.reads(step, local, locals_.local(step.actor, target),
+                         wanted.touched);
   const StepDetails* kept = details(std::move(wanted), reads);
-  const Marks marks = balance_witness(local.purse.balance, next.purse.balance) |
-                      (bad ? kBadStep : 0);
+  const Marks marks =
+      balance_witness(local.purse().balance, next.purse.balance) |
+      (bad ? kBadStep : 0);
   const bool moves_money =
       protocol_.table[step.op].by == spec::Performer::issuer ||
-      local.purse.balance != next.purse.balance;
-  return Transition{kept,
-                    locals_.number(step.actor, next),
-                    step.op,
-                    marks,
-                    effect.accepted(),
-                    kept->filed_elsewhere != nullptr,
-                    has_property || (safety && moves_money)};
+      local.purse().balance != next.purse.balance;
+  return Transition{
+      kept,
+      target,
+      step.op,
+      marks,
+      kept->filed_elsewhere != nullptr ? Hint{} : hint_for(step.actor, sent),
+      kept->filed_elsewhere != nullptr,
+      effect.accepted(),
+      has_property || (safety && moves_money)};
 }
 
 const StepDetails* TransitionCache::details(
@@ -287,7 +307,8 @@ const StepDetails* TransitionCache::details(
   if (added && reads && details_.size() < 1U << StepDetails::kNumberBits) {
     kept.number = static_cast<std::uint32_t>(details_.size());
     kept.held = reads->held;
-    kept.payments = keep(reads->payments);
+    kept.payment_count = static_cast<std::uint8_t>(reads->payments.size());
+    std::ranges::copy(reads->payments, kept.payments.begin());
   }
   return &kept;
 }

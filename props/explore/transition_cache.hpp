@@ -3,7 +3,6 @@
 #pragma once
 
 #include <map>
-#include <memory_resource>
 #include <optional>
 
 #include "props/explore/sides.hpp"
@@ -22,7 +21,8 @@ struct StepDetails {
   /// other purses: see StepReads. With 0, the step is always checked in full.
   std::uint32_t number = 0;
   std::optional<OtherSide> held;
-  std::span<const OtherSide> payments;
+  std::uint8_t payment_count = 0;
+  std::array<OtherSide, StepReads::kMaxPayments> payments{};
 
   spec::Step<> step;
   std::vector<Payment<>> touched;
@@ -37,13 +37,22 @@ struct Transition {
   LocalId target = 0;
   spec::Op op{};
   Marks marks = 0;
-  bool accepted = false;
+  /// What the search is to remember of this step: see ConcreteModel::expand.
+  Hint hint = 0;
   /// This saves the search from reading `details` for every step.
-  bool sends_elsewhere = false;
+  bool sends_elsewhere : 1 = false;
+  bool accepted : 1 = false;
   /// The search keeps the ledger and the step may enter it, or a property is
   /// about steps.
-  bool may_do_harm = false;
+  bool may_do_harm : 1 = false;
 };
+
+/// A hint has the step's actor, from 0, above a digest of the item that it
+/// sent. That is 0 if it sent none.
+inline constexpr unsigned kDigestBits = 5;
+constexpr unsigned digest_of(std::uint32_t item) {
+  return item % ((1U << kDigestBits) - 1) + 1;
+}
 
 /// A payment that a purse awaits. Here a payment is identified by the item of
 /// its req, so that comparing two is comparing pointers.
@@ -62,38 +71,58 @@ struct Reaction {
   const Reaction* next = nullptr;
 };
 
-/// The first deliverable items have one bit each in a set like this.
-inline constexpr std::uint32_t kItemBits = 256;
-template <class Word>
-using ItemBits = std::array<Word, kItemBits / 64>;
-
-/// All that a search reads of one local state. Its lists follow it in memory.
+/// All that a search reads of one local state. There may be a million, so it is
+/// small, and its four lists follow it in memory.
 struct LocalSummary {
   static constexpr int kBalanceBits = 12;
 
   /// The messages filed here, which any purse can be given.
-  ItemBits<std::uint64_t> outbox{};
-  /// Nearly every delivery is refused. These are known to be.
-  mutable ItemBits<std::atomic<std::uint64_t>> refused{};
-
-  Native::Value balance = 0;
-  /// The steps that need no message from another purse.
-  std::span<const Transition> transitions;
-  /// The payments that this purse has debited, and those that it awaits.
-  std::span<const Item* const> debited;
-  std::span<const AwaitedPayment> awaited;
+  const std::uint64_t* outbox = nullptr;
+  const SharedPurse* purse = nullptr;
   mutable std::atomic<const Reaction*> reactions = nullptr;
-  /// The rest of the outbox. The rules are asked about these each time.
-  std::span<const Item* const> later_items;
+  Native::Value balance = 0;
 
-  // These are for PassedChecks: see Sides. It has none if `sides` is null.
-  const Side* sides = nullptr;
-  std::span<const Mention> mentions;
-  std::optional<OtherSide> held;
-  /// Different balances have different ones.
-  std::uint16_t short_balance = 0;
+  // These are for PassedChecks: see Sides. It has none if they are null.
+  const Side* by_purse = nullptr;
+  const std::uint8_t* by_items = nullptr;
   mutable std::array<std::atomic<std::uint64_t>, (kStandingMask + 1) / 64>
       passed{};
+  OtherSide held;
+  /// Different balances have different ones.
+  std::uint16_t short_balance = 0;
+
+  std::uint32_t transition_count = 0;
+  std::uint16_t awaited_count = 0;
+  std::uint16_t debited_count = 0;
+  std::uint16_t mention_count = 0;
+  std::uint8_t outbox_words = 0;
+  bool holds : 1 = false;  ///< Otherwise `held` means nothing.
+  /// Some of its items have no bit. The rules are asked about those each time.
+  bool has_later_items : 1 = false;
+
+  [[nodiscard]] Side side(std::size_t place) const {
+    return by_purse[place] ^ by_items[place];
+  }
+
+  /// The steps that need no message from another purse.
+  [[nodiscard]] std::span<const Transition> transitions() const {
+    return after<Transition>(std::span(this, 1), transition_count);
+  }
+  [[nodiscard]] std::span<const AwaitedPayment> awaited() const {
+    return after<AwaitedPayment>(transitions(), awaited_count);
+  }
+  [[nodiscard]] std::span<const Item* const> debited() const {
+    return after<const Item*>(awaited(), debited_count);
+  }
+  [[nodiscard]] std::span<const Mention> mentions() const {
+    return after<Mention>(debited(), mention_count);
+  }
+
+ private:
+  template <class T, class Earlier>
+  static std::span<const T> after(std::span<Earlier> list, std::size_t count) {
+    return {reinterpret_cast<const T*>(list.data() + list.size()), count};
+  }
 };
 
 class TransitionCache {
@@ -110,8 +139,7 @@ class TransitionCache {
     const auto* start = reinterpret_cast<const char*>(
         slot(n, id).load(std::memory_order_relaxed));
     if (start == nullptr) return;
-    const std::size_t lines = checks_ == world::Checks::accounting ? 5 : 7;
-    for (std::size_t line = 0; line < lines; ++line)
+    for (std::size_t line = 0; line < 3; ++line)
       __builtin_prefetch(start + 64 * line);
   }
 
@@ -134,6 +162,8 @@ class TransitionCache {
 
   [[gnu::noinline]] const LocalSummary& summarise(Name n, LocalId id);
   void keep_sides(const Sides& sides, LocalSummary& summary);
+  template <class... T>
+  LocalSummary& new_summary(const std::vector<T>&... lists);
   std::vector<Transition> own_transitions(Name n, const LocalState& local);
   [[gnu::noinline]] std::span<const Transition> find_reaction(Name n,
                                                               LocalId id,
@@ -149,9 +179,6 @@ class TransitionCache {
                              const std::optional<StepReads>& reads);
   const spec::abstract::Totals<spec::Wide>* shared(
       const spec::abstract::Totals<spec::Wide>& share);
-  /// Copies the items to memory that lives as long as the cache.
-  template <class T>
-  std::span<const T> keep(const std::vector<T>& items);
 
   spec::Protocol<> protocol_;
   world::Bounds bounds_;
@@ -163,7 +190,9 @@ class TransitionCache {
 
   /// It guards the members below, and the writes to a slot or to `reactions`.
   std::mutex mutex_;
-  std::pmr::monotonic_buffer_resource arena_;
+  Arena arena_;
+  SharedLists<Side> sides_by_purse_;
+  SharedLists<std::uint8_t> sides_by_items_;
   std::unordered_map<std::string, StepDetails> details_;
   /// There are few different shares, so they stay in the cache.
   std::map<std::array<spec::Wide, 3>, spec::abstract::Totals<spec::Wide>>

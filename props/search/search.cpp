@@ -21,7 +21,7 @@ namespace mondex::props {
 namespace {
 
 /// Some states of one depth: the unit of work.
-using Block = std::vector<State>;
+using Block = Successors;
 using Layer = std::vector<Block>;
 
 constexpr std::size_t kBlockStates = 4096;
@@ -47,16 +47,21 @@ struct alignas(64) Worker {
   Tally fired{};
   Marks seen = 0;
 
-  void keep(std::span<const State> states) {
-    while (!states.empty()) {
-      if (found.empty() || found.back().size() == kBlockStates) {
-        found.emplace_back().reserve(kBlockStates);
+  void keep_batch() {
+    for (std::size_t at = 0; at < batch.states.size();) {
+      if (found.empty() || found.back().states.size() == kBlockStates) {
+        found.emplace_back().states.reserve(kBlockStates);
+        found.back().hints.reserve(kBlockStates);
       }
       Block& block = found.back();
-      const auto some =
-          states.first(std::min(states.size(), kBlockStates - block.size()));
-      block.insert(block.end(), some.begin(), some.end());
-      states = states.subspan(some.size());
+      const std::size_t count = std::min(batch.states.size() - at,
+                                         kBlockStates - block.states.size());
+      const auto append = [&](auto& to, const auto& from) {
+        to.insert(to.end(), from.data() + at, from.data() + at + count);
+      };
+      append(block.states, batch.states);
+      append(block.hints, batch.hints);
+      at += count;
     }
   }
 };
@@ -104,7 +109,7 @@ class Search::Engine {
   void search() {
     workers_[0].batch.states = {model_.initial()};
     set_.insert(workers_[0].batch, 0, true);
-    layer_ = {std::exchange(workers_[0].batch.states, {})};
+    layer_ = {std::exchange<Successors>(workers_[0].batch, {})};
     count_ = 1;
     do {
       if (count_ <= kKeptStates) first_layers_.push_back(layer_);
@@ -147,7 +152,7 @@ class Search::Engine {
 
   void work(Worker& worker) {
     for (std::size_t i = next_block_++; i < layer_.size(); i = next_block_++) {
-      const Block block = std::exchange(layer_[i], {});
+      const auto [block, hints] = std::exchange(layer_[i], {});
       for (std::size_t at = 0; at < block.size(); ++at) {
         const State state = block[at];
         model_.prepare(block[std::min(at + kStatesAhead, block.size() - 1)]);
@@ -157,7 +162,7 @@ class Search::Engine {
           return;
         }
         const Marks marks =
-            model_.expand(state, worker.batch.states, worker.fired);
+            model_.expand_leanly(state, hints[at], worker.batch, worker.fired);
         if ((marks & ~worker.seen) != 0) sight(worker, state, marks);
         if (worker.batch.states.size() >= kBatchStates && !flush(worker, false))
           return;
@@ -194,12 +199,13 @@ class Search::Engine {
     if (bad_step_ || goes_deeper_) states.clear();
     set_.insert(worker.batch, statistics_.depth + 1, last);
     if (!at_max_depth()) {
-      worker.keep(states);
+      worker.keep_batch();
       count_ += states.size();
     } else if (!states.empty()) {
       goes_deeper_ = true;
     }
     states.clear();
+    worker.batch.hints.clear();
     look_around();
     return !stop_;
   }
@@ -249,7 +255,7 @@ class Search::Engine {
               const std::function<bool(State)>& found) const {
     if (depth >= first_layers_.size()) return set_.any_of(depth, found);
     return std::ranges::any_of(first_layers_[depth], [&](const Block& block) {
-      return std::ranges::any_of(block, found);
+      return std::ranges::any_of(block.states, found);
     });
   }
 

@@ -31,6 +31,14 @@ class Model {
   /// Checks a state and the steps out of it, and appends its successors.
   /// Several threads call it at once.
   virtual Marks expand(State state, std::vector<State>& next, Tally& fired) = 0;
+  /// The same, given the hint that came with the state. It may leave out a
+  /// successor that the search is sure to reach as soon by another step.
+  virtual Marks expand_leanly(State state, Hint /*last*/, Successors& next,
+                              Tally& fired) {
+    const Marks marks = expand(state, next.states, fired);
+    next.hints.resize(next.states.size());
+    return marks;
+  }
   /// Says that this state will soon be expanded, so that a model can fetch what
   /// it needs into the cache.
   virtual void prepare(State /*state*/) {}

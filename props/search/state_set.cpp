@@ -51,8 +51,10 @@ void StateSet::Batch::drop_recent() {
     recent_[place(0)] = 1;
   }
   std::size_t kept = 0;
-  for (const State state : states) {
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    const State state = states[i];
     states[kept] = state;
+    hints[kept] = hints[i];
     kept += std::exchange(recent_[place(state)], state) != state ? 1U : 0U;
   }
   states.resize(kept);
@@ -117,6 +119,7 @@ void StateSet::insert_waiting(Batch& batch, std::size_t depth, bool last) {
 
 // The new states keep their order, in which neighbours have much in common.
 void StateSet::insert(Batch& batch, std::size_t depth, bool last) {
+  batch.hints.resize(batch.states.size());
   batch.drop_recent();
   sort_by_shard(batch);
   batch.waiting_.resize(shards_.size());
@@ -136,10 +139,13 @@ void StateSet::insert(Batch& batch, std::size_t depth, bool last) {
   std::size_t kept = 0;
   for (std::size_t i = 0; i < batch.states.size(); ++i) {
     batch.states[kept] = batch.states[i];
+    batch.hints[kept] = batch.hints[i];
     kept += batch.is_new_[batch.places_[i]];
   }
   batch.states.resize(kept);
+  batch.hints.resize(kept);
   insert_waiting(batch, depth, last);
+  batch.hints.resize(batch.states.size());
 }
 
 bool StateSet::any_of(std::size_t depth,

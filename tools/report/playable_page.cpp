@@ -118,9 +118,9 @@ class PlayablePage {
           locals_.place_of(each, [&] { return local(*each); });
       entry.push_back(place);
       for (const props::LocalState* sender : locals) {
-        for (const props::Item* item : sender->items) {
+        for (const props::Item* item : sender->items()) {
           if (item->deliverable() && offered_.emplace(place, item).second)
-            add_futile(each->purse, *item, locals_.list[place]["futile"]);
+            add_futile(each->purse(), *item, locals_.list[place]["futile"]);
         }
       }
     }
@@ -128,7 +128,7 @@ class PlayablePage {
     for (const auto& [step, to, does_harm] : small_.graph.moves_from(node)) {
       const props::LocalState* actor = world.locals.at(step->actor - 1);
       entry.push_back(moves_.place_of({actor, step}, [&, &taken = *step] {
-        return move(actor->purse, taken);
+        return move(actor->purse(), taken);
       }));
       entry.push_back(to);
       if (does_harm)
@@ -187,14 +187,14 @@ class PlayablePage {
 
   Json local(const props::LocalState& state) {
     std::vector<std::string> sent;
-    for (const props::Item* item : state.items) {
+    for (const props::Item* item : state.items()) {
       if (item->type == props::Item::Type::record ||
           item->type == props::Item::Type::open)
         continue;
       sent.push_back(text_of(*item));
     }
     std::ranges::sort(sent);
-    Json entry{{"purse", to_json(labels_, state.purse)},
+    Json entry{{"purse", to_json(labels_, state.purse())},
                {"sent", Json::array()},
                {"futile", Json::object()}};
     for (const std::string& each : sent) entry["sent"].push_back(text(each));

@@ -218,18 +218,22 @@ TEST_CASE("symmetry at the intermediate level pairs up the states") {
 
 TEST_CASE("the explorer checks refinement as well as the postconditions") {
   // An abort that leaves the purse in epr breaks no invariant.
-  const props::Filing filing(2, {});
-  props::LocalState alice{Bounds{}.initial_purse(kAlice)};
-  const props::LocalState bob{Bounds{}.initial_purse(kBob)};
-  const props::LocalState idle = alice;
-  alice.purse.status = Status::epr;
-  alice.purse.payment = {kAlice, kBob, 1, 0, 0};
-  const props::PackedView before{&filing, 2, {&alice, &bob}};
+  props::LocalStates locals(2, {});
+  const auto with_alice = [&](const Purse<>& alice) {
+    const props::LocalId bob =
+        locals.number(kBob, {Bounds{}.initial_purse(kBob)});
+    return locals.view(locals.with(locals.number(kAlice, {alice}), kBob, bob));
+  };
+  Purse<> alice = Bounds{}.initial_purse(kAlice);
+  const props::PackedView idle = with_alice(alice);
+  alice.status = Status::epr;
+  alice.payment = {kAlice, kBob, 1, 0, 0};
+  const props::PackedView before = with_alice(alice);
   const auto refines = [&](const props::PackedView& after) {
     return props::step_refines(before, after, {Op::abort, kAlice},
                                spec::Table{}[Op::abort], {});
   };
-  CHECK(refines({&filing, 2, {&idle, &bob}}));
+  CHECK(refines(idle));
   CHECK_FALSE(refines(before));
 }
 

@@ -88,7 +88,7 @@ const std::map<std::string, std::function<void(State&)>> kRejected{
 /// What the explorer makes of the world, cut into its local states.
 bool explorer_accepts(const World& world) {
   props::LocalStates states(2, {});
-  std::array<props::LocalState, 2> locals{
+  std::array<props::LocalDraft, 2> locals{
       {{world.purse(kAlice)}, {world.purse(kBob)}}};
   const auto file = [&](const Message<>& m, const props::Item* item) {
     locals.at(states.filing().place_of(m) - 1).add(item);
@@ -98,8 +98,10 @@ bool explorer_accepts(const World& world) {
   for (const auto& [c, visible] : world.clears()) {
     locals.at(c.name - 1).add(states.clear(c));
   }
-  return props::invariants_hold(
-      {&states.filing(), 2, {&locals.front(), &locals.back()}});
+  props::State state = 0;
+  for (const Native::Name n : {kAlice, kBob})
+    state = states.with(state, n, states.number(n, locals.at(n - 1)));
+  return props::invariants_hold(states.view(state));
 }
 
 /// A native world as the prover sees one.

@@ -57,7 +57,7 @@ class PurseModel final : public System {
     const props::PackedView view = model_.view(nodes_[state].packed);
     return std::ranges::all_of(std::span(view.locals).first(view.purses),
                                [](const props::LocalState* local) {
-                                 return spec::idle(local->purse);
+                                 return spec::idle(local->purse());
                                });
   }
 
