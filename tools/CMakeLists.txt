@@ -165,16 +165,19 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/mondex.1.gz
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/mondex.bash RENAME mondex
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
-# Each of these becomes a variable, such as page_css, for files.hpp.in.
+# Each of these becomes a variable, such as page_css, for the two headers below.
 foreach(file IN ITEMS ../docs/assurance.md ../docs/firmware.md
     ../docs/glossary.md ../docs/safety.md report/web/game.js
     report/web/grid.js report/web/page.css report/web/play.js
     report/web/report.js report/web/run.js report/web/state.js
-    report/web/words.js)
+    report/web/words.js safety/ours.invariant safety/ours-stolen.invariant)
   cmake_path(GET file FILENAME name)
   string(MAKE_C_IDENTIFIER ${name} variable)
   file(READ ${file} ${variable})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
 endforeach()
 configure_file(report/web/files.hpp.in report_files.hpp @ONLY)
-target_include_directories(mondex_formats PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+configure_file(safety/our_invariant.hpp.in our_invariant.hpp @ONLY)
+foreach(target mondex_formats mondex_commands)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()

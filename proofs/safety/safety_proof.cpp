@@ -76,16 +76,50 @@ Options with_timeout(const SafetyOptions& options) {
   return proving;
 }
 
+Clauses kept_by_samples(Clauses clauses, const Sampled& sampled) {
+  std::erase_if(clauses, [&](const Clause& clause) {
+    return std::ranges::any_of(
+        sampled.atoms[clause.family].all(), [&](const AtomSet& truths) {
+          return clause.is_falsified_by({clause.family, truths});
+        });
+  });
+  return clauses;
+}
+
+/// Only a search can say why an operation or a property's condition never
+/// comes up.
+bool may_need_notes(const AnyProtocol& protocol, const Sampled& sampled) {
+  return !protocol.properties.empty() ||
+         std::ranges::any_of(protocol.table.operations,
+                             [&](const spec::Operation& row) {
+                               return row.op != spec::Op::lose &&
+                                      !sampled.accepted.contains(row.op);
+                             });
+}
+
 SafetyProof attempt(const AnyProtocol& protocol, const SafetyOptions& options,
                     const Sampled& sampled, bool need_room) {
   const unsigned threads = options.proving.threads;
   const Recoveries recoveries{sampled.recoveries, need_room,
                               sampled.pays_itself};
+  const auto check = [&](const Clauses& invariant) {
+    return check_argument(
+        protocol,
+        {options.vocabulary, atom_words(protocol, options.vocabulary),
+         invariant, recoveries},
+        with_timeout(options));
+  };
+  const Clauses guess = kept_by_samples(options.first_guess, sampled);
+  if (!options.searches) {
+    const bool may_do =
+        guess == options.first_guess && !may_need_notes(protocol, sampled);
+    return may_do ? check(guess) : SafetyProof{};
+  }
   const std::vector<SafetyCase> cases =
       safety_cases(protocol, options.vocabulary, recoveries);
   const Language language = language_of(protocol, options.vocabulary);
   AllQuestions questions = questions_about(cases, options.deadline, threads);
-  Inference inference(questions, sampled.atoms, language, threads);
+  Inference inference(questions, sampled.atoms, language, guess, threads);
   if (const std::optional<Obstacle> obstacle = inference.show(kSafety)) {
     const SafetyCase& failed = cases[obstacle->in_case];
     SafetyProof proof{
@@ -94,11 +128,7 @@ SafetyProof attempt(const AnyProtocol& protocol, const SafetyOptions& options,
     return {.undecided = "no invariant was found that makes " +
                          failed.operation + " safe"};
   }
-  SafetyProof proof = check_argument(
-      protocol,
-      {options.vocabulary, atom_words(protocol, options.vocabulary),
-       inference.cut_down(kSafety), recoveries},
-      with_timeout(options));
+  SafetyProof proof = check(inference.cut_down(kSafety));
   if (proof.holds)
     proof.notes = notes_on(protocol.table, sampled, questions, inference);
   return proof;

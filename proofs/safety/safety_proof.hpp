@@ -13,6 +13,9 @@ struct SafetyOptions {
   RandomRuns runs;
   Deadline deadline;
   Options proving;
+  Clauses first_guess{};
+  /// Otherwise the proof holds only if the first guess is enough as it stands.
+  bool searches = true;
 };
 
 /// All that has to be found for a proof. Checking it needs no search.

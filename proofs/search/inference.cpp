@@ -33,11 +33,13 @@ struct Inference::Findings {
 };
 
 Inference::Inference(AllQuestions& cases, ByFamily<Samples> samples,
-                     const Language& language, unsigned threads)
+                     const Language& language, Clauses first_guess,
+                     unsigned threads)
     : cases_(cases),
       samples_(std::move(samples)),
       language_(language),
       threads_(threads),
+      guessed_(std::move(first_guess)),
       proved_(cases.size()) {}
 
 // The cases share nothing within a round, so the threads cannot change the
@@ -160,7 +162,9 @@ Clauses Inference::cut_down(const Aim& aim) {
     return std::pair(-std::ssize(each.premises) - std::ssize(each.conclusions),
                      each);
   });
-  for (const Clause& clause : order) try_without(clause, aim);
+  for (const Clause& clause : order) {
+    if (guessed_for_.contains(clause)) try_without(clause, aim);
+  }
   return needed_for(aim);
 }
 

@@ -18,14 +18,15 @@ struct Obstacle {
 /// it finds one. The samples only make that quicker.
 class Inference {
  public:
+  /// It begins with the clauses of `first_guess`, which every sample must keep.
   Inference(AllQuestions& cases, ByFamily<Samples> samples,
-            const Language& language, unsigned threads);
+            const Language& language, Clauses first_guess, unsigned threads);
 
   /// Finds an invariant that shows the aim, or else what stands in the way.
   std::optional<Obstacle> show(const Aim& aim);
 
-  /// The invariant for an aim that has been shown, without any clause that it
-  /// can do without.
+  /// The invariant for an aim that has been shown, without any clause that was
+  /// found and that it can do without.
   Clauses cut_down(const Aim& aim);
 
  private:

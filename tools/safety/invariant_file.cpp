@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 
+#include "our_invariant.hpp"
 #include "tools/io/text_file.hpp"
 #include "world/errors.hpp"
 #include "world/text/line_reader.hpp"
@@ -64,7 +65,27 @@ class Reader {
     return std::move(argument_);
   }
 
+  /// Passes over each clause that has a fact which the protocol lacks.
+  proofs::Clauses read_what_fits() && {
+    is_lenient_ = true;
+    lines_.next_line();
+    lines_.take_rest();
+    while (lines_.next_line()) {
+      if (lines_.accept("recovery")) break;
+      read_line();
+    }
+    end_clause();
+    std::erase_if(argument_.invariant, [](const Clause& each) {
+      return std::ranges::count(each.premises, kNoAtom) +
+                 std::ranges::count(each.conclusions, kNoAtom) >
+             0;
+    });
+    return std::move(argument_.invariant);
+  }
+
  private:
+  static constexpr std::size_t kNoAtom = SIZE_MAX;
+
   /// Where a clause has got to.
   enum class Part : std::uint8_t { none, condition, never, conclusion };
 
@@ -137,6 +158,10 @@ class Reader {
       lines_.fail("a line such as 'for every payment' must come first");
     const std::vector<std::string>& words = argument_.words[*family_];
     const auto found = std::ranges::find(words, plain(said), plain);
+    if (is_lenient_)
+      return found == words.end()
+                 ? kNoAtom
+                 : static_cast<std::size_t>(found - words.begin());
     if (found == words.end()) {
       lines_.fail(fmt::format("this protocol has no fact '{}' about {}", said,
                               proofs::kAbout[*family_]));
@@ -178,6 +203,7 @@ class Reader {
   Clause clause_;
   Part part_ = Part::none;
   std::size_t recovery_steps_ = 0;
+  bool is_lenient_ = false;
 };
 
 }  // namespace
@@ -221,6 +247,16 @@ Argument read_argument(const InvariantFile& file,
   } catch (const world::BadInput&) {
     return read(true);
   }
+}
+
+proofs::Clauses clauses_like_ours(
+    const spec::Protocol<proofs::Symbolic>& protocol,
+    const proofs::Vocabulary& vocabulary) {
+  if (protocol.table.from_nothing) return {};
+  return Reader(protocol.table.with_thief ? kOursWithThief : kOurs,
+                "our invariant", protocol.table,
+                {vocabulary, atom_words(protocol, vocabulary)})
+      .read_what_fits();
 }
 
 }  // namespace mondex::safety

@@ -22,4 +22,10 @@ proofs::Argument read_argument(const InvariantFile& file,
                                const spec::Protocol<proofs::Symbolic>& protocol,
                                const proofs::Conditions& conditions);
 
+/// The clauses of our purse's invariant that this vocabulary can state. Most
+/// protocols are like ours, so a search does well to begin with them.
+proofs::Clauses clauses_like_ours(
+    const spec::Protocol<proofs::Symbolic>& protocol,
+    const proofs::Vocabulary& vocabulary);
+
 }  // namespace mondex::safety

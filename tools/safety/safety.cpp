@@ -71,7 +71,9 @@ class Inquiry {
     attack([&] {
       return props::find_harm(native(), {.threads = options_.threads});
     });
-    attack([&] { return fuzz(kFewRuns, kBriefly); });
+    attack([&] { return fuzz(kRunsAtOnce, kBriefly); });
+    if (is_proved_as_ours()) return;
+    attack([&] { return fuzz(kFewRuns - kRunsAtOnce, kBriefly); });
     prove_together(false);
     if (!has_enough()) attack([&] { return unroll(kBriefly); });
     prove_together(false);
@@ -83,6 +85,19 @@ class Inquiry {
       prove_apart(false);
       prove_apart(true);
     }
+  }
+
+  /// After most edits to our rules, our own invariant still does.
+  bool is_proved_as_ours() {
+    if (variant_.native.table.changed ||
+        answer_.first(Verdict::violated) != nullptr ||
+        !choose({Verdict::inconclusive}))
+      return false;
+    const proofs::SafetyProof proof = attempt(false, false);
+    if (!proof.holds) return false;
+    answer_.proof = proof;
+    for (Claim& each : answer_.claims) each.verdict = Verdict::holds;
+    return true;
   }
 
   /// Where money is created, a long search for more would only delay the
@@ -167,6 +182,8 @@ class Inquiry {
           std::ranges::find(answer_.claims, claim_of(fault), &Claim::name);
       if (claim == answer_.claims.end()) continue;
       *claim = {claim->name, Verdict::violated, run};
+      if (options_.on_attack)
+        options_.on_attack(*claim, claim == answer_.claims.begin());
       any = true;
     }
     return any;
@@ -246,7 +263,7 @@ class Inquiry {
     return failed.empty() || failed.contains("") || failed.contains(claim);
   }
 
-  proofs::SafetyProof attempt(bool rich) {
+  proofs::SafetyProof attempt(bool rich, bool searches = true) {
     if (!conditions_.unfollowed.empty())
       return {.undecided = conditions_.unfollowed};
     if (Clock::now() >= deadline())
@@ -259,12 +276,15 @@ class Inquiry {
       return check_argument(
           symbolic, read_argument(*given_, symbolic, conditions_), proving);
     }
+    const proofs::Vocabulary vocabulary(variant_.symbolic, conditions_, rich);
     return proofs::prove_safety(
         native(), symbolic,
-        {.vocabulary = {variant_.symbolic, conditions_, rich},
+        {.vocabulary = vocabulary,
          .runs = random_runs(native(), conditions_.rare_numbers),
          .deadline = share_of_time(rich ? 1.5 : 2),
-         .proving = proving});
+         .proving = proving,
+         .first_guess = clauses_like_ours(symbolic, vocabulary),
+         .searches = searches});
   }
 
   [[nodiscard]] Clock::time_point share_of_time(double one_part_in) const {

@@ -12,6 +12,8 @@
 
 namespace mondex::safety {
 
+struct Claim;
+
 struct Options {
   std::uint64_t seed = 1;
   double timeout_seconds = 120;  ///< For the whole search, roughly.
@@ -22,6 +24,9 @@ struct Options {
   /// file.
   std::filesystem::path invariant;
   std::filesystem::path smt2;  ///< If not empty, it receives the obligations.
+  /// It hears of each violation as soon as it is found, and whether that is the
+  /// one whose attack the answer will have in any case.
+  std::function<void(const Claim&, bool is_final)> on_attack{};
 };
 
 struct Claim {

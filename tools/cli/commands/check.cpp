@@ -116,10 +116,7 @@ class Check {
     if (!command_.only_safety) run_engines();
     ask_about_safety();
     const auto run = safety_.attack() ? safety_.attack() : shorter_trace();
-    const auto checks =
-        command_.only_safety ? world::Checks::safety : world::Checks::all;
-    if (run)
-      trace_ = Trace::save(*run, command_.variant, command_.trace, checks);
+    if (run && !trace_) save_trace(*run);
   }
 
   void save_proof() const {
@@ -171,7 +168,7 @@ class Check {
   void print_conclusion() const {
     if (!command_.only_safety) fmt::print("\n");
     if (trace_) {
-      trace_->print();
+      if (!has_printed_trace_) trace_->print();
       name_refuted();
     } else if (command_.only_safety) {
       safety_.print_reasons();
@@ -205,11 +202,34 @@ class Check {
     return counts ? worst(verdict_, answer.verdict) : verdict_;
   }
 
+  void save_trace(const world::Scenario& run) {
+    trace_ = Trace::save(
+        run, command_.variant, command_.trace,
+        command_.only_safety ? world::Checks::safety : world::Checks::all);
+  }
+
+  /// The other claims may take much longer to judge.
+  void tell_at_once(const safety::Claim& claim, bool is_final) {
+    if (is_final) {
+      save_trace(claim.attack.value_or(world::Scenario{}));
+      if (trace_) trace_->print();
+      has_printed_trace_ = true;
+      std::fflush(stdout);
+    } else if (!has_printed_trace_) {
+      fmt::print(
+          stderr,
+          "{} is violated. Looking for worse; Ctrl-C shows this attack now.\n",
+          claim.name);
+    }
+  }
+
   void ask_about_safety() {
     safety::Options options = command_.options;
     options.smt2 = command_.smt2;
     options.invariant = command_.invariant;
     options.stop_at_harm = !command_.only_safety;
+    if (command_.only_safety && !command_.json)
+      options.on_attack = std::bind_front(&Check::tell_at_once, this);
     safety_ =
         SafetyReport::of(safety::decide(variant_, options), variant_.native);
     verdict_ = verdict_with(safety_.answer);
@@ -317,6 +337,7 @@ class Check {
   Json engines_ = Json::object();
   SafetyReport safety_;
   std::optional<Trace> trace_;
+  bool has_printed_trace_ = false;
 };
 
 }  // namespace
