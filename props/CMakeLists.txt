@@ -10,6 +10,7 @@ add_library(mondex_props STATIC
   explore/explore.cpp
   explore/find_harm.cpp
   explore/find_state.cpp
+  explore/harm_checks.cpp
   explore/intermediate_model.cpp
   explore/local_states.cpp
   explore/sides.cpp

@@ -11,7 +11,7 @@ const spec::Points<>& points_in(const PackedView& world) {
   at.reset();
   for (Name n = 1; n <= world.purses; ++n) {
     at.mention(n, world.purse(n));
-    for (const Item* item : world.locals[n - 1]->items()) {
+    for (const Item* item : world.local(n).items()) {
       const Message<>& m = item->message;
       switch (item->type) {
         case Item::Type::message: at.mention(m); break;
@@ -47,7 +47,7 @@ spec::Wide paid_out(const PackedView& world) {
   spec::Wide sum = 0;
   for (Name n = 1; n <= world.purses; ++n) {
     sum += world.purse(n).balance;
-    for (const Item* item : world.locals[n - 1]->items()) {
+    for (const Item* item : world.local(n).items()) {
       const Payment<>& p = item->message.payment;
       const bool is_record = item->type == Item::Type::record && p.payer == n;
       if (item->message.kind == spec::kRepayment ||
@@ -63,7 +63,7 @@ spec::abstract::Totals<spec::Wide> totals_in_ledger(const PackedView& world) {
   for (Name n = 1; n <= world.purses; ++n) {
     totals.in_purses += world.purse(n).balance;
     totals.lost -= world.purse(n).balance;
-    for (const Item* item : world.locals[n - 1]->items()) {
+    for (const Item* item : world.local(n).items()) {
       const Payment<>& p = item->message.payment;
       if (item->type != Item::Type::open) continue;
       const bool is_lost =
@@ -72,23 +72,6 @@ spec::abstract::Totals<spec::Wide> totals_in_ledger(const PackedView& world) {
     }
   }
   return totals;
-}
-
-bool shows_harm(const spec::Protocol<>& protocol, const PackedView& world,
-                spec::Wide issued, world::RecoveryMemory& memory) {
-  if (protocol.checks(spec::kNoCreation) && paid_out(world) > issued)
-    return true;
-  if (!protocol.checks(spec::kRecoverable)) return false;
-  const auto search =
-      std::bind_front(&world::RecoveryMemory::can_be_closed, &memory);
-  for (Name n = 1; n <= world.purses; ++n) {
-    for (const Item* item : world.locals[n - 1]->items()) {
-      if (item->type == Item::Type::open &&
-          world::is_stranded(protocol, world, item->message.payment, 1, search))
-        return true;
-    }
-  }
-  return false;
 }
 
 [[gnu::flatten]] bool step_refines(const PackedView& before,

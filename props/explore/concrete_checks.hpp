@@ -5,7 +5,6 @@
 #include "spec/machines/abstract.hpp"
 #include "spec/properties/every_invariant.hpp"
 #include "spec/protocol.hpp"
-#include "world/lockstep/recovery.hpp"
 
 namespace mondex::props {
 
@@ -17,10 +16,6 @@ bool invariants_hold(const PackedView& world);
 
 /// Checks a variant's own properties at the same points.
 bool properties_hold(const spec::Protocol<>& protocol, const PackedView& world);
-
-/// Is there more money than was issued, or a payment that nothing closes?
-bool shows_harm(const spec::Protocol<>& protocol, const PackedView& world,
-                spec::Wide issued, world::RecoveryMemory& memory);
 
 /// Checks that an accepted step refines the intermediate, abstract and atomic
 /// machines.

@@ -19,7 +19,8 @@ ConcreteModel::ConcreteModel(const spec::Protocol<>& protocol,
       bounds_(bounds),
       checks_(checks_for(protocol.table, checks)),
       locals_(bounds.purses, protocol.table),
-      transitions_(protocol, bounds, checks_, locals_) {
+      transitions_(protocol, bounds, checks_, locals_),
+      harm_(protocol_, bounds, checks_, locals_) {
   if (symmetry) symmetry_.emplace(locals_, protocol.table);
 }
 
@@ -49,10 +50,10 @@ spec::abstract::Totals<spec::Wide> ConcreteModel::totals_of(
   spec::abstract::Totals<spec::Wide> totals;
   for (const LocalSummary* summary : world.all()) {
     totals.in_purses += summary->balance;
-    for (const AwaitedPayment& each : summary->awaited()) {
-      const auto debited = world.of[each.payer - 1]->debited();
-      if (std::ranges::count(debited, each.payment) != 0) {
-        totals = totals + *each.share;
+    for (const AwaitedPayment* each : summary->awaited()) {
+      const auto debited = world.of[each->payer - 1]->debited();
+      if (std::ranges::count(debited, each->payment) != 0) {
+        totals = totals + each->share;
       }
     }
   }
@@ -71,12 +72,11 @@ Marks ConcreteModel::account(const Unpacked& world) const {
   return marks;
 }
 
-[[gnu::noinline]] bool ConcreteModel::check_state(State state) const {
+[[gnu::noinline]] bool ConcreteModel::check_state(State state) {
   const PackedView world = view(state);
   return (checks_ == world::Checks::all
               ? invariants_hold(world)
-              : checks_ != world::Checks::safety ||
-                    !shows_harm(protocol_, world, issued(), recoveries_)) &&
+              : checks_ != world::Checks::safety || !harm_.shows_harm(state)) &&
          (protocol_.properties.empty() || properties_hold(protocol_, world));
 }
 
@@ -95,35 +95,6 @@ bool ConcreteModel::state_is_sound(const Unpacked& world) {
   const spec::Step<>& step = details.step;
   return step_refines(view(from), view(to), step, protocol_.table[step.op],
                       details.touched);
-}
-
-/// Opens or closes a payment in `to`, and returns whether the step does harm.
-[[gnu::noinline]] bool ConcreteModel::does_harm(State from, State& to,
-                                                const spec::Step<>& step) {
-  const PackedView before = view(from);
-  const spec::Effect<> effect =
-      spec::effect_of(protocol_, before.purse(step.actor), step);
-  bool breaks = false;
-  spec::for_each_step_property(
-      protocol_, before, step, effect,
-      [&](const char*, bool truth) { breaks |= !truth; });
-  if (checks_ != world::Checks::safety) return breaks;
-  const spec::Entry<> entry = spec::entry_for(
-      protocol_.table, before, before.purse(step.actor), step, effect);
-  if (entry.opens) to = with_item(to, *locals_.open(entry.payment));
-  if (entry.closes) {
-    const Name payer = entry.payment.payer;
-    LocalDraft local = locals_.local(payer, locals_.id(to, payer)).draft();
-    std::erase(local.items, locals_.open(entry.payment));
-    to = locals_.with(to, payer, locals_.number(payer, local));
-  }
-  // A second repayment leaves no trace in the state.
-  const bool overpays =
-      entry.repays && paid_out(before) + entry.payment.value > issued();
-  return breaks ||
-         ((entry.burns || entry.misdirects || overpays) &&
-          protocol_.checks(spec::kNoCreation)) ||
-         (!entry.as_asked && protocol_.checks(spec::kAsAsked));
 }
 
 bool ConcreteModel::step_is_sound(const Unpacked& from, State to,
@@ -161,8 +132,8 @@ void ConcreteModel::for_each_transition(const Unpacked& world, auto&& take) {
     };
     for (const Transition& each : own.transitions()) take(n, each, kNoItem);
     for (std::uint32_t i = 0; i < words; ++i) {
-      std::uint64_t items =
-          ether[i] & ~own.purse->refused[i].load(std::memory_order_relaxed);
+      std::uint64_t items = ether[i] & ~transitions_.refused(own, i).load(
+                                           std::memory_order_relaxed);
       for (; items != 0; items &= items - 1)
         deliver(64 * i + static_cast<std::uint32_t>(std::countr_zero(items)));
     }
@@ -189,22 +160,22 @@ void ConcreteModel::for_each_step(const Unpacked& world, Hint last,
                                   auto&& visit) {
   const Name last_actor = (last >> kDigestBits) + 1U;
   const unsigned last_sent = last % (1U << kDigestBits);
-  for_each_transition(world, [&](Name n, const Transition& transition,
-                                 unsigned needs) {
-    State next = locals_.with(world.state, n, transition.target);
-    bool commutes = n < last_actor && needs != last_sent;
-    if (transition.sends_elsewhere) [[unlikely]] {
-      next = with_item(next, *transition.details->filed_elsewhere);
-      commutes = false;
-    }
-    const bool bad = (checks_ == world::Checks::all &&
-                      !step_is_sound(world, next, transition)) ||
-                     (transition.may_do_harm &&
-                      does_harm(world.state, next, transition.details->step));
-    visit(transition, next,
-          static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)),
-          commutes);
-  });
+  for_each_transition(
+      world, [&](Name n, const Transition& transition, unsigned needs) {
+        State next = locals_.with(world.state, n, transition.target);
+        bool commutes = n < last_actor && needs != last_sent;
+        if (transition.sends_elsewhere) [[unlikely]] {
+          next = locals_.with_item(next, *transition.details->filed_elsewhere);
+          commutes = false;
+        }
+        const bool bad = (checks_ == world::Checks::all &&
+                          !step_is_sound(world, next, transition)) ||
+                         (transition.may_do_harm &&
+                          harm_.does_harm(world.state, next, transition));
+        visit(transition, next,
+              static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)),
+              commutes);
+      });
 }
 
 Marks ConcreteModel::expand(State state, std::vector<State>& next,
@@ -280,14 +251,6 @@ std::vector<Edge> ConcreteModel::steps_from(State state) {
                   steps.push_back({&transition.details->step, to, marks});
                 });
   return steps;
-}
-
-[[gnu::noinline]] State ConcreteModel::with_item(State state,
-                                                 const Item& item) {
-  const Name n = locals_.filing().place_of(item.message);
-  LocalDraft local = locals_.local(n, locals_.id(state, n)).draft();
-  local.add(&item);
-  return locals_.with(state, n, locals_.number(n, local));
 }
 
 State ConcreteModel::representative(State state) {

@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include "props/explore/harm_checks.hpp"
 #include "props/explore/passed_checks.hpp"
 #include "props/explore/symmetry.hpp"
-#include "world/lockstep/recovery.hpp"
 
 namespace mondex::props {
 
@@ -49,7 +49,10 @@ class ConcreteModel final : public Model {
   State representative(State state);
 
   /// Turns off the memory of passed checks, so that a test can compare.
-  void check_in_full(bool in_full) { in_full_ = in_full; }
+  void check_in_full(bool in_full) {
+    in_full_ = in_full;
+    harm_.check_in_full(in_full);
+  }
 
  private:
   /// A state with the summaries of its purses.
@@ -70,19 +73,17 @@ class ConcreteModel final : public Model {
   static spec::abstract::Totals<spec::Wide> totals_of(const Unpacked& world);
   [[nodiscard]] Marks account(const Unpacked& world) const;
   bool state_is_sound(const Unpacked& world);
-  [[nodiscard]] bool check_state(State state) const;
+  bool check_state(State state);
   bool step_is_sound(const Unpacked& from, State to,
                      const Transition& transition);
   [[nodiscard]] bool check_step(State from, State to,
                                 const StepDetails& details) const;
-  bool does_harm(State from, State& to, const spec::Step<>& step);
   [[nodiscard]] spec::Wide issued() const {
     return spec::wide(bounds_.balance) * bounds_.purses;
   }
   void for_each_transition(const Unpacked& world, auto&& take);
   void for_each_step(const Unpacked& world, Hint last, auto&& visit);
   [[nodiscard]] std::vector<std::uint32_t> later_items(State state) const;
-  State with_item(State state, const Item& item);
 
   spec::Protocol<> protocol_;
   world::Bounds bounds_;
@@ -91,7 +92,7 @@ class ConcreteModel final : public Model {
   TransitionCache transitions_;
   std::optional<Symmetry> symmetry_;
   PassedChecks passed_;
-  mutable world::RecoveryMemory recoveries_;
+  HarmChecks harm_;
   bool in_full_ = false;
 };
 

@@ -42,11 +42,10 @@ void LocalDraft::add(const Item* item) {
 
 bool PackedView::sent(const spec::Clear<>& c) const {
   return authentic(c.name) &&
-         std::ranges::any_of(locals[c.name - 1]->items(),
-                             [&](const Item* item) {
-                               return item->type == Item::Type::clear &&
-                                      world::Same{}(item->clear, c);
-                             });
+         std::ranges::any_of(local(c.name).items(), [&](const Item* item) {
+           return item->type == Item::Type::clear &&
+                  world::Same{}(item->clear, c);
+         });
 }
 
 Filing::Filing(std::uint32_t purses, const spec::Table& table)
@@ -104,6 +103,7 @@ const SharedPurse* LocalStates::shared_purse(Name n, const LocalDraft& draft,
   return &shared_purses_[purse_numbers_.number_of(
       hash, is_it, [&](std::uint32_t i) {
         require_room(i, UINT32_MAX);
+        shared_purses_[i].number = i;
         shared_purses_[i].purse = draft.purse;
         shared_purses_[i].asked = draft.asked;
         shared_purses_[i].owner = n;
@@ -150,8 +150,15 @@ LocalId LocalStates::number(Name n, const LocalDraft& draft) {
                                  });
 }
 
-PackedView LocalStates::view(State state) const {
-  PackedView view{&filing_, purses_};
+State LocalStates::with_item(State state, const Item& item) {
+  const Name n = filing_.place_of(item.message);
+  LocalDraft draft = local(n, id(state, n)).draft();
+  draft.add(&item);
+  return with(state, n, number(n, draft));
+}
+
+PackedView LocalStates::view(State state, PursesRead* read) const {
+  PackedView view{.filing = &filing_, .purses = purses_, .read = read};
   for (Name n = 1; n <= purses_; ++n) {
     view.locals[n - 1] = &local(n, id(state, n));
   }

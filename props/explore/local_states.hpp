@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <mutex>
 #include <span>
@@ -63,8 +64,7 @@ struct LocalDraft {
 // Many local states have the same purse, or the same items, and share these.
 
 struct SharedPurse {
-  /// Nearly every delivery is refused. These are known to be.
-  mutable std::array<std::atomic<std::uint64_t>, kItemBits / 64> refused{};
+  std::uint32_t number = 0;
   spec::ModelPurse<> purse;
   PaymentSet<> asked;
   Name owner = 0;  ///< A faulty purse may have changed its name.
@@ -115,6 +115,21 @@ class Filing {
   std::array<spec::Party, UINT8_MAX + 1> senders_{};  ///< by kind
 };
 
+/// The purses whose local states a check has looked at.
+class PursesRead {
+ public:
+  void add(Name n) { read_.set(n - 1); }
+  [[nodiscard]] bool only(Name a, Name b) const {
+    for (Name n = 1; n <= read_.size(); ++n) {
+      if (read_[n - 1] && n != a && n != b) return false;
+    }
+    return true;
+  }
+
+ private:
+  std::bitset<world::kMaxBoundedPurses> read_;
+};
+
 /// The view (spec/step.hpp) of a world that is cut into local states. Nothing
 /// is ever hidden: not delivering a message is the same as losing it.
 struct PackedView {
@@ -123,10 +138,15 @@ struct PackedView {
   const Filing* filing = nullptr;
   std::uint32_t purses = 0;
   std::array<const LocalState*, world::kMaxBoundedPurses> locals{};
+  PursesRead* read = nullptr;  ///< It may be null.
 
+  [[nodiscard]] const LocalState& local(Name n) const {
+    if (read != nullptr) read->add(n);
+    return *locals[n - 1];
+  }
   [[nodiscard]] bool authentic(Name n) const { return n - 1 < purses; }
   [[nodiscard]] const spec::ModelPurse<>& purse(Name n) const {
-    return authentic(n) ? locals[n - 1]->purse() : world::kNoPurse;
+    return authentic(n) ? local(n).purse() : world::kNoPurse;
   }
   [[nodiscard]] bool sent(const Message<>& m) const {
     return has(Item::Type::message, m);
@@ -137,18 +157,18 @@ struct PackedView {
     return has(Item::Type::record, spec::result(n, p));
   }
   [[nodiscard]] bool open(const Payment<>& p) const {
-    return has(Item::Type::open, spec::val(p));
+    return authentic(p.payer) && has(Item::Type::open, spec::val(p));
   }
   [[nodiscard]] bool asked(const Payment<>& p) const {
     return authentic(p.payer) &&
-           locals[p.payer - 1]->asked().contains(spec::request_for(p));
+           local(p.payer).asked().contains(spec::request_for(p));
   }
 
  private:
   [[nodiscard]] bool has(Item::Type type, const Message<>& m) const {
-    const LocalState& local = *locals[filing->place_of(m) - 1];
-    if ((local.shared_items->filter & filter_bit(type, m)) == 0) return false;
-    for (const Item* item : local.items()) {
+    const LocalState& place = local(filing->place_of(m));
+    if ((place.shared_items->filter & filter_bit(type, m)) == 0) return false;
+    for (const Item* item : place.items()) {
       if (item->type == type && item->message.kind == m.kind &&
           spec::same(item->message, m)) {
         return true;
@@ -185,7 +205,9 @@ class LocalStates {
   [[nodiscard]] State with(State state, Name n, LocalId id) const {
     return (state & ~(mask_ << shift(n))) | State{id} << shift(n);
   }
-  [[nodiscard]] PackedView view(State state) const;
+  /// The state with the item added where it is filed.
+  State with_item(State state, const Item& item);
+  [[nodiscard]] PackedView view(State state, PursesRead* read = nullptr) const;
   /// A world in which only n has done anything. That is enough to tell this
   /// purse's side of any payment.
   [[nodiscard]] PackedView alone(Name n, const LocalState& local) const;

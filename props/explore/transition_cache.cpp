@@ -82,30 +82,30 @@ TransitionCache::TransitionCache(const spec::Protocol<>& protocol,
   }
 }
 
-template <class... T>
-LocalSummary& TransitionCache::new_summary(const std::vector<T>&... lists) {
-  auto* summary = new (arena_.allocate(
-      (sizeof(LocalSummary) + ... + std::span(lists).size_bytes())))
-      LocalSummary;
-  void* end = summary + 1;
+/// Makes a `Head` that copies of the lists follow in memory.
+template <class Head, class... T>
+Head& TransitionCache::new_before(const std::vector<T>&... lists) {
+  auto* head = new (arena_.allocate(
+      (sizeof(Head) + ... + std::span(lists).size_bytes()))) Head;
+  void* end = head + 1;
   ((end = std::uninitialized_copy(lists.begin(), lists.end(),
                                   static_cast<T*>(end))),
    ...);
-  return *summary;
+  return *head;
 }
 
-auto TransitionCache::shared(const spec::abstract::Totals<spec::Wide>& share)
-    -> const spec::abstract::Totals<spec::Wide>* {
-  const std::array key{share.in_purses, share.in_transit, share.lost};
+const AwaitedPayment* TransitionCache::shared(const AwaitedPayment& awaited) {
+  const std::tuple key{awaited.payment, awaited.share.in_purses,
+                       awaited.share.in_transit, awaited.share.lost};
   const std::scoped_lock lock(mutex_);
-  return &shares_.try_emplace(key, share).first->second;
+  return &awaited_.try_emplace(key, awaited).first->second;
 }
 
 const LocalSummary& TransitionCache::summarise(Name n, LocalId id) {
   const LocalState& local = locals_.local(n, id);
   const std::vector<Transition> transitions = own_transitions(n, local);
   std::vector<const Item*> debited;
-  std::vector<AwaitedPayment> awaited;
+  std::vector<const AwaitedPayment*> awaited;
   const PackedView alone = locals_.alone(n, local);
   for (const Payment<>& p : held_or_logged(local)) {
     spec::Standing<> in = spec::standing(spec::AsIntermediate(alone), p);
@@ -115,7 +115,7 @@ const LocalSummary& TransitionCache::summarise(Name n, LocalId id) {
     // This is the share if it has, and the search adds it only then.
     in.from_logs = true;
     awaited.push_back(
-        {locals_.message(spec::req(p)), p.payer, shared(spec::share(p, in))});
+        shared({locals_.message(spec::req(p)), p.payer, spec::share(p, in)}));
   }
 
   const std::optional<Sides> sides =
@@ -126,12 +126,13 @@ const LocalSummary& TransitionCache::summarise(Name n, LocalId id) {
   if (const LocalSummary* known = slot(n, id)) return *known;
   const std::vector<Mention> no_mentions;
   const std::vector<Mention>& mentions = sides ? sides->mentions : no_mentions;
-  LocalSummary& summary = new_summary(transitions, awaited, debited, mentions);
+  auto& summary =
+      new_before<LocalSummary>(transitions, awaited, debited, mentions);
   summary.transition_count = static_cast<std::uint32_t>(transitions.size());
   summary.awaited_count = count_of(awaited);
   summary.debited_count = count_of(debited);
   summary.mention_count = count_of(mentions);
-  summary.purse = local.shared_purse;
+  summary.purse = local.shared_purse->number;
   summary.balance = local.purse().balance;
   summary.outbox = local.shared_items->outbox.data();
   summary.outbox_words =
@@ -206,18 +207,14 @@ std::span<const Transition> TransitionCache::find_reaction(Name n, LocalId id,
   }
   if (!transitions.empty()) {
     const std::scoped_lock lock(mutex_);
-    const Reaction* added =
-        arena_
-            .keep<Reaction>(
-                {{item.number, arena_.keep(transitions), own.reactions}})
-            .data();
-    own.reactions = added;
-    return added->transitions;
+    auto& added = new_before<Reaction>(transitions);
+    added = {own.reactions, item.number,
+             static_cast<std::uint32_t>(transitions.size())};
+    own.reactions = &added;
+    return added.transitions();
   }
-  if (item.number < kItemBits) {
-    own.purse->refused[item.number / 64] |= std::uint64_t{1}
-                                            << item.number % 64;
-  }
+  if (item.number < kItemBits)
+    refused(own, item.number / 64) |= std::uint64_t{1} << item.number % 64;
   return {};
 }
 

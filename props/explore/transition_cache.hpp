@@ -60,15 +60,20 @@ struct AwaitedPayment {
   const Item* payment = nullptr;
   Name payer = 0;
   /// What the payment adds to the totals if its payer has debited it.
-  const spec::abstract::Totals<spec::Wide>* share = nullptr;
+  spec::abstract::Totals<spec::Wide> share;
 };
 
 /// The deliveries that do something form a list, which is only ever extended at
 /// its head, so that threads can read it without the lock.
 struct Reaction {
-  std::uint32_t item = 0;
-  std::span<const Transition> transitions;
   const Reaction* next = nullptr;
+  std::uint32_t item = 0;
+  std::uint32_t count = 0;
+
+  /// They follow it in memory.
+  [[nodiscard]] std::span<const Transition> transitions() const {
+    return {reinterpret_cast<const Transition*>(this + 1), count};
+  }
 };
 
 /// All that a search reads of one local state. There may be a million, so it is
@@ -78,7 +83,6 @@ struct LocalSummary {
 
   /// The messages filed here, which any purse can be given.
   const std::uint64_t* outbox = nullptr;
-  const SharedPurse* purse = nullptr;
   mutable std::atomic<const Reaction*> reactions = nullptr;
   Native::Value balance = 0;
 
@@ -91,6 +95,7 @@ struct LocalSummary {
   /// Different balances have different ones.
   std::uint16_t short_balance = 0;
 
+  std::uint32_t purse = 0;  ///< the number of its SharedPurse
   std::uint32_t transition_count = 0;
   std::uint16_t awaited_count = 0;
   std::uint16_t debited_count = 0;
@@ -108,8 +113,8 @@ struct LocalSummary {
   [[nodiscard]] std::span<const Transition> transitions() const {
     return after<Transition>(std::span(this, 1), transition_count);
   }
-  [[nodiscard]] std::span<const AwaitedPayment> awaited() const {
-    return after<AwaitedPayment>(transitions(), awaited_count);
+  [[nodiscard]] std::span<const AwaitedPayment* const> awaited() const {
+    return after<const AwaitedPayment*>(transitions(), awaited_count);
   }
   [[nodiscard]] std::span<const Item* const> debited() const {
     return after<const Item*>(awaited(), debited_count);
@@ -143,12 +148,19 @@ class TransitionCache {
       __builtin_prefetch(start + 64 * line);
   }
 
+  /// Nearly every delivery is refused. These 64 items' bits say which are known
+  /// to be.
+  [[nodiscard]] std::atomic<std::uint64_t>& refused(const LocalSummary& own,
+                                                    std::size_t word) const {
+    return refused_[word][own.purse];
+  }
+
   /// What the local state does with an item of some outbox, if anything.
   std::span<const Transition> reaction(Name n, LocalId id, std::uint32_t item) {
     const LocalSummary& own = summary(n, id);
     for (const Reaction* known = own.reactions.load(std::memory_order_acquire);
          known != nullptr; known = known->next) {
-      if (known->item == item) return known->transitions;
+      if (known->item == item) return known->transitions();
     }
     return find_reaction(n, id, locals_.item(item));
   }
@@ -162,8 +174,8 @@ class TransitionCache {
 
   [[gnu::noinline]] const LocalSummary& summarise(Name n, LocalId id);
   void keep_sides(const Sides& sides, LocalSummary& summary);
-  template <class... T>
-  LocalSummary& new_summary(const std::vector<T>&... lists);
+  template <class Head, class... T>
+  Head& new_before(const std::vector<T>&... lists);
   std::vector<Transition> own_transitions(Name n, const LocalState& local);
   [[gnu::noinline]] std::span<const Transition> find_reaction(Name n,
                                                               LocalId id,
@@ -177,8 +189,7 @@ class TransitionCache {
                                      const spec::Step<>& step);
   const StepDetails* details(StepDetails&& wanted,
                              const std::optional<StepReads>& reads);
-  const spec::abstract::Totals<spec::Wide>* shared(
-      const spec::abstract::Totals<spec::Wide>& share);
+  const AwaitedPayment* shared(const AwaitedPayment& awaited);
 
   spec::Protocol<> protocol_;
   world::Bounds bounds_;
@@ -187,6 +198,7 @@ class TransitionCache {
   SideFinder sides_;
   std::vector<std::vector<spec::Step<>>> unprotected_;
   std::vector<StableArray<Slot>> summaries_;
+  std::array<StableArray<std::atomic<std::uint64_t>>, kItemBits / 64> refused_;
 
   /// It guards the members below, and the writes to a slot or to `reactions`.
   std::mutex mutex_;
@@ -194,9 +206,9 @@ class TransitionCache {
   SharedLists<Side> sides_by_purse_;
   SharedLists<std::uint8_t> sides_by_items_;
   std::unordered_map<std::string, StepDetails> details_;
-  /// There are few different shares, so they stay in the cache.
-  std::map<std::array<spec::Wide, 3>, spec::abstract::Totals<spec::Wide>>
-      shares_;
+  std::map<std::tuple<const Item*, spec::Wide, spec::Wide, spec::Wide>,
+           AwaitedPayment>
+      awaited_;
 };
 
 }  // namespace mondex::props

@@ -58,7 +58,8 @@ class BothWays {
     const bool bad = model_.is_bad(state);
     std::vector<Edge> full = model_.steps_from(state);
     if (bad != quickly_bad ||
-        !std::ranges::equal(quick, full, {}, &Edge::marks, &Edge::marks)) {
+        !std::ranges::equal(quick, full, {}, &Edge::marks, &Edge::marks) ||
+        !std::ranges::equal(quick, full, {}, &Edge::to, &Edge::to)) {
       ++differences;
     }
     bad_states += bad ? 1 : 0;

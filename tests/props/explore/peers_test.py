@@ -14,3 +14,4 @@ class Peers(unittest.TestCase):
              "--quick"], capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertIn("Rumur", done.stdout)
+        self.assertIn("two-messages.hpp", done.stdout)
