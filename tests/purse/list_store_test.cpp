@@ -72,7 +72,10 @@ TEST_CASE("a block list outlives damage to either slot") {
     REQUIRE(card.give(7) == Sw::ok);
     card.storage.slots.at(slot).at(keys::kListHeaderSize) ^= 1U;
     CHECK(card.number_at_power_up() == 7);
+    // That power-up has mended the slot, so the other can fail in its turn.
     card.storage.slots.at(1 - slot).back() ^= 1U;
+    CHECK(card.number_at_power_up() == 7);
+    for (auto& each : card.storage.slots) each.back() ^= 1U;
     card.store.reset();
     CHECK(card.store.load() == Sw::no_list);
   }
