@@ -22,9 +22,10 @@ NOT_TRUSTED = (
     "props/", "proofs/search/", "proofs/counterexample.",
     "proofs/firmware/bits/guesser.", "proofs/firmware/counterexample.",
     "proofs/firmware/effort.", "proofs/firmware/pace.",
-    "tools/io/", "tools/safety/invariant_file.", "tools/variants/diagnostics.",
-    "tools/version.", "world/lockstep/recovery.", "world/scenario/",
-    "world/text/", "world/variants/")
+    "tools/io/", "tools/safety/invariant_file.", "tools/variants/comments.",
+    "tools/variants/diagnostics.", "tools/version.",
+    "world/lockstep/recovery.", "world/scenario/", "world/text/",
+    "world/variants/")
 # Of these a verdict uses only the headers. For example, the proof of the rules
 # does not run the card around them, and loads no file unless it is given one.
 ONLY_DECLARED = {

@@ -3,7 +3,8 @@
 import os
 import pathlib
 
-from safety import EXAMPLES, ROOT
+from beside import EXAMPLES
+from peers import ROOT
 from timing import timed
 
 TARGET_SECONDS = 300

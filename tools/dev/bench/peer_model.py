@@ -76,11 +76,15 @@ def add_payment(machine: Machine, s: Scenario, k: int, payer: int, payee: int,
         f"state{payer}": EA_FROM, f"held{payer}": 0, f"debited{k}": 0})
 
 
+def payments_in(s: Scenario) -> list[tuple[int, int, int, int, int]]:
+    names, seqs = range(s.purses), range(s.max_seq)
+    return [p for p in itertools.product(
+        names, names, range(1, s.max_value + 1), seqs, seqs) if p[0] != p[1]]
+
+
 def machine_of(s: Scenario) -> Machine:
     machine = Machine()
-    names, seqs = range(s.purses), range(s.max_seq)
-    payments = [p for p in itertools.product(
-        names, names, range(1, s.max_value + 1), seqs, seqs) if p[0] != p[1]]
+    names, payments = range(s.purses), payments_in(s)
     total = s.purses * s.balance
     for n in names:
         machine.ranges |= {
@@ -94,6 +98,40 @@ def machine_of(s: Scenario) -> Machine:
     for k, payment in enumerate(payments, start=1):
         add_payment(machine, s, k, *payment)
         terms.append(f"debited{k} * awaited{k} * {payment[2]}")
+    machine.invariant = f"{' + '.join(terms)} == {total}"
+    return machine
+
+
+def two_messages(s: Scenario) -> Machine:
+    """examples/protocols/two-messages.hpp, which has fields of its own.
+
+    An invoice is owed until its thanks are sent, and a payment is open from
+    its money until then, so three bits say all. Sending the money again
+    changes nothing, and has no rule here.
+    """
+    machine = Machine()
+    payments = payments_in(s)
+    total = s.purses * s.balance
+    for n in range(s.purses):
+        machine.ranges |= {
+            f"cash{n}": (s.balance, total), f"next{n}": (0, s.max_seq),
+            f"paying{n}": (0, 1), f"last{n}": (0, len(payments))}
+    terms = [f"cash{n}" for n in range(s.purses)]
+    for k, (a, b, value, a_seq, b_seq) in enumerate(payments, start=1):
+        for bit in ("invoice", "money", "thanks"):
+            machine.ranges[f"{bit}{k}"] = (0, 1)
+        machine.rules += [
+            (f"next{b} == {b_seq}", {f"next{b}": b_seq + 1, f"invoice{k}": 1}),
+            (f"invoice{k} == 1 && paying{a} == 0 && next{a} == {a_seq}"
+             f" && cash{a} >= {value}",
+             {f"next{a}": a_seq + 1, f"cash{a}": f"cash{a} - {value}",
+              f"paying{a}": 1, f"last{a}": k, f"money{k}": 1}),
+            (f"money{k} == 1 && thanks{k} == 0"
+             f" && cash{b} + {value} <= {total}",
+             {f"cash{b}": f"cash{b} + {value}", f"thanks{k}": 1}),
+            (f"thanks{k} == 1 && last{a} == {k} && paying{a} == 1",
+             {f"paying{a}": 0})]
+        terms.append(f"(money{k} - thanks{k}) * {value}")
     machine.invariant = f"{' + '.join(terms)} == {total}"
     return machine
 

@@ -4,14 +4,11 @@ import json
 import os
 import pathlib
 import subprocess
-import tempfile
 
+from beside import EXAMPLES, from_empty_cache
 from changed_protocols import try_changes
-from timing import timed
+from peers import ROOT
 
-ROOT = pathlib.Path(__file__).resolve().parents[3]
-EXAMPLES = ["abort-first", "payment-limit", "protected-start-to",
-            "repeated-ack"]
 TARGET_SECONDS = 30
 PROTOCOL_SECONDS = 60
 MUTANTS = 60
@@ -19,10 +16,8 @@ CHANGED_PROTOCOLS = 100
 
 
 def proved_in(mondex: str, variant: str) -> float:
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["XDG_CACHE_HOME"] = cache
-        flags = ["--variant", variant] if variant else []
-        run = timed(mondex, "check", "--safety", "--json", *flags)
+    flags = ["--variant", variant] if variant else []
+    run = from_empty_cache(mondex, "check", "--safety", "--json", *flags)
     parts = json.loads(run.output)["safety_details"]["invariant"]
     clauses = sum(len(part["clauses"]) for part in parts)
     print(f"{pathlib.Path(variant).stem or 'our purse':24}"

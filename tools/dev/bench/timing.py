@@ -33,5 +33,5 @@ def timed(*command: str) -> Run:
 
 
 def target(name: str, value: float, met: bool) -> bool:
-    print(f"{name}: {value:.1f} ({'met' if met else 'MISSED'})")
+    print(f"{name}: {value:.2f} ({'met' if met else 'MISSED'})")
     return met
