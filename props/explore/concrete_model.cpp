@@ -46,10 +46,10 @@ ConcreteModel::Unpacked ConcreteModel::unpack(State state) {
 
 /// A payment counts if its payee awaits it and its payer has debited it.
 spec::abstract::Totals<spec::Wide> ConcreteModel::totals_of(
-    const Unpacked& world) {
+    const Unpacked& world) const {
   spec::abstract::Totals<spec::Wide> totals;
   for (const LocalSummary* summary : world.all()) {
-    totals.in_purses += summary->balance;
+    totals.in_purses += transitions_.balance(*summary);
     for (const AwaitedPayment* each : summary->awaited()) {
       const auto debited = world.of[each->payer - 1]->debited();
       if (std::ranges::count(debited, each->payment) != 0) {
@@ -101,7 +101,7 @@ bool ConcreteModel::step_is_sound(const Unpacked& from, State to,
                                   const Transition& transition) {
   // A refusal that changes anything has already broken a postcondition.
   if (!transition.accepted) return true;
-  const StepDetails& details = *transition.details;
+  const StepDetails& details = transitions_.details(transition);
   if (!from.has_sides || details.number == 0)
     return check_step(from.state, to, details);
   const std::uint64_t key = PassedChecks::key_of(from.all(), details);
@@ -160,22 +160,24 @@ void ConcreteModel::for_each_step(const Unpacked& world, Hint last,
                                   auto&& visit) {
   const Name last_actor = (last >> kDigestBits) + 1U;
   const unsigned last_sent = last % (1U << kDigestBits);
-  for_each_transition(
-      world, [&](Name n, const Transition& transition, unsigned needs) {
-        State next = locals_.with(world.state, n, transition.target);
-        bool commutes = n < last_actor && needs != last_sent;
-        if (transition.sends_elsewhere) [[unlikely]] {
-          next = locals_.with_item(next, *transition.details->filed_elsewhere);
-          commutes = false;
-        }
-        const bool bad = (checks_ == world::Checks::all &&
-                          !step_is_sound(world, next, transition)) ||
-                         (transition.may_do_harm &&
-                          harm_.does_harm(world.state, next, transition));
-        visit(transition, next,
-              static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)),
-              commutes);
-      });
+  for_each_transition(world, [&](Name n, const Transition& transition,
+                                 unsigned needs) {
+    State next = locals_.with(world.state, n, transition.target);
+    bool commutes = n < last_actor && needs != last_sent;
+    if (transition.sends_elsewhere) [[unlikely]] {
+      next = locals_.with_item(
+          next, *transitions_.details(transition).filed_elsewhere);
+      commutes = false;
+    }
+    const bool bad =
+        (checks_ == world::Checks::all &&
+         !step_is_sound(world, next, transition)) ||
+        (transition.may_do_harm &&
+         harm_.does_harm(world.state, next, transitions_.details(transition)));
+    visit(transition, next,
+          static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)),
+          commutes);
+  });
 }
 
 Marks ConcreteModel::expand(State state, std::vector<State>& next,
@@ -246,10 +248,11 @@ bool ConcreteModel::is_bad(State state) {
 
 std::vector<Edge> ConcreteModel::steps_from(State state) {
   std::vector<Edge> steps;
-  for_each_step(unpack(state), 0,
-                [&](const Transition& transition, State to, Marks marks, bool) {
-                  steps.push_back({&transition.details->step, to, marks});
-                });
+  for_each_step(
+      unpack(state), 0,
+      [&](const Transition& transition, State to, Marks marks, bool) {
+        steps.push_back({&transitions_.details(transition).step, to, marks});
+      });
   return steps;
 }
 
@@ -268,7 +271,7 @@ std::vector<spec::Step<>> ConcreteModel::steps_along(
         unpack(state), 0,
         [&](const Transition& transition, State to, Marks marks, bool) {
           if (steps.size() > before || !wanted(to, marks)) return;
-          steps.push_back(transition.details->step);
+          steps.push_back(transitions_.details(transition).step);
           state = to;
         });
     if (steps.size() > before) return;

@@ -70,7 +70,8 @@ class ConcreteModel final : public Model {
   Unpacked unpack(State state);
   Marks expand(const Unpacked& world, Hint last, Successors& next,
                Tally& fired);
-  static spec::abstract::Totals<spec::Wide> totals_of(const Unpacked& world);
+  [[nodiscard]] spec::abstract::Totals<spec::Wide> totals_of(
+      const Unpacked& world) const;
   [[nodiscard]] Marks account(const Unpacked& world) const;
   bool state_is_sound(const Unpacked& world);
   bool check_state(State state);

@@ -56,20 +56,19 @@ bool HarmChecks::is_stranded(State state, const Item& open) {
   return false;
 }
 
-bool HarmChecks::does_harm(State from, State& to,
-                           const Transition& transition) {
-  const spec::Step<>& step = transition.details->step;
+bool HarmChecks::does_harm(State from, State& to, const StepDetails& details) {
+  const spec::Step<>& step = details.step;
   // The ledger keeps a payment with its payer.
   const Name payer = step.payment.payer;
   const State parts = part_of(step.actor) | part_of(payer);
-  const Memo::Question question{transition.details, from & parts};
+  const Memo::Question question{&details, from & parts};
   if (const auto change = in_full_ ? std::nullopt : passed_.find(question)) {
     to = from ^ *change;
     return false;
   }
   PursesRead read;
   if (enter(locals_.view(from, &read), to, step)) return true;
-  if (read.only(step.actor, payer) && !transition.sends_elsewhere)
+  if (read.only(step.actor, payer) && details.filed_elsewhere == nullptr)
     passed_.keep(question, from ^ to);
   return false;
 }

@@ -18,7 +18,7 @@ class HarmChecks {
   /// Is there more money than was issued, or a payment that nothing closes?
   bool shows_harm(State state);
   /// Opens or closes a payment in `to`, and says whether the step does harm.
-  bool does_harm(State from, State& to, const Transition& transition);
+  bool does_harm(State from, State& to, const StepDetails& details);
 
   /// Turns off the memory of passed checks, so that a test can compare.
   void check_in_full(bool in_full) { in_full_ = in_full; }

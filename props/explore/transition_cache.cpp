@@ -28,10 +28,12 @@ std::vector<Payment<>> held_or_logged(const LocalState& local) {
   return payments;
 }
 
-std::uint16_t count_of(const auto& list) {
-  if (list.size() <= UINT16_MAX) return static_cast<std::uint16_t>(list.size());
-  throw world::Inconclusive(
-      "one purse has too many records (try smaller bounds)");
+template <class Count>
+void set_count(Count& count, const auto& list) {
+  if (list.size() > std::numeric_limits<Count>::max())
+    throw world::Inconclusive(
+        "one purse has too many steps or records (try smaller bounds)");
+  count = static_cast<Count>(list.size());
 }
 
 Hint hint_for(Name actor, const Item* sent) {
@@ -127,13 +129,13 @@ const LocalSummary& TransitionCache::summarise(Name n, LocalId id) {
   const std::vector<Mention> no_mentions;
   const std::vector<Mention>& mentions = sides ? sides->mentions : no_mentions;
   auto& summary =
-      new_before<LocalSummary>(transitions, awaited, debited, mentions);
-  summary.transition_count = static_cast<std::uint32_t>(transitions.size());
-  summary.awaited_count = count_of(awaited);
-  summary.debited_count = count_of(debited);
-  summary.mention_count = count_of(mentions);
+      new_before<LocalSummary>(awaited, debited, transitions, mentions);
+  set_count(summary.transition_count, transitions);
+  set_count(summary.awaited_count, awaited);
+  set_count(summary.debited_count, debited);
+  set_count(summary.mention_count, mentions);
   summary.purse = local.shared_purse->number;
-  summary.balance = local.purse().balance;
+  balances_[summary.purse] = local.purse().balance;
   summary.outbox = local.shared_items->outbox.data();
   summary.outbox_words =
       static_cast<std::uint8_t>(local.shared_items->outbox.size());
@@ -147,7 +149,7 @@ const LocalSummary& TransitionCache::summarise(Name n, LocalId id) {
 
 void TransitionCache::keep_sides(const Sides& sides, LocalSummary& summary) {
   constexpr Native::Value kRange = 1U << LocalSummary::kBalanceBits;
-  const Native::Value near = summary.balance - bounds_.balance + kRange / 2;
+  const Native::Value near = balance(summary) - bounds_.balance + kRange / 2;
   if (near >= kRange) return;
   summary.short_balance = static_cast<std::uint16_t>(near);
   summary.by_purse = sides_by_purse_.keep(sides.by_purse, arena_);
@@ -276,38 +278,41 @@ std::optional<Transition> TransitionCache::try_step(const LocalState& local,
   if (checks_ == world::Checks::all && wanted.filed_elsewhere == nullptr)
     reads = sides_.reads(step, local, locals_.local(step.actor, target),
                          wanted.touched);
-  const StepDetails* kept = details(std::move(wanted), reads);
+  const bool sends_elsewhere = wanted.filed_elsewhere != nullptr;
   const Marks marks =
       balance_witness(local.purse().balance, next.purse.balance) |
       (bad ? kBadStep : 0);
   const bool moves_money =
       protocol_.table[step.op].by == spec::Performer::issuer ||
       local.purse().balance != next.purse.balance;
-  return Transition{
-      kept,
-      target,
-      step.op,
-      marks,
-      kept->filed_elsewhere != nullptr ? Hint{} : hint_for(step.actor, sent),
-      kept->filed_elsewhere != nullptr,
-      effect.accepted(),
-      has_property || (safety && moves_money)};
+  return Transition{keep(std::move(wanted), reads),
+                    target,
+                    step.op,
+                    marks,
+                    sends_elsewhere ? Hint{} : hint_for(step.actor, sent),
+                    sends_elsewhere,
+                    effect.accepted(),
+                    has_property || (safety && moves_money)};
 }
 
-const StepDetails* TransitionCache::details(
-    StepDetails&& wanted, const std::optional<StepReads>& reads) {
+std::uint32_t TransitionCache::keep(StepDetails&& wanted,
+                                    const std::optional<StepReads>& reads) {
   std::string key = key_of(wanted) + (reads ? reads->own : "");
   const std::scoped_lock lock(mutex_);
+  const auto place = static_cast<std::uint32_t>(places_of_details_.size());
+  if (place + 1 == 1U << StepDetails::kNumberBits)
+    throw world::Inconclusive("there are too many steps (try smaller bounds)");
   const auto [found, added] =
-      details_.try_emplace(std::move(key), std::move(wanted));
-  StepDetails& kept = found->second;
-  if (added && reads && details_.size() < 1U << StepDetails::kNumberBits) {
-    kept.number = static_cast<std::uint32_t>(details_.size());
+      places_of_details_.try_emplace(std::move(key), place);
+  if (!added) return found->second;
+  StepDetails& kept = details_[place] = std::move(wanted);
+  if (reads) {
+    kept.number = place + 1;
     kept.held = reads->held;
     kept.payment_count = static_cast<std::uint8_t>(reads->payments.size());
     std::ranges::copy(reads->payments, kept.payments.begin());
   }
-  return &kept;
+  return place;
 }
 
 }  // namespace mondex::props

@@ -33,7 +33,7 @@ struct StepDetails {
 /// A step from one local state to another. A refusal has none, unless it
 /// changes something or breaks a postcondition.
 struct Transition {
-  const StepDetails* details = nullptr;
+  std::uint32_t details = 0;  ///< See TransitionCache::details.
   LocalId target = 0;
   spec::Op op{};
   Marks marks = 0;
@@ -84,7 +84,6 @@ struct LocalSummary {
   /// The messages filed here, which any purse can be given.
   const std::uint64_t* outbox = nullptr;
   mutable std::atomic<const Reaction*> reactions = nullptr;
-  Native::Value balance = 0;
 
   // These are for PassedChecks: see Sides. It has none if they are null.
   const Side* by_purse = nullptr;
@@ -96,10 +95,10 @@ struct LocalSummary {
   std::uint16_t short_balance = 0;
 
   std::uint32_t purse = 0;  ///< the number of its SharedPurse
-  std::uint32_t transition_count = 0;
-  std::uint16_t awaited_count = 0;
-  std::uint16_t debited_count = 0;
+  std::uint16_t transition_count = 0;
   std::uint16_t mention_count = 0;
+  std::uint8_t awaited_count = 0;
+  std::uint8_t debited_count = 0;
   std::uint8_t outbox_words = 0;
   bool holds : 1 = false;  ///< Otherwise `held` means nothing.
   /// Some of its items have no bit. The rules are asked about those each time.
@@ -109,18 +108,18 @@ struct LocalSummary {
     return by_purse[place] ^ by_items[place];
   }
 
-  /// The steps that need no message from another purse.
-  [[nodiscard]] std::span<const Transition> transitions() const {
-    return after<Transition>(std::span(this, 1), transition_count);
-  }
   [[nodiscard]] std::span<const AwaitedPayment* const> awaited() const {
-    return after<const AwaitedPayment*>(transitions(), awaited_count);
+    return after<const AwaitedPayment*>(std::span(this, 1), awaited_count);
   }
   [[nodiscard]] std::span<const Item* const> debited() const {
     return after<const Item*>(awaited(), debited_count);
   }
+  /// The steps that need no message from another purse.
+  [[nodiscard]] std::span<const Transition> transitions() const {
+    return after<Transition>(debited(), transition_count);
+  }
   [[nodiscard]] std::span<const Mention> mentions() const {
-    return after<Mention>(debited(), mention_count);
+    return after<Mention>(transitions(), mention_count);
   }
 
  private:
@@ -146,6 +145,14 @@ class TransitionCache {
     if (start == nullptr) return;
     for (std::size_t line = 0; line < 3; ++line)
       __builtin_prefetch(start + 64 * line);
+  }
+
+  [[nodiscard]] const StepDetails& details(const Transition& of) const {
+    return details_[of.details];
+  }
+
+  [[nodiscard]] Native::Value balance(const LocalSummary& own) const {
+    return balances_[own.purse].load(std::memory_order_relaxed);
   }
 
   /// Nearly every delivery is refused. These 64 items' bits say which are known
@@ -187,8 +194,8 @@ class TransitionCache {
                                          const spec::Effect<>& effect) const;
   std::optional<Transition> try_step(const LocalState& local,
                                      const spec::Step<>& step);
-  const StepDetails* details(StepDetails&& wanted,
-                             const std::optional<StepReads>& reads);
+  std::uint32_t keep(StepDetails&& wanted,
+                     const std::optional<StepReads>& reads);
   const AwaitedPayment* shared(const AwaitedPayment& awaited);
 
   spec::Protocol<> protocol_;
@@ -198,6 +205,8 @@ class TransitionCache {
   SideFinder sides_;
   std::vector<std::vector<spec::Step<>>> unprotected_;
   std::vector<StableArray<Slot>> summaries_;
+  // These are by the number of a SharedPurse, and small enough to stay cached.
+  StableArray<std::atomic<Native::Value>> balances_;
   std::array<StableArray<std::atomic<std::uint64_t>>, kItemBits / 64> refused_;
 
   /// It guards the members below, and the writes to a slot or to `reactions`.
@@ -205,7 +214,8 @@ class TransitionCache {
   Arena arena_;
   SharedLists<Side> sides_by_purse_;
   SharedLists<std::uint8_t> sides_by_items_;
-  std::unordered_map<std::string, StepDetails> details_;
+  std::unordered_map<std::string, std::uint32_t> places_of_details_;
+  StableArray<StepDetails> details_;
   std::map<std::tuple<const Item*, spec::Wide, spec::Wide, spec::Wide>,
            AwaitedPayment>
       awaited_;
