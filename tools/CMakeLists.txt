@@ -57,6 +57,7 @@ tools_library(mondex_books
   issuer/issuer.cpp
   issuer/order.cpp
   issuer/own_purse.cpp
+  issuer/schema.cpp
   issuer/sql.cpp
   issuer/tables.cpp
   issuer/write_off.cpp)

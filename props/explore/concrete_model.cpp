@@ -154,8 +154,8 @@ void ConcreteModel::for_each_transition(const Unpacked& world, auto&& take) {
 }
 
 /// Calls `visit(transition, successor, marks, commutes)`. A step commutes if it
-/// is of an earlier purse than the hint's, and does not need what that one
-/// sent.
+/// is of a purse with a lower name than the hint's, and does not need what that
+/// one sent.
 void ConcreteModel::for_each_step(const Unpacked& world, Hint last,
                                   auto&& visit) {
   const Name last_actor = (last >> kDigestBits) + 1U;
@@ -204,10 +204,13 @@ Marks ConcreteModel::expand(State state, std::vector<State>& next,
 }
 
 // Every step is checked, but one that commutes with the last is not followed
-// (Bošnački, Elkind, Genest and Peled). No state is lost or found later. Take,
-// of the steps that end a shortest run to it, one of the latest purse. If that
-// commuted with the step before it, the two in the other order would end with
-// a step of a later purse.
+// (Bošnački, Elkind, Genest and Peled). Steps of two purses commute because
+// each changes only its actor's local state, and the ether only grows. A step
+// that files a message under another purse is taken to commute with nothing.
+//
+// No state is lost or found later. Take, of the steps that end a shortest run
+// to it, one whose actor has the highest name. If that were skipped, it and the
+// step before it, in the other order, would end such a run with a higher name.
 Marks ConcreteModel::expand(const Unpacked& world, Hint last, Successors& next,
                             Tally& fired) {
   if (checks_ != world::Checks::accounting && !state_is_sound(world)) {

@@ -30,7 +30,7 @@ void require_room(std::uint64_t number, std::uint64_t most) {
   if (number < std::min<std::uint64_t>(most, StableArray<LocalState>::kMaxSize))
     return;
   throw world::Inconclusive(
-      "one purse has too many local states (try smaller bounds)");
+      "the purses have too many local states (try smaller bounds)");
 }
 
 }  // namespace

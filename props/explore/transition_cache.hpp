@@ -2,6 +2,7 @@
 // calls them once for each and not once for each world.
 #pragma once
 
+#include <limits>
 #include <map>
 #include <optional>
 
@@ -50,6 +51,8 @@ struct Transition {
 /// A hint has the step's actor, from 0, above a digest of the item that it
 /// sent. That is 0 if it sent none.
 inline constexpr unsigned kDigestBits = 5;
+static_assert((world::kMaxBoundedPurses << kDigestBits) - 1 <=
+              std::numeric_limits<Hint>::max());
 constexpr unsigned digest_of(std::uint32_t item) {
   return item % ((1U << kDigestBits) - 1) + 1;
 }

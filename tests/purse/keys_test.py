@@ -19,7 +19,8 @@ at = ctypes.string_at
 def storage(size):
     slots = [bytes(size)] * 2
     return (STORAGE(lambda _, k, to: ctypes.memmove(to, slots[k], size) and 0),
-            STORAGE(lambda _, k, data: slots.__setitem__(k, at(data, size)) or 0))
+            STORAGE(lambda _, k, data:
+                    slots.__setitem__(k, at(data, size)) or 0))
 
 
 @ctypes.CFUNCTYPE(None, POINTER, POINTER, POINTER, SIZE, POINTER)
@@ -43,7 +44,8 @@ class Card:
     def __init__(self, credentials):
         self.host = (*storage(357), *storage(2132), mac, agree, verify)
         self.memory = (ctypes.c_uint64 * 384)()
-        host = (POINTER * 8)(None, *(ctypes.cast(f, POINTER) for f in self.host))
+        host = (POINTER * 8)(None,
+                             *(ctypes.cast(f, POINTER) for f in self.host))
         LIBRARY.mondex_keyed_card_init(self.memory, host, credentials)
 
     def issue(self, name, balance, limits=(1000, 1000, 8)):

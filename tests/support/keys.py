@@ -1,5 +1,4 @@
-"""Per-card keys as docs/keys.md gives them, with libsodium and none of our code.
-"""
+"""Per-card keys as docs/keys.md gives them, made with libsodium alone."""
 
 import ctypes
 import ctypes.util

@@ -7,10 +7,12 @@ PHONE = {"width": 360, "height": 700}
 
 
 # Whatever is spelt like a name of a protocol or a proof is one, and so is each
-# heading of a table and each refusal. A payment and a purse are explained apart.
+# heading of a table and each refusal. A payment and a purse are explained
+# apart.
 NAMES_SHOWN = r"""[...new Set([
   ...texts('.grid th, .purses th, .totals th, .claims b, .operation, ' +
-           '.coverage td:first-child').map(each => each.replace("issuer's ", '')),
+           '.coverage td:first-child')
+    .map(each => each.replace("issuer's ", '')),
   ...texts('.recoveries li, .step .on-paper, .news p, .purses td').flatMap(
     each => each.match(/(?<=refused \()[\w-]+|\b[a-z]+[A-Z]\w*/g) ?? [])])]"""
 

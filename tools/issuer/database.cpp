@@ -9,6 +9,7 @@
 
 #include "tools/io/protect.hpp"
 #include "tools/issuer/issuing.hpp"
+#include "tools/issuer/schema.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::issuer {

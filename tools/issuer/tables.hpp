@@ -15,8 +15,6 @@ namespace mondex::issuer {
 
 using spec::Wide;
 
-inline constexpr int kDatabaseVersion = 3;
-
 /// The issuer's purse, as a card stores it.
 using PurseSlot = std::array<std::uint8_t, kSlotSize>;
 
@@ -45,11 +43,6 @@ struct Totals {
 
   friend bool operator==(const Totals&, const Totals&) = default;
 };
-
-/// Adds the tables that came after this version. A new file is of version 0.
-void upgrade_tables(Sql& sql, int version);
-void write_scheme(Sql& sql, const card::SchemeKeys& scheme);
-card::SchemeKeys read_scheme(Sql& sql);
 
 template <class T>
 using Visit = std::function<void(const T&)>;

@@ -180,7 +180,7 @@ class Inquiry {
          world::replay(native(), *run, world::Checks::safety).faults()) {
       const auto claim =
           std::ranges::find(answer_.claims, claim_of(fault), &Claim::name);
-      if (claim == answer_.claims.end()) continue;
+      if (claim == answer_.claims.end() || claim->attack) continue;
       *claim = {claim->name, Verdict::violated, run};
       if (options_.on_attack)
         options_.on_attack(*claim, claim == answer_.claims.begin());

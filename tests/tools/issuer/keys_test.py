@@ -71,7 +71,8 @@ class Theft(KeysTest):
         for number, (payer, met, key, answer) in enumerate([
                 (1, "alice", own_key, "6982"), (1, "alice", shared, "6982"),
                 (1, "carol", shared, "9D40"), (3, "carol", shared, "9000")]):
-            val = sealed(key, 2, struct.pack(">QQQII", payer, 2, 900, 0, number))
+            val = sealed(key, 2,
+                         struct.pack(">QQQII", payer, 2, 900, 0, number))
             self.assertEqual(answer, self.last_status(
                 "bob", self.meet("alice" if payer == 1 else "carol"),
                 start(0x22, payer, 900, 0), self.meet(met),
@@ -207,7 +208,8 @@ class Blocking(KeysTest):
         answer = self.pay("bob alice 1", 1)
         self.assertEqual((answer["outcome"], answer["reason"]),
                          ("refused", "the payee (alice) is blocked"))
-        self.assertEqual(self.issuer("audit alice bob carol dave")["held"], "10")
+        self.assertEqual(self.issuer("audit alice bob carol dave")["held"],
+                         "10")
 
     def test_a_block_in_mid_payment_strands_nothing(self):
         before = self.files()
@@ -273,7 +275,8 @@ class Expiry(KeysTest):
         self.pay("alice bob 1")
 
     def test_a_date_that_is_none(self):
-        for date in ("2031-02-30", "31-01-2031", "2031", "31-1-1", "2029-12-31"):
+        for date in ("2031-02-30", "31-01-2031", "2031", "31-1-1",
+                     "2029-12-31"):
             self.mondex("issuer", "issue", "db", "eve", "--balance", 0,
                         "--expires", date, status=2)
         self.assertNotIn("eve", self.files())

@@ -61,3 +61,9 @@ class Unsafe(VariantTest):
             }""", before='#include "spec/variant.hpp"'))
         self.assertIn("VIOLATED property/init/used",
                       self.attack("v.hpp", "property/used")[1])
+
+    def test_an_attack_is_printed_once_and_before_the_verdict(self):
+        printed = self.mondex("check", "--safety", "--only", "recoverable",
+                              "--variant", "payer-forgets", status=1)
+        self.assertEqual(printed.count("Money is stranded"), 1, printed)
+        self.assertRegex(printed.splitlines()[-1], "^unsafe")

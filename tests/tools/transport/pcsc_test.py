@@ -187,8 +187,10 @@ class ReaderWithKeys(Pcscd):
         self.mondex("issuer", "block", "db", 3)
         self.mondex("issuer", "load", "db", "pcsc:0", 5)
         self.mondex("pay", "pcsc:0", "bob", 3, "--tear-at", 11, status=3)
-        self.assertIn("paid: 3", self.mondex("pay", "pcsc:0", "bob", "--resume"))
-        self.assertIn("blocked", self.mondex("pay", "carol", "bob", 1, status=1))
+        self.assertIn("paid: 3",
+                      self.mondex("pay", "pcsc:0", "bob", "--resume"))
+        self.assertIn("blocked",
+                      self.mondex("pay", "carol", "bob", 1, status=1))
         self.mondex("issuer", "audit", "db", "pcsc:0", "bob", "carol")
 
 

@@ -218,7 +218,7 @@ class Check {
     } else if (!has_printed_trace_) {
       fmt::print(
           stderr,
-          "{} is violated. Looking for worse; Ctrl-C shows this attack now.\n",
+          "{} is violated. Judging the other claims; Ctrl-C stops that.\n",
           claim.name);
     }
   }
