@@ -90,8 +90,8 @@ Head& TransitionCache::new_before(const std::vector<T>&... lists) {
   auto* head = new (arena_.allocate(
       (sizeof(Head) + ... + std::span(lists).size_bytes()))) Head;
   void* end = head + 1;
-  ((end = std::uninitialized_copy(lists.begin(), lists.end(),
-                                  static_cast<T*>(end))),
+  ((end = static_cast<void*>(std::uninitialized_copy(lists.begin(), lists.end(),
+                                                     static_cast<T*>(end)))),
    ...);
   return *head;
 }

@@ -161,7 +161,7 @@ class PlayablePage {
       if (!spec::identical(purse,
                            spec::effect_of(small_.protocol, purse, step).purse))
         continue;
-      const Json made = move(purse, step);
+      Json made = move(purse, step);
       futile[std::to_string(text(text_of(item)))].push_back(
           futile_moves_.place_of(made, [&] { return made; }));
     }
