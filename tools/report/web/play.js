@@ -22,11 +22,12 @@ const place = make("span", "place");
 // unless the keyboard is on a button that stays.
 function actionButton(label, nextPath) {
   const element = button(label, event => {
-    if (event.detail > 1) return;
-    const next = nextPath();
-    history.pushState(null, "", `#${addressOf(next)}`);
-    show(next);
-    if (event.detail === 1 || !element.isConnected || element.disabled) {
+    if (event.detail <= 1) {
+      const next = nextPath();
+      history.pushState(null, "", `#${addressOf(next)}`);
+      show(next);
+    }
+    if (event.detail > 0 || !element.isConnected || element.disabled) {
       news.focus({ preventScroll: true });
     }
   });
