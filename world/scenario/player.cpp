@@ -22,7 +22,7 @@ std::string_view true_cause(const spec::Table& table, const Outcome& outcome) {
 
 /// What is to be said of a step, if a thief had a hand in it.
 std::string describe_theft(const Outcome& outcome, bool goes_on) {
-  std::vector<std::string_view> parts(goes_on ? 1 : 0);
+  std::vector<std::string_view> parts(goes_on ? 1 : 0, "");
   if (outcome.forged && outcome.effect.accepted())
     parts.emplace_back("the message is forged with a stolen card's keys");
   if (outcome.entry.excused)
