@@ -22,12 +22,11 @@ std::string_view true_cause(const spec::Table& table, const Outcome& outcome) {
 
 /// What is to be said of a step, if a thief had a hand in it.
 std::string describe_theft(const Outcome& outcome, bool goes_on) {
-  std::vector<std::string_view> parts(goes_on ? 1 : 0, "");
+  std::string text;
   if (outcome.forged && outcome.effect.accepted())
-    parts.emplace_back("the message is forged with a stolen card's keys");
-  if (outcome.entry.excused)
-    parts.emplace_back("this is paid in a stolen card's name");
-  return fmt::to_string(fmt::join(parts, "; "));
+    text += "; the message is forged with a stolen card's keys";
+  if (outcome.entry.excused) text += "; this is paid in a stolen card's name";
+  return goes_on || text.empty() ? text : text.substr(2);
 }
 
 /// The sums that `observe` asks for.
