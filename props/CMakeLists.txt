@@ -13,6 +13,7 @@ add_library(mondex_props STATIC
   explore/harm_checks.cpp
   explore/intermediate_model.cpp
   explore/local_states.cpp
+  explore/local_steps.cpp
   explore/sides.cpp
   explore/state_graph.cpp
   explore/symmetry.cpp

@@ -8,9 +8,19 @@
 #include "world/errors.hpp"
 
 namespace mondex::props {
+namespace {
 
 /// No item has this digest.
 constexpr unsigned kNoItem = 1U << kDigestBits;
+
+// GCC would drop a call that only prefetches, as one that has no effect.
+[[gnu::always_inline]] inline void prefetch(const void* start) {
+#pragma GCC unroll 3
+  for (std::size_t i = 0; i < 3; ++i)
+    __builtin_prefetch(static_cast<const char*>(start) + 64 * i);
+}
+
+}  // namespace
 
 ConcreteModel::ConcreteModel(const spec::Protocol<>& protocol,
                              const world::Bounds& bounds, world::Checks checks,
@@ -18,8 +28,10 @@ ConcreteModel::ConcreteModel(const spec::Protocol<>& protocol,
     : protocol_(protocol),
       bounds_(bounds),
       checks_(checks_for(protocol.table, checks)),
+      issued_(spec::wide(bounds.balance) * bounds.purses),
+      has_properties_(!protocol.properties.empty()),
       locals_(bounds.purses, protocol.table),
-      transitions_(protocol, bounds, checks_, locals_),
+      transitions_(protocol, bounds, checks_, locals_, passed_),
       harm_(protocol_, bounds, checks_, locals_) {
   if (symmetry) symmetry_.emplace(locals_, protocol.table);
 }
@@ -35,37 +47,52 @@ State ConcreteModel::initial() {
   return state;
 }
 
-ConcreteModel::Unpacked ConcreteModel::unpack(State state) {
-  Unpacked world{state, bounds_.purses, !in_full_};
-  for (Name n = 1; n <= bounds_.purses; ++n) {
-    world.of[n - 1] = &transitions_.summary(n, locals_.id(state, n));
-    world.has_sides &= world.of[n - 1]->by_purse != nullptr;
+/// It fills in those of the `summaries` that are still null.
+template <std::size_t Purses>
+Summarised<Purses> ConcreteModel::summarise(State state,
+                                            const LocalSummary** summaries) {
+  const std::span<const LocalSummary*, Purses> all(summaries, bounds_.purses);
+  bool has_sides = !in_full_;
+  const Name purses = all.size();
+#pragma GCC unroll 3
+  for (Name n = 1; n <= purses; ++n) {
+    if (all[n - 1] == nullptr) [[unlikely]]
+      all[n - 1] = &transitions_.summary(n, locals_.id(state, n));
+    has_sides &= all[n - 1]->has_sides;
   }
-  return world;
+  return {state, all, has_sides};
 }
 
 /// A payment counts if its payee awaits it and its payer has debited it.
-spec::abstract::Totals<spec::Wide> ConcreteModel::totals_of(
-    const Unpacked& world) const {
+spec::abstract::Totals<spec::Wide> ConcreteModel::outstanding(
+    auto world, std::uint32_t debited_bits) const {
   spec::abstract::Totals<spec::Wide> totals;
-  for (const LocalSummary* summary : world.all()) {
-    totals.in_purses += transitions_.balance(*summary);
-    for (const AwaitedPayment* each : summary->awaited()) {
-      const auto debited = world.of[each->payer - 1]->debited();
-      if (std::ranges::count(debited, each->payment) != 0) {
-        totals = totals + each->share;
-      }
+  world.for_each_purse([&](Name, const LocalSummary& payee) {
+    if ((payee.awaited_bits & debited_bits) == 0) return;
+    for (const std::uint32_t number : payee.awaited()) {
+      const AwaitedPayment& each = transitions_.awaited(number);
+      if ((bit_for(each.payment) & debited_bits) != 0 &&
+          std::ranges::count(world.of(each.payer).debited(), each.payment) != 0)
+        totals = totals + each.share;
     }
-  }
+  });
   return totals;
 }
 
 /// Checks that the totals are correct from the initial state to this one.
-Marks ConcreteModel::account(const Unpacked& world) const {
-  const spec::abstract::Totals<spec::Wide> totals = totals_of(world);
+Marks ConcreteModel::account(auto world) const {
+  spec::abstract::Totals<spec::Wide> totals;
+  std::uint32_t awaited = 0;
+  std::uint32_t debited = 0;
+  world.for_each_purse([&](Name, const LocalSummary& own) {
+    totals.in_purses += own.balance;
+    awaited |= own.awaited_bits;
+    debited |= own.debited_bits;
+  });
+  if ((awaited & debited) != 0) totals = totals + outstanding(world, debited);
   Marks marks = totals.lost > 0 ? kLoses : 0;
   if (checks_ == world::Checks::safety) return marks;
-  spec::abstract::correct({issued()}, totals,
+  spec::abstract::correct({issued_}, totals,
                           [&](const char* /*name*/, bool truth) {
                             if (!truth) marks |= kBadState;
                           });
@@ -77,69 +104,128 @@ Marks ConcreteModel::account(const Unpacked& world) const {
   return (checks_ == world::Checks::all
               ? invariants_hold(world)
               : checks_ != world::Checks::safety || !harm_.shows_harm(state)) &&
-         (protocol_.properties.empty() || properties_hold(protocol_, world));
+         (!has_properties_ || properties_hold(protocol_, world));
+}
+
+[[gnu::noinline]] bool ConcreteModel::check_and_remember(Summarised<> world) {
+  if (!check_state(world.state)) return false;
+  world.for_each_purse([&](Name n, const LocalSummary& own) {
+    passed_.add(own, world.others(n));
+  });
+  return true;
 }
 
 // A variant's own property may read anything, so it has no short cut.
-bool ConcreteModel::state_is_sound(const Unpacked& world) {
-  if (!world.has_sides || !protocol_.properties.empty())
-    return check_state(world.state);
-  if (passed_.knows(world.all())) return true;
-  if (!check_state(world.state)) return false;
-  passed_.add(world.all());
-  return true;
+bool ConcreteModel::state_is_sound(auto world) {
+  if (!world.has_sides || has_properties_) return check_state(world.state);
+  bool known = true;
+  world.for_each_purse([&](Name n, const LocalSummary& own) {
+    known = known && passed_.knows(own, world.others(n));
+  });
+  return known || check_and_remember(world);
 }
 
-[[gnu::noinline]] bool ConcreteModel::check_step(
-    State from, State to, const StepDetails& details) const {
-  const spec::Step<>& step = details.step;
-  return step_refines(view(from), view(to), step, protocol_.table[step.op],
-                      details.touched);
-}
-
-bool ConcreteModel::step_is_sound(const Unpacked& from, State to,
+bool ConcreteModel::step_is_sound(Summarised<> from, Name n, State to,
                                   const Transition& transition) {
   // A refusal that changes anything has already broken a postcondition.
-  if (!transition.accepted) return true;
+  if (checks_ != world::Checks::all || !transition.accepted) return true;
   const StepDetails& details = transitions_.details(transition);
-  if (!from.has_sides || details.number == 0)
-    return check_step(from.state, to, details);
-  const std::uint64_t key = PassedChecks::key_of(from.all(), details);
-  if (passed_.knows_step(key)) return true;
-  if (!check_step(from.state, to, details)) return false;
-  passed_.add_step(key);
+  const auto check = [&] {
+    return step_refines(view(from.state), view(to), details.step,
+                        protocol_.table[transition.op], details.touched);
+  };
+  if (!from.has_sides || !details.reads) return check();
+  const PassedChecks::Steps passed(passed_, from.of(n), from.others(n));
+  const std::uint64_t key = passed.key_of(transition, *details.reads);
+  if (passed.knows(key)) return true;
+  if (!check()) return false;
+  passed.add(key);
   return true;
 }
 
-/// Calls `take(actor, transition, digest)`. The digest is that of the item
-/// which is delivered, or kNoItem.
-void ConcreteModel::for_each_transition(const Unpacked& world, auto&& take) {
-  std::array<std::uint64_t, kItemBits / 64> ether{};
-  std::uint32_t words = 0;
-  bool has_later_items = false;
-  for (const LocalSummary* sender : world.all()) {
-    for (std::size_t i = 0; i < sender->outbox_words; ++i)
-      ether[i] |= sender->outbox[i];
-    words = std::max<std::uint32_t>(words, sender->outbox_words);
-    has_later_items |= sender->has_later_items;
+ConcreteModel::Outcome ConcreteModel::take(Summarised<> world, Name n,
+                                           const Transition& transition) {
+  const StepDetails& details = transitions_.details(transition);
+  State to = world.state ^ State { transition.change } << locals_.shift(n);
+  if (transition.sends_elsewhere)
+    to = locals_.with_item(to, *details.filed_elsewhere);
+  const bool bad =
+      !step_is_sound(world, n, to, transition) ||
+      (transition.may_do_harm && harm_.does_harm(world.state, to, details));
+  return {to, static_cast<Marks>(transition.marks | (bad ? kBadStep : 0))};
+}
+
+/// Checks and counts some steps of n's, and follows them unless they commute.
+[[gnu::noinline]] Marks ConcreteModel::take_slowly(
+    Summarised<> world, Name n, std::span<const Transition> steps, bool commute,
+    Successors& next, Tally& fired) {
+  Marks marks = 0;
+  for (const Transition& step : steps) {
+    const auto [to, seen] = take(world, n, step);
+    marks |= seen;
+    if (step.accepted || to != world.state) ++fired[number_of(step.op)];
+    if (to != world.state && (!commute || step.sends_elsewhere))
+      next.add({to, step.hint});
   }
-  for (Name n = 1; n <= bounds_.purses; ++n) {
-    const LocalSummary& own = *world.of[n - 1];
-    const auto deliver = [&](std::uint32_t item) {
-      const LocalId id = locals_.id(world.state, n);
-      for (const Transition& each : transitions_.reaction(n, id, item))
-        take(n, each, digest_of(item));
-    };
-    for (const Transition& each : own.transitions()) take(n, each, kNoItem);
-    for (std::uint32_t i = 0; i < words; ++i) {
-      std::uint64_t items = ether[i] & ~transitions_.refused(own, i).load(
-                                           std::memory_order_relaxed);
-      for (; items != 0; items &= items - 1)
-        deliver(64 * i + static_cast<std::uint32_t>(std::countr_zero(items)));
+  return marks;
+}
+
+/// The same, but quick for as long as the steps are plain and have passed.
+Marks ConcreteModel::take_all(auto world, Name n,
+                              std::span<const Transition> steps, bool commute,
+                              Successors& next, Tally& fired) {
+  Marks marks = 0;
+  auto step = steps.begin();
+  const auto take_plain = [&](auto&& has_passed) {
+    const State unit = State{1} << locals_.shift(n);
+    const State followed = commute ? 0 : ~State{0};
+    Successor* end = next.room_for(steps.size());
+    for (; step != steps.end() && step->is_plain && has_passed(*step); ++step) {
+      const State change = step->change * unit;
+      marks |= step->marks;
+      ++fired[number_of(step->op)];
+      *end = {world.state ^ change, step->hint};
+      end += (change & followed) != 0 ? 1 : 0;
     }
-    if (has_later_items) [[unlikely]]
-      std::ranges::for_each(later_items(world.state), deliver);
+    next.end_at(end);
+  };
+  if (world.has_sides) {
+    const PassedChecks::Steps passed(passed_, world.of(n), world.others(n));
+    take_plain([&](const Transition& each) {
+      return passed.knows(passed.key_of(each, {&each.reads, 1}));
+    });
+  } else if (checks_ != world::Checks::all) {
+    take_plain([](const Transition&) { return true; });
   }
+  if (step != steps.end()) [[unlikely]]
+    marks |= take_slowly(world, n, {step, steps.end()}, commute, next, fired);
+  return marks;
+}
+
+/// Calls `visit(actor, transitions, digest)`. The digest is that of the item
+/// which they deliver, or kNoItem.
+void ConcreteModel::for_each_group(auto world, auto&& visit) {
+  const auto deliver = [&](Name n, std::uint32_t item) {
+    visit(n, transitions_.reaction(n, locals_.id(world.state, n), item),
+          digest_of(item));
+  };
+  const std::size_t words = transitions_.outbox_words();
+  const bool has_later_items = transitions_.has_later_items();
+  world.for_each_purse([&](Name n, const LocalSummary& own) {
+    visit(n, own.transitions(), kNoItem);
+    for (std::uint32_t i = 0; i < words; ++i) {
+      std::uint64_t items = 0;
+      world.for_each_purse([&](Name, const LocalSummary& sender) {
+        items |= sender.items->outbox[i];
+      });
+      items &= ~own.purse->refused[i].load(std::memory_order_relaxed);
+      for (; items != 0; items &= items - 1) [[unlikely]]
+        deliver(n, 64 * i + static_cast<unsigned>(std::countr_zero(items)));
+    }
+    if (!has_later_items) [[likely]]
+      return;
+    for (const std::uint32_t item : later_items(world.state)) deliver(n, item);
+  });
 }
 
 [[gnu::noinline]] std::vector<std::uint32_t> ConcreteModel::later_items(
@@ -153,53 +239,58 @@ void ConcreteModel::for_each_transition(const Unpacked& world, auto&& take) {
   return numbers;
 }
 
-/// Calls `visit(transition, successor, marks, commutes)`. A step commutes if it
-/// is of a purse with a lower name than the hint's, and does not need what that
-/// one sent.
-void ConcreteModel::for_each_step(const Unpacked& world, Hint last,
-                                  auto&& visit) {
-  const Name last_actor = (last >> kDigestBits) + 1U;
-  const unsigned last_sent = last % (1U << kDigestBits);
-  for_each_transition(world, [&](Name n, const Transition& transition,
-                                 unsigned needs) {
-    State next = locals_.with(world.state, n, transition.target);
-    bool commutes = n < last_actor && needs != last_sent;
-    if (transition.sends_elsewhere) [[unlikely]] {
-      next = locals_.with_item(
-          next, *transitions_.details(transition).filed_elsewhere);
-      commutes = false;
-    }
-    const bool bad =
-        (checks_ == world::Checks::all &&
-         !step_is_sound(world, next, transition)) ||
-        (transition.may_do_harm &&
-         harm_.does_harm(world.state, next, transitions_.details(transition)));
-    visit(transition, next,
-          static_cast<Marks>(transition.marks | (bad ? kBadStep : 0)),
-          commutes);
-  });
-}
-
 Marks ConcreteModel::expand(State state, std::vector<State>& next,
                             Tally& fired) {
-  Successors all{std::move(next)};
-  all.hints.resize(all.states.size());
-  const Marks marks = expand_leanly(state, 0, all, fired);
-  next = std::move(all.states);
+  Successors found;
+  const Hint none = 0;
+  Marks marks = 0;
+  expand_leanly({{&state, 1}, {&none, 1}, {&marks, 1}}, found, fired);
+  for (const Successor each : found.all()) next.push_back(each.state);
   return marks;
 }
 
-[[gnu::flatten]] Marks ConcreteModel::expand_leanly(State state, Hint last,
-                                                    Successors& next,
-                                                    Tally& fired) {
+void ConcreteModel::expand_leanly(const FewStates& few, Successors& next,
+                                  Tally& fired) {
+  const std::size_t before = next.all().size();
+  switch (bounds_.purses) {
+    case 2: expand_few<2>(few, next, fired); break;
+    case 3: expand_few<3>(few, next, fired); break;
+    default: expand_few<std::dynamic_extent>(few, next, fired);
+  }
+  if (!symmetry_) return;
+  for (Successor& each : next.all().subspan(before))
+    each.state = representative(each.state);
+}
+
+template <std::size_t Purses>
+void ConcreteModel::expand_few(const FewStates& few, Successors& next,
+                               Tally& fired) {
+  constexpr std::size_t kMost =
+      std::min<std::size_t>(Purses, world::kMaxBoundedPurses);
+  const std::size_t purses = Purses == kMost ? Purses : bounds_.purses;
+  std::array<const LocalSummary*, FewStates::kMost * kMost> summaries{};
+  const LocalSummary** end = summaries.data();
+  for (const State state : few.states) {
+#pragma GCC unroll 3
+    for (Name n = 1; n <= purses; ++n)
+      prefetch(*end++ = transitions_.find_summary(n, locals_.id(state, n)));
+  }
+  for (const LocalSummary* each : std::span(summaries.data(), end)) {
+    if (each != nullptr) prefetch(each->purse);
+  }
   // A renaming or the ledger can change more than the actor's local state.
-  if (symmetry_ || checks_ == world::Checks::safety) last = 0;
-  try {
-    return expand(unpack(state), last, next, fired);
-  } catch (const world::Inconclusive&) {
-    // That its successors cannot be numbered must not hide a bad state.
-    if (checks_ == world::Checks::accounting || check_state(state)) throw;
-    return kBadState;
+  const bool is_lean = !symmetry_ && checks_ != world::Checks::safety;
+  for (std::size_t i = 0; i < few.states.size(); ++i) {
+    try {
+      few.marks[i] =
+          expand(summarise<Purses>(few.states[i], &summaries[i * purses]),
+                 is_lean ? few.hints[i] : 0, next, fired);
+    } catch (const world::Inconclusive&) {
+      // That its successors cannot be numbered must not hide a bad state.
+      if (checks_ == world::Checks::accounting || check_state(few.states[i]))
+        throw;
+      few.marks[i] = kBadState;
+    }
   }
 }
 
@@ -211,29 +302,20 @@ Marks ConcreteModel::expand(State state, std::vector<State>& next,
 // No state is lost or found later. Take, of the steps that end a shortest run
 // to it, one whose actor has the highest name. If that were skipped, it and the
 // step before it, in the other order, would end such a run with a higher name.
-Marks ConcreteModel::expand(const Unpacked& world, Hint last, Successors& next,
+Marks ConcreteModel::expand(auto world, Hint last, Successors& next,
                             Tally& fired) {
   if (checks_ != world::Checks::accounting && !state_is_sound(world)) {
     return kBadState;
   }
   Marks marks = account(world);
   if ((marks & kBadState) != 0) return marks;
-  for_each_step(
-      world, last,
-      [&](const Transition& transition, State to, Marks seen, bool commutes) {
-        marks |= seen;
-        if (transition.accepted || to != world.state)
-          ++fired[number_of(transition.op)];
-        if (commutes || to == world.state) return;
-        next.states.push_back(representative(to));
-        next.hints.push_back(transition.hint);
-      });
+  const Name last_actor = (last >> kDigestBits) + 1U;
+  const unsigned last_sent = last % (1U << kDigestBits);
+  for_each_group(world, [&](Name n, auto steps, unsigned needs) {
+    const bool commute = (n < last_actor) & (needs != last_sent);
+    marks |= take_all(world, n, steps, commute, next, fired);
+  });
   return marks;
-}
-
-void ConcreteModel::prepare(State state) {
-  for (Name n = 1; n <= bounds_.purses; ++n)
-    transitions_.prefetch(n, locals_.id(state, n));
 }
 
 // A step changes one local state, unless it sends another purse's message.
@@ -245,17 +327,21 @@ bool ConcreteModel::are_near(State a, State b) const {
 }
 
 bool ConcreteModel::is_bad(State state) {
-  const Unpacked world = unpack(state);
+  Summaries summaries{};
+  const Summarised<> world = summarise(state, summaries.data());
   return !state_is_sound(world) || (account(world) & kBadState) != 0;
 }
 
 std::vector<Edge> ConcreteModel::steps_from(State state) {
   std::vector<Edge> steps;
-  for_each_step(
-      unpack(state), 0,
-      [&](const Transition& transition, State to, Marks marks, bool) {
-        steps.push_back({&transitions_.details(transition).step, to, marks});
-      });
+  Summaries summaries{};
+  const Summarised<> world = summarise(state, summaries.data());
+  for_each_group(world, [&](Name n, auto group, unsigned) {
+    for (const Transition& each : group) {
+      const auto [to, marks] = take(world, n, each);
+      steps.push_back({&transitions_.details(each).step, to, marks});
+    }
+  });
   return steps;
 }
 
@@ -269,15 +355,12 @@ std::vector<spec::Step<>> ConcreteModel::steps_along(
   std::vector<spec::Step<>> steps;
   State state = path.front();
   const auto advance = [&](auto&& wanted) {
-    const std::size_t before = steps.size();
-    for_each_step(
-        unpack(state), 0,
-        [&](const Transition& transition, State to, Marks marks, bool) {
-          if (steps.size() > before || !wanted(to, marks)) return;
-          steps.push_back(transitions_.details(transition).step);
-          state = to;
-        });
-    if (steps.size() > before) return;
+    for (const auto& [step, to, marks] : steps_from(state)) {
+      if (!wanted(to, marks)) continue;
+      steps.push_back(*step);
+      state = to;
+      return;
+    }
     throw world::BadInput("--symmetry needs rules that treat all names alike");
   };
   for (const State goal : path.subspan(1)) {

@@ -22,9 +22,8 @@ class ConcreteModel final : public Model {
 
   State initial() override;
   Marks expand(State state, std::vector<State>& next, Tally& fired) override;
-  Marks expand_leanly(State state, Hint last, Successors& next,
-                      Tally& fired) override;
-  void prepare(State state) override;
+  void expand_leanly(const FewStates& few, Successors& next,
+                     Tally& fired) override;
   [[nodiscard]] bool are_near(State a, State b) const override;
 
   /// The steps along a path of the search. If `last` is not 0, they end with
@@ -55,44 +54,48 @@ class ConcreteModel final : public Model {
   }
 
  private:
-  /// A state with the summaries of its purses.
-  struct Unpacked {
-    State state = 0;
-    std::uint32_t purses = 0;
-    bool has_sides = false;
-    std::array<const LocalSummary*, world::kMaxBoundedPurses> of{};
+  /// Room for the summaries of one state.
+  using Summaries = std::array<const LocalSummary*, world::kMaxBoundedPurses>;
 
-    [[nodiscard]] PassedChecks::World all() const {
-      return {of.data(), purses};
-    }
+  struct Outcome {
+    State to = 0;
+    Marks marks = 0;
   };
 
-  Unpacked unpack(State state);
-  Marks expand(const Unpacked& world, Hint last, Successors& next,
-               Tally& fired);
-  [[nodiscard]] spec::abstract::Totals<spec::Wide> totals_of(
-      const Unpacked& world) const;
-  [[nodiscard]] Marks account(const Unpacked& world) const;
-  bool state_is_sound(const Unpacked& world);
+  // A `world` is a Summarised.
+
+  template <std::size_t Purses = std::dynamic_extent>
+  Summarised<Purses> summarise(State state, const LocalSummary** summaries);
+  template <std::size_t Purses>
+  [[gnu::flatten]] void expand_few(const FewStates& few, Successors& next,
+                                   Tally& fired);
+  Marks expand(auto world, Hint last, Successors& next, Tally& fired);
+  [[nodiscard]] spec::abstract::Totals<spec::Wide> outstanding(
+      auto world, std::uint32_t debited_bits) const;
+  [[nodiscard]] Marks account(auto world) const;
+  bool state_is_sound(auto world);
+  bool check_and_remember(Summarised<> world);
   bool check_state(State state);
-  bool step_is_sound(const Unpacked& from, State to,
+  bool step_is_sound(Summarised<> from, Name n, State to,
                      const Transition& transition);
-  [[nodiscard]] bool check_step(State from, State to,
-                                const StepDetails& details) const;
-  [[nodiscard]] spec::Wide issued() const {
-    return spec::wide(bounds_.balance) * bounds_.purses;
-  }
-  void for_each_transition(const Unpacked& world, auto&& take);
-  void for_each_step(const Unpacked& world, Hint last, auto&& visit);
+  Outcome take(Summarised<> world, Name n, const Transition& transition);
+  Marks take_all(auto world, Name n, std::span<const Transition> steps,
+                 bool commute, Successors& next, Tally& fired);
+  Marks take_slowly(Summarised<> world, Name n,
+                    std::span<const Transition> steps, bool commute,
+                    Successors& next, Tally& fired);
+  void for_each_group(auto world, auto&& visit);
   [[nodiscard]] std::vector<std::uint32_t> later_items(State state) const;
 
   spec::Protocol<> protocol_;
   world::Bounds bounds_;
   world::Checks checks_;
+  spec::Wide issued_;
+  bool has_properties_;
   LocalStates locals_;
+  PassedChecks passed_;
   TransitionCache transitions_;
   std::optional<Symmetry> symmetry_;
-  PassedChecks passed_;
   HarmChecks harm_;
   bool in_full_ = false;
 };

@@ -27,8 +27,8 @@ std::size_t hash_of_items(const LocalDraft& local) {
 }
 
 void require_room(std::uint64_t number, std::uint64_t most) {
-  if (number < std::min<std::uint64_t>(most, StableArray<LocalState>::kMaxSize))
-    return;
+  static_assert(kMaxLocalId < StableArray<LocalState>::kMaxSize);
+  if (number < std::min<std::uint64_t>(most, kMaxLocalId)) return;
   throw world::Inconclusive(
       "the purses have too many local states (try smaller bounds)");
 }
@@ -38,6 +38,15 @@ void require_room(std::uint64_t number, std::uint64_t most) {
 void LocalDraft::add(const Item* item) {
   const auto place = std::ranges::lower_bound(items, item);
   if (place == items.end() || *place != item) items.insert(place, item);
+}
+
+std::vector<Payment<>> LocalState::archive() const {
+  std::vector<Payment<>> archive;
+  for (const Item* item : items()) {
+    if (item->type == Item::Type::record)
+      archive.push_back(item->message.payment);
+  }
+  return archive;
 }
 
 bool PackedView::sent(const spec::Clear<>& c) const {
@@ -118,17 +127,10 @@ const SharedItems* LocalStates::shared_items(const LocalDraft& draft,
   return &shared_items_[list_numbers_.number_of(
       hash, is_it, [&](std::uint32_t i) {
         require_room(i, UINT32_MAX);
-        std::vector<std::uint64_t> outbox;
         std::uint64_t filter = 0;
-        for (const Item* item : draft.items) {
+        for (const Item* item : draft.items)
           filter |= filter_bit(item->type, item->message);
-          if (!item->deliverable() || item->number >= kItemBits) continue;
-          outbox.resize(
-              std::max<std::size_t>(outbox.size(), item->number / 64 + 1));
-          outbox[item->number / 64] |= std::uint64_t{1} << item->number % 64;
-        }
-        shared_items_[i] = {arena_.keep(draft.items), arena_.keep(outbox),
-                            filter};
+        shared_items_[i] = {i, arena_.keep(draft.items), filter};
       })];
 }
 
@@ -166,9 +168,7 @@ PackedView LocalStates::view(State state, PursesRead* read) const {
 }
 
 PackedView LocalStates::alone(Name n, const LocalState& local) const {
-  static const SharedPurse kBlankPurse;
-  static const SharedItems kNoItems;
-  static const LocalState kNothing{&kBlankPurse, &kNoItems};
+  static constexpr LocalState kNothing;
   PackedView view{&filing_, purses_};
   view.locals.fill(&kNothing);
   view.locals[n - 1] = &local;

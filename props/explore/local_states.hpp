@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "props/search/arena.hpp"
+#include "props/search/numbering.hpp"
 #include "props/search/search.hpp"
 #include "props/search/stable_array.hpp"
 #include "world/machine/bounds.hpp"
@@ -20,6 +21,8 @@ namespace mondex::props {
 
 using Name = Native::Name;
 using LocalId = std::uint32_t;
+inline constexpr int kLocalIdBits = 24;
+inline constexpr LocalId kMaxLocalId = (1U << kLocalIdBits) - 1;
 
 /// A member of the ether, the archive or the ledger. Equal items are one
 /// object.
@@ -47,9 +50,6 @@ inline std::uint64_t filter_bit(Item::Type type, const Message<>& m) {
   return std::uint64_t{1} << mix % 64;
 }
 
-/// The first deliverable items have one bit each in a set of this size.
-inline constexpr std::uint32_t kItemBits = 512;
-
 /// A purse and the items that are filed under it, before they have a number.
 struct LocalDraft {
   spec::ModelPurse<> purse;
@@ -71,17 +71,19 @@ struct SharedPurse {
 };
 
 struct SharedItems {
+  std::uint32_t number = 0;
   std::span<const Item* const> all;
-  /// The bits of those that any purse can be given, up to the last that is set.
-  std::span<const std::uint64_t> outbox;
   /// The `filter_bit` of every item. Most messages that the checks ask about
   /// were never sent, and this usually says so without a search.
   std::uint64_t filter = 0;
 };
 
+inline const SharedPurse kBlankPurse;
+inline constexpr SharedItems kNoItems;
+
 struct LocalState {
-  const SharedPurse* shared_purse = nullptr;
-  const SharedItems* shared_items = nullptr;
+  const SharedPurse* shared_purse = &kBlankPurse;
+  const SharedItems* shared_items = &kNoItems;
 
   [[nodiscard]] const spec::ModelPurse<>& purse() const {
     return shared_purse->purse;
@@ -92,6 +94,7 @@ struct LocalState {
   [[nodiscard]] std::span<const Item* const> items() const {
     return shared_items->all;
   }
+  [[nodiscard]] std::vector<Payment<>> archive() const;
   [[nodiscard]] LocalDraft draft() const {
     return {purse(), {items().begin(), items().end()}, asked()};
   }
@@ -199,6 +202,7 @@ class LocalStates {
     return tables_[n - 1].locals[id];
   }
 
+  [[nodiscard]] State shift(Name n) const { return (n - 1) * bits_; }
   [[nodiscard]] LocalId id(State state, Name n) const {
     return static_cast<LocalId>(state >> shift(n) & mask_);
   }
@@ -225,7 +229,6 @@ class LocalStates {
   template <class Key>
   using Items = std::unordered_map<Key, Item, world::Hash, world::Same>;
 
-  [[nodiscard]] State shift(Name n) const { return (n - 1) * bits_; }
   const SharedPurse* shared_purse(Name n, const LocalDraft& draft,
                                   std::size_t hash);
   const SharedItems* shared_items(const LocalDraft& draft, std::size_t hash);

@@ -8,7 +8,8 @@
 namespace mondex::props {
 namespace {
 
-constexpr std::uint64_t kMaxPlaces = 1U << OtherSide::kPlaceBits;
+constexpr std::uint64_t kMaxSides = 1024;
+static_assert(kMaxSides <= OtherSide::kMaxPlace);
 
 auto order_of(const Payment<>& p) {
   return std::tuple(p.payer, p.payee, p.value, p.payer_seq, p.payee_seq);
@@ -23,7 +24,7 @@ Side side_of(const auto& alone, const Payment<>& p) {
   return static_cast<Side>(bits);
 }
 
-Side standing_bits(const PackedView& alone, const Payment<>& p) {
+std::uint8_t standing_bits(const PackedView& alone, const Payment<>& p) {
   return side_of(alone, p) & kStandingMask;
 }
 
@@ -61,11 +62,16 @@ void add_payments(std::vector<Payment<>>& payments, Name payer, Name payee,
 
 }  // namespace
 
-SideFinder::SideFinder(const world::Bounds& bounds, const LocalStates& locals)
-    : locals_(locals), payments_(bounds.purses) {
+SideFinder::SideFinder(const world::Bounds& bounds, world::Checks checks,
+                       const LocalStates& locals)
+    : locals_(locals),
+      least_balance_(bounds.balance - (1U << kBalanceBits) / 2),
+      payments_(bounds.purses, {Payment<>{}}) {
   const std::uint64_t each_way =
       bounds.max_value * bounds.max_seq * bounds.max_seq;
-  if (each_way * 2 * (bounds.purses - 1) > kMaxPlaces) return;
+  if (checks != world::Checks::all ||
+      each_way * 2 * (bounds.purses - 1) > kMaxSides)
+    return;
   for (Name payer = 1; payer <= bounds.purses; ++payer) {
     for (Name payee = 1; payee <= bounds.purses; ++payee) {
       if (payer == payee) continue;
@@ -75,70 +81,85 @@ SideFinder::SideFinder(const world::Bounds& bounds, const LocalStates& locals)
   }
 }
 
-std::optional<std::uint16_t> SideFinder::place(Name n,
-                                               const Payment<>& p) const {
+std::uint16_t SideFinder::place(Name n, const Payment<>& p) const {
   const std::vector<Payment<>>& all = payments_[n - 1];
   const auto found = std::ranges::lower_bound(all, order_of(p), {}, order_of);
-  if (found == all.end() || *found != p) return std::nullopt;
+  if (found == all.end() || *found != p) return 0;
   return static_cast<std::uint16_t>(found - all.begin());
 }
 
 std::optional<OtherSide> SideFinder::other_side(Name n,
                                                 const Payment<>& p) const {
-  if (!place(n, p)) return std::nullopt;
+  if (place(n, p) == 0) return std::nullopt;
   const Name other = p.payer == n ? p.payee : p.payer;
-  static_assert(world::kMaxBoundedPurses <= 8);
-  OtherSide side;
-  side.purse = (other - 1) & 7U;
-  side.place = place(other, p).value_or(0) & (kMaxPlaces - 1);
-  return side;
+  return OtherSide(other, place(other, p));
 }
 
-std::optional<Sides> SideFinder::sides(Name n, const LocalState& local) const {
-  const Purse<>& purse = local.purse();
-  Sides sides{.held = other_side(n, purse.payment)};
-  if (payments_[n - 1].empty()) return std::nullopt;
-  if (purse.payment != Payment<>{} && !sides.held) return std::nullopt;
-  if (purse.name != n) return std::nullopt;
-  for (const Payment<>& p : payments_[n - 1])
-    sides.by_purse.push_back(side_of(OnlyPurse{purse}, p));
-  sides.by_items.resize(sides.by_purse.size());
-  const PackedView alone = locals_.alone(n, local);
-  for (const Payment<>& p : points_in(alone).payments) {
-    const auto other = other_side(n, p);
-    if (!other) return std::nullopt;
-    const std::size_t at = place(n, p).value_or(0);
-    const Side own = side_of(alone, p);
-    if ((own ^ sides.by_purse[at]) > UINT8_MAX) return std::nullopt;
-    sides.by_items[at] = static_cast<std::uint8_t>(own ^ sides.by_purse[at]);
-    sides.mentions.push_back({own, *other});
+std::vector<Side> SideFinder::by_purse(const SharedPurse& purse) const {
+  std::vector<Side> sides;
+  for (const Payment<>& p : payments_[purse.owner - 1])
+    sides.push_back(side_of(OnlyPurse{purse.purse}, p));
+  return sides;
+}
+
+std::vector<std::uint8_t> SideFinder::by_items(Name n,
+                                               const SharedItems& items) const {
+  static_assert(kStandingBits <= 8);
+  std::vector<std::uint8_t> sides(payments_[n - 1].size());
+  const LocalState only_items{.shared_items = &items};
+  for (const Item* item : items.all) {
+    const Payment<>& p = item->message.payment;
+    if (const std::size_t at = place(n, p); at != 0)
+      sides[at] = standing_bits(locals_.alone(n, only_items), p);
   }
   return sides;
 }
 
-std::optional<StepReads> SideFinder::reads(
-    const spec::Step<>& step, const LocalState& before, const LocalState& after,
-    std::span<const Payment<>> touched) const {
+std::optional<Reads> SideFinder::reads(
+    Name n, const LocalState& local,
+    const std::function<std::size_t(std::size_t)>& side_at) const {
+  const Purse<>& purse = local.purse();
+  const auto held = purse.payment == Payment<>{} ? OtherSide(n == 1 ? 2 : 1, 0)
+                                                 : other_side(n, purse.payment);
+  if (payments_[n - 1].size() == 1 || !held || purse.name != n ||
+      (purse.balance - least_balance_) >> kBalanceBits != 0)
+    return std::nullopt;
+  const PackedView alone = locals_.alone(n, local);
+  Reads reads{.held = {standing_bits(alone, purse.payment), *held}};
+  for (const Payment<>& p : points_in(alone).payments) {
+    const auto other = other_side(n, p);
+    const Side own = side_of(alone, p);
+    if (!other || own != side_at(place(n, p))) return std::nullopt;
+    (p.payer == n ? reads.as_payer : reads.as_payee).push_back({own, *other});
+  }
+  if (reads.as_payer.size() + reads.as_payee.size() > UINT8_MAX)
+    return std::nullopt;
+  return reads;
+}
+
+StepReads SideFinder::reads(const spec::Step<>& step, const LocalState& before,
+                            const LocalState& after,
+                            std::span<const Payment<>> touched) const {
   const Name n = step.actor;
+  const Payment<>& held = before.purse().payment;
   std::vector<Payment<>> payments(touched.begin(), touched.end());
-  for (const auto& p :
-       {before.purse().payment, after.purse().payment, step.payment}) {
-    // No world that has sides knows anything of the blank payment.
+  for (const auto& p : {held, after.purse().payment, step.payment}) {
     if (p != Payment<>{} && std::ranges::count(payments, p) == 0)
       payments.push_back(p);
   }
-  if (payments.size() > StepReads::kMaxPayments) return std::nullopt;
-  StepReads reads{.held = other_side(n, before.purse().payment)};
-  append_bare(reads.own, before.purse());
-  append_bare(reads.own, after.purse());
+  std::string own;
+  append_bare(own, before.purse());
+  append_bare(own, after.purse());
+  OtherSides others{};
+  std::size_t count = 0;
   for (const Payment<>& p : payments) {
     const auto other = other_side(n, p);
-    if (!other) return std::nullopt;
-    reads.payments.push_back(*other);
-    reads.own += world::bytes_of(standing_bits(locals_.alone(n, before), p));
-    reads.own += world::bytes_of(standing_bits(locals_.alone(n, after), p));
+    if (!other || (p != held && count == others.size())) return {};
+    if (p != held) others[count++] = *other;
+    own += world::bytes_of(standing_bits(locals_.alone(n, before), p));
+    own += world::bytes_of(standing_bits(locals_.alone(n, after), p));
   }
-  return reads;
+  return {std::move(own), others};
 }
 
 }  // namespace mondex::props

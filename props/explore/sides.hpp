@@ -2,11 +2,13 @@
 // one of its two parties. This works out each purse's side of them.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "props/explore/local_states.hpp"
 #include "spec/properties/invariants.hpp"
+#include "world/lockstep/lockstep.hpp"
 
 namespace mondex::props {
 
@@ -21,62 +23,92 @@ inline constexpr Side kStandingMask = (1U << kStandingBits) - 1;
 static_assert(kSideBits <= 16 &&
               offsetof(spec::PaymentFacts<>, payer) == kStandingBits);
 
-/// Where to find the other party's side of a payment.
-struct OtherSide {
-  static constexpr unsigned kPlaceBits = 10;
+/// The balances of local states that have sides differ in these low bits.
+inline constexpr int kBalanceBits = 12;
 
-  std::uint16_t purse : 16 - kPlaceBits = 0;  ///< from 0
-  std::uint16_t place : kPlaceBits = 0;
+/// Where to find the other party's side of a payment. Place 0 is the blank
+/// payment's, of which no world that has sides knows anything.
+class OtherSide {
+ public:
+  static constexpr std::size_t kMaxPlace =
+      UINT16_MAX / world::kMaxBoundedPurses;
+
+  OtherSide() = default;
+  OtherSide(Name n, std::size_t place)
+      : both_(static_cast<std::uint16_t>(place * kPurses + n - 1)) {}
+
+  /// It counts from 0.
+  [[nodiscard]] std::size_t purse() const { return both_ % kPurses; }
+  [[nodiscard]] std::size_t place() const { return both_ / kPurses; }
+
+ private:
+  static constexpr std::size_t kPurses = world::kMaxBoundedPurses;
+
+  std::uint16_t both_ = 0;
 };
+
+/// Those that are not needed are blank, and come last.
+using OtherSides = std::array<OtherSide, 3>;
 
 struct Mention {
   Side own = 0;
   OtherSide other;
 };
 
-/// What one local state knows.
-struct Sides {
-  /// Its side of each payment within the bounds to which it could be a party is
-  /// the "exclusive or" of these two. Many local states share each.
-  std::vector<Side> by_purse;
-  std::vector<std::uint8_t> by_items;
-  /// The payments at which the invariants are checked because of it.
-  std::vector<Mention> mentions;
-  std::optional<OtherSide> held;
+/// What the invariants read of other purses because of one local state.
+struct Reads {
+  /// The payments at which they are checked, by the purse's part in each.
+  std::vector<Mention> as_payer;
+  std::vector<Mention> as_payee;
+  /// The payment that the purse holds.
+  Mention held;
 };
 
 /// What a step's check reads.
 struct StepReads {
-  static constexpr std::size_t kMaxPayments = 4;
-
   /// All that it reads of the step and of the actor, as bytes.
   std::string own;
-  /// It reads the standing of these payments, and the messages about them.
-  std::vector<OtherSide> payments;
-  /// It reads the balance of the other party to the payment that was held.
-  std::optional<OtherSide> held;
+  /// It reads the standing of these payments and the messages about them. It
+  /// reads the same of the payment that was held, and its other party's
+  /// balance.
+  std::optional<OtherSides> others;
+
+  [[nodiscard]] bool is_of_one_payment() const {
+    return others && (*others)[1].place() == 0;
+  }
 };
 
-/// These give nothing for a payment that is outside the bounds or is none of
-/// the purse's business, as a faulty variant may make, nor in a world with very
-/// many payments. Such a state or step is always checked in full.
+/// A purse has a side of each payment within the bounds to which it could be a
+/// party. `reads` gives nothing where another payment matters, as with a faulty
+/// variant, nor in a world with very many payments. Such a state or step is
+/// always checked in full.
 class SideFinder {
  public:
-  SideFinder(const world::Bounds& bounds, const LocalStates& locals);
+  SideFinder(const world::Bounds& bounds, world::Checks checks,
+             const LocalStates& locals);
 
-  [[nodiscard]] std::optional<Sides> sides(Name n,
-                                           const LocalState& local) const;
-  [[nodiscard]] std::optional<StepReads> reads(
-      const spec::Step<>& step, const LocalState& before,
-      const LocalState& after, std::span<const Payment<>> touched) const;
+  // A local state's sides are the "or" of these two, which many of them share.
+  [[nodiscard]] std::vector<Side> by_purse(const SharedPurse& purse) const;
+  [[nodiscard]] std::vector<std::uint8_t> by_items(
+      Name n, const SharedItems& items) const;
+
+  /// `side_at` gives that "or" at a place.
+  [[nodiscard]] std::optional<Reads> reads(
+      Name n, const LocalState& local,
+      const std::function<std::size_t(std::size_t)>& side_at) const;
+  [[nodiscard]] StepReads reads(const spec::Step<>& step,
+                                const LocalState& before,
+                                const LocalState& after,
+                                std::span<const Payment<>> touched) const;
 
  private:
-  [[nodiscard]] std::optional<std::uint16_t> place(Name n,
-                                                   const Payment<>& p) const;
+  /// It is 0 if n has no side of the payment.
+  [[nodiscard]] std::uint16_t place(Name n, const Payment<>& p) const;
   [[nodiscard]] std::optional<OtherSide> other_side(Name n,
                                                     const Payment<>& p) const;
 
   const LocalStates& locals_;
+  Native::Value least_balance_;
   /// The payments of each purse, sorted. A payment's place is its index.
   std::vector<std::vector<Payment<>>> payments_;
 };

@@ -5,9 +5,9 @@
 // using bidirectional linear probing", 1984). A bucket has eight slots, and
 // lays out each of their two parts together:
 //
-//   tag     one byte: a bit that says "taken", and the hash's lowest seven
 //   rest    the other low bits, the number of the probe that led here, and the
 //           depth
+//   tag     one byte: a bit that says "taken", and the hash's lowest seven
 //
 // So one comparison of words looks at all eight tags.
 #pragma once
@@ -16,7 +16,6 @@
 #include <bit>
 #include <boost/endian/conversion.hpp>
 #include <cstdint>
-#include <optional>
 
 namespace mondex::props {
 
@@ -55,10 +54,7 @@ class Buckets {
         rest_mask_(ones(8 * static_cast<int>(rest_bytes_))),
         bucket_bytes_(kSlots * (1 + rest_bytes_)) {}
 
-  /// The last rest is loaded as a whole word, like any other.
-  [[nodiscard]] std::size_t bytes() const {
-    return count_ * bucket_bytes_ + sizeof(std::uint64_t);
-  }
+  [[nodiscard]] std::size_t bytes() const { return count_ * bucket_bytes_; }
   void place_at(std::uint8_t* zeroed) { memory_ = zeroed; }
 
   // GCC would drop a call that only prefetches, as one that has no effect.
@@ -76,15 +72,18 @@ class Buckets {
     std::size_t index = home_of(hash);
     for (std::uint64_t probe = 0; probe <= ones(kProbeBits);) {
       std::uint8_t* start = bucket(index);
-      const std::uint64_t tags = boost::endian::load_little_u64(start);
+      const std::uint64_t tags = boost::endian::load_little_u64(tags_in(start));
       for (auto same = known_new ? 0 : matching(tags, tag); same != 0;
            same &= same - 1) {
         if (load_rest(start, first_of(same)) >> depth_bits_ == high + probe)
           return Added::no;
       }
       if (const std::size_t slot = taken_in(tags); slot < kSlots) {
-        boost::endian::store_little_u64(start, tags | tag << 8 * slot);
-        store_rest(start, slot, (high + probe) << depth_bits_ | depth);
+        // A rest is stored as a whole word. What is too much falls on empty
+        // slots, or on the tags, which are therefore stored after it.
+        boost::endian::store_little_u64(start + slot * rest_bytes_,
+                                        (high + probe) << depth_bits_ | depth);
+        boost::endian::store_little_u64(tags_in(start), tags | tag << 8 * slot);
         return Added::yes;
       }
       index += ++probe;
@@ -93,22 +92,29 @@ class Buckets {
     return Added::no_room;
   }
 
-  /// Calls `found(hash, depth)` for each slot until it is true; or only for the
-  /// slots of one depth.
-  bool any_of(auto&& found, std::optional<std::uint64_t> only = {}) const {
-    for (std::size_t index = 0; index < count_; ++index) {
-      const std::uint8_t* start = bucket(index);
-      const std::size_t taken = taken_in(boost::endian::load_little_u64(start));
-      for (std::size_t slot = 0; slot < taken; ++slot) {
-        const std::uint64_t rest = load_rest(start, slot);
-        const std::uint64_t depth = rest & ones(depth_bits_);
-        if (depth == only.value_or(depth) &&
-            found(hash_at(index, start[slot], rest >> depth_bits_), depth)) {
-          return true;
-        }
-      }
+  struct Entry {
+    std::uint64_t hash;
+    std::uint64_t depth;
+  };
+
+  /// Writes what one bucket holds, and returns the end of that.
+  Entry* read(std::size_t index, Entry* out) const {
+    std::uint8_t* start = bucket(index);
+    const std::uint64_t at_home = least_hash(index);
+    for (std::uint64_t tags = boost::endian::load_little_u64(tags_in(start));
+         tags != 0; tags >>= 8U, start += rest_bytes_) {
+      const std::uint64_t whole = load_rest(start, 0);
+      const std::uint64_t rest = whole >> depth_bits_;
+      const std::uint64_t probe = rest & ones(kProbeBits);
+      const std::uint64_t least =
+          probe == 0 ? at_home : least_hash(home_before(index, probe));
+      // The hashes that share a home are consecutive, and so few that no two
+      // have the same low bits.
+      const std::uint64_t low =
+          rest >> kProbeBits << kTagBits | (tags & ones(kTagBits));
+      *out++ = {least + ((low - least) & low_mask_), whole & ones(depth_bits_)};
     }
-    return false;
+    return out;
   }
 
  private:
@@ -119,17 +125,12 @@ class Buckets {
   static constexpr std::uint64_t kEachTaken = kEachByte * kTaken;
 
   std::uint64_t load_rest(const std::uint8_t* start, std::size_t slot) const {
-    const std::uint8_t* at = start + kSlots + slot * rest_bytes_;
+    const std::uint8_t* at = start + slot * rest_bytes_;
     return boost::endian::load_little_u64(at) & rest_mask_;
   }
 
-  /// A rest has at least two bytes.
-  void store_rest(std::uint8_t* start, std::size_t slot,
-                  std::uint64_t rest) const {
-    std::uint8_t* at = start + kSlots + slot * rest_bytes_;
-    boost::endian::store_little_u16(at, static_cast<std::uint16_t>(rest));
-    for (std::size_t i = 2; i < rest_bytes_; ++i)
-      at[i] = static_cast<std::uint8_t>(rest >> 8 * i);
+  std::uint8_t* tags_in(std::uint8_t* start) const {
+    return start + kSlots * rest_bytes_;
   }
 
   /// The highest bit of each byte of `tags` that equals `tag`.
@@ -156,18 +157,17 @@ class Buckets {
     return memory_ + index * bucket_bytes_;
   }
 
-  // The hashes that share a home are consecutive, and so few that no two have
-  // the same low bits.
-  [[nodiscard]] std::uint64_t hash_at(std::size_t index, std::uint64_t tag,
-                                      std::uint64_t rest) const {
-    const std::uint64_t low =
-        rest >> kProbeBits << kTagBits | (tag & ones(kTagBits));
-    const std::uint64_t probe = rest & ones(kProbeBits);
-    const std::size_t away = probe * (probe + 1) / 2;
+  /// The home from which this many probes lead to a bucket.
+  [[nodiscard]] std::size_t home_before(std::size_t index,
+                                        std::uint64_t probes) const {
+    const std::size_t away = probes * (probes + 1) / 2;
     while (index < away) index += count_;
-    const auto least = static_cast<std::uint64_t>(
-        ((index - away) * hashes_per_bucket_ + UINT64_MAX) >> 64U);
-    return least + ((low - least) & low_mask_);
+    return index - away;
+  }
+
+  [[nodiscard]] std::uint64_t least_hash(std::size_t home) const {
+    return static_cast<std::uint64_t>(
+        (home * hashes_per_bucket_ + UINT64_MAX) >> 64U);
   }
 
   std::uint8_t* memory_ = nullptr;

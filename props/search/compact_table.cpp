@@ -6,6 +6,7 @@ namespace mondex::props {
 namespace {
 
 using Added = Buckets::Added;
+using Entry = Buckets::Entry;
 
 /// Nearly every look misses the cache, so a bucket is fetched this many ahead.
 constexpr std::size_t kAhead = 32;
@@ -85,54 +86,63 @@ std::uint64_t CompactTable::key_of(std::uint64_t hash) const {
 [[gnu::flatten]] bool CompactTable::insert(std::span<const std::uint64_t> keys,
                                            std::size_t depth,
                                            std::span<std::uint8_t> is_new) {
+  thread_local std::vector<std::uint64_t> kept;
+  kept.resize(keys.size() + kAhead);
+  const std::span hashes(kept);
+  for (std::size_t i = 0; i < keys.size(); ++i) hashes[i] = hash_of(keys[i]);
+  std::ranges::fill(hashes.last(kAhead), 0);
+
   const Buckets buckets = buckets_;
-  std::array<std::uint64_t, kAhead> hashes{};
-  for (std::size_t i = 0; i < keys.size() + kAhead; ++i) {
-    std::uint64_t& hash = hashes[i % kAhead];
-    if (i >= kAhead) {
-      const Added added = buckets.add(hash, depth);
-      if (added == Added::no_room) return false;
-      if (added == Added::yes) {
-        is_new[i - kAhead] = 1;
-        ++size_;
-      }
+  for (const std::uint64_t hash : hashes.first(kAhead)) buckets.prefetch(hash);
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    buckets.prefetch(hashes[i + kAhead]);
+    const Added added = buckets.add(hashes[i], depth);
+    if (added == Added::no_room) return false;
+    if (added == Added::yes) {
+      is_new[i] = 1;
+      ++size_;
     }
-    if (i < keys.size()) buckets.prefetch(hash = hash_of(keys[i]));
   }
   return true;
 }
 
+/// Calls `found` with the entries of a few buckets at a time, until it is true.
+bool CompactTable::any_entries(auto&& found) const {
+  constexpr std::size_t kBuckets = 16;
+  std::array<Entry, kBuckets * Buckets::kSlots> entries{};
+  const Buckets buckets = buckets_;
+  for (std::size_t index = 0; index < shape_.buckets;) {
+    Entry* end = entries.data();
+    const std::size_t last = std::min(index + kBuckets, shape_.buckets);
+    for (; index < last; ++index) end = buckets.read(index, end);
+    if (found(std::span(entries.data(), end))) return true;
+  }
+  return false;
+}
+
 [[gnu::flatten]] bool CompactTable::insert(const CompactTable& other) {
-  const Buckets from = other.buckets_;
-  const Buckets to = buckets_;
-  const auto fails = [&](std::uint64_t hash, std::uint64_t depth) {
-    return to.add(hash, depth, true) == Added::no_room;
-  };
   size_ = other.size_;
   // The same hashes come in the order of their buckets, and need no prefetch.
-  if (shape_.used == other.shape_.used && hash_bits_ == other.hash_bits_)
-    return !from.any_of(fails);
-
-  std::array<std::array<std::uint64_t, 2>, kAhead> waiting{};
-  std::size_t count = 0;
-  const auto move = [&](std::uint64_t hash, std::uint64_t depth) {
-    auto& place = waiting[count % kAhead];
-    if (count++ >= kAhead && fails(place[0], place[1])) return true;
-    place = {hash_of(other.key_of(hash)), depth};
-    to.prefetch(place[0]);
+  const bool same_hashes =
+      shape_.used == other.shape_.used && hash_bits_ == other.hash_bits_;
+  const Buckets to = buckets_;
+  return !other.any_entries([&](std::span<Entry> entries) {
+    for (Entry& each : same_hashes ? entries.first(0) : entries)
+      to.prefetch(each.hash = hash_of(other.key_of(each.hash)));
+    for (const auto [hash, depth] : entries) {
+      if (to.add(hash, depth, true) == Added::no_room) return true;
+    }
     return false;
-  };
-  return !from.any_of(move) &&
-         std::ranges::none_of(
-             std::span(waiting).first(std::min(count, kAhead)),
-             [&](const auto& each) { return fails(each[0], each[1]); });
+  });
 }
 
 bool CompactTable::any_of(
     std::size_t depth, const std::function<bool(std::uint64_t)>& found) const {
-  return buckets_.any_of(
-      [&](std::uint64_t hash, std::uint64_t) { return found(key_of(hash)); },
-      depth);
+  return any_entries([&](std::span<const Entry> entries) {
+    return std::ranges::any_of(entries, [&](const Entry& each) {
+      return each.depth == depth && found(key_of(each.hash));
+    });
+  });
 }
 
 }  // namespace mondex::props

@@ -49,6 +49,7 @@ class CompactTable {
               const std::function<bool(std::uint64_t)>& found) const;
 
  private:
+  bool any_entries(auto&& found) const;
   [[nodiscard]] std::uint64_t hash_of(std::uint64_t key) const;
   [[nodiscard]] std::uint64_t key_of(std::uint64_t hash) const;
 

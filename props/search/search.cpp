@@ -21,12 +21,13 @@ namespace mondex::props {
 namespace {
 
 /// Some states of one depth: the unit of work.
-using Block = Successors;
+struct Block {
+  std::vector<State> states;
+  std::vector<Hint> hints;
+};
 using Layer = std::vector<Block>;
 
 constexpr std::size_t kBlockStates = 4096;
-constexpr std::size_t kStatesAhead = 8;
-constexpr std::size_t kBatchStates = 4096;
 /// The first layers are kept up to this size, so that a short path is found
 /// without reading the whole set.
 constexpr std::size_t kKeptStates = 1U << 16U;
@@ -48,20 +49,21 @@ struct alignas(64) Worker {
   Marks seen = 0;
 
   void keep_batch() {
-    for (std::size_t at = 0; at < batch.states.size();) {
+    for (std::span rest = batch.all(); !rest.empty();) {
       if (found.empty() || found.back().states.size() == kBlockStates) {
         found.emplace_back().states.reserve(kBlockStates);
         found.back().hints.reserve(kBlockStates);
       }
       Block& block = found.back();
-      const std::size_t count = std::min(batch.states.size() - at,
-                                         kBlockStates - block.states.size());
-      const auto append = [&](auto& to, const auto& from) {
-        to.insert(to.end(), from.data() + at, from.data() + at + count);
+      const std::span some =
+          rest.first(std::min(rest.size(), kBlockStates - block.states.size()));
+      const auto append = [&](auto& to, auto member) {
+        to.resize(to.size() + some.size());
+        std::ranges::transform(some, to.end() - std::ssize(some), member);
       };
-      append(block.states, batch.states);
-      append(block.hints, batch.hints);
-      at += count;
+      append(block.states, &Successor::state);
+      append(block.hints, &Successor::hint);
+      rest = rest.subspan(some.size());
     }
   }
 };
@@ -107,9 +109,11 @@ class Search::Engine {
   }
 
   void search() {
-    workers_[0].batch.states = {model_.initial()};
-    set_.insert(workers_[0].batch, 0, true);
-    layer_ = {std::exchange<Successors>(workers_[0].batch, {})};
+    const State initial = model_.initial();
+    StateSet::Batch first;
+    first.add({initial});
+    set_.insert(first, 0, true);
+    layer_ = {{{initial}, {0}}};
     count_ = 1;
     do {
       if (count_ <= kKeptStates) first_layers_.push_back(layer_);
@@ -140,35 +144,58 @@ class Search::Engine {
         [&](std::size_t i) { guarded([&] { job(workers_[i]); }); });
   }
 
-  void guarded(auto&& job) {
+  /// Returns false if the job was cut off.
+  bool guarded(auto&& job) {
     try {
       job();
+      return true;
     } catch (const world::Inconclusive& error) {
       cut_off(error.what());
     } catch (const std::bad_alloc&) {
       cut_off("the system has no more memory");
     }
+    return false;
+  }
+
+  /// A large batch finds more of the set's pages in the processor's cache. A
+  /// small search is better served by less memory and an earlier stop.
+  [[nodiscard]] std::size_t batch_size() const {
+    return std::clamp<std::size_t>(count_ / 32 / workers_.size(), 1U << 12U,
+                                   1U << 16U);
   }
 
   void work(Worker& worker) {
+    const std::size_t enough = batch_size();
     for (std::size_t i = next_block_++; i < layer_.size(); i = next_block_++) {
-      const auto [block, hints] = std::exchange(layer_[i], {});
-      for (std::size_t at = 0; at < block.size(); ++at) {
-        const State state = block[at];
-        model_.prepare(block[std::min(at + kStatesAhead, block.size() - 1)]);
-        // A slow model may take long to fill a batch, so this is asked first.
-        if (world::must_stop()) {
-          cut_off(world::stop_reason);
-          return;
-        }
-        const Marks marks =
-            model_.expand_leanly(state, hints[at], worker.batch, worker.fired);
-        if ((marks & ~worker.seen) != 0) sight(worker, state, marks);
-        if (worker.batch.states.size() >= kBatchStates && !flush(worker, false))
+      const Block block = std::exchange(layer_[i], {});
+      for (std::size_t at = 0; at < block.states.size();
+           at += FewStates::kMost) {
+        if (!expand_few(worker, block, at)) return;
+        if (worker.batch.all().size() >= enough && !flush(worker, false))
           return;
       }
     }
     flush(worker, true);
+  }
+
+  /// Returns false if the search was cut off.
+  bool expand_few(Worker& worker, const Block& block, std::size_t first) {
+    const std::size_t count =
+        std::min(FewStates::kMost, block.states.size() - first);
+    std::array<Marks, FewStates::kMost> marks{};
+    const FewStates few{{&block.states[first], count},
+                        {&block.hints[first], count},
+                        {marks.data(), count}};
+    const bool finished = guarded([&] {
+      // A slow model may take long to fill a batch, so this is asked here.
+      if (world::must_stop()) throw world::Inconclusive(world::stop_reason);
+      model_.expand_leanly(few, worker.batch, worker.fired);
+    });
+    for (std::size_t i = 0; i < count; ++i) {
+      if ((marks[i] & ~worker.seen) != 0)
+        sight(worker, few.states[i], marks[i]);
+    }
+    return finished;
   }
 
   [[nodiscard]] bool at_max_depth() const {
@@ -195,17 +222,15 @@ class Search::Engine {
 
   /// Returns false if it is time to stop.
   bool flush(Worker& worker, bool last) {
-    std::vector<State>& states = worker.batch.states;
-    if (bad_step_ || goes_deeper_) states.clear();
+    if (bad_step_ || goes_deeper_) worker.batch.clear();
     set_.insert(worker.batch, statistics_.depth + 1, last);
     if (!at_max_depth()) {
       worker.keep_batch();
-      count_ += states.size();
-    } else if (!states.empty()) {
+      count_ += worker.batch.all().size();
+    } else if (!worker.batch.all().empty()) {
       goes_deeper_ = true;
     }
-    states.clear();
-    worker.batch.hints.clear();
+    worker.batch.clear();
     look_around();
     return !stop_;
   }
@@ -299,6 +324,14 @@ class Search::Engine {
   Statistics statistics_;
   double next_report_ = kProgressSeconds;
 };
+
+void Model::expand_leanly(const FewStates& few, Successors& next,
+                          Tally& fired) {
+  std::vector<State> found;
+  for (std::size_t i = 0; i < few.states.size(); ++i)
+    few.marks[i] = expand(few.states[i], found, fired);
+  for (const State each : found) next.add({each});
+}
 
 std::uint64_t Statistics::steps() const {
   return std::accumulate(fired.begin(), fired.end(), std::uint64_t{0});

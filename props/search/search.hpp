@@ -24,6 +24,16 @@ inline constexpr Marks kBadStep = 2;
 /// How often each of a model's operations fired.
 using Tally = std::array<std::uint64_t, 64>;
 
+/// A model gets its states a few at a time, so that it can fetch what it needs
+/// for all of them into the cache before it begins. The lists have one length.
+struct FewStates {
+  static constexpr std::size_t kMost = 32;
+
+  std::span<const State> states;
+  std::span<const Hint> hints;
+  std::span<Marks> marks;  ///< for the model to fill in, one by one
+};
+
 class Model {
  public:
   virtual ~Model() = default;
@@ -31,17 +41,11 @@ class Model {
   /// Checks a state and the steps out of it, and appends its successors.
   /// Several threads call it at once.
   virtual Marks expand(State state, std::vector<State>& next, Tally& fired) = 0;
-  /// The same, given the hint that came with the state. It may leave out a
-  /// successor that the search is sure to reach as soon by another step.
-  virtual Marks expand_leanly(State state, Hint /*last*/, Successors& next,
-                              Tally& fired) {
-    const Marks marks = expand(state, next.states, fired);
-    next.hints.resize(next.states.size());
-    return marks;
-  }
-  /// Says that this state will soon be expanded, so that a model can fetch what
-  /// it needs into the cache.
-  virtual void prepare(State /*state*/) {}
+  /// The same for a few states, given the hint that came with each. It may
+  /// leave out a successor that the search is sure to reach as soon by another
+  /// step.
+  virtual void expand_leanly(const FewStates& few, Successors& next,
+                             Tally& fired);
   /// A quick guess at whether one step could join these states, which decides
   /// only what is tried first in the search for a path.
   [[nodiscard]] virtual bool are_near(State /*a*/, State /*b*/) const {

@@ -41,7 +41,7 @@ State StateSet::state_of(std::size_t shard, std::uint64_t key) const {
 }
 
 void StateSet::Batch::drop_recent() {
-  constexpr int kBits = 15;
+  constexpr int kBits = 12;
   const auto place = [](State state) {
     return state * kSpread >> (64 - kBits);
   };
@@ -50,30 +50,25 @@ void StateSet::Batch::drop_recent() {
     recent_.resize(1U << kBits);
     recent_[place(0)] = 1;
   }
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < states.size(); ++i) {
-    const State state = states[i];
-    states[kept] = state;
-    hints[kept] = hints[i];
-    kept += std::exchange(recent_[place(state)], state) != state ? 1U : 0U;
-  }
-  states.resize(kept);
+  keep_if([recent = recent_.data(), place](State state) {
+    return std::exchange(recent[place(state)], state) != state;
+  });
 }
 
 void StateSet::sort_by_shard(Batch& batch) const {
-  const std::size_t size = batch.states.size();
-  batch.keys_.resize(size);
-  batch.places_.resize(size);
-  batch.is_new_.assign(size, 0);
+  const std::span<const Successor> all = batch.all();
+  batch.keys_.resize(all.size());
+  batch.places_.resize(all.size());
+  batch.is_new_.assign(all.size(), 0);
   batch.starts_.assign(shards_.size() + 1, 0);
-  for (std::size_t i = 0; i < size; ++i) {
-    ++batch.starts_[batch.places_[i] = shard_of(batch.states[i])];
-  }
-  std::partial_sum(batch.starts_.begin(), batch.starts_.end(),
-                   batch.starts_.begin());
-  for (std::size_t i = size; i-- > 0;) {
-    batch.places_[i] = --batch.starts_[batch.places_[i]];
-    batch.keys_[batch.places_[i]] = batch.states[i] >> shard_bits_;
+  const std::span places(batch.places_);
+  const std::span starts(batch.starts_);
+  for (std::size_t i = 0; i < all.size(); ++i)
+    ++starts[places[i] = shard_of(all[i].state)];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (std::size_t i = all.size(); i-- > 0;) {
+    places[i] = --starts[places[i]];
+    batch.keys_[places[i]] = all[i].state >> shard_bits_;
   }
 }
 
@@ -110,8 +105,7 @@ void StateSet::insert_waiting(Batch& batch, std::size_t depth, bool last) {
     batch.is_new_.assign(keys.size(), 0);
     insert_keys(shards_[shard]->table, keys, depth, batch.is_new_);
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      if (batch.is_new_[i] != 0)
-        batch.states.push_back(state_of(shard, keys[i]));
+      if (batch.is_new_[i] != 0) batch.add({state_of(shard, keys[i])});
     }
     keys = std::vector<std::uint64_t>();
   }
@@ -119,7 +113,6 @@ void StateSet::insert_waiting(Batch& batch, std::size_t depth, bool last) {
 
 // The new states keep their order, in which neighbours have much in common.
 void StateSet::insert(Batch& batch, std::size_t depth, bool last) {
-  batch.hints.resize(batch.states.size());
   batch.drop_recent();
   sort_by_shard(batch);
   batch.waiting_.resize(shards_.size());
@@ -136,16 +129,11 @@ void StateSet::insert(Batch& batch, std::size_t depth, bool last) {
       std::ranges::copy(keys, std::back_inserter(batch.waiting_[shard]));
     }
   }
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < batch.states.size(); ++i) {
-    batch.states[kept] = batch.states[i];
-    batch.hints[kept] = batch.hints[i];
-    kept += batch.is_new_[batch.places_[i]];
-  }
-  batch.states.resize(kept);
-  batch.hints.resize(kept);
+  const std::uint32_t* place = batch.places_.data();
+  batch.keep_if([&place, is_new = batch.is_new_.data()](State) {
+    return is_new[*place++] != 0;
+  });
   insert_waiting(batch, depth, last);
-  batch.hints.resize(batch.states.size());
 }
 
 bool StateSet::any_of(std::size_t depth,

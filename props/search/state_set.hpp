@@ -5,21 +5,9 @@
 #include <mutex>
 
 #include "props/search/compact_table.hpp"
+#include "props/search/successors.hpp"
 
 namespace mondex::props {
-
-/// Any word. A model with larger states numbers them.
-using State = std::uint64_t;
-
-/// What a model wants to be told again when it expands a state. Any hint may be
-/// replaced by 0.
-using Hint = std::uint8_t;
-
-/// The two lists have one length.
-struct Successors {
-  std::vector<State> states;
-  std::vector<Hint> hints;
-};
 
 /// The set is cut into shards, each with a lock and a table. They grow one at a
 /// time, so the set never holds two copies of more than a small part of itself.

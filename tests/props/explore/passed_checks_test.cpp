@@ -50,14 +50,25 @@ class BothWays {
   std::size_t bad_steps = 0;
 
  private:
+  using Expansion = std::tuple<Marks, std::vector<State>, Tally>;
+
+  /// What a search sees, which takes plain steps by a way of its own.
+  Expansion expansion_of(State state) {
+    Expansion found;
+    auto& [marks, next, fired] = found;
+    marks = model_.expand(state, next, fired);
+    return found;
+  }
+
   std::vector<Edge> judge(State state) {
     model_.check_in_full(false);
+    const Expansion quickly = expansion_of(state);
     const bool quickly_bad = model_.is_bad(state);
     const std::vector<Edge> quick = model_.steps_from(state);
     model_.check_in_full(true);
     const bool bad = model_.is_bad(state);
     std::vector<Edge> full = model_.steps_from(state);
-    if (bad != quickly_bad ||
+    if (bad != quickly_bad || quickly != expansion_of(state) ||
         !std::ranges::equal(quick, full, {}, &Edge::marks, &Edge::marks) ||
         !std::ranges::equal(quick, full, {}, &Edge::to, &Edge::to)) {
       ++differences;

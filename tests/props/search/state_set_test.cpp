@@ -36,6 +36,17 @@ std::vector<State> words_within(State mask, std::size_t count) {
   return words;
 }
 
+void fill(StateSet::Batch& batch, std::span<const State> states) {
+  batch.clear();
+  for (const State each : states) batch.add({each});
+}
+
+std::vector<State> states_in(StateSet::Batch& batch) {
+  std::vector<State> states;
+  for (const Successor each : batch.all()) states.push_back(each.state);
+  return states;
+}
+
 TEST_CASE("a set gives back exactly the states and depths that went in") {
   const State mask = GENERATE(State{UINT64_MAX}, State{0xFFFF},
                               State{0x00FF'0000'03FF'0007}, State{0xFF} << 56U);
@@ -52,9 +63,9 @@ TEST_CASE("a set gives back exactly the states and depths that went in") {
     }
     // A new batch remembers nothing, so the tables must refuse each repeat.
     StateSet::Batch batch;
-    batch.states.assign(some.begin(), some.end());
+    fill(batch, some);
     set.insert(batch, layer * stride, true);
-    CHECK((sorted(batch.states) == sorted(fresh)));
+    CHECK((sorted(states_in(batch)) == sorted(fresh)));
   }
   for (const auto& [depth, states] : expected)
     CHECK((stored_at(set, depth) == sorted(states)));
@@ -68,9 +79,9 @@ TEST_CASE("of threads that add the same state, exactly one finds it new") {
     std::vector<State> fresh;
     for (std::size_t at = 0; at < words.size(); at += 1000) {
       const auto some = std::span(words).subspan(at, 1000);
-      batch.states.assign(some.begin(), some.end());
+      fill(batch, some);
       set.insert(batch, 3, at + 1000 == words.size());
-      std::ranges::copy(batch.states, std::back_inserter(fresh));
+      std::ranges::copy(states_in(batch), std::back_inserter(fresh));
     }
     return fresh;
   };
