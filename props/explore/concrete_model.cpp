@@ -165,7 +165,7 @@ ConcreteModel::Outcome ConcreteModel::take(Summarised<> world, Name n,
     marks |= seen;
     if (step.accepted || to != world.state) ++fired[number_of(step.op)];
     if (to != world.state && (!commute || step.sends_elsewhere))
-      next.add({to, step.hint});
+      next.add({representative(to), step.hint});
   }
   return marks;
 }
@@ -179,7 +179,8 @@ Marks ConcreteModel::take_all(auto world, Name n,
   const auto take_plain = [&](auto&& has_passed) {
     const State unit = State{1} << locals_.shift(n);
     const State followed = commute ? 0 : ~State{0};
-    Successor* end = next.room_for(steps.size());
+    Successor* const start = next.room_for(steps.size());
+    Successor* end = start;
     for (; step != steps.end() && step->is_plain && has_passed(*step); ++step) {
       const State change = step->change * unit;
       marks |= step->marks;
@@ -188,6 +189,8 @@ Marks ConcreteModel::take_all(auto world, Name n,
       end += (change & followed) != 0 ? 1 : 0;
     }
     next.end_at(end);
+    if (symmetry_) [[unlikely]]
+      rename({start, end});
   };
   if (world.has_sides) {
     const PassedChecks::Steps passed(passed_, world.of(n), world.others(n));
@@ -242,24 +245,19 @@ void ConcreteModel::for_each_group(auto world, auto&& visit) {
 Marks ConcreteModel::expand(State state, std::vector<State>& next,
                             Tally& fired) {
   Successors found;
-  const Hint none = 0;
-  Marks marks = 0;
-  expand_leanly({{&state, 1}, {&none, 1}, {&marks, 1}}, found, fired);
+  Summaries summaries{};
+  const Marks marks = expand_one(state, summaries.data(), 0, found, fired);
   for (const Successor each : found.all()) next.push_back(each.state);
   return marks;
 }
 
 void ConcreteModel::expand_leanly(const FewStates& few, Successors& next,
                                   Tally& fired) {
-  const std::size_t before = next.all().size();
   switch (bounds_.purses) {
-    case 2: expand_few<2>(few, next, fired); break;
-    case 3: expand_few<3>(few, next, fired); break;
-    default: expand_few<std::dynamic_extent>(few, next, fired);
+    case 2: return expand_few<2>(few, next, fired);
+    case 3: return expand_few<3>(few, next, fired);
+    default: return expand_few<std::dynamic_extent>(few, next, fired);
   }
-  if (!symmetry_) return;
-  for (Successor& each : next.all().subspan(before))
-    each.state = representative(each.state);
 }
 
 template <std::size_t Purses>
@@ -280,17 +278,21 @@ void ConcreteModel::expand_few(const FewStates& few, Successors& next,
   }
   // A renaming or the ledger can change more than the actor's local state.
   const bool is_lean = !symmetry_ && checks_ != world::Checks::safety;
-  for (std::size_t i = 0; i < few.states.size(); ++i) {
-    try {
-      few.marks[i] =
-          expand(summarise<Purses>(few.states[i], &summaries[i * purses]),
-                 is_lean ? few.hints[i] : 0, next, fired);
-    } catch (const world::Inconclusive&) {
-      // That its successors cannot be numbered must not hide a bad state.
-      if (checks_ == world::Checks::accounting || check_state(few.states[i]))
-        throw;
-      few.marks[i] = kBadState;
-    }
+  few.mark_each([&](std::size_t i) {
+    return expand_one<Purses>(few.states[i], &summaries[i * purses],
+                              is_lean ? few.hints[i] : 0, next, fired);
+  });
+}
+
+template <std::size_t Purses>
+Marks ConcreteModel::expand_one(State state, const LocalSummary** summaries,
+                                Hint last, Successors& next, Tally& fired) {
+  try {
+    return expand(summarise<Purses>(state, summaries), last, next, fired);
+  } catch (const world::Inconclusive&) {
+    // That its successors cannot be numbered must not hide a bad state.
+    if (checks_ == world::Checks::accounting || check_state(state)) throw;
+    return kBadState;
   }
 }
 
@@ -343,6 +345,10 @@ std::vector<Edge> ConcreteModel::steps_from(State state) {
     }
   });
   return steps;
+}
+
+[[gnu::noinline]] void ConcreteModel::rename(std::span<Successor> successors) {
+  for (Successor& each : successors) each.state = representative(each.state);
 }
 
 State ConcreteModel::representative(State state) {

@@ -69,6 +69,9 @@ class ConcreteModel final : public Model {
   template <std::size_t Purses>
   [[gnu::flatten]] void expand_few(const FewStates& few, Successors& next,
                                    Tally& fired);
+  template <std::size_t Purses = std::dynamic_extent>
+  Marks expand_one(State state, const LocalSummary** summaries, Hint last,
+                   Successors& next, Tally& fired);
   Marks expand(auto world, Hint last, Successors& next, Tally& fired);
   [[nodiscard]] spec::abstract::Totals<spec::Wide> outstanding(
       auto world, std::uint32_t debited_bits) const;
@@ -84,6 +87,7 @@ class ConcreteModel final : public Model {
   Marks take_slowly(Summarised<> world, Name n,
                     std::span<const Transition> steps, bool commute,
                     Successors& next, Tally& fired);
+  void rename(std::span<Successor> successors);
   void for_each_group(auto world, auto&& visit);
   [[nodiscard]] std::vector<std::uint32_t> later_items(State state) const;
 

@@ -146,8 +146,9 @@ bool LocalSteps::breaks_postcondition(const Purse<>& before, const Step<>& step,
 }
 
 /// Is it a refusal that changes nothing, and that no check can object to?
-bool LocalSteps::is_futile(const spec::ModelPurse<>& before, const Step<>& step,
-                           const spec::Effect<>& effect) const {
+[[gnu::flatten]] bool LocalSteps::is_futile(
+    const spec::ModelPurse<>& before, const Step<>& step,
+    const spec::Effect<>& effect) const {
   return !has_step_property_ && !effect.accepted() &&
          spec::identical(before, effect.purse) &&
          spec::refusal_changes_nothing(before, effect) &&

@@ -15,7 +15,7 @@ auto order_of(const Payment<>& p) {
   return std::tuple(p.payer, p.payee, p.value, p.payer_seq, p.payee_seq);
 }
 
-Side side_of(const auto& alone, const Payment<>& p) {
+[[gnu::flatten]] Side side_of(const auto& alone, const Payment<>& p) {
   const auto truths =
       std::bit_cast<std::array<bool, kSideBits>>(spec::facts_of(alone, p));
   unsigned bits = 0;
@@ -24,7 +24,8 @@ Side side_of(const auto& alone, const Payment<>& p) {
   return static_cast<Side>(bits);
 }
 
-std::uint8_t standing_bits(const PackedView& alone, const Payment<>& p) {
+[[gnu::flatten]] std::uint8_t standing_bits(const PackedView& alone,
+                                            const Payment<>& p) {
   return side_of(alone, p) & kStandingMask;
 }
 

@@ -15,7 +15,6 @@
 
 #include "props/search/memory_usage.hpp"
 #include "world/parallel.hpp"
-#include "world/stop.hpp"
 
 namespace mondex::props {
 namespace {
@@ -186,11 +185,8 @@ class Search::Engine {
     const FewStates few{{&block.states[first], count},
                         {&block.hints[first], count},
                         {marks.data(), count}};
-    const bool finished = guarded([&] {
-      // A slow model may take long to fill a batch, so this is asked here.
-      if (world::must_stop()) throw world::Inconclusive(world::stop_reason);
-      model_.expand_leanly(few, worker.batch, worker.fired);
-    });
+    const bool finished =
+        guarded([&] { model_.expand_leanly(few, worker.batch, worker.fired); });
     for (std::size_t i = 0; i < count; ++i) {
       if ((marks[i] & ~worker.seen) != 0)
         sight(worker, few.states[i], marks[i]);
@@ -328,8 +324,8 @@ class Search::Engine {
 void Model::expand_leanly(const FewStates& few, Successors& next,
                           Tally& fired) {
   std::vector<State> found;
-  for (std::size_t i = 0; i < few.states.size(); ++i)
-    few.marks[i] = expand(few.states[i], found, fired);
+  few.mark_each(
+      [&](std::size_t i) { return expand(few.states[i], found, fired); });
   for (const State each : found) next.add({each});
 }
 

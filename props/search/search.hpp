@@ -12,6 +12,7 @@
 
 #include "props/search/state_set.hpp"
 #include "world/errors.hpp"
+#include "world/stop.hpp"
 
 namespace mondex::props {
 
@@ -31,7 +32,16 @@ struct FewStates {
 
   std::span<const State> states;
   std::span<const Hint> hints;
-  std::span<Marks> marks;  ///< for the model to fill in, one by one
+  std::span<Marks> marks;
+
+  /// Sets the marks to what `expand` returns for each place. A model may be
+  /// slow, so this heeds world/stop.hpp before every state.
+  void mark_each(auto&& expand) const {
+    for (std::size_t i = 0; i < states.size(); ++i) {
+      if (world::must_stop()) throw world::Inconclusive(world::stop_reason);
+      marks[i] = expand(i);
+    }
+  }
 };
 
 class Model {

@@ -55,8 +55,11 @@ class BothWays {
   /// What a search sees, which takes plain steps by a way of its own.
   Expansion expansion_of(State state) {
     Expansion found;
-    auto& [marks, next, fired] = found;
-    marks = model_.expand(state, next, fired);
+    auto& [marks, states, fired] = found;
+    const Hint none = 0;
+    Successors next;
+    model_.expand_leanly({{&state, 1}, {&none, 1}, {&marks, 1}}, next, fired);
+    for (const Successor each : next.all()) states.push_back(each.state);
     return found;
   }
 
@@ -105,7 +108,8 @@ TEST_CASE("remembered checks agree with full ones for every variant",
 
 TEST_CASE("remembered checks agree with full ones in unreachable states") {
   const world::Bounds bounds = GENERATE(world::Bounds{2, 2, 1, 1, 2, true},
-                                        world::Bounds{3, 2, 1, 1, 1, false});
+                                        world::Bounds{3, 2, 1, 1, 1, false},
+                                        world::Bounds{4, 1, 1, 1, 1, false});
   BothWays both(world::catalogue().rules(""), bounds, world::Checks::all);
   both.visit_reachable(200'000);
   CHECK(both.states() < 200'000);
