@@ -14,9 +14,10 @@ namespace {
 constexpr unsigned kNoItem = 1U << kDigestBits;
 
 // GCC would drop a call that only prefetches, as one that has no effect.
+template <std::size_t Lines>
 [[gnu::always_inline]] inline void prefetch(const void* start) {
 #pragma GCC unroll 3
-  for (std::size_t i = 0; i < 3; ++i)
+  for (std::size_t i = 0; i < Lines; ++i)
     __builtin_prefetch(static_cast<const char*>(start) + 64 * i);
 }
 
@@ -195,7 +196,7 @@ Marks ConcreteModel::take_all(auto world, Name n,
   if (world.has_sides) {
     const PassedChecks::Steps passed(passed_, world.of(n), world.others(n));
     take_plain([&](const Transition& each) {
-      return passed.knows(passed.key_of(each, {&each.reads, 1}));
+      return passed.knows(passed.key_of(each));
     });
   } else if (checks_ != world::Checks::all) {
     take_plain([](const Transition&) { return true; });
@@ -212,18 +213,23 @@ void ConcreteModel::for_each_group(auto world, auto&& visit) {
     visit(n, transitions_.reaction(n, locals_.id(world.state, n), item),
           digest_of(item));
   };
+  std::array<std::uint64_t, kItemBits / 64> ether{};
+  world.for_each_purse([&](Name, const LocalSummary& sender) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kItemBits / 64; ++i)
+      ether[i] |= sender.items->outbox[i];
+  });
   const std::size_t words = transitions_.outbox_words();
   const bool has_later_items = transitions_.has_later_items();
   world.for_each_purse([&](Name n, const LocalSummary& own) {
     visit(n, own.transitions(), kNoItem);
-    for (std::uint32_t i = 0; i < words; ++i) {
-      std::uint64_t items = 0;
-      world.for_each_purse([&](Name, const LocalSummary& sender) {
-        items |= sender.items->outbox[i];
-      });
-      items &= ~own.purse->refused[i].load(std::memory_order_relaxed);
+    const auto& refused = own.purse->refused;
+    for (std::size_t i = 0; i < words; ++i) {
+      std::uint64_t items =
+          ether[i] & ~refused[i].load(std::memory_order_relaxed);
       for (; items != 0; items &= items - 1) [[unlikely]]
-        deliver(n, 64 * i + static_cast<unsigned>(std::countr_zero(items)));
+        deliver(n,
+                static_cast<std::uint32_t>(64 * i + std::countr_zero(items)));
     }
     if (!has_later_items) [[likely]]
       return;
@@ -271,10 +277,12 @@ void ConcreteModel::expand_few(const FewStates& few, Successors& next,
   for (const State state : few.states) {
 #pragma GCC unroll 3
     for (Name n = 1; n <= purses; ++n)
-      prefetch(*end++ = transitions_.find_summary(n, locals_.id(state, n)));
+      prefetch<3>(*end++ = transitions_.find_summary(n, locals_.id(state, n)));
   }
   for (const LocalSummary* each : std::span(summaries.data(), end)) {
-    if (each != nullptr) prefetch(each->purse);
+    if (each == nullptr) continue;
+    prefetch<3>(each->purse);
+    prefetch<2>(each->items);
   }
   // A renaming or the ledger can change more than the actor's local state.
   const bool is_lean = !symmetry_ && checks_ != world::Checks::safety;

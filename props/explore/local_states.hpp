@@ -240,7 +240,7 @@ class LocalStates {
   State bits_;
   State mask_;
   std::vector<Table> tables_;
-  std::mutex mutex_;
+  alignas(64) std::mutex mutex_;
   Arena arena_;
   StableArray<SharedPurse> shared_purses_;
   Numbering purse_numbers_;

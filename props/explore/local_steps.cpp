@@ -8,8 +8,6 @@ namespace {
 
 using spec::Step;
 
-constexpr std::uint32_t kMaxDetails = (1U << StepDetails::kNumberBits) - 1;
-
 Hint hint_for(Name actor, const Item* sent) {
   return static_cast<Hint>((actor - 1) << kDigestBits |
                            (sent == nullptr ? 0 : digest_of(sent->number)));
@@ -151,8 +149,10 @@ bool LocalSteps::breaks_postcondition(const Purse<>& before, const Step<>& step,
     const spec::Effect<>& effect) const {
   return !has_step_property_ && !effect.accepted() &&
          spec::identical(before, effect.purse) &&
-         spec::refusal_changes_nothing(before, effect) &&
-         !breaks_postcondition(before, step, effect);
+         // The postconditions include this.
+         (checks_ == world::Checks::all
+              ? !breaks_postcondition(before, step, effect)
+              : spec::refusal_changes_nothing(before, effect));
 }
 
 void LocalSteps::try_step(LocalId id, const Step<>& step,
@@ -208,7 +208,7 @@ Transition LocalSteps::transition_for(LocalId id, const Step<>& step,
       .reads = reads.others.value_or(OtherSides{})[0],
       .hint = elsewhere ? Hint{} : hint_for(step.actor, sent),
       .op = step.op};
-  made.details = number_of(std::move(details), reads.own) & kMaxDetails;
+  made.details = number_of(std::move(details), reads.own) & 0xFFFFFFU;
   made.change = (id ^ target) & kMaxLocalId;
   if (breaks_postcondition(before, step, effect)) made.marks |= kBadStep;
   made.is_plain = made.accepted && !elsewhere && !made.may_do_harm &&
@@ -222,7 +222,7 @@ std::uint32_t LocalSteps::number_of(StepDetails&& wanted,
   std::string key = key_of(wanted) + own_reads;
   const std::scoped_lock lock(mutex_);
   const auto next = static_cast<std::uint32_t>(numbers_.size() + 1);
-  if (next > kMaxDetails)
+  if (next == StepDetails::kNumbers)
     throw world::Inconclusive("there are too many steps (try smaller bounds)");
   const auto [found, added] = numbers_.try_emplace(std::move(key), next);
   if (added) details_[next] = std::move(wanted);

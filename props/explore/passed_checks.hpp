@@ -52,66 +52,67 @@ class PassedChecks {
     return true;
   }
 
-  /// The checks of one actor's steps. A step's key is a word for all that its
-  /// check reads, which StepReads lists. From its lowest bit, it has the number
-  /// of the details, the standing of each of `reads`, and the actor's part.
+  /// The checks of one actor's steps. A step's key is a number whose digits are
+  /// all that its check reads, which StepReads lists. Each digit has an odd
+  /// base, so the key's low bits depend on all of them and can choose its slot.
+  /// The last digit is the number of the details. Those of one purse tend to be
+  /// consecutive, so their slots share lines of the cache.
   template <class World>
   class Steps {
    public:
     Steps(PassedChecks& passed, const LocalSummary& actor, World others)
         : keys_(passed.steps_.data()),
           others_(others),
-          actors_part_((others.balance(actor.held.other) << kStandingBits |
-                        standing(others, actor.held.other))
-                       << kActorsPlace) {}
+          actors_digits_(digits_for(actor.held.other) * kStandings * kNumbers) {
+    }
 
-    [[nodiscard]] std::uint64_t key_of(const Transition& step,
-                                       std::span<const OtherSide> reads) const {
-      std::uint64_t standings = 0;
-      for (std::size_t i = 0; i < reads.size(); ++i)
-        standings |= standing(others_, reads[i]) << i * kStandingBits;
-      return actors_part_ | standings << StepDetails::kNumberBits |
-             step.details;
+    [[nodiscard]] std::uint64_t key_of(const Transition& plain) const {
+      return actors_digits_ + standing(others_, plain.reads) * kNumbers +
+             plain.details;
+    }
+    [[nodiscard]] std::uint64_t key_of(const Transition& any,
+                                       const OtherSides& reads) const {
+      const std::uint64_t further = standing(others_, reads[1]) * kStandings +
+                                    standing(others_, reads[2]);
+      return further * kPlainKeys + key_of(any);
     }
 
     [[nodiscard]] bool knows(std::uint64_t key) const {
-      const auto* slot = slot_for(key);
+      const auto* slot = keys_ + key % kSlots;
       return slot[0].load(kRelaxed) == key ||
              slot[kSlots].load(kRelaxed) == key;
     }
 
     /// It may push out an older key, whose step is then checked once more.
     void add(std::uint64_t key) const {
-      auto* slot = slot_for(key);
+      auto* slot = keys_ + key % kSlots;
       const std::uint64_t older = slot[0].exchange(key, kRelaxed);
       if (older != 0) slot[kSlots].store(older, kRelaxed);
     }
 
    private:
-    static constexpr int kActorsPlace = 64 - kBalanceBits - kStandingBits;
-    static_assert(StepDetails::kNumberBits +
-                      std::tuple_size_v<OtherSides> * kStandingBits <=
-                  kActorsPlace);
+    static constexpr std::uint64_t kNumbers = StepDetails::kNumbers;
+    static constexpr std::uint64_t kStandings = kStandingMask + 2;
+    static constexpr std::uint64_t kPlainKeys =
+        (kBalances + 1) * kStandings * kStandings * kNumbers;
+    static_assert(std::tuple_size_v<OtherSides> == 3 &&
+                  kPlainKeys <= UINT64_MAX / kStandings / kStandings);
 
-    /// A purse's steps tend to have consecutive numbers, which are added to the
-    /// hash so that their keys share lines of the cache.
-    [[nodiscard]] std::atomic<std::uint64_t>* slot_for(
-        std::uint64_t key) const {
-      const std::uint64_t hash =
-          (key >> StepDetails::kNumberBits) * 0x9E3779B97F4A7C15;
-      return keys_ + ((hash >> (64 - kSlotBits)) + key) % kSlots;
+    [[nodiscard]] std::uint64_t digits_for(OtherSide held) const {
+      const bool holds = held.place() != 0;
+      return others_.balance(held) % kBalances * holds * kStandings +
+             standing(others_, held);
     }
 
     std::atomic<std::uint64_t>* keys_;
     World others_;
-    std::uint64_t actors_part_;
+    std::uint64_t actors_digits_;
   };
 
  private:
   static constexpr auto kRelaxed = std::memory_order_relaxed;
   /// A key has one of these slots, and a second as far again.
-  static constexpr int kSlotBits = 17;
-  static constexpr std::size_t kSlots = 1U << kSlotBits;
+  static constexpr std::size_t kSlots = 1U << 17U;
 
   static std::uint64_t standing(const auto& others, OtherSide other) {
     return others.side(other) & kStandingMask;

@@ -66,7 +66,7 @@ void add_payments(std::vector<Payment<>>& payments, Name payer, Name payee,
 SideFinder::SideFinder(const world::Bounds& bounds, world::Checks checks,
                        const LocalStates& locals)
     : locals_(locals),
-      least_balance_(bounds.balance - (1U << kBalanceBits) / 2),
+      least_balance_(bounds.balance - kBalances / 2),
       payments_(bounds.purses, {Payment<>{}}) {
   const std::uint64_t each_way =
       bounds.max_value * bounds.max_seq * bounds.max_seq;
@@ -120,10 +120,10 @@ std::optional<Reads> SideFinder::reads(
     Name n, const LocalState& local,
     const std::function<std::size_t(std::size_t)>& side_at) const {
   const Purse<>& purse = local.purse();
-  const auto held = purse.payment == Payment<>{} ? OtherSide(n == 1 ? 2 : 1, 0)
-                                                 : other_side(n, purse.payment);
+  const auto held =
+      purse.payment == Payment<>{} ? OtherSide() : other_side(n, purse.payment);
   if (payments_[n - 1].size() == 1 || !held || purse.name != n ||
-      (purse.balance - least_balance_) >> kBalanceBits != 0)
+      purse.balance - least_balance_ >= kBalances)
     return std::nullopt;
   const PackedView alone = locals_.alone(n, local);
   Reads reads{.held = {standing_bits(alone, purse.payment), *held}};

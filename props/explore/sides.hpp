@@ -23,8 +23,8 @@ inline constexpr Side kStandingMask = (1U << kStandingBits) - 1;
 static_assert(kSideBits <= 16 &&
               offsetof(spec::PaymentFacts<>, payer) == kStandingBits);
 
-/// The balances of local states that have sides differ in these low bits.
-inline constexpr int kBalanceBits = 12;
+/// The balances of local states that have sides differ by less than this.
+inline constexpr Native::Value kBalances = 4096;
 
 /// Where to find the other party's side of a payment. Place 0 is the blank
 /// payment's, of which no world that has sides knows anything.

@@ -14,7 +14,8 @@ namespace mondex::props {
 /// A step and what is needed to check it. Many local states take the same step
 /// with the same consequences, so they share one of these.
 struct StepDetails {
-  static constexpr int kNumberBits = 24;
+  /// Their numbers are below this, which scatters well as a base of a key.
+  static constexpr std::uint32_t kNumbers = 0xE09E37;
 
   spec::Step<> step;
   std::vector<Payment<>> touched;
@@ -28,7 +29,7 @@ struct StepDetails {
 /// A step from one local state to another. A refusal has none, unless it
 /// changes something or breaks a postcondition.
 struct Transition {
-  std::uint32_t details : StepDetails::kNumberBits = 0;  ///< its number
+  std::uint32_t details : 24 = 0;  ///< its number
   Marks marks : 8 = 0;
   /// Nearly all steps are plain, and the search need not read their details.
   /// They are accepted, neither of the next two flags is set, and their check
