@@ -14,6 +14,7 @@ add_library(mondex_props STATIC
   explore/intermediate_model.cpp
   explore/local_states.cpp
   explore/local_steps.cpp
+  explore/model_checks.cpp
   explore/sides.cpp
   explore/state_graph.cpp
   explore/symmetry.cpp

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "props/explore/concrete_checks.hpp"
-#include "spec/machines/concrete.hpp"
-#include "spec/properties/safety.hpp"
 #include "world/errors.hpp"
 
 namespace mondex::props {
@@ -29,11 +26,9 @@ ConcreteModel::ConcreteModel(const spec::Protocol<>& protocol,
     : protocol_(protocol),
       bounds_(bounds),
       checks_(checks_for(protocol.table, checks)),
-      issued_(spec::wide(bounds.balance) * bounds.purses),
-      has_properties_(!protocol.properties.empty()),
       locals_(bounds.purses, protocol.table),
       transitions_(protocol, bounds, checks_, locals_, passed_),
-      harm_(protocol_, bounds, checks_, locals_) {
+      checker_(protocol_, bounds, checks_, locals_, transitions_, passed_) {
   if (symmetry) symmetry_.emplace(locals_, protocol.table);
 }
 
@@ -53,7 +48,7 @@ template <std::size_t Purses>
 Summarised<Purses> ConcreteModel::summarise(State state,
                                             const LocalSummary** summaries) {
   const std::span<const LocalSummary*, Purses> all(summaries, bounds_.purses);
-  bool has_sides = !in_full_;
+  bool has_sides = !checker_.is_in_full();
   const Name purses = all.size();
 #pragma GCC unroll 3
   for (Name n = 1; n <= purses; ++n) {
@@ -64,105 +59,13 @@ Summarised<Purses> ConcreteModel::summarise(State state,
   return {state, all, has_sides};
 }
 
-/// A payment counts if its payee awaits it and its payer has debited it.
-spec::abstract::Totals<spec::Wide> ConcreteModel::outstanding(
-    auto world, std::uint32_t debited_bits) const {
-  spec::abstract::Totals<spec::Wide> totals;
-  world.for_each_purse([&](Name, const LocalSummary& payee) {
-    if ((payee.awaited_bits & debited_bits) == 0) return;
-    for (const std::uint32_t number : payee.awaited()) {
-      const AwaitedPayment& each = transitions_.awaited(number);
-      if ((bit_for(each.payment) & debited_bits) != 0 &&
-          std::ranges::count(world.of(each.payer).debited(), each.payment) != 0)
-        totals = totals + each.share;
-    }
-  });
-  return totals;
-}
-
-/// Checks that the totals are correct from the initial state to this one.
-Marks ConcreteModel::account(auto world) const {
-  spec::abstract::Totals<spec::Wide> totals;
-  std::uint32_t awaited = 0;
-  std::uint32_t debited = 0;
-  world.for_each_purse([&](Name, const LocalSummary& own) {
-    totals.in_purses += own.balance;
-    awaited |= own.awaited_bits;
-    debited |= own.debited_bits;
-  });
-  if ((awaited & debited) != 0) totals = totals + outstanding(world, debited);
-  Marks marks = totals.lost > 0 ? kLoses : 0;
-  if (checks_ == world::Checks::safety) return marks;
-  spec::abstract::correct({issued_}, totals,
-                          [&](const char* /*name*/, bool truth) {
-                            if (!truth) marks |= kBadState;
-                          });
-  return marks;
-}
-
-[[gnu::noinline]] bool ConcreteModel::check_state(State state) {
-  const PackedView world = view(state);
-  return (checks_ == world::Checks::all
-              ? invariants_hold(world)
-              : checks_ != world::Checks::safety || !harm_.shows_harm(state)) &&
-         (!has_properties_ || properties_hold(protocol_, world));
-}
-
-[[gnu::noinline]] bool ConcreteModel::check_and_remember(Summarised<> world) {
-  if (!check_state(world.state)) return false;
-  world.for_each_purse([&](Name n, const LocalSummary& own) {
-    passed_.add(own, world.others(n));
-  });
-  return true;
-}
-
-// A variant's own property may read anything, so it has no short cut.
-bool ConcreteModel::state_is_sound(auto world) {
-  if (!world.has_sides || has_properties_) return check_state(world.state);
-  bool known = true;
-  world.for_each_purse([&](Name n, const LocalSummary& own) {
-    known = known && passed_.knows(own, world.others(n));
-  });
-  return known || check_and_remember(world);
-}
-
-bool ConcreteModel::step_is_sound(Summarised<> from, Name n, State to,
-                                  const Transition& transition) {
-  // A refusal that changes anything has already broken a postcondition.
-  if (checks_ != world::Checks::all || !transition.accepted) return true;
-  const StepDetails& details = transitions_.details(transition);
-  const auto check = [&] {
-    return step_refines(view(from.state), view(to), details.step,
-                        protocol_.table[transition.op], details.touched);
-  };
-  if (!from.has_sides || !details.reads) return check();
-  const PassedChecks::Steps passed(passed_, from.of(n), from.others(n));
-  const std::uint64_t key = passed.key_of(transition, *details.reads);
-  if (passed.knows(key)) return true;
-  if (!check()) return false;
-  passed.add(key);
-  return true;
-}
-
-ConcreteModel::Outcome ConcreteModel::take(Summarised<> world, Name n,
-                                           const Transition& transition) {
-  const StepDetails& details = transitions_.details(transition);
-  State to = world.state ^ State { transition.change } << locals_.shift(n);
-  if (transition.sends_elsewhere)
-    to = locals_.with_item(to, *details.filed_elsewhere);
-  const bool bad =
-      !step_is_sound(world, n, to, transition) ||
-      (transition.may_do_harm && harm_.does_harm(world.state, to, details));
-  return {to, static_cast<Marks>(transition.marks | (bad ? kBadStep : 0))};
-}
-
 /// Checks and counts some steps of n's, and follows them unless they commute.
 [[gnu::noinline]] Marks ConcreteModel::take_slowly(
     Summarised<> world, Name n, std::span<const Transition> steps, bool commute,
     Successors& next, Tally& fired) {
   Marks marks = 0;
   for (const Transition& step : steps) {
-    const auto [to, seen] = take(world, n, step);
+    const auto [to, seen] = checker_.take(world, n, step);
     marks |= seen;
     if (step.accepted || to != world.state) ++fired[number_of(step.op)];
     if (to != world.state && (!commute || step.sends_elsewhere))
@@ -171,14 +74,15 @@ ConcreteModel::Outcome ConcreteModel::take(Summarised<> world, Name n,
   return marks;
 }
 
-/// The same, but quick for as long as the steps are plain and have passed.
+/// The same, but quick for as long as the steps are plain and have passed. Each
+/// successor is written, and kept or not with no branch to mispredict.
 Marks ConcreteModel::take_all(auto world, Name n,
                               std::span<const Transition> steps, bool commute,
                               Successors& next, Tally& fired) {
   Marks marks = 0;
   auto step = steps.begin();
   const auto take_plain = [&](auto&& has_passed) {
-    const State unit = State{1} << locals_.shift(n);
+    const State unit = locals_.unit(n);
     const State followed = commute ? 0 : ~State{0};
     Successor* const start = next.room_for(steps.size());
     Successor* end = start;
@@ -266,6 +170,7 @@ void ConcreteModel::expand_leanly(const FewStates& few, Successors& next,
   }
 }
 
+// The summaries are fetched into the cache first, and then what they point to.
 template <std::size_t Purses>
 void ConcreteModel::expand_few(const FewStates& few, Successors& next,
                                Tally& fired) {
@@ -299,7 +204,8 @@ Marks ConcreteModel::expand_one(State state, const LocalSummary** summaries,
     return expand(summarise<Purses>(state, summaries), last, next, fired);
   } catch (const world::Inconclusive&) {
     // That its successors cannot be numbered must not hide a bad state.
-    if (checks_ == world::Checks::accounting || check_state(state)) throw;
+    if (checks_ == world::Checks::accounting || checker_.check_state(state))
+      throw;
     return kBadState;
   }
 }
@@ -314,10 +220,7 @@ Marks ConcreteModel::expand_one(State state, const LocalSummary** summaries,
 // step before it, in the other order, would end such a run with a higher name.
 Marks ConcreteModel::expand(auto world, Hint last, Successors& next,
                             Tally& fired) {
-  if (checks_ != world::Checks::accounting && !state_is_sound(world)) {
-    return kBadState;
-  }
-  Marks marks = account(world);
+  Marks marks = checker_.marks_of(world);
   if ((marks & kBadState) != 0) return marks;
   const Name last_actor = (last >> kDigestBits) + 1U;
   const unsigned last_sent = last % (1U << kDigestBits);
@@ -339,7 +242,7 @@ bool ConcreteModel::are_near(State a, State b) const {
 bool ConcreteModel::is_bad(State state) {
   Summaries summaries{};
   const Summarised<> world = summarise(state, summaries.data());
-  return !state_is_sound(world) || (account(world) & kBadState) != 0;
+  return (checker_.marks_of(world) & kBadState) != 0;
 }
 
 std::vector<Edge> ConcreteModel::steps_from(State state) {
@@ -348,7 +251,7 @@ std::vector<Edge> ConcreteModel::steps_from(State state) {
   const Summarised<> world = summarise(state, summaries.data());
   for_each_group(world, [&](Name n, auto group, unsigned) {
     for (const Transition& each : group) {
-      const auto [to, marks] = take(world, n, each);
+      const auto [to, marks] = checker_.take(world, n, each);
       steps.push_back({&transitions_.details(each).step, to, marks});
     }
   });

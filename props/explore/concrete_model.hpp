@@ -3,8 +3,7 @@
 
 #include <optional>
 
-#include "props/explore/harm_checks.hpp"
-#include "props/explore/passed_checks.hpp"
+#include "props/explore/model_checks.hpp"
 #include "props/explore/symmetry.hpp"
 
 namespace mondex::props {
@@ -48,19 +47,11 @@ class ConcreteModel final : public Model {
   State representative(State state);
 
   /// Turns off the memory of passed checks, so that a test can compare.
-  void check_in_full(bool in_full) {
-    in_full_ = in_full;
-    harm_.check_in_full(in_full);
-  }
+  void check_in_full(bool in_full) { checker_.check_in_full(in_full); }
 
  private:
   /// Room for the summaries of one state.
   using Summaries = std::array<const LocalSummary*, world::kMaxBoundedPurses>;
-
-  struct Outcome {
-    State to = 0;
-    Marks marks = 0;
-  };
 
   // A `world` is a Summarised.
 
@@ -73,15 +64,6 @@ class ConcreteModel final : public Model {
   Marks expand_one(State state, const LocalSummary** summaries, Hint last,
                    Successors& next, Tally& fired);
   Marks expand(auto world, Hint last, Successors& next, Tally& fired);
-  [[nodiscard]] spec::abstract::Totals<spec::Wide> outstanding(
-      auto world, std::uint32_t debited_bits) const;
-  [[nodiscard]] Marks account(auto world) const;
-  bool state_is_sound(auto world);
-  bool check_and_remember(Summarised<> world);
-  bool check_state(State state);
-  bool step_is_sound(Summarised<> from, Name n, State to,
-                     const Transition& transition);
-  Outcome take(Summarised<> world, Name n, const Transition& transition);
   Marks take_all(auto world, Name n, std::span<const Transition> steps,
                  bool commute, Successors& next, Tally& fired);
   Marks take_slowly(Summarised<> world, Name n,
@@ -94,14 +76,11 @@ class ConcreteModel final : public Model {
   spec::Protocol<> protocol_;
   world::Bounds bounds_;
   world::Checks checks_;
-  spec::Wide issued_;
-  bool has_properties_;
   LocalStates locals_;
   PassedChecks passed_;
   TransitionCache transitions_;
   std::optional<Symmetry> symmetry_;
-  HarmChecks harm_;
-  bool in_full_ = false;
+  ModelChecks checker_;
 };
 
 }  // namespace mondex::props

@@ -8,22 +8,23 @@ namespace {
 
 /// A check of two purses' local states is seldom repeated if they are the
 /// world.
-int memo_bits(const world::Bounds& bounds, world::Checks checks) {
-  return checks == world::Checks::safety && bounds.purses > 2 ? 18 : 10;
+int memo_bits(std::uint32_t purses, world::Checks checks) {
+  return checks == world::Checks::safety && purses > 2 ? 18 : 10;
 }
 
 }  // namespace
 
-HarmChecks::HarmChecks(const spec::Protocol<>& protocol,
-                       const world::Bounds& bounds, world::Checks checks,
-                       LocalStates& locals)
+HarmChecks::HarmChecks(const spec::Protocol<>& protocol, spec::Wide issued,
+                       world::Checks checks, LocalStates& locals,
+                       const bool& in_full)
     : protocol_(protocol),
-      issued_(spec::wide(bounds.balance) * bounds.purses),
+      issued_(issued),
       keeps_ledger_(checks == world::Checks::safety),
       checks_creation_(protocol.checks(spec::kNoCreation)),
       checks_recovery_(protocol.checks(spec::kRecoverable)),
       locals_(locals),
-      passed_(memo_bits(bounds, checks)) {}
+      passed_(memo_bits(locals.purses(), checks)),
+      in_full_(in_full) {}
 
 /// The bits of a state that hold n's local state, if n is a purse.
 State HarmChecks::part_of(Name n) const {

@@ -12,16 +12,14 @@ namespace mondex::props {
 /// Threads may share it.
 class HarmChecks {
  public:
-  HarmChecks(const spec::Protocol<>& protocol, const world::Bounds& bounds,
-             world::Checks checks, LocalStates& locals);
+  /// While `in_full` is true, every check is made again.
+  HarmChecks(const spec::Protocol<>& protocol, spec::Wide issued,
+             world::Checks checks, LocalStates& locals, const bool& in_full);
 
   /// Is there more money than was issued, or a payment that nothing closes?
   bool shows_harm(State state);
   /// Opens or closes a payment in `to`, and says whether the step does harm.
   bool does_harm(State from, State& to, const StepDetails& details);
-
-  /// Turns off the memory of passed checks, so that a test can compare.
-  void check_in_full(bool in_full) { in_full_ = in_full; }
 
  private:
   bool is_stranded(State state, const Item& open);
@@ -36,7 +34,7 @@ class HarmChecks {
   LocalStates& locals_;
   world::RecoveryMemory recoveries_;
   Memo passed_;
-  bool in_full_ = false;
+  const bool& in_full_;
 };
 
 }  // namespace mondex::props

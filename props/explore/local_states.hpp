@@ -202,7 +202,8 @@ class LocalStates {
     return tables_[n - 1].locals[id];
   }
 
-  [[nodiscard]] State shift(Name n) const { return (n - 1) * bits_; }
+  /// What 1 in the number of n's local state is worth in a state.
+  [[nodiscard]] State unit(Name n) const { return State{1} << shift(n); }
   [[nodiscard]] LocalId id(State state, Name n) const {
     return static_cast<LocalId>(state >> shift(n) & mask_);
   }
@@ -229,6 +230,7 @@ class LocalStates {
   template <class Key>
   using Items = std::unordered_map<Key, Item, world::Hash, world::Same>;
 
+  [[nodiscard]] State shift(Name n) const { return (n - 1) * bits_; }
   const SharedPurse* shared_purse(Name n, const LocalDraft& draft,
                                   std::size_t hash);
   const SharedItems* shared_items(const LocalDraft& draft, std::size_t hash);

@@ -21,11 +21,9 @@ class PassedChecks {
     for (const auto& [own, other] : local.mentions()) {
       if (!payments_[own | others.side(other)].load(kRelaxed)) return false;
     }
-    const std::uint64_t held =
-        local.held.own | standing(others, local.held.other);
-    return local.passed.load(kRelaxed) &&
-           (local.purse->passed[held / 64].load(kRelaxed) >> held % 64 & 1U) !=
-               0;
+    const std::uint64_t held = held_by(local, others);
+    const std::uint64_t word = local.purse->passed[held / 64].load(kRelaxed);
+    return local.passed.load(kRelaxed) && (word >> held % 64 & 1U) != 0;
   }
 
   /// Notes that they hold there in this world.
@@ -35,8 +33,7 @@ class PassedChecks {
       std::atomic<bool>& passed = payments_[own | others.side(other)];
       if (!passed.load(kRelaxed)) passed = true;
     }
-    const std::uint64_t held =
-        local.held.own | standing(others, local.held.other);
+    const std::uint64_t held = held_by(local, others);
     local.purse->passed[held / 64] |= std::uint64_t{1} << held % 64;
     local.passed = true;
   }
@@ -111,11 +108,15 @@ class PassedChecks {
 
  private:
   static constexpr auto kRelaxed = std::memory_order_relaxed;
-  /// A key has one of these slots, and a second as far again.
+  /// There are two tables of this size. The second has the older keys.
   static constexpr std::size_t kSlots = 1U << 17U;
 
   static std::uint64_t standing(const auto& others, OtherSide other) {
     return others.side(other) & kStandingMask;
+  }
+
+  static std::uint64_t held_by(const LocalSummary& local, const auto& others) {
+    return local.held.own | standing(others, local.held.other);
   }
 
   std::array<std::atomic<bool>, 1U << kSideBits> payments_{};

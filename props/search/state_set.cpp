@@ -13,6 +13,7 @@ namespace {
 constexpr std::uint64_t kSpread = 0xD6E8FEB86659FD93;
 /// With this many keys put off for one shard, a thread waits for it.
 constexpr std::size_t kMaxWaiting = 1U << 16U;
+/// A set with fewer buckets grows fourfold, since its memory matters little.
 constexpr std::size_t kSmallBuckets = 1U << 20U;
 
 }  // namespace
@@ -90,7 +91,6 @@ void StateSet::insert_keys(CompactTable& table,
   CompactTable::Shape shape = table.shape_for(
       keys.size(),
       std::reduce(keys.begin(), keys.end(), State{0}, std::bit_or{}), depth);
-  // While the set is small, its time matters more than its memory.
   if (shape.buckets > table.shape().buckets &&
       shape.buckets * shards_.size() < kSmallBuckets)
     shape.buckets *= 2;

@@ -8,7 +8,7 @@ from unittest import mock
 from peers import LARGE, ROOT, THREE
 from timing import Run, target, timed
 
-ROUNDS = 3
+ROUNDS = 5
 # Each is a command, with bounds that make it last a few seconds.
 COMMANDS = {
     "prove": "prove",
