@@ -59,7 +59,8 @@ Summarised<Purses> ConcreteModel::summarise(State state,
   return {state, all, has_sides};
 }
 
-/// Checks and counts some steps of n's, and follows them unless they commute.
+/// Checks and counts some steps of n's. It adds their successors too, unless
+/// they `commute` with the step that led here.
 [[gnu::noinline]] Marks ConcreteModel::take_slowly(
     Summarised<> world, Name n, std::span<const Transition> steps, bool commute,
     Successors& next, Tally& fired) {

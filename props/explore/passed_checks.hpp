@@ -38,11 +38,12 @@ class PassedChecks {
     local.passed = true;
   }
 
-  /// A payer that does not mention a payment knows only its own progress. Have
-  /// the invariants held on this side of the payee's, whatever that progress?
+  /// A payer that does not mention a payment has not sent, held or logged it,
+  /// so its side has only its progress. Have the invariants held on this side
+  /// of the payee's, whatever that progress?
   [[nodiscard]] bool knows_with_silent_payer(Side payee) const {
-    for (unsigned each = 0; each < 1U << sizeof(spec::Progress<Native>);
-         ++each) {
+    constexpr unsigned kTruths = sizeof(spec::Progress<Native>) / sizeof(bool);
+    for (unsigned each = 0; each < 1U << kTruths; ++each) {
       if (!payments_[payee | each << kStandingBits].load(kRelaxed))
         return false;
     }
@@ -95,6 +96,7 @@ class PassedChecks {
     static_assert(std::tuple_size_v<OtherSides> == 3 &&
                   kPlainKeys <= UINT64_MAX / kStandings / kStandings);
 
+    /// The other party's balance and standing, or 0 if no payment is held.
     [[nodiscard]] std::uint64_t digits_for(OtherSide held) const {
       const bool holds = held.place() != 0;
       return others_.balance(held) % kBalances * holds * kStandings +
@@ -115,6 +117,7 @@ class PassedChecks {
     return others.side(other) & kStandingMask;
   }
 
+  /// Both sides of the standing of the payment that the purse holds.
   static std::uint64_t held_by(const LocalSummary& local, const auto& others) {
     return local.held.own | standing(others, local.held.other);
   }

@@ -131,7 +131,7 @@ struct LocalSummary {
   const ItemsSummary* items = nullptr;
   mutable std::atomic<const Reaction*> reactions = nullptr;
   Native::Value balance = 0;
-  /// The `bit_for` each payment of these two lists.
+  /// These have the `bit_for` of each payment in `awaited()` and `debited()`.
   std::uint32_t awaited_bits = 0;
   std::uint32_t debited_bits = 0;
 
@@ -141,7 +141,7 @@ struct LocalSummary {
   std::uint8_t awaited_count = 0;
   std::uint8_t debited_count = 0;
   mutable std::atomic<bool> passed = false;  ///< This is for PassedChecks.
-  /// Otherwise it is always checked in full: see SideFinder.
+  /// One without sides is always checked in full: see SideFinder.
   bool has_sides = false;
 
   [[nodiscard]] Sides sides() const { return {*purse, *items}; }

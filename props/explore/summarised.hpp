@@ -39,7 +39,7 @@ template <std::size_t Purses = std::dynamic_extent>
 struct Summarised {
   State state = 0;
   std::span<const LocalSummary* const, Purses> summaries;
-  /// Otherwise it is checked in full.
+  /// A world without sides is checked in full.
   bool has_sides = false;
 
   operator Summarised<>() const

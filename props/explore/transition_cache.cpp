@@ -26,7 +26,8 @@ void set_count(Count& count, const auto& list) {
 }
 
 /// A payer that mentions a payment checks both of its sides. So the payee need
-/// look at it only if something could go wrong with a payer that does not.
+/// look at it only if something could go wrong with a payer that does not. What
+/// has passed is never forgotten, so the answer stays good.
 std::vector<Mention> still_to_check(const Reads& reads,
                                     const PassedChecks& passed) {
   std::vector<Mention> mentions = reads.as_payer;
@@ -74,6 +75,8 @@ const PurseSummary& TransitionCache::summary_of(const SharedPurse& purse) {
   return *(slot = &summary);
 }
 
+// Only the empty list can be filed under two purses. Its sides are all 0, and
+// every purse has equally many.
 const ItemsSummary& TransitionCache::summary_of(Name n,
                                                 const SharedItems& items) {
   auto& slot = items_[items.number];

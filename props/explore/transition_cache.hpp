@@ -35,8 +35,8 @@ class TransitionCache {
   [[nodiscard]] std::size_t outbox_words() const {
     return outbox_words_.load(std::memory_order_relaxed);
   }
-  /// Has any so far an item with no bit? The rules are asked about those each
-  /// time.
+  /// Has any so far an item with no bit? That a purse refuses such an item is
+  /// not remembered.
   [[nodiscard]] bool has_later_items() const {
     return has_later_items_.load(std::memory_order_relaxed);
   }

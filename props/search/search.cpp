@@ -31,10 +31,16 @@ constexpr std::size_t kBlockStates = 4096;
 /// without reading the whole set.
 constexpr std::size_t kKeptStates = 1U << 16U;
 constexpr std::size_t kBytesWorthALook = 1U << 18U;
+constexpr std::uint64_t kAmpleBytes = 1U << 29U;
 constexpr double kLookSeconds = 0.002;
 constexpr double kProgressSeconds = 0.25;
 
 constexpr const char* kMaxDepthReached = "the limit on depth was reached";
+
+Budget with_memory_limit(Budget budget) {
+  if (budget.memory_bytes == 0) budget.memory_bytes = free_bytes() / 5 * 4;
+  return budget;
+}
 
 struct Sighting {
   State state;
@@ -73,12 +79,14 @@ class Search::Engine {
  public:
   Engine(Model& model, Budget budget)
       : model_(model),
-        budget_(std::move(budget)),
+        budget_(with_memory_limit(std::move(budget))),
         workers_(std::max(budget_.threads, 1U)),
-        set_(std::max(budget_.threads, 1U), [this](std::size_t bytes) {
-          if (bytes >= kBytesWorthALook) require_memory(bytes);
-        }) {
-    if (budget_.memory_bytes == 0) budget_.memory_bytes = free_bytes() / 5 * 4;
+        set_(
+            std::max(budget_.threads, 1U),
+            [this](std::size_t bytes) {
+              if (bytes >= kBytesWorthALook) require_memory(bytes);
+            },
+            budget_.memory_bytes >= kAmpleBytes) {
     guarded([&] { search(); });
     statistics_.states = count_;
     statistics_.seconds = seconds();

@@ -13,17 +13,18 @@ namespace {
 constexpr std::uint64_t kSpread = 0xD6E8FEB86659FD93;
 /// With this many keys put off for one shard, a thread waits for it.
 constexpr std::size_t kMaxWaiting = 1U << 16U;
-/// A set with fewer buckets grows fourfold, since its memory matters little.
+/// A set with fewer buckets is small: it takes some tens of megabytes.
 constexpr std::size_t kSmallBuckets = 1U << 20U;
 
 }  // namespace
 
-StateSet::StateSet(unsigned threads, Grant grant)
+StateSet::StateSet(unsigned threads, Grant grant, bool memory_to_spare)
     : shard_bits_(std::clamp(static_cast<int>(std::bit_width(4 * threads - 1)),
                              64 - CompactTable::kKeyBits, 8)),
+      memory_to_spare_(memory_to_spare),
       grant_(std::move(grant)) {
-  // Tables double, and these sizes spread the moments at which they do. So the
-  // whole set is always about three fifths full.
+  // Tables double, and these sizes spread the moments at which they do. So a
+  // large set is always about three fifths full.
   const int count = 1 << shard_bits_;
   for (int i = 0; i < count; ++i) {
     const double buckets = 64 * std::exp2(static_cast<double>(i) / count);
@@ -91,7 +92,7 @@ void StateSet::insert_keys(CompactTable& table,
   CompactTable::Shape shape = table.shape_for(
       keys.size(),
       std::reduce(keys.begin(), keys.end(), State{0}, std::bit_or{}), depth);
-  if (shape.buckets > table.shape().buckets &&
+  if (memory_to_spare_ && shape.buckets > table.shape().buckets &&
       shape.buckets * shards_.size() < kSmallBuckets)
     shape.buckets *= 2;
   for (;; shape.buckets = 2 * table.shape().buckets) {

@@ -31,7 +31,8 @@ class StateSet {
 
   using Grant = CompactTable::Grant;
 
-  StateSet(unsigned threads, Grant grant);
+  /// With `memory_to_spare`, a small set grows fourfold, which saves copying.
+  StateSet(unsigned threads, Grant grant, bool memory_to_spare = false);
 
   /// Adds the states, and leaves in the batch those that were new. Some may be
   /// put off to a later call, unless this is the `last` of its depth.
@@ -56,6 +57,7 @@ class StateSet {
   void reshape(CompactTable& table, CompactTable::Shape shape) const;
 
   int shard_bits_;
+  bool memory_to_spare_;
   Grant grant_;
   std::vector<std::unique_ptr<Shard>> shards_;
 };

@@ -52,7 +52,7 @@ TEST_CASE("a set gives back exactly the states and depths that went in") {
                               State{0x00FF'0000'03FF'0007}, State{0xFF} << 56U);
   const std::size_t stride = GENERATE(std::size_t{1}, std::size_t{70'001});
   const std::vector<State> words = words_within(mask, 40'000);
-  StateSet set(GENERATE(1U, 64U), [](std::size_t) {});
+  StateSet set(GENERATE(1U, 64U), [](std::size_t) {}, GENERATE(false, true));
   std::set<State> seen;
   std::map<std::size_t, std::vector<State>> expected;
   for (std::size_t layer = 0; layer < 10; ++layer) {
