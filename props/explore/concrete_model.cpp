@@ -36,9 +36,8 @@ ConcreteModel::ConcreteModel(const spec::Protocol<>& protocol,
 State ConcreteModel::initial() {
   State state = 0;
   for (Name n = 1; n <= bounds_.purses; ++n) {
-    state = locals_.with(
-        state, n,
-        locals_.number(n, {protocol_.table.issued(bounds_.initial_purse(n))}));
+    state = with_local(state, n,
+                       {protocol_.table.issued(bounds_.initial_purse(n))});
   }
   return state;
 }

@@ -38,6 +38,10 @@ class ConcreteModel final : public Model {
   [[nodiscard]] PackedView view(State state) const {
     return locals_.view(state);
   }
+  /// The state with another local state for n.
+  State with_local(State state, Name n, const LocalDraft& local) {
+    return locals_.with(state, n, locals_.number(n, local));
+  }
   /// The steps out of a state, with the state that each leads to. A refusal
   /// that changes something is a step too. The steps live as long as the model.
   std::vector<Edge> steps_from(State state);

@@ -30,16 +30,19 @@ class BothWays {
     }
   }
 
-  /// Each of these takes one purse from another reachable state. Most break an
-  /// invariant, in ways that no variant does.
+  /// Each of these takes one purse from another reachable state, first with
+  /// what it has sent and then without. Most break an invariant, in ways that
+  /// no variant does.
   void visit_mixtures(std::size_t count) {
     std::mt19937 random(1);
-    const LocalStates layout(purses_, {});
     while (count-- > 0) {
       const State most = states_[random() % states_.size()];
       const State other = states_[random() % states_.size()];
       const Name n = 1 + random() % purses_;
-      judge(layout.with(most, n, layout.id(other, n)));
+      LocalDraft local = model_.view(other).local(n).draft();
+      judge(model_.with_local(most, n, local));
+      local.items = model_.view(most).local(n).draft().items;
+      judge(model_.with_local(most, n, local));
     }
   }
 

@@ -8,7 +8,9 @@ from unittest import mock
 from peers import LARGE, ROOT, THREE
 from timing import Run, target, timed
 
-ROUNDS = 5
+ROUNDS = 3
+# A search is short, and suffers most from other users of the cache.
+EXPLORE_ROUNDS = 7
 # Each is a command, with bounds that make it last a few seconds.
 COMMANDS = {
     "prove": "prove",
@@ -30,7 +32,7 @@ def from_empty_cache(*command: str) -> Run:
 def take_turns(builds: list[str], command: list[str]) -> list[list[Run]]:
     """The builds alternate, so that a change in load falls on both."""
     runs: list[list[Run]] = [[] for _ in builds]
-    for _ in range(ROUNDS):
+    for _ in range(EXPLORE_ROUNDS if command[0] == "explore" else ROUNDS):
         for build, own in zip(builds, runs):
             own.append(from_empty_cache(build, *command, "--json"))
     return runs
@@ -62,13 +64,13 @@ def compare(builds: list[str], name: str, command: list[str],
 
 def compare_builds(mondex: str, other: str) -> bool:
     """Fails only if a count differs, since the other may be any build."""
-    print(f"This build / the other, in seconds, each the best of {ROUNDS}")
+    print("This build / the other, in seconds, each the best of several")
     return all([compare([mondex, other], name, command.split())
                 for name, command in COMMANDS.items()])
 
 
 def beats_release(mondex: str, release: str) -> bool:
-    print(f"This build / 4cdc387, in seconds, each the best of {ROUNDS}")
+    print("This build / 4cdc387, in seconds, each the best of several")
     builds = [mondex, release]
     safety = ["check", "--safety"]
     return all([
