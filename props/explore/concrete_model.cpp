@@ -131,9 +131,10 @@ void ConcreteModel::for_each_group(auto world, auto&& visit) {
     for (std::size_t i = 0; i < words; ++i) {
       std::uint64_t items =
           ether[i] & ~refused[i].load(std::memory_order_relaxed);
-      for (; items != 0; items &= items - 1) [[unlikely]]
-        deliver(n,
-                static_cast<std::uint32_t>(64 * i + std::countr_zero(items)));
+      for (; items != 0; items &= items - 1) [[unlikely]] {
+        const auto bit = static_cast<std::size_t>(std::countr_zero(items));
+        deliver(n, static_cast<std::uint32_t>(64 * i + bit));
+      }
     }
     if (!has_later_items) [[likely]]
       return;
