@@ -20,7 +20,7 @@ using world::Verdict;
 using Attack = std::optional<world::Scenario>;
 
 constexpr std::uint64_t kRunsAtOnce = 250;
-constexpr std::uint64_t kFewRuns = 2000;
+constexpr std::uint64_t kFewRuns = 1500;
 constexpr std::uint64_t kManyRuns = 20'000;
 
 /// These are shares of the time that is left.
@@ -73,8 +73,9 @@ class Inquiry {
     });
     attack([&] { return fuzz(kRunsAtOnce, kBriefly); });
     if (is_proved_as_ours()) return;
-    attack([&] { return fuzz(kFewRuns - kRunsAtOnce, kBriefly); });
+    attack([&] { return fuzz(kRunsAtOnce, kBriefly); });
     prove_together(false);
+    if (!has_enough()) attack([&] { return fuzz(kFewRuns, kBriefly); });
     if (!has_enough()) attack([&] { return unroll(kBriefly); });
     prove_together(false);
     if (!has_enough()) prove_together(true);
