@@ -127,8 +127,10 @@ bool CompactTable::any_entries(auto&& found) const {
       shape_.used == other.shape_.used && hash_bits_ == other.hash_bits_;
   const Buckets to = buckets_;
   return !other.any_entries([&](std::span<Entry> entries) {
-    for (Entry& each : same_hashes ? entries.first(0) : entries)
-      to.prefetch(each.hash = hash_of(other.key_of(each.hash)));
+    if (!same_hashes) {
+      for (Entry& each : entries)
+        to.prefetch(each.hash = hash_of(other.key_of(each.hash)));
+    }
     for (const auto [hash, depth] : entries) {
       if (to.add(hash, depth, true) == Added::no_room) return true;
     }

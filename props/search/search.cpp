@@ -13,20 +13,13 @@
 #include <numeric>
 #include <utility>
 
+#include "props/search/layer.hpp"
 #include "props/search/memory_usage.hpp"
 #include "world/parallel.hpp"
 
 namespace mondex::props {
 namespace {
 
-/// Some states of one depth: the unit of work.
-struct Block {
-  std::vector<State> states;
-  std::vector<Hint> hints;
-};
-using Layer = std::vector<Block>;
-
-constexpr std::size_t kBlockStates = 4096;
 /// The first layers are kept up to this size, so that a short path is found
 /// without reading the whole set.
 constexpr std::size_t kKeptStates = 1U << 16U;
@@ -52,25 +45,6 @@ struct alignas(64) Worker {
   Layer found;
   Tally fired{};
   Marks seen = 0;
-
-  void keep_batch() {
-    for (std::span rest = batch.all(); !rest.empty();) {
-      if (found.empty() || found.back().states.size() == kBlockStates) {
-        found.emplace_back().states.reserve(kBlockStates);
-        found.back().hints.reserve(kBlockStates);
-      }
-      Block& block = found.back();
-      const std::span some =
-          rest.first(std::min(rest.size(), kBlockStates - block.states.size()));
-      const auto append = [&](auto& to, auto member) {
-        to.resize(to.size() + some.size());
-        std::ranges::transform(some, to.end() - std::ssize(some), member);
-      };
-      append(block.states, &Successor::state);
-      append(block.hints, &Successor::hint);
-      rest = rest.subspan(some.size());
-    }
-  }
 };
 
 }  // namespace
@@ -133,7 +107,7 @@ class Search::Engine {
 
   bool next_layer() {
     // The blocks that were freed would otherwise stay with the process.
-    if (layer_.size() * kBlockStates > kKeptStates) malloc_trim(0);
+    if (layer_.size() * Block::kStates > kKeptStates) malloc_trim(0);
     layer_.clear();
     for (Worker& worker : workers_) {
       std::ranges::move(worker.found, std::back_inserter(layer_));
@@ -229,7 +203,7 @@ class Search::Engine {
     if (bad_step_ || goes_deeper_) worker.batch.clear();
     set_.insert(worker.batch, statistics_.depth + 1, last);
     if (!at_max_depth()) {
-      worker.keep_batch();
+      append_to(worker.found, worker.batch.all());
       count_ += worker.batch.all().size();
     } else if (!worker.batch.all().empty()) {
       goes_deeper_ = true;
